@@ -1,0 +1,72 @@
+"""One terrain feature: a polygon raised to a height."""
+
+from functools import lru_cache
+from typing import Annotated, Literal, Self
+
+import shapely
+from pydantic import Field, model_validator
+
+from board import limits
+from board.fields import Inches, Name, Point, Typed, forgiving
+
+Kind = Literal[
+    "building", "wall", "ruin", "hill", "hedge", "woods", "smoke", "trench", "clutter", "impassable"
+]
+Density = Literal["sparse", "dense"]
+Outline = Annotated[tuple[Point, ...], Field(min_length=3, max_length=limits.TERRAIN_CORNERS)]
+
+SOLID: frozenset[Kind] = frozenset({"building", "wall", "hill", "hedge", "smoke", "impassable"})
+WOODED: frozenset[Kind] = frozenset({"woods", "ruin"})
+# A piece inside one of these stands on its top.
+RAISED: frozenset[Kind] = frozenset({"building", "wall", "hill", "impassable"})
+BLOCKING: frozenset[Kind] = frozenset({"building", "wall", "impassable"})
+
+_OTHER_NAMES = {"wood": "woods", "forest": "woods", "ruins": "ruin", "hedgerow": "hedge"}
+# For a feature whose height is not given.
+USUAL_HEIGHT: dict[Kind, float] = {
+    "building": 2.5, "wall": 0.75, "ruin": 3, "hill": 1, "hedge": 0.75,
+    "woods": 3, "smoke": 3, "trench": 0, "clutter": 0, "impassable": 0,
+}  # fmt: skip
+
+
+class Terrain(Typed):
+    name: Name
+    kind: Annotated[Kind, forgiving(Kind, _OTHER_NAMES)]
+    height: Inches = Field(default_factory=lambda given: USUAL_HEIGHT.get(given.get("kind", "trench"), 0))
+    outline: Outline
+    holes: tuple[Outline, ...] = ()
+    density: Annotated[Density, forgiving(Density)] = "sparse"
+    floors: Annotated[tuple[Inches, ...], Field(min_length=1, max_length=20)] = (0,)
+    objective: bool = False
+
+    @model_validator(mode="after")
+    def _is_a_simple_shape(self) -> Self:
+        if self.corners > limits.TERRAIN_CORNERS:
+            raise ValueError(f"it has more than the limit of {limits.TERRAIN_CORNERS} corners.")
+        if shapely.MultiPoint(self.outline).convex_hull.area < 1e-6:
+            raise ValueError("its outline has no area. Give a wall some thickness, such as 0.25.")
+        if not shapely.Polygon(self.outline).is_valid:
+            raise ValueError("its outline crosses itself. List the corners in order round the edge.")
+        if not self.shape.is_valid:
+            raise ValueError("a hole crosses itself, another hole or the outline. Keep each one inside.")
+        return self
+
+    @property
+    def shape(self) -> shapely.Polygon:
+        return _shape(self.outline, self.holes)
+
+    @property
+    def corners(self) -> int:
+        return len(self.outline) + sum(map(len, self.holes))
+
+    @property
+    def dense(self) -> bool:
+        """Ruins hide as dense woods do."""
+        return self.kind == "ruin" or (self.kind == "woods" and self.density == "dense")
+
+
+@lru_cache(maxsize=4096)
+def _shape(outline: Outline, holes: tuple[Outline, ...]) -> shapely.Polygon:
+    shape = shapely.Polygon(outline, holes)
+    shapely.prepare(shape)
+    return shape

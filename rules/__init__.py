@@ -1,0 +1,1 @@
+"""The game: scenario, state, commands, journal and rulesets."""

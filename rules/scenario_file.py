@@ -1,0 +1,81 @@
+"""Scenarios as TOML files."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import tomlkit
+
+from board.complaints import Complaint, Place, checked
+from board.errors import BadInput
+from board.files import read_text, write_atomically
+from rules.scenario import Scenario
+
+
+def load_scenario(path: Path) -> Scenario:
+    return parse_scenario(read_text(path), str(path))
+
+
+def parse_scenario(text: str, name: str) -> Scenario:
+    """`name` is what messages call the file."""
+    try:
+        return scenario_from(tomllib.loads(text))
+    except Complaint as complaint:
+        line = _line_of(complaint.place, text)
+        raise BadInput(f"{name}{f', line {line}' if line else ''}: {complaint}") from None
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{name}: is not valid TOML: {error}. {_toml_advice(text)}") from None
+
+
+def scenario_from(data: object) -> Scenario:
+    """Checks everything, the ruleset's options and words included."""
+    return checked(Scenario, data)
+
+
+def scenario_toml(scenario: Scenario) -> str:
+    """Readable TOML that leaves out what is default."""
+    data = scenario.model_dump(mode="json", exclude_defaults=True)
+    for feature, written in zip(scenario.terrain, data.get("terrain", []), strict=True):
+        written["height"] = feature.height
+    first = {"format": scenario.format, "name": scenario.name, "ruleset": scenario.ruleset}
+    return tomlkit.dumps({key: _plain(value) for key, value in {**first, **data}.items()})
+
+
+def save_scenario(scenario: Scenario, path: Path) -> None:
+    write_atomically(path, scenario_toml(scenario).encode())
+
+
+def _plain(value: object) -> object:
+    """Whole numbers without their `.0`, and no empty values, which TOML cannot hold."""
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items() if each is not None}
+    if isinstance(value, list):
+        return [_plain(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _toml_advice(text: str) -> str:
+    if re.search(r"=\s*\[?\s*[“”„‘]", text):  # noqa: RUF001
+        return 'It has curly quotes: type plain ones (") in a plain text editor.'
+    return "Put text in quotes, write decimals with a point, and close every bracket."
+
+
+def _line_of(place: Place, text: str) -> int | None:
+    """The line of the deepest part of `place` that can be found."""
+    lines = text.split("\n")
+    found, start = None, 0
+    for step, following in zip(place, (*place[1:], None), strict=False):
+        if isinstance(step, int):
+            continue
+        key = re.escape(step)
+        pattern = re.compile(rf"\s*(\[+\s*(\S+\.)?{key}\s*\]|\"?{key}\"?\s*=)", re.IGNORECASE)
+        hits = [n for n in range(start, len(lines)) if pattern.match(lines[n])]
+        if hits and found is not None and not lines[hits[0]].lstrip().startswith("["):
+            # A key that is missing here must not be found in the next entry.
+            hits = [] if any(line.startswith("[") for line in lines[start : hits[0]]) else hits
+        if not hits:
+            break
+        listed = isinstance(following, int) and lines[hits[0]].lstrip().startswith("[[")
+        index = following if isinstance(following, int) and listed else 0
+        found = start = hits[min(index, len(hits) - 1)] + 1
+    return found

@@ -1,0 +1,1 @@
+"""Stealth: patrols, sneaking, the alarm and what follows it."""

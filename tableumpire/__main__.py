@@ -1,0 +1,3 @@
+from tableumpire.cli import main
+
+main()
