@@ -1,0 +1,169 @@
+"""Lens files: OpenCV's YAML, XML and JSON, and ROS's YAML.
+
+OpenCV's own reader is not used: it refuses ROS's files and says nothing a player could act on.
+"""
+
+import json
+import math
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import yaml
+
+from board.errors import BadInput
+from board.files import decode_text, read_bytes, write_atomically
+from calibration.lens import Lens, Size
+
+FORMAT = 1
+# OpenCV's calibration sample may keep every corner that it found, and stays well under this.
+MOST_BYTES = 1_000_000
+
+# The names that tools give each part, in small letters and without punctuation.
+_MATRIX = ("cameramatrix", "intrinsicmatrix", "intrinsics", "intrinsic", "mtx", "k")
+_DISTORTION = (
+    "distortioncoefficients", "distcoeffs", "distcoeff", "distcoefs", "distortioncoeffs",
+    "distortion", "dist", "d",
+)  # fmt: skip
+_FISHEYE = ("equidistant", "fisheye", "kannalabrandt")
+_DISTORTION_LENGTHS = (4, 5, 8, 12, 14)
+_CURE = "Give a calibration in OpenCV's format or ROS's, or make one with `tableumpire calibrate`."
+
+
+def load_lens(path: Path) -> Lens:
+    """A bad calibration loads too: show the player its `warnings()`."""
+    return parse_lens(read_bytes(path, MOST_BYTES), str(path))
+
+
+def parse_lens(data: bytes, name: str) -> Lens:
+    """`name` is what messages call the file."""
+    if len(data) > MOST_BYTES:
+        raise BadInput(f"{name}: is larger than the limit of 1 MB for a lens file. Is it the right file?")
+    try:
+        return lens_from(_entries(decode_text(data, name)), name)
+    except RecursionError:
+        raise BadInput(f"{name}: is nested too deeply to be a lens file. {_CURE}") from None
+    except ValueError as error:
+        raise BadInput(f"{name}: {error}") from None
+
+
+def save_lens(lens: Lens, path: Path) -> None:
+    """In OpenCV's YAML, which other programs read too."""
+    lines = ["%YAML:1.0", "---", f"tableumpire_format: {FORMAT}"]
+    if lens.size:
+        lines += [f"image_width: {lens.size[0]}", f"image_height: {lens.size[1]}"]
+    for key, matrix in (("camera_matrix", lens.matrix), ("distortion_coefficients", lens.distortion)):
+        rows, columns = np.atleast_2d(matrix).shape
+        numbers = ", ".join(repr(float(number)) for number in matrix.flat)
+        lines += [f"{key}: !!opencv-matrix", f"   rows: {rows}", f"   cols: {columns}", "   dt: d"]
+        lines.append(f"   data: [ {numbers} ]")
+    write_atomically(path, "\n".join([*lines, ""]).encode())
+
+
+def lens_from(given: object, name: str) -> Lens:
+    """The lens in a table of keys, or a ValueError that says what is wrong with it."""
+    if not isinstance(given, dict):
+        raise ValueError(f"is not a lens file. {_CURE}")
+    entries = {_plain(key): value for key, value in given.items()}
+    for version in _numbers(entries.get("tableumpireformat", []), "tableumpire_format"):
+        if version > FORMAT:
+            raise ValueError(
+                f"is in lens format {version:g}, and this program reads format {FORMAT}. Update Table Umpire."
+            )
+    model = entries.get("distortionmodel")
+    if (isinstance(model, str) and _plain(model) in _FISHEYE) or entries.get("fisheyemodel") in (1, "1"):
+        raise ValueError("uses the fisheye model, which is not read. Calibrate with `tableumpire calibrate`.")
+    return Lens(np.reshape(_matrix(entries), (3, 3)), np.array(_distortion(entries)), _size(entries), name)
+
+
+def _entries(text: str) -> object:
+    text = text.strip()
+    try:
+        if text.startswith("<"):
+            if "<!ENTITY" in text:
+                raise ValueError(f"defines XML entities, which no lens file does. {_CURE}")
+            return _from_xml(ElementTree.fromstring(text))
+        if text.startswith("{"):
+            # OpenCV writes comments, and numbers such as `0.`, which JSON does not allow.
+            text = re.sub(r"(?<=\d)\.(?!\d)", ".0", re.sub(r"(?m)^[ \t]*//.*$", "", text))
+            return json.loads(text, parse_int=float)
+        # OpenCV's first line is not valid YAML. BaseLoader builds only text, lists and tables.
+        text = re.sub(r"(?m)^[ \t]*%YAML.*$", "", text).replace("\t", "  ")
+        return next(filter(None, yaml.load_all(text, yaml.BaseLoader)), None)
+    except json.JSONDecodeError as error:
+        line = error.lineno
+    except ElementTree.ParseError as error:
+        line = error.position[0]
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line + 1 if mark else 1
+    raise ValueError(f"cannot be read at line {line}: it is cut short, damaged or no lens file. {_CURE}")
+
+
+def _from_xml(element: ElementTree.Element) -> object:
+    if len(element) == 0:
+        return element.text or ""
+    return {child.tag.rpartition("}")[2]: _from_xml(child) for child in element}
+
+
+def _plain(key: object) -> str:
+    return re.sub(r"[^a-z0-9]", "", str(key).casefold())
+
+
+def _numbers(given: object, key: str) -> list[float]:
+    """From a matrix with its `data`, a list, a list of rows, or numbers in a line of text."""
+    if isinstance(given, dict):
+        given = next((value for name, value in given.items() if _plain(name) == "data"), None)
+    rows = given if isinstance(given, list) else [given]
+    cells = [cell for row in rows[:99] for cell in (row[:99] if isinstance(row, list) else [row])]
+    if not all(isinstance(cell, str | int | float) for cell in cells):
+        raise ValueError(f"{key} should hold numbers. {_CURE}")
+    numbers = []
+    for word in (word for cell in cells for word in str(cell).split(maxsplit=99)):
+        try:
+            number = float(word.replace("−", "-"))
+        except ValueError:
+            number = math.nan
+        if not abs(number) < 1e9:
+            raise ValueError(f'{key} holds "{word[:20]}", which is not an ordinary number. {_CURE}')
+        numbers.append(number)
+    return numbers
+
+
+def _first(entries: dict[str, object], names: tuple[str, ...], key: str) -> list[float] | None:
+    return next((_numbers(entries[name], key) for name in names if name in entries), None)
+
+
+def _matrix(entries: dict[str, object]) -> list[float]:
+    numbers = _first(entries, _MATRIX, "camera_matrix")
+    if numbers is None:
+        raise ValueError(f"has no camera_matrix. {_CURE}")
+    if len(numbers) != 9:
+        raise ValueError(f"camera_matrix has {len(numbers)} numbers, and should have 9. {_CURE}")
+    fx, _, cx, below, fy, cy, *last_row = numbers
+    if min(fx, fy) < 10 or min(cx, cy) <= 0 or [below, *last_row] != [0, 0, 0, 1]:
+        raise ValueError(f"camera_matrix should read fx, 0, cx, 0, fy, cy, 0, 0, 1, in pixels. {_CURE}")
+    return numbers
+
+
+def _distortion(entries: dict[str, object]) -> list[float]:
+    numbers = _first(entries, _DISTORTION, "distortion_coefficients")
+    if numbers is None:
+        raise ValueError("has no distortion_coefficients. Add them: five zeros if the lens bends nothing.")
+    if numbers and len(numbers) not in _DISTORTION_LENGTHS:
+        raise ValueError(
+            f"distortion_coefficients has {len(numbers)} numbers, and should have 4, 5, 8, 12 or 14. {_CURE}"
+        )
+    return numbers + [0.0] * (5 - len(numbers))
+
+
+def _size(entries: dict[str, object]) -> Size | None:
+    width = _first(entries, ("imagewidth", "width"), "image_width") or []
+    height = _first(entries, ("imageheight", "height"), "image_height") or []
+    size = width + height or _first(entries, ("imagesize", "cameraresolution", "resolution"), "image_size")
+    if not size:
+        return None
+    if len(size) != 2 or not all(side.is_integer() and 16 <= side <= 100_000 for side in size):
+        raise ValueError("image_width and image_height should both be whole numbers of pixels. Mend them.")
+    return int(size[0]), int(size[1])
