@@ -1,6 +1,6 @@
 """A lens at a known place above the table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -9,6 +9,12 @@ from numpy.typing import ArrayLike
 from board.ground import Floats
 from calibration.lens import Lens
 
+# What a pose fit may change, in this order: a small turn about the camera's own axes (3), its position (3),
+# the logarithm of the focal length, the principal point (2), k1 and k2.
+UNKNOWNS = 11
+_NO_MOVE = np.zeros(3)
+_EXACT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 60, 1e-5)
+
 
 @dataclass(frozen=True, eq=False)
 class Camera:
@@ -16,19 +22,85 @@ class Camera:
     size: tuple[int, int]  # of the picture: width, height
     camera_from_table: Floats  # (3, 3) rotation
     position: Floats  # (3,) inches, in the table's frame
+    covariance: Floats = field(default_factory=lambda: np.zeros((UNKNOWNS, UNKNOWNS)))
+    print_scale: float = 1.0  # the anchor cards' size, as a share of what it should be
 
     def pixel_from_table(self, points: ArrayLike) -> Floats:
         """(..., 3) inches to (..., 2) pixels."""
-        table = np.asarray(points, float)
-        local = (table.reshape(-1, 3) - self.position) @ self.camera_from_table.T
-        pixels, _ = cv2.projectPoints(local, np.zeros(3), np.zeros(3), self.lens.matrix, self.lens.distortion)
-        return np.asarray(pixels, float).reshape(*table.shape[:-1], 2)
+        local = (np.asarray(points, float) - self.position) @ self.camera_from_table.T
+        return pixel_from_ray(self.lens, local[..., :2] / local[..., 2:])
 
     def table_from_pixel(self, pixels: ArrayLike, z: ArrayLike = 0.0) -> Floats:
         """(..., 2) pixels to (..., 3) inches: where each ray meets the height `z`."""
-        given = np.asarray(pixels, float)
-        ideal = cv2.undistortPoints(given.reshape(-1, 1, 2), self.lens.matrix, self.lens.distortion)
-        flat = np.asarray(ideal, float).reshape(given.shape)
-        rays = np.concatenate([flat, np.ones_like(flat[..., :1])], -1) @ self.camera_from_table
+        rays = ray_from_pixel(self.lens, pixels) @ self.camera_from_table[:2] + self.camera_from_table[2]
         along = (np.asarray(z, float) - self.position[2]) / rays[..., 2]
         return np.asarray(self.position + rays * along[..., None])
+
+    def slopes(self, points: Floats) -> tuple[Floats, Floats, Floats]:
+        """For (n, 3) points: their pixels, and how those change with the point and with the `UNKNOWNS`.
+
+        The shapes are (n, 2), (n, 2, 3) and (n, 2, UNKNOWNS).
+        """
+        local = (points - self.position) @ self.camera_from_table.T
+        pixels, slopes = cv2.projectPoints(local, _NO_MOVE, _NO_MOVE, self.lens.matrix, self.lens.distortion)
+        by = np.asarray(slopes, float).reshape(len(points), 2, -1)
+        by_point = by[..., 3:6] @ self.camera_from_table
+        by_focal = by[..., 6:8] @ self.lens.matrix.diagonal()[:2, None]
+        by_unknown = np.concatenate([by[..., :3], -by_point, by_focal, by[..., 8:12]], -1)
+        return np.asarray(pixels, float).reshape(-1, 2), by_point, by_unknown
+
+    def nudged(self, step: Floats) -> "Camera":
+        """With `step` added to the `UNKNOWNS`."""
+        matrix, distortion = self.lens.matrix.copy(), self.lens.distortion.flatten()
+        matrix[:2, :2] *= np.exp(step[6])
+        matrix[:2, 2] += step[7:9]
+        distortion[:2] += step[9:11]
+        turned = np.asarray(cv2.Rodrigues(step[:3])[0], float) @ self.camera_from_table
+        lens = Lens(matrix, distortion, self.size)
+        return Camera(lens, self.size, turned, self.position + step[3:6], self.covariance, self.print_scale)
+
+    def doubt(self, points: Floats) -> Floats:
+        """(n, 2, 2) square inches: how unsure the pose and the lens leave x and y at (n, 3) points."""
+        _, by_point, by_unknown = self.slopes(points)
+        shift = np.linalg.solve(by_point[..., :2], by_unknown)
+        return np.asarray(shift @ self.covariance @ shift.transpose(0, 2, 1))
+
+
+def radius_95(covariance: Floats) -> Floats:
+    """The circle that holds 95% of each (..., 2, 2) normal distribution, to within 1%."""
+    narrow, wide = np.moveaxis(np.maximum(np.linalg.eigvalsh(covariance), 1e-18), -1, 0)
+    # 1.96 deviations when it is a line and 2.45 when it is round.
+    return np.asarray(np.sqrt(wide) * (1.96 + 0.488 * (narrow / wide) ** 1.4))
+
+
+def pixel_from_ray(lens: Lens, rays: Floats) -> Floats:
+    """(..., 2) directions, as x/z and y/z, to pixels. `cv2.projectPoints` also works out slopes, slowly."""
+    terms = lens.distortion.ravel().tolist()
+    if any(terms[8:]) and rays.size:
+        local = np.concatenate([rays, np.ones_like(rays[..., :1])], -1).reshape(-1, 3)
+        pixels = cv2.projectPoints(local, _NO_MOVE, _NO_MOVE, lens.matrix, lens.distortion)[0]
+        return np.asarray(pixels, float).reshape(rays.shape)
+    k1, k2, p1, p2, k3, k4, k5, k6 = (terms + [0.0] * 8)[:8]
+    x, y = rays[..., 0], rays[..., 1]
+    r2 = x * x + y * y
+    gain = 1 + r2 * (k1 + r2 * (k2 + r2 * k3))
+    if k4 or k5 or k6:
+        gain /= 1 + r2 * (k4 + r2 * (k5 + r2 * k6))
+    if p1 or p2:
+        gain += 2 * (p1 * y + p2 * x)
+        x, y = x * gain + p2 * r2, y * gain + p1 * r2
+    else:
+        x, y = x * gain, y * gain
+    (fx, _, cx), (_, fy, cy), _ = lens.matrix.tolist()
+    return np.stack([fx * x + cx, fy * y + cy], -1)
+
+
+def ray_from_pixel(lens: Lens, pixels: ArrayLike) -> Floats:
+    """The inverse of `pixel_from_ray`. OpenCV's usual five rounds leave pixels of error in a wide lens."""
+    given = np.array(pixels, float)
+    if not given.size:
+        return given
+    # OpenCV 5 folded `undistortPointsIter` into `undistortPoints`.
+    undistort = getattr(cv2, "undistortPointsIter", cv2.undistortPoints)
+    rays = undistort(given.reshape(-1, 1, 2), lens.matrix, lens.distortion, R=None, P=None, criteria=_EXACT)
+    return np.asarray(rays, float).reshape(given.shape)
