@@ -1,0 +1,6 @@
+"""A table that exists only as camera frames, for the demo and for tests."""
+
+from tableumpire.simulation.source import SimulatedSource
+from tableumpire.simulation.table import SimulatedTable
+
+__all__ = ["SimulatedSource", "SimulatedTable"]
