@@ -12,6 +12,8 @@ from board.table import Table
 from board.terrain import RAISED, Kind, Terrain
 
 Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)

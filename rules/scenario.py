@@ -1,6 +1,6 @@
 """What a scenario holds: the table, its terrain, the forces and the ruleset's options."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, field_validator, model_validator
@@ -11,6 +11,7 @@ from board.ground import Board, board_of
 from board.pieces import Piece
 from board.table import DICTIONARIES, RESERVED_IDS, Table
 from board.terrain import Terrain
+from rules.caches import by_identity
 from rules.skirmish.keys import SkirmishKeys
 from rules.stealth.keys import PointNumber, StealthKeys
 
@@ -27,6 +28,8 @@ class Figure(StealthKeys, SkirmishKeys, Piece):
     at: Point | None = None
     facing: Number = 0
     status: tuple[Annotated[Status, forgiving(Status)], ...] = ()
+    # Deployed on the tablet alone, and kept from the players' view until it is revealed.
+    secret: bool = False
     notes: Annotated[str, Field(max_length=2000)] = ""
 
     @field_validator("status", "weapons", mode="before")
@@ -130,11 +133,25 @@ class Scenario(Typed):
 
     @property
     def board(self) -> Board:
-        return board_of(self.table, self.terrain)
+        return _board(self)
+
+    @property
+    def roster(self) -> Mapping[str, Figure]:
+        return _roster(self)
 
     @property
     def sides(self) -> list[str]:
         return list(dict.fromkeys(piece.side for piece in self.pieces))
+
+
+@by_identity
+def _board(scenario: Scenario) -> Board:
+    return board_of(scenario.table, scenario.terrain)
+
+
+@by_identity
+def _roster(scenario: Scenario) -> dict[str, Figure]:
+    return {piece.name: piece for piece in scenario.pieces}
 
 
 def _no_twins(what: str, names: Iterable[str]) -> None:

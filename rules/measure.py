@@ -1,0 +1,96 @@
+"""For players with rules of their own: range, sight and distance moved, for any sides, with no turns."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from board.complaints import checked
+from board.fields import Inches, Typed
+from board.paths import length_of
+from board.ranges import inches
+from rules.commands import Act
+from rules.offers import Action, Catalogue, Notice, PieceNote, Preset, Ring, Scene, Switch
+from rules.ruleset import Handling, Ruleset
+from rules.ruling import Ruling
+from rules.scenario import Scenario
+from rules.state import Game
+
+
+class Options(Typed):
+    move: Inches = 6
+    rings: Annotated[tuple[Inches, ...], Field(max_length=12)] = (6, 12, 24)
+
+
+def _options(scenario: Scenario) -> Options:
+    # A raid that has handed over to plain measuring has options of its own.
+    return checked(Options, scenario.options if scenario.ruleset == "measure" else {}, ("options",))
+
+
+class Measure(Ruleset):
+    def check(self, scenario: Scenario) -> None:
+        _options(scenario)
+
+    def catalogue(self, scenario: Scenario) -> Catalogue:
+        return Catalogue(
+            sides=("red", "blue"),
+            presets=(
+                Preset(label="Figure", keys={}),
+                Preset(label="Large figure", keys={"base_mm": 40, "height_mm": 50}),
+                Preset(label="Cavalry", keys={"base_mm": [25, 50], "height_mm": 50}),
+                Preset(
+                    label="Vehicle",
+                    keys={"base_mm": [60, 100], "height_mm": 40, "mount": "top", "tag_mm": 30},
+                ),
+            ),
+            switches=(Switch(key="move", label="The usual move, in inches", default=Options().move),),
+        )
+
+    def begin(self, ruling: Ruling) -> None:
+        ruling.change(turn=max(1, ruling.game.turn))
+        ruling.log("phase", "Measuring begins.")
+
+    def handling(self, game: Game, name: str) -> Handling:
+        return "move"
+
+    def scene(self, game: Game) -> Scene:
+        options = _options(game.scenario)
+        rings = (
+            Ring(kind="move", label=f"move {inches(options.move)}", radius=options.move),
+            *(Ring(kind="range", label=inches(radius), radius=radius) for radius in options.rings),
+        )
+        moved = _moved(game)
+        actions = [Action(id="confirm", label="Confirm move", piece=name) for name in moved]
+        if moved or any(game.pieces[name].missing for name in game.on_table()):
+            label = "Confirm moves" if moved else "Check missing pieces"
+            actions.append(Action(id="confirm-all", label=label, primary=True))
+        return Scene(
+            phase="Measuring",
+            headline="Confirm to measure afresh from here."
+            if moved
+            else "Tap a piece for its ranges, or move one to measure the move.",
+            actions=tuple(actions),
+            notices=tuple(
+                Notice(
+                    text=f"{name} has moved {inches(length_of(self.path(game, name)))}.",
+                    tone="plain",
+                    piece=name,
+                )
+                for name in moved
+            ),
+            pieces={name: PieceNote(rings=rings) for name in game.pieces},
+        )
+
+    def act(self, ruling: Ruling, act: Act) -> None:
+        for name in [act.piece] if act.piece else _moved(ruling.game):
+            path = self.path(ruling.game, name)
+            ruling.confirm_move(name)
+            ruling.log("move", f"{name} moved {inches(length_of(path))}.", name, path=path)
+        if act.piece is None:
+            ruling.ask_about_missing()
+
+
+def _moved(game: Game) -> list[str]:
+    return [name for name in game.on_table() if game.pieces[name].move]
+
+
+RULESET = Measure()

@@ -1,0 +1,66 @@
+"""`tableumpire report`"""
+
+import json
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.table import Table
+
+from board.ranges import inches
+from rules.report import Row, report
+from rules.scenario_file import load_scenario
+from rules.state import new_game
+from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option
+
+_HEADINGS = {"spotted": "Spotted", "spot_chance": "To spot", "casualty_chance": "Casualty"}
+_SPOTTED = {True: "yes", False: "no", None: "too close to call"}
+
+
+@click.command("report")
+@click.argument("scenario_path", metavar="SCENARIO", type=FILE)
+@click.option("--photo", type=FILE, metavar="PHOTO", help="Take the positions and dice from this picture.")
+@lens_option
+@camera_height_option
+@json_option
+def command(
+    scenario_path: Path,
+    photo: Path | None,
+    lens_path: Path | None,
+    camera_height: float | None,
+    as_json: bool,
+) -> None:
+    """Ranges, sight, spottings and the sentries' next moves."""
+    scenario = load_scenario(scenario_path)
+    game = new_game(scenario)
+    found = report(game)
+    if as_json:
+        click.echo(json.dumps(found))
+    else:
+        _show(found["pairs"], found["sentry_moves"])
+
+
+def _show(pairs: list[Row], moves: list[Row]) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    if pairs:
+        console.print(_pairs_table(pairs))
+    else:
+        console.print("No two enemies are on the table. Give pieces an `at`, or add --photo.")
+    if moves:
+        table = Table("Sentry", "To", "Facing", "Why", title="Next moves")
+        for move in moves:
+            to = ", ".join(f"{each:.1f}" for each in move["to"]) if isinstance(move["to"], list) else ""
+            table.add_row(str(move["name"]), to, f"{move['facing']:.0f}°", str(move["why"]))
+        console.print(table)
+
+
+def _pairs_table(pairs: list[Row]) -> Table:
+    extra = [key for key in _HEADINGS if any(key in pair for pair in pairs)]
+    table = Table("From", "To", "Range", "Sight", *(_HEADINGS[key] for key in extra), "Why")
+    for pair in pairs:
+        cells = [pair["from"], pair["to"], inches(float(str(pair["range"]))), pair["sight"]]
+        for key in extra:
+            value = pair.get(key, "")
+            cells.append(_SPOTTED[value] if value is None or isinstance(value, bool) else value)
+        table.add_row(*map(str, [*cells, pair["why"]]))
+    return table

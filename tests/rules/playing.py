@@ -1,0 +1,85 @@
+"""Plays games in tests, as a tablet and a camera would."""
+
+from random import Random
+
+from board.pieces import Stance
+from rules.commands import Act, Answer, Begin, Drag, Seen
+from rules.dice import judge_and_roll
+from rules.judge import scene_of
+from rules.last_word import PREFIX
+from rules.scenario_file import scenario_from
+from rules.state import Game, new_game
+
+
+class Players:
+    def __init__(self, scenario, seed=0):
+        self.random = Random(seed)
+        self.game = new_game(scenario_from(scenario) if isinstance(scenario, dict) else scenario)
+        self.log = []
+        self.tell(Begin())
+
+    def tell(self, command):
+        (self.game, events), _ = judge_and_roll(self.game, command, self.random)
+        self.log += events
+        return events
+
+    def act(self, action, piece=None, **more):
+        return self.tell(Act(action=action, piece=piece, **more))
+
+    def roll(self, *dice):
+        return self.tell(Answer(dice=dice))
+
+    def choose(self, option):
+        return self.tell(Answer(option=option))
+
+    def drag(self, piece, x, y, facing=None):
+        return self.tell(Drag(piece=piece, to=(x, y), facing=facing))
+
+    def see(self, piece, x, y, facing=0, error=0.03):
+        return self.tell(Seen(piece=piece, at=Stance(x, y, 0, facing, error)))
+
+    def lift(self, piece):
+        return self.tell(Seen(piece=piece, at=None))
+
+    @property
+    def scene(self):
+        return scene_of(self.game)
+
+    @property
+    def prompt(self):
+        return self.game.question.prompt if self.game.question else None
+
+
+def random_command(game, random):
+    """Something that the page would let a player do. Fails if the rules leave no way on."""
+    if game.question:
+        options = game.question.prompt.options
+        return Answer(option=random.choice(options).id) if options else Answer()
+    scene, table = scene_of(game), game.scenario.table
+    actions = [action for action in scene.actions if not action.id.startswith(PREFIX)]
+    assert actions or game.outcome or game.ruleset == "measure", f"no way on: {scene.headline}"
+
+    def near(name, reach):
+        place = game.pieces[name].place if name else None
+        if place is None:
+            return random.uniform(0, table.width), random.uniform(0, table.depth)
+        x, y = (each + random.uniform(-reach, reach) for each in place.point)
+        return min(max(x, 0), table.width), min(max(y, 0), table.depth)
+
+    waiting = [name for name, state in game.pieces.items() if not state.at and not state.out]
+    active = [name for name in game.on_table() if name in scene.pieces and scene.pieces[name].active]
+    movers = waiting or active or ([] if actions else game.on_table())
+    if movers and (not actions or random.random() < 0.35):
+        name = random.choice(movers)
+        return Drag(piece=name, to=near(name, 5), facing=random.uniform(0, 360))
+    action = random.choices(actions, [0.05 if each.minor else 1 + 2 * each.primary for each in actions])[0]
+    return Act(
+        action=action.id,
+        piece=action.piece,
+        target=random.choice(action.targets).id if action.needs == "target" else None,
+        point=near(action.piece, action.reach or 8) if action.needs == "point" else None,
+    )
+
+
+def survives_saving(game):
+    return Game.model_validate_json(game.model_dump_json()) == game
