@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from calibration.lens import Lens
 from vision.readings import Image
 
 
@@ -12,6 +13,18 @@ class Frame:
     seconds: float  # by the source's own clock
     # A photo stands alone: no later frame will confirm it, so what it shows counts at once.
     still: bool = False
+    lens: Lens | None = None  # when a photo lay sideways: the lens, turned with it
+
+
+@dataclass(frozen=True)
+class Health:
+    """What a source really gives, whatever it was asked for."""
+
+    size: tuple[int, int] | None = None
+    rate: float | None = None  # frames a second, as measured
+    dropped: int = 0  # frames that a newer one replaced before they were read
+    sharpness: float | None = None  # no unit: focus until it is highest
+    advice: tuple[str, ...] = ()
 
 
 class FrameSource(Protocol):
@@ -22,6 +35,9 @@ class FrameSource(Protocol):
     @property
     def trouble(self) -> str | None:
         """Why no frames are coming, in the player's words; None while all is well."""
+
+    @property
+    def health(self) -> Health: ...
 
     def read(self, timeout: float) -> Frame | None:
         """The newest frame not yet read, or None if none comes in that many seconds."""

@@ -53,7 +53,7 @@ class Viewpoint:
 
     @property
     def centre(self) -> Floats:
-        return (np.array(self.size) - 1) / 2
+        return np.array([(side - 1) / 2 for side in self.size])
 
     @property
     def distortion(self) -> Floats:

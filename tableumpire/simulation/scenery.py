@@ -41,7 +41,7 @@ def plant_trees(board: Board, random: np.random.Generator) -> list[Tree]:
     for wood in (feature for feature in board.terrain if feature.kind == "woods"):
         bounds, spacing = np.reshape(wood.shape.bounds, (2, 2)), 1.7 if wood.dense else 2.4
         inside = wood.shape.buffer(-0.5)
-        for x, y in random.uniform(*bounds, (min(300, round(wood.shape.area * 3)), 2)):
+        for x, y in random.uniform(bounds[0], bounds[1], (min(300, round(wood.shape.area * 3)), 2)):
             if shapely.contains_xy(inside, x, y) and all(np.hypot(x - t.x, y - t.y) > spacing for t in trees):
                 trees.append(Tree(x, y, random.uniform(0.65, 0.95), wood.height * random.uniform(0.7, 1)))
     return trees
@@ -76,9 +76,9 @@ class Scenery:
     def draw(self, view: Viewpoint) -> tuple[Image, Heights]:
         """The picture, and the height of the terrain that each pixel shows."""
         ground = view.ground()
-        room = cv2.remap(self._planks, ground * 8, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)  # type: ignore[call-overload]
+        room = cv2.remap(self._planks, ground * 8, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
         on_mat = ground * self._per_inch - 0.5
-        cv2.remap(self._mat, on_mat, None, cv2.INTER_LINEAR, room, cv2.BORDER_TRANSPARENT)  # type: ignore[call-overload]
+        cv2.remap(self._mat, on_mat, None, cv2.INTER_LINEAR, room, cv2.BORDER_TRANSPARENT)
         picture = np.asarray(room, np.uint8)
         heights = np.zeros(picture.shape[:2], np.float32)
         for shape, height, kind in sorted(self._blocks(), key=lambda block: block[1]):

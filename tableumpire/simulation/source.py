@@ -5,7 +5,7 @@ import threading
 import time
 
 from tableumpire.simulation.table import SimulatedTable
-from vision.frames import Frame
+from vision.frames import Frame, Health
 
 
 class SimulatedSource:
@@ -16,6 +16,7 @@ class SimulatedSource:
 
     def __init__(self, table: SimulatedTable, rate: float = 10.0, idle_seconds: float = 20.0) -> None:
         self._table, self._interval, self._idle_seconds = table, 1 / rate, idle_seconds
+        self.health = Health(table.lens.size, rate)
         self._began = time.monotonic()
         self._due = self._last_busy = 0.0
         self._closed = threading.Event()

@@ -1,0 +1,19 @@
+import time
+
+import pytest
+
+from vision.sources import live
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    monkeypatch.setattr(live, "STALL_SECONDS", 0.8)
+    monkeypatch.setattr(live, "RETRY_SECONDS", 0.05)
+
+
+def eventually(happened, seconds=15):
+    deadline = time.monotonic() + seconds
+    while not (result := happened()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return result

@@ -1,0 +1,105 @@
+"""Network cameras on loopback."""
+
+import base64
+import socketserver
+import struct
+import threading
+import time
+from contextlib import contextmanager, suppress
+
+import cv2
+import numpy as np
+
+
+def jpeg(grey):
+    return cv2.imencode(".jpg", np.full((48, 64, 3), grey, np.uint8))[1].tobytes()
+
+
+class Camera(socketserver.ThreadingTCPServer):
+    daemon_threads = True
+    login = None
+    redirect = None
+    on = True
+    video = b""
+
+    def __init__(self, handler):
+        super().__init__(("127.0.0.1", 0), handler)
+        self.host = f"127.0.0.1:{self.server_address[1]}"
+        self.connections = 0
+
+
+@contextmanager
+def serving(handler):
+    with Camera(handler) as camera:
+        threading.Thread(target=camera.serve_forever, args=(0.01,), daemon=True).start()
+        yield camera
+        camera.on = False
+        camera.shutdown()
+
+
+class Handler(socketserver.StreamRequestHandler):
+    def handle(self):
+        self.server.connections += 1
+        with suppress(OSError):
+            while self.server.on and (request := self.rfile.readline().decode().split()):
+                lines = iter(lambda: self.rfile.readline().decode().strip(), "")
+                self.headers = dict(line.split(": ", 1) for line in lines)
+                if not self.answer(*request[:2]):
+                    return
+
+    def refused(self):
+        login = self.server.login
+        return login and self.headers.get("Authorization") != f"Basic {base64.b64encode(login).decode()}"
+
+
+class Http(Handler):
+    def reply(self, status, header, body=b""):
+        self.wfile.write(f"HTTP/1.0 {status} X\r\n{header}\r\n\r\n".encode() + body)
+
+    def answer(self, _method, path):
+        if self.refused():
+            self.reply(401, "WWW-Authenticate: Basic")
+        elif path == "/moved":
+            self.reply(302, f"Location: {self.server.redirect}")
+        elif path == "/list.m3u8":
+            playlist = f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{self.server.redirect}\n"
+            self.reply(200, "Content-Type: application/vnd.apple.mpegurl", playlist.encode())
+        elif path == "/shot.jpg":
+            self.reply(200, "Content-Type: image/jpeg", jpeg(90))
+        elif path.startswith("/video"):
+            self.reply(200, "Content-Type: multipart/x-mixed-replace; boundary=frame")
+            self.wfile.write(b"--frame\r\n\r\n\xff\xd8\xff\xdadamaged\xff\xd9\r\n")
+            while self.server.on:
+                self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + jpeg(200) + b"\r\n")
+                time.sleep(0.01)
+        else:
+            self.reply(404, "Content-Type: text/html")
+
+
+class Rtsp(Handler):
+    """Sends `video`, an MPEG transport stream, over the same connection."""
+
+    def reply(self, status, header, body=""):
+        head = f"RTSP/1.0 {status} X\r\nCSeq: {self.headers['CSeq']}\r\nContent-Length: {len(body)}\r\n"
+        self.wfile.write(f"{head}{header}\r\n\r\n{body}".encode())
+
+    def answer(self, method, _url):
+        if self.refused():
+            self.reply(401, 'WWW-Authenticate: Basic realm="camera"')
+        elif self.server.redirect:
+            self.reply(302, f"Location: {self.server.redirect}")
+        elif method == "DESCRIBE":
+            self.reply(
+                200, "Content-Type: application/sdp", "v=0\r\nm=video 0 RTP/AVP 33\r\na=control:one\r\n"
+            )
+        elif method == "SETUP":
+            self.reply(200, "Session: 1\r\nTransport: RTP/AVP/TCP;unicast;interleaved=0-1")
+        else:
+            self.reply(200, "Session: 1")
+        if method == "PLAY":
+            for number, at in enumerate(range(0, len(self.server.video), 1316)):
+                packet = (
+                    struct.pack("!BBHII", 0x80, 33, number, number, 1) + self.server.video[at : at + 1316]
+                )
+                self.wfile.write(struct.pack("!cBH", b"$", 0, len(packet)) + packet)
+        return True

@@ -1,0 +1,29 @@
+"""Where frames come from: a webcam, a stream, a video or a photo."""
+
+import os
+import re
+from pathlib import Path
+
+from calibration.lens import Lens
+from vision.frames import FrameSource
+from vision.sources.address import spec_to_show
+from vision.sources.files import open_file
+from vision.sources.stream import open_stream
+from vision.sources.webcam import Webcam, list_cameras, open_webcam
+
+__all__ = ["Webcam", "list_cameras", "open_source", "spec_to_show"]
+
+
+def open_source(spec: str, lens: Lens | None = None) -> FrameSource:
+    """From a camera's number or name, a file or an address. Call it on the main thread, for macOS.
+
+    The lens is needed only to turn it with a photo that lies sideways.
+    """
+    spec = spec.strip()
+    if "://" in spec:
+        return open_stream(spec)
+    if device := re.fullmatch(r"(?:/dev/video)?([0-9]{1,4})", spec):
+        return open_webcam(int(device[1]))
+    if os.path.isfile(spec) or (re.search(r"\.[A-Za-z]\w{1,3}$", spec) and spec_to_show(spec) == spec):
+        return open_file(Path(spec), lens)
+    return open_webcam(spec)

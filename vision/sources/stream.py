@@ -1,0 +1,12 @@
+"""Cameras on the network."""
+
+from vision.sources.address import parse_address
+from vision.sources.live import LiveSource
+from vision.sources.mjpeg import MjpegFeed
+from vision.sources.rtsp import RtspFeed
+
+
+def open_stream(url: str) -> LiveSource:
+    address = parse_address(url)
+    connect = RtspFeed if address.scheme == "rtsp" else MjpegFeed
+    return LiveSource(str(address), connect(address), lambda: connect(address))
