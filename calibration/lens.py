@@ -26,18 +26,14 @@ class Lens:
     size: Size | None  # some lens files do not say
     name: str = "the lens file"  # what messages call it
 
-    def fitted(self, size: Size, turns: int = 0) -> "Lens":
-        """This lens for a picture of that size.
-
-        `turns` is the quarter turns clockwise that stood the sensor's picture upright, as EXIF asked.
-        """
+    def fitted(self, size: Size) -> "Lens":
+        """This lens for a picture of that size."""
         if self.size is None:
-            return self._guess_size(size, turns)
+            return self._guess_size(size)
         if _same_shape(self.size, size):
-            # After an odd number of turns the shapes agree only if the file was made from upright photos.
-            return self._turned(0 if turns % 2 else turns)._scaled(size)
+            return self._scaled(size)
         if _same_shape(self.size, (size[1], size[0])):
-            return (self._turned(turns) if turns % 2 else self._centred()._turned(1))._scaled(size)
+            return self._sideways()._scaled(size)
         raise BadInput(
             f"{self.name}: was made for pictures of {self.size[0]}×{self.size[1]}, and this one is "
             f"{size[0]}×{size[1]}, another shape. Calibrate again at this size, or go without a lens file."
@@ -74,10 +70,10 @@ class Lens:
     def _is_centred_in(self, size: Size) -> bool:
         return bool(np.all(np.abs(self.matrix[:2, 2] / size - 0.5) <= _OFF_CENTRE))
 
-    def _guess_size(self, size: Size, turns: int) -> "Lens":
+    def _guess_size(self, size: Size) -> "Lens":
         for guess in (size, (size[1], size[0])):
             if self._is_centred_in(guess):
-                return replace(self, size=guess).fitted(size, turns)
+                return replace(self, size=guess).fitted(size)
         cx, cy = self.matrix[:2, 2]
         raise BadInput(
             f"{self.name}: does not say what size of picture it is for, and its centre ({cx:.0f}, {cy:.0f}) "
@@ -91,25 +87,15 @@ class Lens:
         scale = np.array([[sx, 0, (sx - 1) / 2], [0, sy, (sy - 1) / 2], [0, 0, 1]])
         return replace(self, matrix=scale @ self.matrix, size=size)
 
-    def _centred(self) -> "Lens":
-        """Without what depends on which way up the camera was held, for when that is not known."""
-        assert self.size
-        matrix, distortion = self.matrix.copy(), self.distortion.ravel().copy()
-        matrix[:2, 2] = (np.array(self.size) - 1) / 2
-        distortion[2:4] = 0
-        return replace(self, matrix=matrix, distortion=distortion[:8])
-
-    def _turned(self, turns: int) -> "Lens":
-        if turns % 4 == 0:
-            return self
+    def _sideways(self) -> "Lens":
+        """Turned a quarter. Nothing says which way, so what depends on that is left out."""
         assert self.size
         width, height = self.size
-        (fx, _, cx), (_, fy, cy), _ = self.matrix
-        matrix = np.array([[fy, 0, height - 1 - cy], [0, fx, cx], [0, 0, 1]])
-        # The prism and tilt terms after the eighth are too small in a webcam to be worth turning.
+        (fx, _, _), (_, fy, _), _ = self.matrix
+        matrix = np.array([[fy, 0, (height - 1) / 2], [0, fx, (width - 1) / 2], [0, 0, 1]])
         distortion = self.distortion.ravel()[:8].copy()
-        distortion[2:4] = distortion[3], -distortion[2]
-        return Lens(matrix, distortion, (height, width), self.name)._turned(turns - 1)
+        distortion[2:4] = 0
+        return Lens(matrix, distortion, (height, width), self.name)
 
 
 def _same_shape(one: Size, other: Size) -> bool:

@@ -1,0 +1,182 @@
+"""What is wrong with how the camera sees the table, and what to do about it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+
+from board.fields import MM_PER_INCH
+from board.ground import Floats
+from board.pieces import Piece, turn_between
+from board.table import Table
+from calibration.advice import LEAST_CELL_PX, QR_CELLS, advise, tag_mm_for
+from calibration.anchor_names import ANCHOR_NAMES
+from calibration.anchors import SQUARE
+from calibration.aruco import cells_across
+from calibration.camera import Camera
+from calibration.pose import Card, Pose
+from calibration.sampling import Pixels, light, sample
+
+# A fault loses tags or bends ranges. A note is worth knowing, and play is sound without acting on it.
+Weight = Literal["fault", "note"]
+
+# Cards laid with ordinary care lie within these.
+_CARD_INCHES = 0.25
+_CARD_DEGREES = 8
+_PRINT_SCALE = 0.03
+# Blur of this many cells leaves a lone cell with under half of its contrast.
+_BLUR_CELLS = 0.55
+_STEEP_DEGREES = 45
+# Of 255: paper darker than this is noisy, and a patch brighter than that is burnt out.
+_DARK, _BURNT = 70, 248
+# Toner gives back under a tenth of the light that paper does. More is a reflection.
+_WASHED_OUT = 0.35
+# How well one tag's centre is found, in pixels, 95 times in 100.
+_TAG_PX = 0.5
+
+
+class Finding(NamedTuple):
+    topic: str
+    weight: Weight
+    what: str
+    cure: str
+
+
+@dataclass(frozen=True)
+class RigCheck:
+    findings: tuple[Finding, ...]  # faults first
+    error: float  # inches to expect in a position, 95 times in 100, at the table's worst corner
+    px_per_inch: float  # where the table is seen worst
+
+
+class _Edge(NamedTuple):
+    """The border of one card's black square."""
+
+    code: int
+    black: float  # light, from 0 to 1
+    white: float
+    blur_px: float  # one standard deviation
+
+
+def check_rig(image: Pixels, table: Table, pieces: Sequence[Piece], pose: Pose) -> RigCheck:
+    """The image is already flipped if the pose is mirrored."""
+    camera = pose.camera
+    corners = np.array([(x, y, 0) for x in (0, table.width) for y in (0, table.depth)], float)
+    px_per_inch = float(np.sqrt(np.abs(np.linalg.det(camera.slopes(corners)[1][..., :2]))).min())
+    edges = [_edge(image, card, cells_across(table.dictionary)) for card in pose.cards if card.used]
+    findings = [
+        *_framing(camera, table, corners, pose.mirrored),
+        *_cards(pose),
+        *_detail(table, pieces, px_per_inch, edges),
+        *_lighting(image, camera, table, edges),
+    ]
+    findings.sort(key=lambda finding: finding.weight != "fault")
+    return RigCheck(tuple(findings), math.hypot(pose.error, _TAG_PX / px_per_inch), px_per_inch)
+
+
+def _framing(camera: Camera, table: Table, corners: Floats, mirrored: bool) -> Iterator[Finding]:
+    if mirrored:
+        cure = "It is flipped back for you. You may also turn mirroring off in the camera's own app."
+        yield Finding("mirrored", "note", "The picture is mirrored.", cure)
+    pixels = camera.pixel_from_table(corners)
+    if (np.abs(pixels / camera.size - 0.5) > 0.505).any():
+        view = 2 * math.degrees(math.atan(math.hypot(*camera.size) / 2 / camera.lens.matrix[0, 0]))
+        height = advise(table, camera.size, view).height
+        cure = f"Aim the camera at the table's middle, from about {height:.0f}″ above it."
+        yield Finding("framing", "fault", "Part of the table is outside the picture.", cure)
+    aside = math.dist(camera.position[:2], corners.mean(0)[:2])
+    slant = math.degrees(math.atan2(aside, camera.position[2]))
+    if slant > _STEEP_DEGREES:
+        what = f"The camera looks at the table from {slant:.0f}° off vertical, so models will hide tags."
+        yield Finding("slant", "fault", what, "Bring it higher, and nearer the middle.")
+
+
+def _cards(pose: Pose) -> Iterator[Finding]:
+    for card in pose.cards:
+        place, turn = ANCHOR_NAMES[card.code], abs(turn_between(0, card.turn))
+        if not card.used or card.misfit > _CARD_INCHES:
+            what = f"Card {card.code} lies {card.misfit:.1f}″ from its place."
+            if card.misfit > _CARD_INCHES:
+                yield Finding("card", "fault", what, f"Move it to the {place}, flush with the edge.")
+            else:
+                yield Finding("card", "note", f"Card {card.code} is partly hidden.", "Uncover it.")
+        elif turn > _CARD_DEGREES:
+            what = f"Card {card.code}, at the {place}, is turned by {turn:.0f}°."
+            yield Finding("card", "note", what, "Point its arrows away from you.")
+    unseen = sorted(set(range(len(ANCHOR_NAMES))) - {card.code for card in pose.cards})
+    if pose.cards and unseen:
+        what = f"Card{'s' * (len(unseen) > 1)} {', '.join(map(str, unseen))} cannot be seen."
+        yield Finding("unseen", "note", what, "Each card in view makes ranges more exact.")
+    if abs(pose.camera.print_scale - 1) > _PRINT_SCALE:
+        what = f"The cards measure {pose.camera.print_scale:.0%} of their true size."
+        cure = 'Check the ruler on the page, and print again at 100% ("Actual size"). If the ruler is true, '
+        yield Finding("print", "fault", what, cure + "the table's size is wrong: measure it.")
+
+
+def _detail(
+    table: Table, pieces: Sequence[Piece], px_per_inch: float, edges: list[_Edge]
+) -> Iterator[Finding]:
+    tags = [(p.tag_mm, QR_CELLS if p.qr else cells_across(table.dictionary)) for p in pieces if p.code]
+    usual = Piece.model_fields["tag_mm"].default, cells_across(table.dictionary)
+    tag_mm, cells = min(tags, key=lambda tag: tag[0] / tag[1], default=usual)
+    cell_px = tag_mm / MM_PER_INCH * px_per_inch / cells
+    if cell_px < LEAST_CELL_PX:
+        what = (
+            f"The {tag_mm:g} mm tags are only {cell_px * cells:.0f} pixels wide, "
+            f"and need {LEAST_CELL_PX * cells:.0f}."
+        )
+        cure = (
+            f"Print them at {tag_mm_for(px_per_inch, cells)} mm, or let the table fill more of the picture."
+        )
+        yield Finding("pixels", "fault", what, cure)
+    blur_px = float(np.median([edge.blur_px for edge in edges])) if edges else 0
+    # Every lens blurs by about a pixel: it is then the tags that are too small.
+    if blur_px > max(_BLUR_CELLS * cell_px, 1.4):
+        what = f"The picture is blurred: edges spread over {2 * blur_px:.0f} pixels."
+        yield Finding("blur", "fault", what, "Focus on the table, wipe the lens and steady the camera.")
+
+
+def _lighting(image: Pixels, camera: Camera, table: Table, edges: list[_Edge]) -> Iterator[Finding]:
+    if edges and np.median([edge.white for edge in edges]) < (_DARK / 255) ** 2.2:
+        yield Finding("dark", "fault", "The picture is dark.", "Turn on more light, from the side.")
+    cure = "Move the lamp to one side or bounce it off the ceiling, and use matt paper."
+    if shining := [edge.code for edge in edges if edge.black > _WASHED_OUT * edge.white]:
+        yield Finding("glare", "fault", f"Glare washes out the card at the {ANCHOR_NAMES[shining[0]]}.", cure)
+    elif spot := _burnt_spot(image, camera, table):
+        yield Finding("glare", "fault", f"Glare burns out the picture {spot}.", cure)
+
+
+def _burnt_spot(image: Pixels, camera: Camera, table: Table) -> str | None:
+    """Where there is a patch of pure white too wide to be paper round a tag."""
+    step = max(0.25, max(table.width, table.depth) / 400)
+    x, y = np.meshgrid(np.arange(0, table.width, step), np.arange(0, table.depth, step))
+    seen = sample(image, camera.pixel_from_table(np.stack([x, y, np.zeros_like(x)], -1)))
+    burnt = (seen.reshape(*x.shape, -1).min(-1) >= _BURNT).astype(np.uint8)
+    depth = cv2.distanceTransform(np.pad(burnt, 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    if depth.max() * step <= 1:
+        return None
+    across = ("left", "", "right")[int(3 * x.flat[depth.argmax()] / table.width)]
+    along = ("near", "", "far")[int(3 * y.flat[depth.argmax()] / table.depth)]
+    if across and along:
+        return f"at the {along} {across}"
+    return f"on the {across or along} side" if across or along else "in the middle"
+
+
+def _edge(image: Pixels, card: Card, cells: int) -> _Edge:
+    """From profiles across all four sides: through the black border, into the white margin."""
+    steps = np.linspace(-0.6, 0.6, 49) / cells
+    side = 0.5 + steps + 1j * np.linspace(-0.3, 0.3, 9)[:, None]
+    points = np.concatenate([side * 1j**turn for turn in range(4)])
+    pixel_from_tag = cv2.getPerspectiveTransform(
+        SQUARE.astype(np.float32), card.corners_px.astype(np.float32)
+    )
+    pixels = cv2.perspectiveTransform(np.stack([points.real, points.imag], -1), pixel_from_tag)
+    profile = np.median(light(sample(image, np.asarray(pixels, float))), axis=0)
+    black, white = float(profile[:4].mean()), float(profile[-4:].mean())
+    share = np.clip((profile - black) / max(white - black, 1e-6), 0, 1)
+    step_px = float(np.linalg.norm(pixels[:, 1] - pixels[:, 0], axis=-1).mean())
+    # For a Gaussian blur, the area under share × (1 − share) is its deviation over √π.
+    return _Edge(card.code, black, white, float((share * (1 - share)).sum()) * step_px * math.sqrt(math.pi))

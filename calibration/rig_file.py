@@ -1,0 +1,95 @@
+"""The rig file: the cameras that this computer has used, and the lenses measured for them."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+import tomlkit
+from pydantic import Field
+
+from board.complaints import Complaint, checked
+from board.errors import BadInput
+from board.fields import Number, Record
+from board.files import read_text, write_atomically
+from calibration.lens import Lens, Size
+
+FORMAT = 1
+
+Side = Annotated[int, Field(ge=1, le=100_000)]
+Focal = Annotated[Number, Field(ge=10)]
+
+
+class StoredLens(Record):
+    size: tuple[Side, Side]
+    focal: tuple[Focal, Focal]
+    centre: tuple[Number, Number]
+    distortion: Annotated[tuple[float, ...], Field(min_length=5, max_length=14)]
+
+    @classmethod
+    def of(cls, lens: Lens) -> "StoredLens":
+        (fx, _, cx), (_, fy, cy), _ = lens.matrix.tolist()
+        given = {"focal": (fx, fy), "centre": (cx, cy), "distortion": lens.distortion.ravel().tolist()}
+        return checked(cls, {"size": lens.size, **given})
+
+    def lens(self, name: str) -> Lens:
+        (fx, fy), (cx, cy) = self.focal, self.centre
+        # OpenCV takes only some lengths.
+        length = next(n for n in (5, 8, 12, 14) if n >= len(self.distortion))
+        distortion = np.pad(self.distortion, (0, length - len(self.distortion)))
+        return Lens(np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]]), distortion, self.size, name)
+
+
+class Device(Record):
+    """`name` is the one that is safe to show. A stream's password is never stored."""
+
+    kind: Literal["camera"] = "camera"
+    name: Annotated[str, Field(min_length=1, max_length=2000)]
+    lenses: tuple[StoredLens, ...] = ()
+
+
+class Rig(Record):
+    format: Literal[1] = 1
+    devices: tuple[Device, ...] = ()  # the last used first
+
+    def device(self, name: str) -> Device:
+        return next((device for device in self.devices if device.name == name), None) or Device(name=name)
+
+    def using(self, device: Device) -> "Rig":
+        return self.but(devices=(device, *(each for each in self.devices if each.name != device.name)))
+
+    def lens(self, name: str, size: Size) -> Lens | None:
+        """Only one measured at this very size: a camera may crop as well as scale."""
+        stored = next((lens for lens in self.device(name).lenses if lens.size == size), None)
+        return stored.lens(f"the lens of {name}") if stored else None
+
+    def with_lens(self, name: str, size: Size, lens: Lens | None) -> "Rig":
+        """None forgets it."""
+        device = self.device(name)
+        kept = tuple(each for each in device.lenses if each.size != size)
+        return self.using(device.but(lenses=(*kept, StoredLens.of(lens.fitted(size))) if lens else kept))
+
+
+def load_rig(path: Path) -> Rig:
+    """With no file, the rig is empty."""
+    if not path.exists():
+        return Rig()
+    cure = "Mend the file, or delete it and calibrate again."
+    try:
+        data = tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path}: is not valid TOML: {error}. {cure}") from None
+    version = data.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise BadInput(
+            f"{path}: is in rig format {version}, and this program reads format {FORMAT}. "
+            "Update Table Umpire."
+        )
+    try:
+        return checked(Rig, data)
+    except Complaint as complaint:
+        raise BadInput(f"{path}: {complaint} {cure}") from None
+
+
+def save_rig(rig: Rig, path: Path) -> None:
+    write_atomically(path, tomlkit.dumps(rig.model_dump(mode="json")).encode())

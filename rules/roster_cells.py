@@ -1,0 +1,100 @@
+"""What one cell of a spreadsheet means, as people type it."""
+
+import re
+from collections.abc import Callable
+
+from pydantic import JsonValue
+
+_NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
+_BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "\\n"}
+_NO_TAG = {"none", "no", "untagged", "no tag"}
+_INCHES = r"″|\"|in|inch|inches"
+
+
+def is_blank(key: str, cell: str) -> bool:
+    # A figure may well be called Nan.
+    return not cell if key in ("name", "side") else cell.casefold() in _BLANKS
+
+
+def cell_value(key: str, cell: str) -> JsonValue:
+    """The value that the same key would have in a scenario file, or a ValueError that says why not."""
+    return _READERS[key](cell) if key in _READERS else cell
+
+
+def _number(cell: str, unit: str = "") -> float | int:
+    found = re.fullmatch(rf"'?({_NUMBER})\s*(?:{unit})?", cell.replace("−", "-"), re.IGNORECASE)
+    if not found:
+        raise ValueError(f'should be a number, not "{cell[:40]}".')
+    number = float(found[1].replace(",", "."))
+    return int(number) if number.is_integer() else number
+
+
+def _millimetres(cell: str) -> float | int:
+    return _number(cell, "mm")
+
+
+def _inches(cell: str) -> float | int:
+    return _number(cell, _INCHES)
+
+
+def _whole(cell: str) -> float | int:
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell):
+        thousands = re.sub(r"\D", "", cell)
+        raise ValueError(f'"{cell}" could be {_number(cell)} or {thousands}. Write it in digits alone.')
+    return _number(cell.removeprefix("#"))
+
+
+def _tag(cell: str) -> float | int | None:
+    return None if cell.casefold() in _NO_TAG else _whole(cell)
+
+
+def _parts(cell: str, between: str) -> list[str]:
+    parts = re.split(between, cell.strip("[]() "), flags=re.IGNORECASE)
+    return [bare for part in parts if (bare := part.strip(" '\"“”"))]
+
+
+def _words(cell: str) -> JsonValue:
+    return [] if cell.casefold() == "none" else [*_parts(cell, r"[,;|+/&\n]|\sand\s")]
+
+
+def _route(cell: str) -> JsonValue:
+    if re.search(r"\d{4}", cell):
+        raise ValueError(f'"{cell[:40]}" looks like a date. Type the points with spaces between: 1 2 3.')
+    return [_number(part) for part in _parts(re.sub(r"\.0+$", "", cell), r"[\s,;|/>→–.-]+")]
+
+
+def _point(cell: str) -> JsonValue:
+    parts = _parts(cell, r",\s+|[\s;|/x×]+")
+    if len(parts) == 1:
+        parts = _parts(cell, ",")
+    if len(parts) != 2:
+        raise ValueError(f'should be two numbers with a space between, such as 21 8.5, not "{cell[:40]}".')
+    return [_inches(part) for part in parts]
+
+
+def _base(cell: str) -> JsonValue:
+    pair = re.fullmatch(r"(\d+),([1-9]\d+)", cell)
+    if pair:
+        width, length = pair.groups()
+        raise ValueError(f'"{cell}" could be {width}.{length} or {width}x{length}. Write one of those.')
+    bare = re.sub(r"(?i)\s*mm", "", cell)
+    sides = _parts(bare, r"[\s,]+" if bare.startswith("[") else r",\s+|(?:[\s;|/x×*]|by)+")
+    return _millimetres(sides[0]) if len(sides) == 1 else [_millimetres(side) for side in sides]
+
+
+_READERS: dict[str, Callable[[str], JsonValue]] = {
+    "aruco": _tag,
+    "tag_mm": _millimetres,
+    "base_mm": _base,
+    "height_mm": _millimetres,
+    "elevation": _inches,
+    "facing": lambda cell: _number(cell, "°|deg|degrees"),
+    "figures": _whole,
+    "next": _whole,
+    "route": _route,
+    "at": _point,
+    "x": _inches,
+    "y": _inches,
+    "weapons": _words,
+    "status": _words,
+}

@@ -1,0 +1,49 @@
+"""`tableumpire import`: a CSV roster into a scenario."""
+
+from pathlib import Path
+
+import click
+
+from board import limits
+from board.errors import BadInput
+from board.files import read_bytes, read_text, write_atomically
+from calibration.tag_choice import most_distinct
+from rules.roster import scenario_for, with_pieces_rewritten, with_roster
+from rules.roster_file import parse_roster
+from rules.scenario_file import parse_scenario, scenario_toml
+from tableumpire.cli.options import FILE
+
+
+@click.command()
+@click.argument("roster_path", type=FILE, metavar="FILE")
+@click.option("--out", type=FILE, required=True, metavar="SCENARIO", help="A new or existing scenario file.")
+def command(roster_path: Path, out: Path) -> None:
+    """Import a CSV roster into a new or existing scenario.
+
+    The columns are the keys of [[pieces]]; name and side are needed. A figure with no tag is given one,
+    unless its aruco is "none". A figure already in the scenario is updated.
+    """
+    roster = parse_roster(read_bytes(roster_path, limits.TEXT_BYTES), str(roster_path))
+    if out.suffix.casefold() in (".csv", ".tsv"):
+        raise BadInput(f"{out}: --out names the scenario to write, such as raid.toml, not the roster.")
+    text = read_text(out) if out.exists() and out.stat().st_size else ""
+    before = parse_scenario(text, str(out)) if text else scenario_for(roster, _title(out))
+    after = with_roster(before, roster, most_distinct)
+    written = with_pieces_rewritten(text, before, after) if text else scenario_toml(after)
+    write_atomically(out, written.encode())
+
+    for warning in roster.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    added = len(after.pieces) - len(before.pieces)
+    changed = sum(old != new for old, new in zip(before.pieces, after.pieces, strict=False))
+    click.echo(f"{out}: {added} added, {changed} changed, {len(after.pieces)} in all.")
+    if not text:
+        table = f"{after.table.width:g}×{after.table.depth:g}″"
+        click.echo(f"It is a new {after.ruleset} scenario on a {table} table.")
+    elif after.table.dictionary != before.table.dictionary:
+        click.echo(f"It now uses {after.table.dictionary}, for more tags. Those already printed stay good.")
+
+
+def _title(path: Path) -> str:
+    printable = "".join(filter(str.isprintable, path.stem.replace("_", " ").replace("-", " ")))
+    return printable.strip().capitalize()[: limits.NAME_LETTERS] or "Untitled game"
