@@ -1,0 +1,1 @@
+"""The set-up guide: from an empty table to a game."""
