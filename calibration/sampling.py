@@ -13,10 +13,10 @@ Singles = NDArray[np.float32]
 _LIGHT = ((np.arange(256) / 255) ** 2.2).astype(np.float32)
 
 
-def sample(image: Pixels, pixels: NDArray[np.floating[Any]]) -> Pixels:
+def sample(image: Pixels, pixels: NDArray[np.floating[Any]], interpolation: int = cv2.INTER_LINEAR) -> Pixels:
     """The picture at (n, ..., 2) pixels, as (n, the rest, channels). Beyond its edge it is black."""
     places = np.ascontiguousarray(pixels, np.float32).reshape(len(pixels), -1, 2)
-    return np.asarray(cv2.remap(image, places, None, cv2.INTER_LINEAR), np.uint8)  # type: ignore[call-overload]
+    return np.asarray(cv2.remap(image, places, None, interpolation), np.uint8)  # type: ignore[call-overload]
 
 
 def grey(image: Pixels) -> Pixels:

@@ -1,0 +1,110 @@
+"""`tableumpire scan`: what stands where in a photo."""
+
+import json
+import math
+from pathlib import Path
+
+import click
+import cv2
+from rich.box import SIMPLE_HEAD
+from rich.console import Console
+from rich.table import Table
+
+from board.errors import BadInput
+from board.files import write_atomically
+from rules.scenario import Scenario
+from rules.scenario_file import load_scenario
+from tableumpire.cli.lens_option import lens_given
+from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option, scenario_option
+from vision.annotate import annotate
+from vision.readings import Scan
+from vision.scan import scan_photo
+
+_PICTURE_TYPES = (".png", ".jpg", ".jpeg")
+
+
+@click.command()
+@click.argument("photo", type=FILE)
+@scenario_option
+@lens_option
+@camera_height_option
+@click.option("--annotate", "drawing", type=FILE, metavar="OUT.png", help="Draw what was found on the photo.")
+@json_option
+def command(
+    photo: Path,
+    scenario_path: Path,
+    lens_path: Path | None,
+    camera_height: float | None,
+    drawing: Path | None,
+    as_json: bool,
+) -> None:
+    """Say what stands where in a photo of the table."""
+    if drawing:
+        _check_drawing(drawing, photo)
+    scenario = load_scenario(scenario_path)
+    image, found = scan_photo(photo, scenario.board, scenario.pieces, lens_given(lens_path), camera_height)
+    if drawing:
+        drawn = annotate(image, found, scenario.board, scenario.pieces)
+        write_atomically(drawing, cv2.imencode(drawing.suffix.lower(), drawn)[1].tobytes())
+    if as_json:
+        click.echo(json.dumps(_as_data(found)))
+    else:
+        _show(found, scenario)
+
+
+def _check_drawing(drawing: Path, photo: Path) -> None:
+    if drawing.suffix.lower() not in _PICTURE_TYPES:
+        raise BadInput(f"{drawing}: pictures are saved as PNG or JPEG. End the name with .png or .jpg.")
+    if drawing.exists() and photo.exists() and drawing.samefile(photo):
+        raise BadInput(f"{drawing}: is the photo itself, which would be lost. Give --annotate another name.")
+
+
+def _as_data(found: Scan) -> dict[str, object]:
+    pieces = [
+        {
+            "name": reading.name,
+            "x": round(reading.stance.x, 4),
+            "y": round(reading.stance.y, 4),
+            "z": round(reading.stance.z, 4),
+            "facing": round(reading.stance.facing, 2) % 360,
+            "error": round(reading.stance.error, 4),
+        }
+        for reading in found.pieces
+    ]
+    dice = [
+        {"colour": d.colour, "value": d.value, "x": round(d.x, 3), "y": round(d.y, 3)} for d in found.dice
+    ]
+    return {
+        "pieces": pieces,
+        "dice": dice,
+        "unknown_tags": list(dict.fromkeys(s.code for s in found.strangers)),
+    }
+
+
+def _show(found: Scan, scenario: Scenario) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    tagged = [piece.name for piece in scenario.pieces if piece.code is not None]
+    console.print(f"Found {len(found.pieces)} of {len(tagged)} tagged pieces. Lengths are in inches.")
+    pieces = _table("Piece", "x", "y", "z", "Facing", "Error")
+    for reading in found.pieces:
+        x, y, z, facing, error = reading.stance
+        within = f"±{math.ceil(error * 100) / 100:.2f}"
+        pieces.add_row(reading.name, f"{x:.2f}", f"{y:.2f}", f"{z:g}", f"{round(facing) % 360}°", within)
+    dice = _table("Die", "Value", "x", "y")
+    for die in found.dice:
+        dice.add_row(die.colour, str(die.value or "unread"), f"{die.x:.2f}", f"{die.y:.2f}")
+    for table in (pieces, dice):
+        if table.row_count:
+            console.print(table)
+    seen = {reading.name for reading in found.pieces}
+    if absent := [name for name in tagged if name not in seen]:
+        console.print(f"Not seen: {', '.join(absent)}.")
+    for stranger in found.strangers:
+        console.print(f"Tag {stranger.code!r} at {stranger.x:.1f}, {stranger.y:.1f} is not in the scenario.")
+
+
+def _table(first: str, *numbers: str) -> Table:
+    table = Table(first, box=SIMPLE_HEAD)
+    for heading in numbers:
+        table.add_column(heading, justify="right")
+    return table

@@ -1,0 +1,56 @@
+"""What stands where, from one picture."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from board.errors import BadInput
+from board.ground import Board
+from board.pieces import Piece
+from calibration.camera import Camera
+from calibration.lens import Lens
+from calibration.lens_file import load_lens
+from calibration.pose import find_camera
+from vision.photos import load_photo
+from vision.readings import Image, Scan
+from vision.tags import TagFinder
+
+
+def scan(
+    image: Image,
+    board: Board,
+    pieces: Sequence[Piece],
+    lens: Lens | None = None,
+    camera_height: float | None = None,
+    camera: Camera | None = None,
+) -> Scan:
+    """The camera is found from the anchor cards, unless it is given."""
+    if camera is None:
+        image, camera = _locate(image, board, lens, camera_height)
+    found = TagFinder(camera, board, pieces).find(image)
+    return Scan(camera, found.pieces, (), found.strangers)
+
+
+def scan_photo(
+    path: Path,
+    board: Board,
+    pieces: Sequence[Piece],
+    lens: Lens | Path | None = None,
+    camera_height: float | None = None,
+) -> tuple[Image, Scan]:
+    """The picture as it was scanned, upright and not mirrored, and what it shows."""
+    image, lens = load_photo(path, load_lens(lens) if isinstance(lens, Path) else lens)
+    try:
+        image, camera = _locate(image, board, lens, camera_height)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+    return image, scan(image, board, pieces, camera=camera)
+
+
+def _locate(
+    image: Image, board: Board, lens: Lens | None, camera_height: float | None
+) -> tuple[Image, Camera]:
+    pose = find_camera(image, board.table, lens, camera_height)
+    return np.asarray(cv2.flip(image, 1), np.uint8) if pose.mirrored else image, pose.camera
