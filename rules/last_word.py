@@ -14,6 +14,8 @@ from rules.tape import holds
 
 # Keeps these ids apart from a ruleset's.
 PREFIX = "table:"
+# These keep up with the table rather than change the game, so undo passes over them.
+ASIDES = frozenset(PREFIX + name for name in ("pause", "resume", "continue", "done", "all-done", "dice"))
 
 
 def _action(name: str, label: str, piece: str | None = None, *, primary: bool = False) -> Action:

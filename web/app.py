@@ -1,0 +1,64 @@
+"""The Flask app: its routes, and one shape for every error."""
+
+import mimetypes
+from collections.abc import Callable, Collection, Iterable
+
+from flask import Blueprint, Flask
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from board import limits
+from board.errors import BadInput
+from rules.commands import Refusal
+from rules.journal import NotSaved
+from web.gate import gate
+from web.host import Host
+from web.invitations import invitations
+from web.measuring import measuring
+from web.pairing import Pairing
+from web.play import play
+
+
+def create_app(
+    host: Host,
+    pairing: Pairing,
+    *,
+    address: Callable[[], str] = lambda: "http://localhost",
+    host_names: Collection[str] = (),
+    more: Iterable[Blueprint] = (),
+) -> Flask:
+    # Windows takes these from its registry, where they may be wrong.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    mimetypes.add_type("application/manifest+json", ".webmanifest")
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = limits.FILE_BYTES
+    for routes in (
+        gate(pairing, host_names),
+        invitations(pairing, address),
+        play(host),
+        measuring(host),
+        *more,
+    ):
+        app.register_blueprint(routes)
+    app.register_error_handler(Refusal, lambda error: _problem(409, error.code, str(error)))
+    app.register_error_handler(NotSaved, lambda error: _problem(507, "not-saved", str(error)))
+    app.register_error_handler(BadInput, lambda error: _problem(400, "bad-input", str(error)))
+    app.register_error_handler(
+        RecursionError, lambda _: _problem(400, "bad-input", "It is nested too deeply.")
+    )
+    app.register_error_handler(HTTPException, _http_problem)
+    return app
+
+
+def _problem(status: int, code: str, message: str) -> ResponseReturnValue:
+    return {"code": code, "message": message}, status
+
+
+def _http_problem(error: HTTPException) -> ResponseReturnValue:
+    status = error.code or 500
+    message = {
+        413: f"That is too large. A file may have at most {limits.FILE_BYTES // 1_000_000} MB.",
+        500: "Table Umpire hit a fault, and nothing was changed. The terminal has the details.",
+    }.get(status, error.description or error.name)
+    return _problem(status, error.name.lower().replace(" ", "-"), message)

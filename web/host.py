@@ -1,0 +1,69 @@
+"""What the web app needs from the running program."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from board.fields import Record
+from rules.commands import Tap
+from rules.history import Step
+from rules.state import Event, Game
+from vision.tracks import TrackState
+
+
+class UnknownTag(Record):
+    code: int | str
+    x: float
+    y: float
+
+
+class CameraHealth(Record):
+    """none: play is by dragging. photo: by a photo after each move. searching: no anchors yet."""
+
+    state: Literal["none", "photo", "searching", "tracking", "paused", "lost"] = "none"
+    name: str = ""
+    trouble: str | None = None
+    rate: int = 0  # frames a second
+    simulated: bool = False  # dragging a piece then moves the simulated miniature
+    has_picture: bool = False
+    unknown_tags: tuple[UnknownTag, ...] = ()
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that a screen may be shown. `serial` rises whenever any of it changes."""
+
+    serial: int
+    game: Game | None = None
+    game_id: str = ""
+    revision: int = 0
+    moment: int = 0
+    can_undo: bool = False
+    can_redo: bool = False
+    log: Sequence[Event] = ()  # the latest lines, oldest first
+    log_length: int = 0
+    tracks: Mapping[str, TrackState] = field(default_factory=dict)
+    camera: CameraHealth = field(default_factory=CameraHealth)
+    trouble: str | None = None  # such as a full disk
+
+
+class Host(Protocol):
+    def snapshot(self) -> Snapshot: ...
+
+    def wait(self, serial: int, timeout: float) -> Snapshot | None:
+        """The snapshot, as soon as it is newer than `serial` or the time is up. None once the program stops."""
+
+    def tap(self, tap: Tap, key: str, moment: int | None) -> int:
+        """Gives the revision, once it is stored. Raises a Refusal."""
+
+    def take_photo(self, data: bytes) -> None:
+        """Updates the board from a photo of the table. Raises BadInput."""
+
+    def picture(self) -> bytes | None:
+        """The camera's newest picture as a JPEG, with what was found and the next errand drawn on it."""
+
+    def steps(self) -> Sequence[Step]:
+        """The game so far, without what was undone."""
+
+    def photos(self) -> Mapping[str, bytes]:
+        """JPEGs by label: `turn-3` is the table as turn 3 ended, and `pause` as it was last paused."""

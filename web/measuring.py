@@ -1,0 +1,102 @@
+"""Routes that measure and change nothing: verdicts, the side view and the danger map."""
+
+import math
+
+import numpy as np
+from flask import Blueprint, abort, request
+
+from board.ground import Floats
+from board.sight import side_view
+from rules.judge import scene_of
+from rules.ruleset import ruleset_named
+from rules.state import Game
+from web.gate import role
+from web.host import Host
+from web.view import Curtain
+
+Json = dict[str, object]
+
+# Half-inch cells on a three-foot table.
+_DANGER_CELLS = 72 * 72
+
+
+def current_game(host: Host) -> Game:
+    game = host.snapshot().game
+    if game is None:
+        abort(409, "No game is open.")
+    return game
+
+
+def measuring(host: Host) -> Blueprint:
+    routes = Blueprint("measuring", __name__, url_prefix="/api")
+
+    @routes.get("/measure")
+    def measure() -> Json:
+        """From one piece to each enemy, and back; or, with `to`, to that piece, with the side view."""
+        game = current_game(host)
+        known, ruleset = _known(game), ruleset_named(game.ruleset)
+        name = _piece("from", known)
+        if "to" in request.args:
+            others = [_piece("to", [each for each in known if each != name])]
+        else:
+            others = [each for each in known if game.figure(each).side != game.figure(name).side]
+        hide = {"reported"}
+        return {
+            "verdicts": [ruleset.verdict(game, name, other).model_dump(exclude=hide) for other in others],
+            "back": [ruleset.verdict(game, other, name).model_dump(exclude=hide) for other in others],
+            "side_view": _side_view(game, name, others[0]) if "to" in request.args else None,
+        }
+
+    @routes.get("/danger")
+    def danger() -> Json:
+        """One digit a cell, in rows from the near left: 0 safe, 1 safe only by sneaking, 2 spotted."""
+        game = current_game(host)
+        curtain, name = Curtain(game, role()), _piece("piece", _known(game))
+        later = request.args.get("later", "0") not in ("0", "false", "")
+        if not scene_of(game).has_danger_map:
+            abort(409, "There is no danger map just now.")
+        if curtain.drawn and (later or curtain.hidden):
+            abort(403, "That map would give away secrets. Ask the umpire.")
+        columns, rows, points = _grid(game)
+        cells = ruleset_named(game.ruleset).danger(game, name, points, later)
+        return {
+            "columns": columns,
+            "rows": rows,
+            "cells": (cells + ord("0")).astype(np.uint8).tobytes().decode(),
+        }
+
+    return routes
+
+
+def _known(game: Game) -> list[str]:
+    hidden = Curtain(game, role()).hidden
+    return [name for name in game.on_table() if name not in hidden]
+
+
+def _piece(argument: str, known: list[str]) -> str:
+    name = request.args.get(argument, "")
+    if name not in known:
+        abort(404, f'"{argument}" must name a piece that is on the table.')
+    return name
+
+
+def _side_view(game: Game, one: str, other: str) -> Json:
+    observer, target = game.standing(one), game.standing(other)
+    return {
+        "length": observer.stance.gap(target.stance),
+        "observer": {"feet": observer.feet, "top": observer.eye[2]},
+        "target": {"feet": target.feet, "top": target.eye[2]},
+        "stretches": [
+            {"start": start, "end": end, "name": feature.name, "kind": feature.kind, "height": feature.height}
+            for start, end, feature in side_view(game.board, observer, target)
+        ],
+    }
+
+
+def _grid(game: Game) -> tuple[int, int, Floats]:
+    table = game.scenario.table
+    cell = math.sqrt(table.width * table.depth / _DANGER_CELLS)
+    columns, rows = round(table.width / cell), round(table.depth / cell)
+    xs = (np.arange(columns) + 0.5) * table.width / columns
+    ys = (np.arange(rows) + 0.5) * table.depth / rows
+    return columns, rows, np.stack(np.meshgrid(xs, ys), -1).reshape(-1, 2)

@@ -1,0 +1,77 @@
+"""The play screen's routes: the page, its view, its taps and its pictures."""
+
+from typing import Annotated
+
+from flask import Blueprint, Response, abort, current_app, redirect, request
+from flask.typing import ResponseReturnValue
+from pydantic import Field
+
+from board.complaints import checked
+from board.fields import Record
+from rules.commands import Tap
+from web.gate import only_the_umpire, role
+from web.host import Host
+from web.streams import Streams
+
+_TAP_BYTES = 100_000
+
+
+class Tapped(Record):
+    key: Annotated[str, Field(min_length=1, max_length=100)]
+    moment: int | None = None
+    tap: Annotated[Tap, Field(discriminator="type")]
+
+
+def play(host: Host) -> Blueprint:
+    routes = Blueprint("play", __name__)
+    streams = Streams(host)
+
+    @routes.get("/")
+    def page() -> ResponseReturnValue:
+        if host.snapshot().game is None and role() == "umpire":
+            return redirect("/setup")
+        return current_app.send_static_file("index.html")
+
+    @routes.get("/api/view")
+    def view() -> Response:
+        return Response(streams.view(host.snapshot(), role()), mimetype="application/json")
+
+    @routes.get("/api/events")
+    def events() -> Response:
+        watcher = role()
+        if not streams.take(watcher):
+            abort(503, "Too many screens are connected. Close one.")
+        response = Response(streams.events(watcher), mimetype="text/event-stream")
+        response.call_on_close(lambda: streams.release(watcher))
+        return response
+
+    @routes.post("/api/tap")
+    def tap() -> dict[str, int]:
+        only_the_umpire()
+        request.max_content_length = _TAP_BYTES
+        tapped = checked(Tapped, request.get_json())
+        return {"revision": host.tap(tapped.tap, tapped.key, tapped.moment)}
+
+    @routes.post("/api/photo")
+    def photo() -> dict[str, int]:
+        only_the_umpire()
+        host.take_photo(request.get_data())
+        return {"revision": host.snapshot().revision}
+
+    @routes.get("/api/picture.jpg")
+    def picture() -> Response:
+        only_the_umpire()
+        return _jpeg(host.picture())
+
+    @routes.get("/api/photos/<label>.jpg")
+    def kept_photo(label: str) -> Response:
+        only_the_umpire()
+        return _jpeg(host.photos().get(label))
+
+    return routes
+
+
+def _jpeg(data: bytes | None) -> Response:
+    if data is None:
+        abort(404, "There is no such picture yet.")
+    return Response(data, mimetype="image/jpeg")

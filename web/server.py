@@ -1,0 +1,101 @@
+"""Serves the app with cheroot, and finds the addresses by which it is reached."""
+
+import errno
+import ipaddress
+import socket
+import threading
+
+import ifaddr
+from cheroot import wsgi
+from flask import Flask
+
+from board.errors import BadInput
+from web.streams import MOST_STREAMS
+
+# Not 5000 or 7000: AirPlay holds those.
+DEFAULT_PORT = 8236
+EVERYWHERE = "0.0.0.0"
+_PORTS_TRIED = 20
+# cheroot's pool does not grow, so some threads must always be left for ordinary requests.
+_THREADS = MOST_STREAMS + 16
+
+
+class Server:
+    """Takes the port asked for, or the next that is free."""
+
+    def __init__(self, app: Flask, host: str, port: int) -> None:
+        self.host = host
+        self._server = _listening(app, host, port)
+        self.port: int = self._server.socket.getsockname()[1]
+        self._thread = threading.Thread(target=self._server.serve, name="server", daemon=True)
+        self._thread.start()
+
+    @property
+    def own_address(self) -> str:
+        return self._address({EVERYWHERE: "127.0.0.1", "::": "::1"}.get(self.host, self.host))
+
+    @property
+    def network_addresses(self) -> list[str]:
+        """For other devices, the likeliest first. Empty when they cannot reach this server."""
+        if self.host in (EVERYWHERE, "::"):
+            return [self._address(each) for each in _network_addresses()]
+        return [] if self.host in ("localhost", "::1") or self.host.startswith("127.") else [self.own_address]
+
+    def _address(self, host: str) -> str:
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    def stop(self) -> None:
+        """Gives up waiting after a second: a stalled screen must not hold up Ctrl-C."""
+        stopping = threading.Thread(target=self._server.stop, name="stopping", daemon=True)
+        stopping.start()
+        stopping.join(1.0)
+
+
+def _listening(app: Flask, host: str, port: int) -> wsgi.Server:
+    ports = range(port, min(port + _PORTS_TRIED, 65536)) if port else [0]
+    free = next((each for each in ports if _is_free(host, each)), None)
+    if free is None:
+        raise BadInput(f"Ports {port} to {ports[-1]} are all in use. Choose another with --port.")
+    server = wsgi.Server(
+        (host, free), app, numthreads=_THREADS, request_queue_size=128, timeout=5, shutdown_timeout=0.3
+    )
+    server.max_request_header_size = 64_000
+    server.keep_alive_conn_limit = 200
+    server.expiration_interval = 0.2
+    # Workers inherit being daemons from the thread that starts them, and so cannot keep the program alive.
+    failures: list[OSError] = []
+
+    def prepare() -> None:
+        try:
+            server.prepare()
+        except OSError as error:
+            failures.append(error)
+
+    starter = threading.Thread(target=prepare, daemon=True)
+    starter.start()
+    starter.join()
+    if failures:
+        raise BadInput(f"Cannot listen on {host}, port {free}: {failures[0]}. Try another --port.")
+    return server
+
+
+def _is_free(host: str, port: int) -> bool:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except (OSError, TypeError, UnicodeError) as error:
+        if getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES):
+            return False
+        raise BadInput(
+            f'--host "{host}" is not an address of this computer. Leave it out to use all.'
+        ) from None
+    return True
+
+
+def _network_addresses() -> list[str]:
+    """Read from the adapters, so that nothing is sent anywhere to find them."""
+    found = [ipaddress.IPv4Address(ip.ip) for each in ifaddr.get_adapters() for ip in each.ips if ip.is_IPv4]
+    usable = [each for each in found if not (each.is_loopback or each.is_link_local)]
+    # Home routers hand out 192.168; 172.16 and up is most often a virtual machine's.
+    return sorted(
+        map(str, usable), key=lambda each: (not each.startswith("192.168."), each.startswith("172."))
+    )

@@ -1,0 +1,52 @@
+"""Server-sent events. Each open stream holds one of the server's threads, so they are few and short."""
+
+import threading
+import time
+from collections.abc import Iterator
+
+from web.host import Host, Snapshot
+from web.view import Role, view_of
+
+MOST_STREAMS = 32
+HEARTBEAT = 1.0
+# A sleeping tablet's stream looks alive from here. Ending each one frees the thread; a live page renews it.
+LIFETIME = 60.0
+
+
+class Streams:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._lock = threading.Lock()
+        self._open: dict[Role, int] = {"umpire": 0, "player": 0}
+        self._rendered: dict[Role, tuple[int, str]] = {}
+        self._rendering = threading.Lock()
+
+    def view(self, snapshot: Snapshot, role: Role) -> str:
+        """Rendered once for all the screens of a role."""
+        with self._rendering:
+            if self._rendered.get(role, (-1, ""))[0] < snapshot.serial:
+                self._rendered[role] = snapshot.serial, view_of(snapshot, role).model_dump_json()
+            return self._rendered[role][1]
+
+    def take(self, role: Role) -> bool:
+        """Players never get the last few, so that they cannot shut the umpire out."""
+        with self._lock:
+            if sum(self._open.values()) >= MOST_STREAMS - (4 if role == "player" else 0):
+                return False
+            self._open[role] += 1
+            return True
+
+    def release(self, role: Role) -> None:
+        with self._lock:
+            self._open[role] -= 1
+
+    def events(self, role: Role) -> Iterator[str]:
+        """Every message is the whole view, so a screen that missed some needs only the next."""
+        yield "retry: 300\n\n"
+        serial, end = -1, time.monotonic() + LIFETIME
+        while time.monotonic() < end and (snapshot := self._host.wait(serial, HEARTBEAT)):
+            if snapshot.serial == serial:
+                yield "event: ping\ndata: {}\n\n"
+            else:
+                serial = snapshot.serial
+                yield f"event: view\ndata: {self.view(snapshot, role)}\n\n"

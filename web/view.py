@@ -1,0 +1,250 @@
+"""The JSON that the page draws, and what the players' view leaves out of it."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, TypeVar
+
+from board.fields import Record
+from board.paths import length_of
+from board.pieces import Die, Stance
+from board.table import Table
+from board.terrain import Terrain
+from rules.judge import scene_of
+from rules.offers import Action, Mark, Notice, PieceNote, Prompt, Ring, Spot, Tone
+from rules.ruleset import ruleset_named
+from rules.state import Event, Game
+from vision.tracks import TrackState
+from web.host import CameraHealth, Snapshot
+
+Role = Literal["umpire", "player"]
+Told = TypeVar("Told", Event, Notice, Mark)
+
+
+class Place(Record):
+    x: float
+    y: float
+    z: float
+    facing: float
+    error: float
+
+
+class PieceView(Record):
+    name: str
+    side: str
+    team: str | None
+    notes: str
+    round: bool
+    width: float
+    length: float
+    height: float
+    elevation: float
+    tagged: bool
+    place: Place | None  # None when it is out of play or not yet deployed
+    out: str | None
+    # Set while a move is provisional: where it began, the way it is taken to have gone, and how far.
+    start: Place | None
+    path: tuple[Spot, ...]
+    moved: float | None
+    seen: Place | None  # where the camera last saw the miniature
+    tracking: TrackState | Literal["unseen"] | None  # None: no tag, or no camera
+    figures: int
+    status: tuple[str, ...]
+    about: str
+    badges: tuple[str, ...]
+    rings: tuple[Ring, ...]
+    active: bool
+    secret: bool
+
+
+class ErrandView(Record):
+    piece: str
+    start: Place | None
+    to: Place | None  # None: take it off the table
+    path: tuple[Spot, ...]
+    why: str
+
+
+class DieView(Record):
+    colour: str
+    value: int | None
+    x: float
+    y: float
+
+
+class GameView(Record):
+    name: str
+    notes: str
+    ruleset: str
+    table: Table
+    terrain: tuple[Terrain, ...]
+    sides: tuple[str, ...]
+    turn: int
+    phase: str
+    headline: str
+    tone: Tone
+    pause: Literal["paused", "resuming"] | None
+    outcome: str | None
+    pieces: tuple[PieceView, ...]
+    dice: tuple[DieView, ...]
+    marks: tuple[Mark, ...]
+    notices: tuple[Notice, ...]
+    actions: tuple[Action, ...]
+    prompt: Prompt | None
+    so_far: tuple[Event, ...]  # what has happened in the command that the prompt holds up
+    errands: tuple[ErrandView, ...]  # the first is the one to guide
+    has_danger_map: bool
+
+
+class View(Record):
+    role: Role
+    serial: int
+    game_id: str
+    revision: int
+    moment: int
+    game: GameView | None
+    can_undo: bool
+    can_redo: bool
+    log: tuple[Event, ...]  # the latest lines, oldest first
+    log_length: int  # of the whole log, so that a page can tell which lines are new
+    camera: CameraHealth
+    trouble: str | None
+
+
+class Curtain:
+    """Keeps a game's secrets from the players' view. For the umpire it hides nothing."""
+
+    def __init__(self, game: Game | None, role: Role) -> None:
+        self.drawn = role != "umpire"
+        self.hidden: set[str] = set()
+        if game and self.drawn:
+            notes = scene_of(game).pieces
+            self.hidden = {n for n, s in game.pieces.items() if s.secret or (n in notes and notes[n].secret)}
+        names = set(self.hidden)
+        if game and self.hidden:
+            # A team's name gives it away too, unless one of the team is in plain view.
+            teams = {game.figure(name).team for name in self.hidden}
+            teams -= {figure.team for figure in game.scenario.pieces if figure.name not in self.hidden}
+            names |= {team for team in teams if team}
+        words = "|".join(map(re.escape, sorted(names)))
+        self._names = re.compile(rf"(?<![\w-])({words})(?![\w-])") if names else None
+
+    def hides(self, *texts: str) -> bool:
+        return bool(self._names and any(map(self._names.search, texts)))
+
+    def only_open(self, told: Iterable[Told]) -> tuple[Told, ...]:
+        if not self.drawn:
+            return tuple(told)
+        return tuple(
+            each
+            for each in told
+            if not (each.secret or each.piece in self.hidden)
+            and not self.hides(*((each.label, each.why) if isinstance(each, Mark) else (each.text,)))
+        )
+
+
+def view_of(snapshot: Snapshot, role: Role) -> View:
+    curtain, camera, umpire = Curtain(snapshot.game, role), snapshot.camera, role == "umpire"
+    return View(
+        role=role,
+        serial=snapshot.serial,
+        game_id=snapshot.game_id,
+        revision=snapshot.revision,
+        moment=snapshot.moment,
+        game=game_view(snapshot.game, curtain, snapshot) if snapshot.game else None,
+        can_undo=snapshot.can_undo and umpire,
+        can_redo=snapshot.can_redo and umpire,
+        log=curtain.only_open(snapshot.log),
+        log_length=snapshot.log_length,
+        camera=camera if umpire else CameraHealth(state=camera.state, rate=camera.rate),
+        trouble=snapshot.trouble if umpire else None,
+    )
+
+
+def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) -> GameView:
+    """With no snapshot, as for a step of the replay, nothing is said of the camera."""
+    scene, scenario, question = scene_of(game), game.scenario, game.question
+    umpire = not curtain.drawn
+    watching = snapshot is not None and snapshot.camera.state != "none"
+    tracks = snapshot.tracks if snapshot else {}
+    return GameView(
+        name=scenario.name,
+        notes=scenario.notes if umpire else "",
+        ruleset=game.ruleset,
+        table=scenario.table,
+        terrain=scenario.terrain,
+        sides=tuple(scenario.sides),
+        turn=game.turn,
+        phase="" if curtain.hides(scene.phase) else scene.phase,
+        headline="The umpire is busy." if curtain.hides(scene.headline) else scene.headline,
+        tone=scene.tone,
+        pause=game.pause,
+        outcome=game.outcome,
+        pieces=tuple(
+            _piece(game, figure.name, scene.pieces.get(figure.name, _NO_NOTE), umpire).but(
+                tracking=tracks.get(figure.name, "unseen") if watching and figure.code is not None else None
+            )
+            for figure in scenario.pieces
+            if figure.name not in curtain.hidden
+        ),
+        dice=tuple(map(_die, game.dice)),
+        marks=curtain.only_open(scene.marks),
+        notices=curtain.only_open(scene.notices),
+        actions=scene.actions if umpire else (),
+        prompt=question.prompt if question and umpire and not game.pause else None,
+        so_far=curtain.only_open(question.so_far) if question else (),
+        errands=tuple(
+            ErrandView(
+                piece=each.piece,
+                start=_place(each.start),
+                to=_place(each.to),
+                path=each.path,
+                # The reason for a sentry's move gives his route away.
+                why=each.why if umpire else "",
+            )
+            for each in game.errands
+            if each.piece not in curtain.hidden
+        ),
+        has_danger_map=scene.has_danger_map,
+    )
+
+
+_NO_NOTE = PieceNote()
+
+
+def _piece(game: Game, name: str, note: PieceNote, umpire: bool) -> PieceView:
+    figure, state = game.figure(name), game.pieces[name]
+    path = ruleset_named(game.ruleset).path(game, name) if state.move and state.place else ()
+    return PieceView(
+        name=name,
+        side=figure.side,
+        team=figure.team,
+        notes=figure.notes if umpire else "",
+        round=figure.is_round,
+        width=figure.base[0],
+        length=figure.base[1],
+        height=figure.height,
+        elevation=figure.elevation,
+        tagged=figure.code is not None,
+        place=_place(state.place),
+        out=state.out,
+        start=_place(state.at) if path else None,
+        path=path,
+        moved=length_of(path) if path else None,
+        seen=None if state.missing else _place(state.seen),
+        tracking=None,
+        figures=state.figures,
+        status=state.status,
+        about=note.about,
+        badges=note.badges,
+        rings=note.rings,
+        active=note.active,
+        secret=state.secret or note.secret,
+    )
+
+
+def _place(stance: Stance | None) -> Place | None:
+    return Place(**{key: round(value, 3) for key, value in stance._asdict().items()}) if stance else None
+
+
+def _die(die: Die) -> DieView:
+    return DieView(colour=die.colour, value=die.value, x=round(die.x, 2), y=round(die.y, 2))
