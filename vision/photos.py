@@ -42,7 +42,7 @@ def load_photo(path: Path, lens: Lens | None = None, *, upright: bool = True) ->
 
 
 def decode_photo(data: bytes, name: str, lens: Lens | None = None, *, upright: bool = True) -> Photo:
-    """The picture the way up that its owner sees it, and the lens turned to match.
+    """The picture the way up that its owner sees it, and the lens turned and scaled to match.
 
     Without `upright` it is left as the sensor saw it, which is how a lens is calibrated.
     """
@@ -62,7 +62,8 @@ def decode_photo(data: bytes, name: str, lens: Lens | None = None, *, upright: b
     steps = _STEPS.get(orientation, _NO_STEPS) if upright else _NO_STEPS
     if lens and steps != _NO_STEPS and _lies_as(lens, image):
         lens = _turned_lens(lens, (image.shape[1], image.shape[0]), *steps)
-    return Photo(_turned(image, *steps), lens)
+    image = _turned(image, *steps)
+    return Photo(image, lens and lens.fitted((image.shape[1], image.shape[0])))
 
 
 def _too_large(name: str) -> BadInput:
@@ -122,7 +123,8 @@ def _lies_as(lens: Lens, image: Image) -> bool:
 
 
 def _turned_lens(lens: Lens, size: tuple[int, int], swap: bool, reverse_x: bool, reverse_y: bool) -> Lens:
-    matrix, distortion, size = lens.matrix.copy(), lens.distortion.ravel().copy(), lens.size or size
+    lens = lens.fitted(size)
+    matrix, distortion = lens.matrix.copy(), lens.distortion.flatten()
     if swap:
         matrix, size = matrix[np.ix_([1, 0, 2], [1, 0, 2])], (size[1], size[0])
         distortion[2:4] = distortion[3:1:-1]
@@ -132,4 +134,4 @@ def _turned_lens(lens: Lens, size: tuple[int, int], swap: bool, reverse_x: bool,
         if reverse:
             matrix[axis, 2] = size[axis] - 1 - matrix[axis, 2]
             distortion[[term for term in terms if term < len(distortion)]] *= -1
-    return Lens(matrix, distortion, size)
+    return Lens(matrix, distortion, size, lens.name)

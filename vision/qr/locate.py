@@ -1,0 +1,165 @@
+"""Where QR codes lie, found by their finder patterns before anything is decoded.
+
+A level code at any height looks exactly like a larger one on the table, further from the camera. So codes are
+sought as squares on the table's plane, and their height is settled last.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from board.ground import Floats
+from calibration.camera import Camera
+from calibration.sampling import Pixels, Singles, grey, light, sample
+from vision.qr.pattern import FINDER, correlation, fixed_modules
+from vision.window import Window
+
+Places = NDArray[np.complex128]
+
+# The first look draws a code this many pixels wide, and wants this much flicker in it, in grey levels.
+_ROUGH_PX = 28
+_LEAST_FLICKER = 4
+# Closer looks take this many samples to a module.
+_FINE = 2
+# How far the first look may be out, as a share of the code's side.
+_SLACK = 0.35
+# Correlations: with the best three finder patterns, and at the end with all that codes share.
+_LEAST_FINDERS = 0.35
+_LEAST_FIT = 0.45
+
+
+@dataclass(frozen=True)
+class Square:
+    """On the table's plane, in inches. Places are complex numbers, x + iy."""
+
+    centre: complex
+    right: complex  # the top edge, from left to right
+    across: int  # modules
+
+    @property
+    def facing(self) -> complex:
+        return 1j * self.right / abs(self.right)
+
+    def turned(self, quarters: int) -> "Square":
+        return replace(self, right=self.right * 1j**quarters)
+
+    def look(self, image: Pixels, camera: Camera, places: Places) -> Singles:
+        """The light at (n, m) places, given in modules from its middle."""
+        flat = self.centre + self.right / self.across * places
+        points = np.stack([flat.real, flat.imag, np.zeros(flat.shape)], -1)
+        return light(sample(image, camera.pixel_from_table(points)))
+
+
+@dataclass(frozen=True)
+class Fit:
+    square: Square
+    likeness: float  # correlation with the modules that all codes share
+    doubt: float  # inches: the standard deviation of a corner's place
+
+
+@cache
+def grid(modules: int, fine: int = 1) -> Places:
+    """Rows of places from the top left, in modules from the middle."""
+    steps = (np.arange(modules * fine) + 0.5) / fine - modules / 2
+    return np.asarray(steps - 1j * steps[:, None], complex)
+
+
+def busy_spots(window: Window, side: float, most: int) -> Floats:
+    """(n, 2) pixels round which the picture flickers as a code of that side would, the busiest first."""
+    scale = min(1.0, _ROUGH_PX / (side * window.px_per_inch))
+    if min(window.image.shape[:2]) * scale < 1:
+        return np.zeros((0, 2))
+    small = cv2.resize(grey(window.image), None, fx=scale, fy=scale)
+    span = max(3, round(0.8 * side * window.px_per_inch * scale) | 1)
+    flicker = cv2.blur(cv2.absdiff(small, cv2.blur(small, (3, 3))), (span, span))
+    busy = cv2.boxFilter(flicker[::2, ::2], cv2.CV_32F, (span // 4 | 1,) * 2)
+    highest = cv2.dilate(busy, np.ones((span // 2 | 1,) * 2, np.uint8))
+    rows, columns = np.nonzero((busy == highest) & (busy >= _LEAST_FLICKER))
+    busiest = np.argsort(-busy[rows, columns], kind="stable")[:most]
+    return np.asarray((2 * np.column_stack([columns, rows])[busiest] + 0.5) / scale - 0.5 + window.origin)
+
+
+def squares_near(
+    image: Pixels, camera: Camera, place: complex, kinds: Sequence[tuple[float, int]]
+) -> list[Square]:
+    """Of the `kinds` (side and modules across), those whose finder patterns show there, the likest first."""
+    side, across = kinds[0]
+    heading = _grain(Square(place, side, across).look(image, camera, grid(across, _FINE)))
+    tries = [_by_finders(image, camera, Square(place, side * heading, across)) for side, across in kinds]
+    return [
+        square for likeness, square in sorted(tries, key=lambda each: -each[0]) if likeness > _LEAST_FINDERS
+    ]
+
+
+def _grain(patch: Singles) -> complex:
+    """The direction in which the modules' edges run, up to quarter turns."""
+    slopes = cv2.Scharr(patch, -1, 1, 0) - 1j * cv2.Scharr(patch, -1, 0, 1)
+    squared = slopes * slopes
+    return complex(np.exp(0.25j * np.angle((squared * squared / (np.abs(squared) + 1e-9)).sum())))
+
+
+@cache
+def _finder() -> Singles:
+    return np.asarray(
+        cv2.GaussianBlur(FINDER.repeat(_FINE, 0).repeat(_FINE, 1), (0, 0), 0.35 * _FINE), np.float32
+    )
+
+
+def _by_finders(image: Pixels, camera: Camera, guess: Square) -> tuple[float, Square]:
+    slack = round(_SLACK * guess.across)
+    patch = guess.look(image, camera, grid(guess.across + 2 + 2 * slack, _FINE))
+    likeness = cv2.matchTemplate(patch, _finder(), cv2.TM_CCOEFF_NORMED)
+    # A sample's leeway, for a side that is a few per cent from the guess.
+    likeness = (likeness + cv2.dilate(likeness, np.ones((3, 3), np.uint8))) / 2
+    apart = (guess.across - 7) * _FINE
+    near, far = slice(None, -apart), slice(apart, None)
+    corners = np.stack([likeness[far, far], likeness[near, far], likeness[near, near], likeness[far, near]])
+    _, best, _, (column, row) = cv2.minMaxLoc((corners.sum(0) - corners.min(0)) / 3)
+    shift = complex(column / _FINE - slack, slack - row / _FINE) * guess.right / guess.across
+    # The corner without a finder pattern is the bottom right.
+    return best, replace(guess, centre=guess.centre + shift).turned(int(corners[:, row, column].argmin()))
+
+
+@cache
+def _model(across: int) -> tuple[Places, Floats]:
+    """Where to look, and there: the shared modules, 1, and their change with shift, growth and turn."""
+    fixed = fixed_modules(across).repeat(_FINE, 0).repeat(_FINE, 1)
+    soft = cv2.GaussianBlur(fixed, (0, 0), 0.4 * _FINE, borderType=cv2.BORDER_REPLICATE)
+    down, along = np.gradient(soft)
+    known = cv2.erode(np.abs(fixed), np.ones((3, 3), np.uint8)) > 0
+    places, slopes = grid(across + 2, _FINE)[known], (along - 1j * down)[known] * _FINE
+    outward = slopes * places.conj()
+    terms = [soft[known], np.ones(len(places)), slopes.real, slopes.imag, outward.real, outward.imag]
+    return places, np.column_stack(terms)
+
+
+def fitted(image: Pixels, camera: Camera, square: Square) -> Fit | None:
+    """The square moved onto the code, by least squares that discount whatever covers a part of it."""
+    places, terms = _model(square.across)
+    weights = np.ones(len(places))
+    for _ in range(6):
+        seen = square.look(image, camera, places[None])[0]
+        weighted = terms.T * weights
+        inverse = np.linalg.inv(weighted @ terms)
+        contrast, _, *change = answer = inverse @ (weighted @ seen)
+        if contrast < 1e-3:
+            return None
+        misses = (seen - terms @ answer) / contrast
+        weights = 1 / (1 + (misses / 0.6) ** 2)
+        shift, growth = (-complex(*pair) / contrast for pair in (change[:2], change[2:]))
+        square = Square(
+            square.centre + shift * square.right / square.across, square.right * (1 + growth), square.across
+        )
+        if abs(shift) + abs(growth) * square.across < 0.03:
+            break
+    likeness = float(correlation(seen, terms[:, 0]))
+    # Neighbouring samples share their pixels, so there are fewer independent ones than it seems.
+    variance = _FINE**2 * (weights @ misses**2) / weights.sum()
+    modules = np.sqrt(variance * (inverse[2, 2] + inverse[5, 5] * square.across**2 / 2))
+    return (
+        Fit(square, likeness, modules * abs(square.right) / square.across) if likeness > _LEAST_FIT else None
+    )

@@ -1,0 +1,68 @@
+"""The part of a picture that is worth searching for things on the table."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from board.ground import Board, Floats
+from calibration.camera import Camera
+from vision.readings import Image
+
+Region = tuple[float, float, float, float]  # pixels: left, top, right, bottom
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """Things whose middles lie from `low` to `high` are sought. `image` shows them whole."""
+
+    low: Floats
+    high: Floats
+    image: Image
+    origin: NDArray[np.intp]  # where `image` begins in the picture
+    px_per_inch: float
+
+    def holds(self, pixels: Floats) -> NDArray[np.bool_]:
+        return np.asarray(((pixels >= self.low) & (pixels <= self.high)).all(-1))
+
+
+def window_on(image: Image, camera: Camera, board: Board, region: Region | None, rim: float) -> Window | None:
+    """On the table, or on that region of it, with `rim` inches to spare. None if they do not meet."""
+    low, high, px_per_inch = _table_in_picture(camera, board)
+    if region is not None:
+        low, high = np.maximum(low, region[:2]), np.minimum(high, region[2:])
+    if (low >= high).any():
+        return None
+    if region is not None:
+        px_per_inch = _px_per_inch(camera, board, camera.table_from_pixel([(low + high) / 2]))
+    left, top = origin = np.maximum(low - rim * px_per_inch, 0).astype(np.intp)
+    right, bottom = np.ceil(high + rim * px_per_inch).astype(np.intp)
+    return Window(low, high, image[top:bottom, left:right], origin, px_per_inch)
+
+
+def pixel_axes(camera: Camera, points: Floats) -> Floats:
+    """(n, 2, 2): the columns are an inch along x and along y, in pixels, at each of (n, 3) points."""
+    return camera.slopes(points)[1][..., :2]
+
+
+@lru_cache(maxsize=4)
+def _table_in_picture(camera: Camera, board: Board) -> tuple[Floats, Floats, float]:
+    table, size = board.table, np.array(camera.size, float)
+    # Room for a tab that hangs over the edge, and for a tag on a tall model on the highest ground.
+    xs, ys = np.linspace(-2, table.width + 2, 9), np.linspace(-2, table.depth + 2, 9)
+    points = np.stack(np.meshgrid(xs, ys, [0, board.levels()[-1] + 2]), -1).reshape(-1, 3)
+    pixels = camera.pixel_from_table(points)
+    low, high = np.clip(pixels.min(0), 0, size), np.clip(pixels.max(0), 0, size)
+    ahead = (points - camera.position) @ camera.camera_from_table[2] > 0
+    if not ahead.all():
+        low, high = 0 * size, size
+    shown = ahead & ((pixels >= 0) & (pixels <= size)).all(1) & (points[:, 2] == 0)
+    return low, high, _px_per_inch(camera, board, points[shown] if shown.any() else points)
+
+
+def _px_per_inch(camera: Camera, board: Board, points: Floats) -> float:
+    """Midway between the least and the most, at the nearest places on the table."""
+    on_table = np.clip(points, 0, [board.table.width, board.table.depth, 0])
+    scales = np.sqrt(np.abs(np.linalg.det(pixel_axes(camera, on_table))))
+    return float(np.sqrt(scales.min() * scales.max()))
