@@ -1,0 +1,66 @@
+"""Real Chromium, with touch. An error in the console of any page fails the test."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.browser.chromium import TABLET, launch
+
+# Only a failing test waits this long; a busy machine needs the room.
+PATIENCE_MS = 30_000
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if Path(__file__).parent in item.path.parents:
+            item.add_marker(pytest.mark.browser)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            chromium = launch(playwright)
+        except Error as error:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(
+                "Chromium would not start. Install it, or run `python -m playwright install chromium`, or "
+                f"set TABLEUMPIRE_CHROMIUM to its path. ({error.message.splitlines()[0]})"
+            )
+        expect.set_options(timeout=PATIENCE_MS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def expected_errors():
+    """Patterns of console errors that a test causes on purpose, such as "status of 400"."""
+    return []
+
+
+@pytest.fixture
+def open_page(browser, expected_errors):
+    """Opens an address on a new device, with cookies of its own."""
+    devices, errors = [], []
+
+    def opened(address, size=TABLET, theme="dark", script=None):
+        viewport = {"width": size[0], "height": size[1]}
+        device = browser.new_context(
+            viewport=viewport, has_touch=True, color_scheme=theme, reduced_motion="reduce"
+        )
+        devices.append(device)
+        device.set_default_timeout(PATIENCE_MS)
+        if script:
+            device.add_init_script(script)
+        page = device.new_page()
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.on("pageerror", lambda error: errors.append(error.stack or error.message))
+        page.goto(address)
+        return page
+
+    yield opened
+    for device in devices:
+        device.close()
+    assert [error for error in errors if not any(re.search(p, error) for p in expected_errors)] == []
