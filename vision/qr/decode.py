@@ -22,15 +22,20 @@ class QrCode(NamedTuple):
     corners_px: Floats  # (4, 2): the code's own top left corner, then clockwise
 
 
-def decode(grey: Pixels) -> list[QrCode]:
-    return _by_zbar(grey) or _by_zxing(grey)
+def first_text(grey: Pixels) -> str | None:
+    codes = _by_zbar(grey)
+    # ZBar guesses at the character set of anything but ASCII, and can take UTF-8 for Shift JIS.
+    if not codes or not codes[0].text.isascii():
+        codes = _by_zxing(grey) or codes
+    return codes[0].text if codes else None
 
 
 def search(grey: Pixels) -> list[QrCode]:
     """Every code in a picture of which nothing is known."""
     for scale, version in _versions(grey):
         # Each reads codes that the other misses. zxing-cpp is first for its finer corners.
-        if codes := _one_for_each_place(_by_zxing(version) + _by_zbar(version)):
+        turned = [QrCode(text, _from_top_left(version, corners)) for text, corners in _by_zbar(version)]
+        if codes := _one_for_each_place(_by_zxing(version) + turned):
             return [QrCode(code.text, (code.corners_px + 0.5) / scale - 0.5) for code in codes]
     return []
 
@@ -76,11 +81,8 @@ def _by_zbar(grey: Pixels) -> list[QrCode]:
         found = zbar.decode(grey, symbols=[zbar.ZBarSymbol.QRCODE])
     except (zbar.PyZbarError, ValueError):
         return []
-    # ZBar guesses at the character set of anything but ASCII, and takes UTF-8 for Shift JIS.
-    if not all(each.data.isascii() for each in found) and (better := _by_zxing(grey)):
-        return better
     return [
-        QrCode(each.data.decode(errors="replace"), _from_top_left(grey, np.array(each.polygon, float)))
+        QrCode(each.data.decode(errors="replace"), np.array(each.polygon, float))
         for each in found
         if len(each.polygon) == 4
     ]

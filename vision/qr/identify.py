@@ -7,8 +7,8 @@ import numpy as np
 
 from calibration.camera import Camera
 from calibration.sampling import Pixels, Singles
-from vision.qr.decode import decode
-from vision.qr.locate import Square, grid
+from vision.qr.decode import first_text
+from vision.qr.locate import Square
 from vision.qr.pattern import correlation, fixed_modules, modules_of
 
 # Error correction makes even texts one letter apart differ widely: such codes correlate by 0.65 at most.
@@ -17,10 +17,10 @@ _CLEAR_LEAD = 0.15
 
 
 def text_of(image: Pixels, camera: Camera, square: Square, roster: Collection[str]) -> str | None:
-    seen = square.look(image, camera, grid(square.across + 2))
+    seen = square.look(image, camera, rim=1, fine=1)
     for sharpening in (0.5, 1.5):
-        if codes := decode(_redrawn(_levelled(seen, sharpening))):
-            return codes[0].text
+        if text := first_text(_redrawn(_levelled(seen, sharpening))):
+            return text
     return _likest(_levelled(seen, 1.0), roster)
 
 

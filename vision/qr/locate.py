@@ -4,7 +4,7 @@ A level code at any height looks exactly like a larger one on the table, further
 sought as squares on the table's plane, and their height is settled last.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from board.ground import Floats
 from calibration.camera import Camera
-from calibration.sampling import Pixels, Singles, grey, light, sample
-from vision.qr.pattern import FINDER, correlation, fixed_modules
+from calibration.sampling import Pixels, Singles, grey, light
+from vision.qr.pattern import CORNERS, FINDER, correlation, fixed_modules
 from vision.window import Window
 
-Places = NDArray[np.complex128]
+Kind = tuple[float, int]  # a side in inches, and the modules across it
 
 # The first look draws a code this many pixels wide, and wants this much flicker in it, in grey levels.
 _ROUGH_PX = 28
@@ -27,8 +27,10 @@ _LEAST_FLICKER = 4
 _FINE = 2
 # How far the first look may be out, as a share of the code's side.
 _SLACK = 0.35
-# Correlations: with the best three finder patterns, and at the end with all that codes share.
-_LEAST_FINDERS = 0.35
+# Correlations. With the best three finder patterns: to try other angles, and to go on to a fit.
+_NEAR_MISS = 0.4
+_LEAST_FINDERS = 0.45
+# With all the modules that codes share, after the fit.
 _LEAST_FIT = 0.45
 
 
@@ -47,11 +49,17 @@ class Square:
     def turned(self, quarters: int) -> "Square":
         return replace(self, right=self.right * 1j**quarters)
 
-    def look(self, image: Pixels, camera: Camera, places: Places) -> Singles:
-        """The light at (n, m) places, given in modules from its middle."""
-        flat = self.centre + self.right / self.across * places
-        points = np.stack([flat.real, flat.imag, np.zeros(flat.shape)], -1)
-        return light(sample(image, camera.pixel_from_table(points)))
+    def look(self, image: Pixels, camera: Camera, rim: int, fine: int = _FINE) -> Singles:
+        """The light on it and on `rim` modules round it, with `fine` samples to a module."""
+        count = (self.across + 2 * rim) * fine
+        flat = self.centre + self.right * (1 + 2 * rim / self.across) * (CORNERS @ [1, -1j] - 0.5 + 0.5j)
+        pixels = camera.pixel_from_table(np.column_stack([flat.real, flat.imag, np.zeros(4)]))
+        # Over so small a patch the lens bends nothing.
+        warp = cv2.getPerspectiveTransform(CORNERS * count - 0.5, pixels.astype(np.float32))
+        patch = cv2.warpPerspective(
+            image, warp, (count, count), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        )
+        return light(np.asarray(patch, np.uint8))
 
 
 @dataclass(frozen=True)
@@ -59,13 +67,6 @@ class Fit:
     square: Square
     likeness: float  # correlation with the modules that all codes share
     doubt: float  # inches: the standard deviation of a corner's place
-
-
-@cache
-def grid(modules: int, fine: int = 1) -> Places:
-    """Rows of places from the top left, in modules from the middle."""
-    steps = (np.arange(modules * fine) + 0.5) / fine - modules / 2
-    return np.asarray(steps - 1j * steps[:, None], complex)
 
 
 def busy_spots(window: Window, side: float, most: int) -> Floats:
@@ -83,16 +84,21 @@ def busy_spots(window: Window, side: float, most: int) -> Floats:
     return np.asarray((2 * np.column_stack([columns, rows])[busiest] + 0.5) / scale - 0.5 + window.origin)
 
 
-def squares_near(
-    image: Pixels, camera: Camera, place: complex, kinds: Sequence[tuple[float, int]]
-) -> list[Square]:
-    """Of the `kinds` (side and modules across), those whose finder patterns show there, the likest first."""
+def fits_near(image: Pixels, camera: Camera, place: complex, kinds: Sequence[Kind]) -> Iterator[Fit]:
+    """Codes that may lie at about that place, the likeliest first. Later ones are found only if asked for."""
     side, across = kinds[0]
-    heading = _grain(Square(place, side, across).look(image, camera, grid(across, _FINE)))
-    tries = [_by_finders(image, camera, Square(place, side * heading, across)) for side, across in kinds]
-    return [
-        square for likeness, square in sorted(tries, key=lambda each: -each[0]) if likeness > _LEAST_FINDERS
-    ]
+    grain = _grain(Square(place, side, across).look(image, camera, rim=5))
+    for heading in grain * np.exp(1j * np.radians([0, 10, -10])):
+        tries = [_by_finders(image, camera, Square(place, side * heading, across)) for side, across in kinds]
+        tries.sort(key=lambda each: -each[0])
+        for likeness, square in tries[:2]:
+            if likeness > _LEAST_FINDERS and (fit := _fitted(image, camera, square)):
+                yield fit
+                # With a finder pattern covered, the code may lie another way round.
+                others = (_fitted(image, camera, fit.square.turned(quarters)) for quarters in (1, 2, 3))
+                yield from sorted(filter(None, others), key=lambda other: -other.likeness)
+        if tries[0][0] < _NEAR_MISS:
+            return
 
 
 def _grain(patch: Singles) -> complex:
@@ -111,7 +117,7 @@ def _finder() -> Singles:
 
 def _by_finders(image: Pixels, camera: Camera, guess: Square) -> tuple[float, Square]:
     slack = round(_SLACK * guess.across)
-    patch = guess.look(image, camera, grid(guess.across + 2 + 2 * slack, _FINE))
+    patch = guess.look(image, camera, rim=1 + slack)
     likeness = cv2.matchTemplate(patch, _finder(), cv2.TM_CCOEFF_NORMED)
     # A sample's leeway, for a side that is a few per cent from the guess.
     likeness = (likeness + cv2.dilate(likeness, np.ones((3, 3), np.uint8))) / 2
@@ -125,24 +131,25 @@ def _by_finders(image: Pixels, camera: Camera, guess: Square) -> tuple[float, Sq
 
 
 @cache
-def _model(across: int) -> tuple[Places, Floats]:
+def _model(across: int) -> tuple[NDArray[np.bool_], Floats]:
     """Where to look, and there: the shared modules, 1, and their change with shift, growth and turn."""
     fixed = fixed_modules(across).repeat(_FINE, 0).repeat(_FINE, 1)
     soft = cv2.GaussianBlur(fixed, (0, 0), 0.4 * _FINE, borderType=cv2.BORDER_REPLICATE)
     down, along = np.gradient(soft)
     known = cv2.erode(np.abs(fixed), np.ones((3, 3), np.uint8)) > 0
-    places, slopes = grid(across + 2, _FINE)[known], (along - 1j * down)[known] * _FINE
+    steps = (np.arange(len(fixed)) - (len(fixed) - 1) / 2) / _FINE
+    places, slopes = (steps - 1j * steps[:, None])[known], (along - 1j * down)[known] * _FINE
     outward = slopes * places.conj()
     terms = [soft[known], np.ones(len(places)), slopes.real, slopes.imag, outward.real, outward.imag]
-    return places, np.column_stack(terms)
+    return known, np.column_stack(terms)
 
 
-def fitted(image: Pixels, camera: Camera, square: Square) -> Fit | None:
+def _fitted(image: Pixels, camera: Camera, square: Square) -> Fit | None:
     """The square moved onto the code, by least squares that discount whatever covers a part of it."""
-    places, terms = _model(square.across)
-    weights = np.ones(len(places))
-    for _ in range(6):
-        seen = square.look(image, camera, places[None])[0]
+    known, terms = _model(square.across)
+    weights = np.ones(len(terms))
+    for _ in range(10):
+        seen = square.look(image, camera, rim=1)[known]
         weighted = terms.T * weights
         inverse = np.linalg.inv(weighted @ terms)
         contrast, _, *change = answer = inverse @ (weighted @ seen)

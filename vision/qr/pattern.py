@@ -9,11 +9,12 @@ import segno
 from board.ground import Floats
 from calibration.sampling import Pixels, Singles, sample
 
+CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)  # from the top left, clockwise
 _RINGS = np.abs(np.mgrid[-4:5, -4:5]).max(0)
 # The square eye in three corners, with the white line round it.
 FINDER = np.where((_RINGS == 2) | (_RINGS == 4), 1, -1).astype(np.float32)
-# Modules across the smallest code, and how many each larger one adds.
-SMALLEST, GROWTH = 21, 4
+# Modules across, from version 1 to version 40.
+_SIZES = range(21, 178, 4)
 
 
 @lru_cache(maxsize=2048)
@@ -33,13 +34,12 @@ def fixed_modules(across: int) -> Singles:
 
 def finder_likeness(grey: Pixels, corners_px: Floats) -> Floats:
     """(4,): how like a finder pattern each corner of a code is, from -1 to 1."""
-    square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
-    pixel_from_code = cv2.getPerspectiveTransform(square, corners_px.astype(np.float32))
+    pixel_from_code = cv2.getPerspectiveTransform(CORNERS, corners_px.astype(np.float32))
     eye = FINDER[1:-1, 1:-1].ravel()
     grid = np.stack(np.mgrid[:7, :7], -1).reshape(-1, 2) + 0.5
     by_size = []
-    for across in range(SMALLEST, 178, GROWTH):
-        places = cv2.perspectiveTransform(np.abs(square[:, None] - grid / across), pixel_from_code)
+    for across in _SIZES:
+        places = cv2.perspectiveTransform(np.abs(CORNERS[:, None] - grid / across), pixel_from_code)
         by_size.append(correlation(sample(grey, np.asarray(places, float)).astype(np.float32), eye))
     return np.asarray(max(by_size, key=lambda likeness: likeness.sum() - likeness.min()), float)
 

@@ -10,7 +10,7 @@ from board.ground import Board
 from board.pieces import Piece, Stance
 from calibration.camera import Camera, radius_95
 from vision.qr.identify import text_of
-from vision.qr.locate import Fit, Square, busy_spots, fitted, squares_near
+from vision.qr.locate import Fit, Kind, Square, busy_spots, fits_near
 from vision.qr.pattern import modules_of
 from vision.readings import Image, Reading, Stranger
 from vision.window import Region, Window, window_on
@@ -55,11 +55,11 @@ def _codes(
     if not kinds:
         return
     found: list[Square] = []
-    spots = busy_spots(window, min(side for side, _ in kinds), most=4 * len(roster) + 40)
+    spots = busy_spots(window, min(side for side, _ in kinds), most=2 * len(roster) + 30)
     for place in (camera.table_from_pixel(spots) @ [1, 1j, 0]).tolist():
         if any(abs(place - square.centre) < 0.7 * abs(square.right) for square in found):
             continue
-        for fit in _fits(image, camera, squares_near(image, camera, place, kinds)):
+        for fit in fits_near(image, camera, place, kinds):
             if (text := text_of(image, camera, fit.square, roster)) is not None:
                 centre = fit.square.centre
                 if window.holds(camera.pixel_from_table([centre.real, centre.imag, 0])):
@@ -68,7 +68,7 @@ def _codes(
                 break
 
 
-def _kinds(camera: Camera, board: Board, pieces: list[Piece]) -> list[tuple[float, int]]:
+def _kinds(camera: Camera, board: Board, pieces: list[Piece]) -> list[Kind]:
     """Each side that a code may seem to have on the table's plane, with its modules across."""
     every = {
         (len(modules_of(piece.qr)), piece.tag_size * camera.print_scale * _magnified(camera, z))
@@ -76,19 +76,11 @@ def _kinds(camera: Camera, board: Board, pieces: list[Piece]) -> list[tuple[floa
         for level in board.levels()
         if piece.qr and (z := level + piece.tag_lift) < 0.8 * camera.position[2]
     }
-    kinds: list[tuple[float, int]] = []
+    kinds: list[Kind] = []
     for across, side in sorted(every):
         if not kinds or across != kinds[-1][1] or side > kinds[-1][0] * math.sqrt(_SAME_SIDE):
             kinds.append((side * _SAME_SIDE**0.25, across))
     return kinds
-
-
-def _fits(image: Image, camera: Camera, squares: list[Square]) -> Iterator[Fit]:
-    """The likeliest first. With a finder pattern covered, the code may lie any way round."""
-    for quarters in range(4):
-        for square in squares[: 1 if quarters else 2]:
-            if fit := fitted(image, camera, square.turned(quarters)):
-                yield fit
 
 
 def _magnified(camera: Camera, z: float) -> float:

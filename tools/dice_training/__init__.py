@@ -1,0 +1,1 @@
+"""Draws dice and their look-alikes, and trains the networks of `vision.dice` on those drawings alone."""

@@ -1,0 +1,38 @@
+"""The cheap first look, over a whole picture at six pixels to a die."""
+
+import cv2
+import numpy as np
+
+from board.ground import Floats
+from vision.dice import network
+from vision.dice.faces import halved, log_colours
+from vision.readings import Image
+
+PX_PER_SIDE = 6
+# The network answers for every STRIDE pixels, from a square of FIELD pixels.
+STRIDE, FIELD = 4, 16
+_LEAST_LOG_ODDS = -3.5
+# Taken a band at a time, a large picture stays in the processor's cache.
+_BAND_CELLS = 4096
+
+
+def likely_spots(image: Image, side_px: float, most: int) -> Floats:
+    """(n, 2) pixels where the top of a red or green die may be, the likeliest first."""
+    size = np.maximum(1, np.round(np.array(image.shape[1::-1]) * PX_PER_SIDE / side_px)).astype(int)
+    small = halved(np.asarray(cv2.resize(image, (2 * size).tolist()), np.uint8))
+    rim = FIELD // 2
+    answers = _answers(np.asarray(cv2.copyMakeBorder(small, rim, rim, rim, rim, cv2.BORDER_REPLICATE)))
+    odds = np.ascontiguousarray(answers[..., 0])
+    # A cell need only beat the four beside it: touching dice can lie in cells that meet at a corner.
+    beside = cv2.dilate(odds, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    rows, columns = np.nonzero((odds > _LEAST_LOG_ODDS) & (odds == beside))
+    spots = np.stack([columns, rows], 1) * STRIDE + answers[rows, columns, 1:] * PX_PER_SIDE
+    likeliest = np.argsort(-odds[rows, columns], kind="stable")[:most]
+    return np.asarray(spots[likeliest] * image.shape[1::-1] / size - 0.5, float)
+
+
+def _answers(small: Image) -> network.Tensor:
+    """(rows, columns, 3): the log odds of a die, and the way to it in sides."""
+    step = STRIDE * max(8, _BAND_CELLS * STRIDE // small.shape[1])
+    bands = (small[top : top + step + FIELD - STRIDE] for top in range(0, len(small) - FIELD + 1, step))
+    return np.concatenate([network.run("spotter", log_colours(band)[None])[0] for band in bands])

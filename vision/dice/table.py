@@ -1,0 +1,55 @@
+"""Dice on a table, where the camera's pose gives their size, their tilt and their place."""
+
+import numpy as np
+
+from board.fields import MM_PER_INCH
+from board.ground import Board, Floats
+from board.pieces import Die
+from calibration.camera import Camera
+from vision.dice.faces import Faces
+from vision.dice.reader import read_dice
+from vision.readings import Image
+from vision.window import Region, pixel_axes, window_on
+
+# In sides from a die's middle. The middle counts for most, as a die may overhang an edge.
+_FOOTPRINT = 0.4 * np.array([(0, 0), (0, 0), (0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
+
+
+def find_dice(image: Image, camera: Camera, board: Board, region: Region | None = None) -> list[Die]:
+    """The dice on the table; with `region`, those of which the top face's middle is in that box of pixels."""
+    side = board.table.die_mm / MM_PER_INCH
+    window = window_on(image, camera, board, region, rim=1.8 * side)
+    if window is None:
+        return []
+
+    def faces_at(spots: Floats) -> Faces:
+        tops = _tops(spots + window.origin, camera, board, side)
+        leans = (camera.position[:2] - tops[:, :2]) / (camera.position[2] - tops[:, 2:])
+        on_table = (tops[:, :2] > -side) & (
+            tops[:, :2] < [board.table.width + side, board.table.depth + side]
+        )
+        return Faces(spots, side * pixel_axes(camera, tops), leans)[on_table.all(1)]
+
+    seen = read_dice(window.image, side * window.px_per_inch, faces_at)
+    if not seen:
+        return []
+    pixels = np.array([(die.x, die.y) for die in seen]) + window.origin
+    places = _tops(pixels, camera, board, side).tolist()
+    dice = [
+        Die(die.colour, die.value, x, y, board.ground_height(x, y))
+        for die, (x, y, _), sought in zip(seen, places, window.holds(pixels), strict=True)
+        if sought and board.table.holds(x, y)
+    ]
+    return sorted(dice, key=lambda die: (die.colour != "red", die.value or 7))
+
+
+def _tops(pixels: Floats, camera: Camera, board: Board, side: float) -> Floats:
+    """(n, 3) inches: each pixel as the top of a die, on the level of ground that bears it best.
+
+    Between equals the highest wins, since it would hide the others.
+    """
+    levels = np.array([level for level in board.levels()[::-1] if level + side < camera.position[2]] or [0.0])
+    tops = camera.table_from_pixel(pixels, levels[:, None] + side)  # (levels, n, 3)
+    feet = tops[:, :, None, :2] + side * _FOOTPRINT
+    borne = (board.ground_heights(feet[..., 0], feet[..., 1]) == levels[:, None, None]).sum(2)
+    return np.asarray(tops[borne.argmax(0), np.arange(len(pixels))])

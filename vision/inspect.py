@@ -1,0 +1,69 @@
+"""Tags and dice in any picture, with no table to say how large they are or where they may be."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from board.ground import Floats
+from calibration.aruco import detect_tags, tag_cells
+from calibration.sampling import Pixels, grey
+from vision import qr
+from vision.dice import SeenDie, dice_in_photo
+from vision.qr.pattern import CORNERS, correlation
+from vision.readings import Image
+
+# A picture wider than this has pixels enough as it is.
+_WIDEST_ENLARGED = 2000
+_PX_PER_CELL = 6
+# Correlation with the printed tag. Pips can spell a short code, but being round they do not fill its cells.
+_LEAST_LIKENESS = 0.7
+
+
+class SeenTag(NamedTuple):
+    code: int | str  # an ArUco id, or a QR code's text
+    corners_px: Floats  # (4, 2): its own top left corner, then clockwise
+
+
+class Inspection(NamedTuple):
+    tags: list[SeenTag]
+    dice: list[SeenDie]
+
+
+def inspect(image: Image, dictionary: str, die_px: float | None = None) -> Inspection:
+    """`die_px` is about how many pixels wide a die is."""
+    picture = grey(image)
+    tags: list[SeenTag] = []
+    for tag in (*(SeenTag(*code) for code in qr.search(picture)), *_aruco_tags(picture, dictionary)):
+        if not any(_covers(other, *tag.corners_px.mean(0)) for other in tags):
+            tags.append(tag)
+    tags.sort(key=lambda tag: (isinstance(tag.code, str), tag.code))
+    dice = sorted(dice_in_photo(image, die_px), key=lambda die: (die.colour != "red", die.value or 7))
+    return Inspection(tags, dice)
+
+
+def _covers(tag: SeenTag, x: float, y: float) -> bool:
+    return cv2.pointPolygonTest(tag.corners_px.astype(np.float32), (x, y), False) >= 0
+
+
+def _aruco_tags(picture: Pixels, dictionary: str) -> Iterator[SeenTag]:
+    """At three sizes, for small tags and for blurred ones. Most are found more than once."""
+    for scale in (1, 2, 0.5):
+        if min(picture.shape) < 16 or (scale > 1 and max(picture.shape) > _WIDEST_ENLARGED):
+            continue
+        method = cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA
+        resized = np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=method), np.uint8)
+        for code, corners in detect_tags(resized, dictionary):
+            corners = (corners + 0.5) / scale - 0.5
+            if _likeness(picture, corners, tag_cells(dictionary, code).astype(np.float32)) > _LEAST_LIKENESS:
+                yield SeenTag(code, corners)
+
+
+def _likeness(picture: Pixels, corners_px: Floats, cells: np.ndarray) -> float:
+    side = len(cells) * _PX_PER_CELL
+    warp = cv2.getPerspectiveTransform(corners_px.astype(np.float32), CORNERS * side - 0.5)
+    seen = cv2.warpPerspective(picture, warp, (side, side)).astype(np.float32)
+    printed = cells.repeat(_PX_PER_CELL, 0).repeat(_PX_PER_CELL, 1)
+    # The outermost pixels are blurred with the margin.
+    return float(correlation(seen[2:-2, 2:-2].ravel(), printed[2:-2, 2:-2].ravel()))
