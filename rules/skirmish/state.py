@@ -1,7 +1,59 @@
-"""What a skirmish keeps beyond the pieces' places."""
+"""What a skirmish keeps beyond the pieces' places. Units are kept as the names of their pieces.
+
+A piece's `status` holds the rest: bouncing, fired, prone and overwatch.
+"""
+
+from typing import Literal
+
+from pydantic import Field
 
 from board.fields import Record
 
+Order = Literal["advance", "fast", "bounce", "low", "stand", "prone", "cross", "board", "dismount", "pop-up"]
+Hindrance = Literal["no-move", "no-shot", "murk"]
+
+
+class Activation(Record):
+    unit: str  # any one of its pieces
+    order: Order | None = None
+    allowance: float = 0
+    moved: bool = False
+    fired: tuple[str, ...] = ()  # the pieces that have had their shot
+    looked_for: tuple[str, ...] = ()  # the hidden pieces that it has rolled to spot
+    hindrances: tuple[Hindrance, ...] = ()  # from random events
+    transport: str | None = None  # the vehicle that it boards as the activation ends
+
+
+class Damage(Record):
+    """A weapon is its place in the vehicle's list, from 0."""
+
+    slowed: bool = False
+    immobile: bool = False
+    weapon_hits: tuple[int, ...] = ()  # -1 to hit for each entry
+    weapons_lost: tuple[int, ...] = ()
+
+
+class Impact(Record):
+    """Where a meteor or a flyer came down."""
+
+    label: str
+    at: tuple[float, float]
+    radius: float
+    turn: int
+
 
 class Battle(Record):
-    pass
+    deploying: bool = False
+    automatic: str | None = None  # the side that the app plays
+    chit: str | None = None  # the side whose chit was drawn last
+    activation: Activation | None = None
+    acted: tuple[str, ...] = ()  # this turn; the cup holds a chit for every other unit
+    event_drawn: bool = False
+    events_due: int = 0
+    spotted: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # by each side
+    damage: dict[str, Damage] = Field(default_factory=dict)
+    aboard: dict[str, str] = Field(default_factory=dict)  # a passenger, and its vehicle
+    evading: dict[str, int] = Field(default_factory=dict)  # a flyer, and the turn it comes back in
+    smoke: dict[str, int] = Field(default_factory=dict)  # a terrain feature, and its last turn
+    last_driven: dict[str, str] = Field(default_factory=dict)  # each side's last ground vehicle to move
+    impacts: tuple[Impact, ...] = ()

@@ -1,0 +1,174 @@
+"""Suits, training, weapons and profiles: `data.toml`, with a scenario's changes and additions."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from board.complaints import Complaint, Place, checked
+from board.fields import Inches, Name, Slug, Typed, Whole, forgiving
+from board.spelling import pick, slug
+from rules.scenario import Data, Scenario
+from rules.skirmish.options import Small
+from rules.skirmish.throws import Dice, Throw
+
+NO_SAVE = 7
+UNARMED = ("none", "unarmed")
+
+Needs = Annotated[Whole, Field(ge=1, le=7)]
+Words = Annotated[
+    tuple[Slug, ...], Field(max_length=20), BeforeValidator(lambda w: [w] if isinstance(w, str) else w)
+]
+ProfileKind = Literal["vehicle", "bot", "flyer"]
+
+
+class Entry(Typed):
+    label: Name
+    also: Words = ()  # other names for it
+
+
+class Suit(Entry):
+    save: Needs = NO_SAVE
+    spot: Needs = 5
+    move: Dice = Throw(1)
+    fast: Dice = Throw(2)
+    fight: Dice | None = None  # in place of the wearer's own die
+    powered: bool = False  # it shoots on a fast move, and may make that move low
+    weapons: Words = ("rifle",)  # for a figure that lists none
+    built_in: Words = ()
+
+
+class Training(Entry):
+    hit: Needs = 4
+    fight: Dice = Throw(1)
+    civilian: bool = False
+
+
+class Weapon(Entry):
+    rof: Annotated[Small, Field(ge=1)] = 1
+    range: Inches | None = None  # None: anything in sight
+    ap: Small = 0
+    hit: Needs | None = None  # in place of the firer's own number
+    blast: Inches = 0
+    heavy: bool = False
+    missile: bool = False
+    stationary: bool = False
+    indirect: bool = False
+    smoke: bool = False
+
+
+class Profile(Entry):
+    """What is not given follows from its kind. With `front` it is armoured; without, it has a `save`."""
+
+    kind: Annotated[ProfileKind, forgiving(ProfileKind, {"flier": "flyer", "droid": "bot"})] = "vehicle"
+    move: Dice | None = None
+    fast: Dice | None = None
+    front: Small | None = None
+    side: Small | None = None
+    save: Needs = NO_SAVE
+    spot: Needs | None = None
+    fight: Dice | None = None
+    weapons: Words = ()
+    carries: Annotated[Whole, Field(le=100)] = 0
+    hovers: bool = False
+    pop_up: bool = False
+
+
+Listed = TypeVar("Listed", bound=Entry)
+
+
+@dataclass(frozen=True)
+class Listing(Generic[Listed]):
+    entries: Mapping[str, Listed]
+
+    def key(self, word: str) -> str:
+        """The entry that a player's word means, or a ValueError that suggests one."""
+        if word in self.entries:
+            return word
+        also = {slug(name): key for key, each in self.entries.items() for name in (each.label, *each.also)}
+        return pick(word, self.entries, also)
+
+    def find(self, word: str) -> Listed:
+        return self.entries[self.key(word)]
+
+
+@dataclass(frozen=True)
+class Tables:
+    suits: Listing[Suit]
+    training: Listing[Training]
+    weapons: Listing[Weapon]
+    profiles: Listing[Profile]
+
+    def arms(self, words: Iterable[str]) -> tuple[Weapon, ...]:
+        """`AR/UGL` is two weapons in one word."""
+        found = []
+        for word in words:
+            joined = word not in self.weapons.entries and word not in UNARMED
+            parts = re.split(r"-?[/+]-?|(?<=^ar)-(?=ugl)|(?<=^rifle)-(?=ugl)", word) if joined else [word]
+            found += [self.weapons.find(part) for part in parts if part not in UNARMED]
+        return tuple(found)
+
+
+@cache
+def _standard() -> Tables:
+    data = tomllib.loads(files(__package__).joinpath("data.toml").read_text("utf-8"))
+    return _extended(Tables(Listing({}), Listing({}), Listing({}), Listing({})), data)
+
+
+def tables_of(scenario: Scenario | None) -> Tables:
+    if scenario is None:
+        return _standard()
+    tables = _extended(_standard(), {key: getattr(scenario, key) for key in Tables.__annotations__})
+    for key, suit in tables.suits.entries.items():
+        _check_arms(tables, suit.weapons, ("suits", key, "weapons"))
+        _check_arms(tables, suit.built_in, ("suits", key, "built_in"))
+    for key, profile in tables.profiles.entries.items():
+        _check_arms(tables, profile.weapons, ("profiles", key, "weapons"))
+    return tables
+
+
+def _check_arms(tables: Tables, words: Iterable[str], place: Place) -> None:
+    try:
+        tables.arms(words)
+    except ValueError as error:
+        raise _complaint(place, str(error)) from None
+
+
+def _complaint(place: Place, cause: str) -> Complaint:
+    return Complaint(f"{', '.join(map(str, place))}: {cause}", place)
+
+
+def _extended(tables: Tables, data: Mapping[str, Data]) -> Tables:
+    return Tables(
+        _merged(tables.suits, Suit, "suits", data["suits"]),
+        _merged(tables.training, Training, "training", data["training"]),
+        _merged(tables.weapons, Weapon, "weapons", data["weapons"]),
+        _merged(tables.profiles, Profile, "profiles", data["profiles"]),
+    )
+
+
+def _merged(listing: Listing[Listed], model: type[Listed], table: str, changes: Data) -> Listing[Listed]:
+    """A known name changes that entry; a new one starts from the entry that it is `like`, or from nothing."""
+    entries = dict(listing.entries)
+    for word, given in changes.items():
+        if not isinstance(given, dict):
+            raise _complaint((table, word), f"should be a table of keys. Put them under [{table}.{word}].")
+        try:
+            key = listing.key(word)
+        except ValueError:
+            key = slug(word)
+        keys: dict[str, Any] = {slug(name).replace("-", "_"): value for name, value in given.items()}
+        start = dict(entries[key]) if key in entries else {"label": key.replace("-", " ")}
+        if "like" in keys:
+            try:
+                model_entry = Listing(entries).find(str(keys.pop("like")))
+            except ValueError as error:
+                raise _complaint((table, word, "like"), str(error)) from None
+            start = {**dict(model_entry), "label": start["label"], "also": start.get("also", ())}
+        entries[key] = checked(model, start | keys, (table, word))
+    return Listing(entries)
