@@ -1,7 +1,56 @@
-"""What a raid keeps beyond the pieces' places."""
+"""What a raid keeps beyond the pieces' places. Journals store it, so fields are added and never renamed."""
 
-from board.fields import Record
+from typing import Literal
+
+from pydantic import Field
+
+from board.fields import Point, Record
+from board.pieces import Die
+
+Pace = Literal["sneak", "walk", "run"]
+Deed = Literal[Pace, "distract", "kill", "shoot", "task", "recover"]
+Opening = Literal["scurry", "ordinary", "firefight"]
+
+
+class PatrolPoint(Record):
+    number: int
+    at: Point
+    has_die: bool = False  # so that its die is missed if it goes
+
+
+class Noise(Record):
+    number: int
+    at: Point
+    lures: str | None = None  # the patroller who must visit it
+    fresh: bool = True  # the sentries have not chosen their goals since it was made
+
+
+class Patrol(Record):
+    route: tuple[int, ...]
+    leg: int = 0  # where in the route the point he is making for stands
+    noise: int | None = None  # the number of the noise that has diverted him
+
+
+class Activation(Record):
+    """One infiltrator's part in this turn."""
+
+    pace: Pace | None = None  # the players' choice for his next move; otherwise its length decides
+    dash: int | None = None  # his die for a run
+    spent: int = 0  # maneuver actions
+    deeds: tuple[Deed, ...] = ()
 
 
 class Raid(Record):
-    pass
+    phase: Literal["deployment", "stealth", "combat"] = "deployment"
+    points: tuple[PatrolPoint, ...] = ()
+    patrols: dict[str, Patrol] = Field(default_factory=dict)
+    noises: tuple[Noise, ...] = ()  # oldest first
+    ignored_dice: tuple[Die, ...] = ()  # until they are lifted
+    activations: dict[str, Activation] = Field(default_factory=dict)
+    maneuvers: dict[str, int] = Field(default_factory=dict)  # where the players overrule the roster
+    glimpsed: dict[str, int] = Field(default_factory=dict)  # the turn in which each aroused suspicion
+    bodies: tuple[str, ...] = ()
+    charges: tuple[str, ...] = ()  # the objectives that have one
+    task_turn: int = 0  # when the task was last tried
+    last_seen: Point | None = None  # where the defenders last knew an enemy to be
+    opening: Opening = "ordinary"  # the kind of turn that the infiltrators have in basic combat

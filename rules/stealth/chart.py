@@ -1,0 +1,222 @@
+"""Spotting by arc, sight and the chart, for many pairs of places at once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+import shapely
+
+from board.fields import ROUNDING
+from board.ground import Board, Bools, Floats, Ints
+from board.ranges import Standing
+from board.sight import SightLines, sight_lines
+from board.terrain import WOODED
+from rules.stealth.options import Options
+
+# The rows of the chart.
+OPEN, EDGE, DEEP, DENSE = range(4)
+_MOST_FACING_ERROR = 10.0
+
+
+class Poses(NamedTuple):
+    """Pieces at places, as arrays (n,)."""
+
+    x: Floats
+    y: Floats
+    feet: Floats
+    facing: Floats
+    error: Floats
+    height: Floats
+    width: Floats
+    length: Floats
+    radius: Floats  # 0 for a rectangle
+    tag: Floats
+
+    @classmethod
+    def of(cls, standings: Sequence[Standing]) -> Self:
+        rows = [
+            (
+                s.x,
+                s.y,
+                s.z + p.elevation,
+                s.facing,
+                s.error,
+                p.height,
+                *p.base,
+                p.radius * p.is_round,
+                p.tag_size,
+            )
+            for p, s in standings
+        ]
+        return cls(*np.array(rows, float).reshape(-1, len(cls._fields)).T)
+
+    @classmethod
+    def joined(cls, many: Sequence["Poses"]) -> Self:
+        return cls(*np.concatenate([np.zeros((len(cls._fields), 0)), *map(np.array, many)], axis=1))
+
+    def take(self, index: Ints | Bools) -> "Poses":
+        return Poses(*(column[index] for column in self))
+
+    def shifted(self, dx: Floats, dy: Floats) -> "Poses":
+        return self._replace(x=self.x + dx, y=self.y + dy)
+
+    @property
+    def reach(self) -> Floats:
+        """From the centre to the furthest part of the base."""
+        return np.where(self.radius > 0, self.radius, np.hypot(self.width, self.length) / 2)
+
+    @property
+    def facing_error(self) -> Floats:
+        """A facing is read across the tag, so it is as unsure as the tag's sides are."""
+        return np.minimum(np.degrees(self.error / self.tag), _MOST_FACING_ERROR)
+
+    def cores(self) -> np.ndarray:
+        """The bases as shapes, which `radius` grows."""
+        ahead = np.c_[np.cos(np.radians(self.facing)), np.sin(np.radians(self.facing))]
+        along, across = ahead * self.length[:, None] / 2, ahead[:, ::-1] * [-1, 1] * self.width[:, None] / 2
+        centres = np.c_[self.x, self.y]
+        corners = centres[:, None] + np.stack(
+            [along + across, across - along, -along - across, along - across], 1
+        )
+        return np.where(self.radius > 0, shapely.points(centres), shapely.polygons(corners))
+
+
+class Looks(NamedTuple):
+    """What each eye makes of its target, as arrays (n,)."""
+
+    range: Floats
+    beyond_arc: Floats  # degrees; at most 0 in the arc
+    lines: SightLines
+    woods_row: Ints
+    woods: Ints  # the index in the terrain of the woods that give that row, or -1
+
+    @property
+    def row(self) -> Ints:
+        return np.maximum(self.woods_row, np.where(self.lines.clear, OPEN, EDGE))
+
+    def limit(self, distances: Floats) -> Floats:
+        """How far off each target is spotted, given its column of the chart (n, 4). Below 0 out of sight."""
+        found = np.take_along_axis(distances, self.row[:, None], 1)[:, 0]
+        return np.where(self.lines.blocked, -np.inf, found)
+
+
+class Doubts(NamedTuple):
+    """What the measuring error leaves of each look."""
+
+    surely: Bools
+    possibly: Bools
+    arc: Bools  # the arc is in doubt
+    sight: Bools  # sight or concealment is in doubt
+
+
+def beyond_arc(eyes: Poses, targets: Poses, arc: float) -> Floats:
+    towards = np.degrees(np.arctan2(targets.y - eyes.y, targets.x - eyes.x))
+    return np.asarray(np.abs((towards - eyes.facing + 180) % 360 - 180) - arc / 2)
+
+
+def arc_error(eyes: Poses, targets: Poses, options: Options) -> Floats:
+    gap = np.maximum(np.hypot(targets.x - eyes.x, targets.y - eyes.y), ROUNDING)
+    aside = np.degrees(np.arctan(np.hypot(eyes.error, targets.error) / gap))
+    return np.asarray(options.doubt * np.hypot(aside, eyes.facing_error) * (options.arc < 360))
+
+
+def worth_a_look(eyes: Poses, targets: Poses, furthest: Floats, options: Options) -> tuple[Ints, Ints]:
+    """The pairs of an eye and a target, by eye, that range and arc do not rule out. `furthest` is by target."""
+    dx, dy = targets.x - eyes.x[:, None], targets.y - eyes.y[:, None]
+    most = (furthest + targets.reach + options.doubt * targets.error + 2 * ROUNDING) + (
+        eyes.reach + options.doubt * eyes.error
+    )[:, None]
+    eye, target = np.nonzero(dx * dx + dy * dy <= most * most)
+    one, other = eyes.take(eye), targets.take(target)
+    ahead = beyond_arc(one, other, options.arc) <= arc_error(one, other, options) + ROUNDING
+    return eye[ahead], target[ahead]
+
+
+def look(board: Board, options: Options, eyes: Poses, targets: Poses) -> Looks:
+    """From each eye to the target at the same index."""
+    dx, dy = targets.x - eyes.x, targets.y - eyes.y
+    gap = np.hypot(dx, dy)
+    slant = np.arctan2(dy, dx) - np.radians(targets.facing)
+    cos, sin = np.maximum(np.abs(np.cos(slant)), 1e-12), np.maximum(np.abs(np.sin(slant)), 1e-12)
+    is_round = targets.radius > 0
+    lines = sight_lines(
+        board,
+        np.c_[eyes.x, eyes.y, eyes.feet + eyes.height],
+        np.c_[targets.x, targets.y, targets.feet],
+        np.where(is_round, targets.width, targets.width * cos + targets.length * sin),
+        targets.height,
+    )
+    to_rim = np.where(is_round, targets.radius, np.minimum(targets.length / cos, targets.width / sin) / 2)
+    share = np.clip(1 - to_rim / np.maximum(gap, ROUNDING), 0, 1)
+    rims = np.c_[eyes.x + dx * share, eyes.y + dy * share]
+    rows, woods = _woods_rows(board, options, eyes, targets, rims)
+    return Looks(_ranges(eyes, targets, gap), beyond_arc(eyes, targets, options.arc), lines, rows, woods)
+
+
+def _ranges(eyes: Poses, targets: Poses, gap: Floats) -> Floats:
+    cornered = (eyes.radius == 0) | (targets.radius == 0)
+    if cornered.any():
+        gap = gap.copy()
+        gap[cornered] = shapely.distance(eyes.take(cornered).cores(), targets.take(cornered).cores())
+    return np.asarray(np.maximum(0, gap - eyes.radius - targets.radius))
+
+
+def _woods_rows(
+    board: Board, options: Options, eyes: Poses, targets: Poses, rims: Floats
+) -> tuple[Ints, Ints]:
+    """`rims` (n, 2) is where each line between centres reaches the target's base."""
+    rows, woods = np.full(len(rims), OPEN, np.intp), np.full(len(rims), -1, np.intp)
+    for index, feature in enumerate(board.terrain):
+        if feature.kind not in WOODED:
+            continue
+        inside = np.flatnonzero(shapely.intersects_xy(feature.shape, targets.x, targets.y))
+        if not len(inside):
+            continue
+        lines = shapely.linestrings(np.stack([np.c_[eyes.x[inside], eyes.y[inside]], rims[inside]], 1))
+        crossed = shapely.length(shapely.intersection(lines, feature.shape))
+        row = EDGE + feature.dense + (crossed > options.woods_edge + ROUNDING)
+        better = row > rows[inside]
+        rows[inside[better]], woods[inside[better]] = row[better], index
+    return rows, woods
+
+
+def weigh(
+    board: Board, options: Options, eyes: Poses, targets: Poses, looks: Looks, distances: Floats
+) -> Doubts:
+    """Spotted for sure, or possibly, wherever within their errors the two really stand."""
+    least = most = looks.limit(distances)
+    error = options.doubt * np.hypot(eyes.error, targets.error)
+    unsure = np.flatnonzero(error > 0)
+    if len(unsure):
+        jostled = _jostled(eyes.take(unsure), targets.take(unsure), options.doubt)
+        limits = look(board, options, *jostled).limit(np.tile(distances[unsure], (4, 1))).reshape(4, -1)
+        least, most = least.copy(), most.copy()
+        least[unsure] = np.minimum(least[unsure], limits.min(0))
+        most[unsure] = np.maximum(most[unsure], limits.max(0))
+    slack = arc_error(eyes, targets, options)
+    in_arc, near_arc = looks.beyond_arc + slack <= ROUNDING, looks.beyond_arc - slack <= ROUNDING
+    return Doubts(
+        surely=in_arc & (looks.range + error <= least + ROUNDING),
+        possibly=near_arc & (looks.range - error <= most + ROUNDING),
+        arc=near_arc & ~in_arc,
+        sight=(looks.range > least) & (looks.range <= most),
+    )
+
+
+def sight_in_doubt(board: Board, options: Options, observer: Standing, target: Standing) -> bool:
+    """Whether the measuring error could make the difference between some sight and none."""
+    if not options.doubt * (observer.stance.error + target.stance.error):
+        return False
+    jostled = _jostled(Poses.of([observer]), Poses.of([target]), options.doubt)
+    blocked = look(board, options, *jostled).lines.blocked
+    return bool(blocked.any() and not blocked.all())
+
+
+def _jostled(eyes: Poses, targets: Poses, doubt: float) -> tuple[Poses, Poses]:
+    """Four of each pair: both to the left, both to the right, the target nearer and the target further."""
+    towards = np.arctan2(targets.y - eyes.y, targets.x - eyes.x)
+    turned = (towards + np.radians([[90], [-90], [180], [0]])).ravel()
+    eyes, targets = Poses.joined([eyes] * 4), Poses.joined([targets] * 4)
+    dx, dy = doubt * np.cos(turned), doubt * np.sin(turned)
+    aside = eyes.error * np.repeat([1, 1, 0, 0], len(towards))
+    return eyes.shifted(dx * aside, dy * aside), targets.shifted(dx * targets.error, dy * targets.error)
