@@ -41,3 +41,4 @@ class Tracked:
     moves: tuple[Move, ...] = ()  # those that settled on this frame
     strangers: tuple[Stranger, ...] = ()
     trouble: str | None = None  # why the table cannot be read just now, with the cure
+    lifted: tuple[str, ...] = ()  # the pieces that became missing on this frame

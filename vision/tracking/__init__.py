@@ -1,0 +1,1 @@
+"""Following pieces and dice from frame to frame. `vision.watcher` is the way in."""

@@ -1,0 +1,70 @@
+"""A tag is not where it was. Has the piece gone, or is the tag only hidden?"""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from board.ground import Board, Floats
+from board.pieces import Piece, Stance
+from board.terrain import SOLID, WOODED
+from calibration.camera import Camera
+from calibration.sampling import Singles, sample
+from vision.readings import Image
+
+Point3 = tuple[float, float, float]
+
+_SQUARE = np.stack(np.meshgrid(*[np.linspace(-1, 1, 11)] * 2, [0.0]), -1).reshape(-1, 3)
+_DISC = _SQUARE[np.hypot(*_SQUARE[:, :2].T) <= 1]
+_LEAST_LIKENESS = 0.7
+
+
+def tag_centre(piece: Piece, stance: Stance) -> Point3:
+    facing, behind = math.radians(stance.facing), piece.tag_behind
+    return (
+        stance.x - behind * math.cos(facing),
+        stance.y - behind * math.sin(facing),
+        stance.z + piece.tag_lift,
+    )
+
+
+def body_centre(piece: Piece, stance: Stance) -> Point3:
+    return stance.x, stance.y, stance.z + piece.elevation + piece.height / 3
+
+
+def looks_of(image: Image, camera: Camera, centres: Floats, radii: Floats) -> Singles:
+    """(n, m): how each level disc looks, whatever the strength and colour of the light."""
+    pixels = camera.pixel_from_table(centres[:, None] + radii[:, None, None] * _DISC)
+    logs = np.log(sample(image, pixels) + np.float32(16))
+    looks = (logs - logs.mean(1, keepdims=True)).reshape(len(centres), -1)
+    return np.asarray(looks / (np.linalg.norm(looks, axis=1, keepdims=True) + 1e-6), np.float32)
+
+
+def look_alike(one: Singles, other: Singles) -> bool:
+    return float(one @ other) > _LEAST_LIKENESS
+
+
+def is_out_of_sight(board: Board, camera: Camera, point: Point3) -> bool:
+    """Outside the picture, or with terrain in the way that is or may be solid."""
+    pixel = camera.pixel_from_table(point)
+    if not ((pixel >= 0) & (pixel < camera.size)).all():
+        return True
+    tallest = max((feature.height for feature in board.terrain), default=0.0)
+    climb = max(tallest - point[2], 0.0) / max(camera.position[2] - point[2], 1.0)
+    ray = point + np.linspace(0, climb, 40)[:, None] * (camera.position - point)
+    return bool((board.tops(SOLID | WOODED, ray[:, 0], ray[:, 1]) > ray[:, 2] + 0.05).any())
+
+
+def is_stood_on(piece: Piece, stance: Stance, others: Iterable[tuple[Piece, Stance]]) -> bool:
+    """Whether another base lies on the tab, and leaves room for the piece's own."""
+    tab = tag_centre(piece, stance)[:2]
+    return piece.mount == "tab" and any(
+        math.dist(tab, at.point) < max(other.base) / 2 + piece.tag_size / 2
+        and not collide(piece, stance, other, at)
+        for other, at in others
+    )
+
+
+def collide(piece: Piece, stance: Stance, other: Piece, at: Stance) -> bool:
+    room = 0.7 * (min(piece.base) + min(other.base)) / 2
+    return stance.gap(at) < room and piece.elevation == other.elevation and abs(stance.z - at.z) < 0.5

@@ -1,0 +1,56 @@
+"""One way to ask for tags, whether they are ArUco or QR."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from board.ground import Board
+from board.pieces import Piece
+from calibration.camera import Camera
+from vision.qr import find_qr_pieces
+from vision.readings import Image, Reading, Stranger
+from vision.tags import TagFinder, tag_corners
+from vision.window import Region
+
+
+class Reader:
+    """For one pose, terrain and roster."""
+
+    def __init__(self, camera: Camera, board: Board, pieces: Sequence[Piece], source: str) -> None:
+        self.camera, self.board, self._source = camera, board, source
+        self.pieces = {piece.name: piece for piece in pieces}
+        self._finder = TagFinder(camera, board, pieces)
+        self._qr_pieces = [piece for piece in pieces if piece.qr is not None]
+
+    def search(self, image: Image, regions: Sequence[Region]) -> tuple[list[Reading], list[Stranger]]:
+        found = self._finder.find(image, regions)
+        readings, strangers = list(found.pieces), list(found.strangers)
+        for region in regions if self._qr_pieces else ():
+            more, unknown = find_qr_pieces(image, self.camera, self.board, self._qr_pieces, region)
+            readings += more
+            strangers += unknown
+        # Regions may overlap.
+        return list({each.name: replace(each, source=self._source) for each in readings}.values()), strangers
+
+    def measure(self, image: Image, known: Sequence[Reading]) -> list[Reading | None]:
+        """Each piece again, if it is still about there."""
+        matches = iter(
+            self._finder.measure(image, [each for each in known if self.pieces[each.name].qr is None])
+        )
+        again = []
+        for each in known:
+            if self.pieces[each.name].qr is None:
+                match = next(matches)
+                reading = match.reading if match.seen else None
+            else:
+                reading = self._measure_qr(image, each)
+            again.append(reading and replace(reading, source=self._source))
+        return again
+
+    def _measure_qr(self, image: Image, known: Reading) -> Reading | None:
+        corners = self.camera.pixel_from_table(tag_corners(self.pieces[known.name], known.stance))
+        middle, reach = corners.mean(0), np.ptp(corners, axis=0).max() / 4
+        left, top, right, bottom = np.concatenate([middle - reach, middle + reach]).astype(int).tolist()
+        found, _ = find_qr_pieces(image, self.camera, self.board, self._qr_pieces, (left, top, right, bottom))
+        return next((reading for reading in found if reading.name == known.name), None)
