@@ -45,6 +45,7 @@ class Summary(Record):
     ruleset: str
     turn: int
     outcome: str | None
+    played: bool  # something has been tapped
 
 
 class InUse(BadInput):
@@ -70,8 +71,10 @@ class Journal:
                 self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
                 self._db.execute("PRAGMA synchronous = FULL")
                 self._db.execute("PRAGMA fullfsync = ON")
-                self._db.executescript("BEGIN EXCLUSIVE; COMMIT;" + (_SCHEMA if create else ""))
+                if create:
+                    self._db.executescript(_SCHEMA)
                 _check_format(self._db, path)
+                self._db.executescript("BEGIN EXCLUSIVE; COMMIT;")
             except BaseException:
                 self._db.close()
                 raise

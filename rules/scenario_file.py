@@ -9,6 +9,7 @@ import tomlkit
 from board.complaints import Complaint, Place, checked
 from board.errors import BadInput
 from board.files import read_text, write_atomically
+from rules.ruleset import ruleset_named
 from rules.scenario import Scenario
 
 
@@ -29,7 +30,9 @@ def parse_scenario(text: str, name: str) -> Scenario:
 
 def scenario_from(data: object) -> Scenario:
     """Checks everything, the ruleset's options and words included."""
-    return checked(Scenario, data)
+    scenario = checked(Scenario, data)
+    ruleset_named(scenario.ruleset).check(scenario)
+    return scenario
 
 
 def scenario_toml(scenario: Scenario) -> str:

@@ -66,7 +66,7 @@ class Sitting:
         draft = path.with_suffix(".recovering")
         draft.unlink(missing_ok=True)
         fresh = Journal(draft, create=True)
-        fresh.append(entries, _summary(self.game))
+        fresh.append(entries, self.summary)
         for label, jpeg in photos.items():
             fresh.keep_photo(label, jpeg)
         fresh.close()
@@ -97,8 +97,9 @@ class Sitting:
             self._write(kind, self.game, game, events, commands, key)
         return self.revision
 
-    def has_applied(self, key: str) -> bool:
-        return key in self._keys
+    @property
+    def summary(self) -> Summary:
+        return _summary(self.game, played=bool(self._keys))
 
     def check_the_table(self) -> None:
         """For a game that is opened again: counts no moves until the players tap Continue."""
@@ -133,7 +134,7 @@ class Sitting:
             events=tuple(events),
             changes=changes_between(before, after),
         )
-        self.journal.append([entry], _summary(after))
+        self.journal.append([entry], _summary(after, played=bool(key or self._keys)))
         self._add(entry)
         self.game = after
 
@@ -146,9 +147,10 @@ class Sitting:
             self.moment = entry.revision
 
 
-def _summary(game: Game) -> Summary:
+def _summary(game: Game, played: bool) -> Summary:
+    scenario = game.scenario
     return Summary(
-        name=game.scenario.name, ruleset=game.scenario.ruleset, turn=game.turn, outcome=game.outcome
+        name=scenario.name, ruleset=scenario.ruleset, turn=game.turn, outcome=game.outcome, played=played
     )
 
 

@@ -18,7 +18,6 @@ POLICY = (
     "base-uri 'none'; frame-ancestors 'none'"
 )
 _OPEN = {"static", "gate.pairing_page", "gate.pair_by_code", "gate.pair_by_link"}
-_PAGES = {"play.page"}
 _COOKIE_SECONDS = 30 * 24 * 3600
 
 
@@ -41,11 +40,13 @@ def gate(pairing: Pairing, host_names: Collection[str] = ()) -> Blueprint:
     def admit() -> ResponseReturnValue | None:
         _check_host_and_origin(names)
         g.role = pairing.role_of(request.cookies.get(_cookie_name(), ""))
+        if g.role and request.blueprint == "setup":
+            only_the_umpire()
         if g.role or request.endpoint in _OPEN:
             return None
-        if request.endpoint in _PAGES or request.accept_mimetypes.best == "text/html":
-            return redirect(url_for("gate.pairing_page"))
-        abort(401, "This device is not paired. Scan the QR code in the terminal, or type its code.")
+        if request.path.startswith("/api/"):
+            abort(401, "This device is not paired. Scan the QR code in the terminal, or type its code.")
+        return redirect(url_for("gate.pairing_page"))
 
     routes.after_app_request(_add_headers)
 

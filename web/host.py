@@ -51,7 +51,7 @@ class Host(Protocol):
     def snapshot(self) -> Snapshot: ...
 
     def wait(self, serial: int, timeout: float) -> Snapshot | None:
-        """The snapshot, as soon as it is newer than `serial` or the time is up. None once the program stops."""
+        """The snapshot, once it is newer than `serial` or the time is up. None when the program stops."""
 
     def tap(self, tap: Tap, key: str, moment: int | None) -> int:
         """Gives the revision, once it is stored. Raises a Refusal."""

@@ -1,7 +1,7 @@
 """The JSON that the page draws, and what the players' view leaves out of it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, TypeVar
 
 from board.fields import Record
@@ -181,7 +181,7 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
         outcome=game.outcome,
         pieces=tuple(
             _piece(game, figure.name, scene.pieces.get(figure.name, _NO_NOTE), umpire).but(
-                tracking=tracks.get(figure.name, "unseen") if watching and figure.code is not None else None
+                tracking=_tracking(game, figure.name, tracks) if watching else None
             )
             for figure in scenario.pieces
             if figure.name not in curtain.hidden
@@ -209,6 +209,18 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
 
 
 _NO_NOTE = PieceNote()
+
+
+def _tracking(
+    game: Game, name: str, tracks: Mapping[str, TrackState]
+) -> TrackState | Literal["unseen"] | None:
+    state = game.pieces[name]
+    if game.figure(name).code is None:
+        return None
+    if name not in tracks:
+        return "unseen"
+    # Once the players have said where it stands, an empty spot only means that it is out of sight.
+    return "covered" if tracks[name] == "missing" and not state.missing else tracks[name]
 
 
 def _piece(game: Game, name: str, note: PieceNote, umpire: bool) -> PieceView:

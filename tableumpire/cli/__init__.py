@@ -51,6 +51,9 @@ def cli() -> None:
 def main() -> None:
     # Our matrices are small: BLAS threads only spin. This must be set before numpy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # OpenCV reads these as it loads. The first saves 20 s on Windows; FFmpeg's log would show passwords.
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+    os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
     # A Windows pipe may have no inch mark in its code page.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

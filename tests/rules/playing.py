@@ -83,3 +83,23 @@ def random_command(game, random):
 
 def survives_saving(game):
     return Game.model_validate_json(game.model_dump_json()) == game
+
+
+def yard(**changes):
+    """A small game of plain measuring."""
+    wall = {
+        "name": "wall",
+        "kind": "wall",
+        "height": 2,
+        "outline": [[15, 4], [15.3, 4], [15.3, 12], [15, 12]],
+    }
+    ruin = {"name": "ruin", "kind": "ruin", "floors": [0, 3], "outline": [[2, 20], [8, 20], [8, 26], [2, 26]]}
+    pieces = [
+        {"name": "Ash", "side": "red", "aruco": 17, "at": [10, 8]},
+        {"name": "Birch", "side": "blue", "aruco": 18, "at": [20, 8], "facing": 180},
+        {"name": "Cedar", "side": "blue", "at": [20, 20]},
+    ]
+    table = {"width": 36, "depth": 36}
+    return scenario_from(
+        {"name": "Yard", "table": table, "terrain": [wall, ruin], "pieces": pieces, **changes}
+    )

@@ -1,0 +1,28 @@
+"""`tableumpire demo`"""
+
+import tempfile
+from pathlib import Path
+
+import click
+
+from rules.scenario_file import load_scenario
+from tableumpire.cli.serving import serve_until_stopped, server_options
+from tableumpire.dashboard import Dashboard
+
+RAID = Path(__file__).parent.parent / "samples" / "raid.toml"
+
+
+@click.command("demo")
+@server_options
+def command(host: str, port: int, data_dir: Path | None, no_browser: bool) -> None:
+    """The sample raid on a simulated table, seen through the real detector and tracker."""
+    with (
+        tempfile.TemporaryDirectory(prefix="table-umpire-", ignore_cleanup_errors=True) as scratch,
+        Dashboard(data_dir or Path(scratch), host) as dashboard,
+    ):
+        dashboard.umpire.start(load_scenario(RAID))
+        dashboard.umpire.simulate()
+        remarks = ["The table is simulated. Drag a miniature on the page, and the camera will find it there."]
+        if data_dir is None:
+            remarks.append("The demo's game is not kept. Give --data-dir to keep it.")
+        serve_until_stopped(dashboard, port, no_browser, remarks)

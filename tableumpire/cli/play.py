@@ -1,0 +1,77 @@
+"""`tableumpire play`"""
+
+from pathlib import Path
+
+import click
+
+from board.errors import BadInput
+from calibration.rig_file import load_rig
+from rules.scenario import Scenario
+from rules.scenario_file import load_scenario
+from tableumpire.cli.lens_option import lens_given
+from tableumpire.cli.options import FILE, camera_height_option, lens_option
+from tableumpire.cli.serving import serve_until_stopped, server_options
+from tableumpire.dashboard import Dashboard, usual_data_dir
+from tableumpire.guide.host import Optics
+from tableumpire.umpire import Umpire
+from vision.sources import list_cameras
+
+
+@click.command("play")
+@click.argument("scenario_path", metavar="[SCENARIO]", type=FILE, required=False)
+@click.option(
+    "--camera",
+    metavar="INDEX|NAME|FILE|URL|none",
+    help="A webcam, a video, a photo or a stream. Default: the webcam last chosen in the set-up guide.",
+)
+@lens_option
+@camera_height_option
+@server_options
+def command(
+    scenario_path: Path | None,
+    camera: str | None,
+    lens_path: Path | None,
+    camera_height: float | None,
+    host: str,
+    port: int,
+    data_dir: Path | None,
+    no_browser: bool,
+) -> None:
+    """Play a scenario. Without one, choose a saved game or set up a new one on the page."""
+    scenario = load_scenario(scenario_path) if scenario_path else None
+    optics = Optics(lens_given(lens_path), camera_height)
+    with Dashboard(data_dir or usual_data_dir(), host) as dashboard:
+        umpire, remarks = dashboard.umpire, []
+        if camera is None:
+            remarks.append(_use_the_last_webcam(umpire, optics))
+        else:
+            umpire.use_camera(None if camera.strip().lower() == "none" else camera, optics)
+        if scenario:
+            remarks += _start(umpire, scenario)
+        remarks.append(f"Games are saved as they are played, in {umpire.data_dir / 'games'}.")
+        serve_until_stopped(dashboard, port, no_browser, remarks)
+
+
+def _use_the_last_webcam(umpire: Umpire, optics: Optics) -> str:
+    umpire.set_optics(optics)
+    advice = "Choose one under Set-up on the page, or with --camera. Until then, drag the pieces."
+    try:
+        last = next((device.name for device in load_rig(umpire.data_dir / "rig.toml").devices), None)
+        if last is None or all(webcam.name != last for webcam in list_cameras()):
+            return f"No camera is in use. {advice}"
+        umpire.use_camera(last, optics)
+    except BadInput as error:
+        return f"No camera is in use: {error} {advice}"
+    return f"The camera is {last}, as last time."
+
+
+def _start(umpire: Umpire, scenario: Scenario) -> list[str]:
+    """Starts afresh, and points out a game of this scenario that was cut short."""
+    games = [each.summary for each in umpire.live.saved_games() if each.summary]
+    last = next((game for game in games if game.name == scenario.name and game.played), None)
+    umpire.start(scenario)
+    if last is None or last.outcome:
+        return []
+    offer = f"This is a new game. Your unfinished game of {last.name} is under Set-up, Saved games."
+    umpire.live.warn(offer)
+    return [offer]

@@ -1,0 +1,60 @@
+"""The dashboard being served: an umpire, the web app and its server, started and stopped together."""
+
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from flask import Blueprint, Flask
+from platformdirs import user_data_path
+
+from tableumpire.umpire import Umpire
+from web.app import create_app
+from web.pairing import Pairing
+from web.server import Server
+from web.view import Role
+
+
+def usual_data_dir() -> Path:
+    return user_data_path("table-umpire", appauthor=False)
+
+
+def _more_routes(umpire: Umpire) -> list[Blueprint]:
+    return []
+
+
+class Dashboard:
+    """Port 0 takes any free one. Until `serve` is called there is only `app`, for a test client."""
+
+    def __init__(self, data_dir: Path, host: str = "127.0.0.1") -> None:
+        self.umpire, self.pairing = Umpire(data_dir), Pairing()
+        self.server: Server | None = None
+        self._host = host
+        self.app: Flask = create_app(
+            self.umpire, self.pairing, address=self.address, host_names=[host], more=_more_routes(self.umpire)
+        )
+
+    def serve(self, port: int = 0) -> Server:
+        self.server = Server(self.app, self._host, port)
+        return self.server
+
+    def address(self) -> str:
+        """As other devices reach it, if they can."""
+        if self.server is None:
+            return "http://localhost"
+        return next(iter(self.server.network_addresses), self.server.own_address)
+
+    def link(self, role: Role = "umpire", address: str | None = None) -> str:
+        """Pairs whoever opens it. Without `address` it is for this computer."""
+        own = self.server.own_address if self.server else ""
+        return f"{address or own}/pair/{self.pairing.passes[role].token}"
+
+    def close(self) -> None:
+        self.umpire.close()
+        if self.server:
+            self.server.stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.close()

@@ -1,0 +1,82 @@
+"""The camera's picture for the page: cropped to the table, with what was found and the next errand."""
+
+import cv2
+import numpy as np
+
+from board.ground import Board
+from board.paths import points_along
+from board.pieces import Piece, Stance
+from board.ranges import Standing, footprint
+from calibration.camera import Camera
+from rules.state import Game
+from vision.annotate import annotate
+from vision.readings import Image, Reading, Scan
+from vision.tracks import Tracked
+
+_LONG_SIDE = 1920
+_MARGIN_INCHES = 1.5
+_GHOST = (255, 255, 80)
+
+
+def marked_jpeg(image: Image, tracked: Tracked, game: Game | None) -> bytes:
+    camera = tracked.camera
+    if camera is None or game is None:
+        return _jpeg(_scaled(image))
+    roster = game.scenario.roster
+    seen = tuple(Reading(t.name, t.stance) for t in tracked.pieces if t.state == "seen" and t.name in roster)
+    scan = Scan(camera, seen, game.dice, tracked.strangers)
+    picture = annotate(_scaled(image), scan, game.board, game.scenario.pieces)
+    if game.pause == "resuming":
+        for name in game.on_table():
+            _draw_ghost(picture, camera, roster[name], game.place(name))
+    elif game.errands and (errand := game.errands[0]).to:
+        _draw_ghost(picture, camera, roster[errand.piece], errand.to)
+        if errand.start:
+            way = points_along(errand.path or (errand.start.point, errand.to.point), 0.5)
+            _draw_arrow(picture, camera, np.c_[way, game.board.ground_heights(*way.T)])
+    return _jpeg(_cropped(picture, camera, game.board))
+
+
+def plain_jpeg(image: Image, camera: Camera | None, board: Board) -> bytes:
+    return _jpeg(_cropped(_scaled(image), camera, board) if camera else _scaled(image))
+
+
+def _scaled(image: Image) -> Image:
+    zoom = _LONG_SIDE / max(image.shape)
+    if zoom >= 1:
+        return image
+    return np.asarray(cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def _pixels(picture: Image, camera: Camera, points: object) -> np.typing.NDArray[np.int32]:
+    pixels = camera.pixel_from_table(np.asarray(points, float)) * picture.shape[1] / camera.size[0]
+    return np.nan_to_num(pixels).clip(-1e5, 1e5).round().astype(np.int32)
+
+
+def _cropped(picture: Image, camera: Camera, board: Board) -> Image:
+    xs = np.linspace(-_MARGIN_INCHES, board.table.width + _MARGIN_INCHES, 3)
+    ys = np.linspace(-_MARGIN_INCHES, board.table.depth + _MARGIN_INCHES, 3)
+    outline = _pixels(picture, camera, [(x, y, 0) for x in xs for y in ys]).clip(0)
+    (left, top), (right, bottom) = outline.min(0), outline.max(0)
+    part = picture[top:bottom, left:right]
+    return part if part.size else picture
+
+
+def _draw_ghost(picture: Image, camera: Camera, piece: Piece, stance: Stance) -> None:
+    core, radius = footprint(Standing(piece, stance))
+    ring = [(x, y, stance.z) for x, y in core.buffer(radius).exterior.coords]
+    cv2.polylines(picture, [_pixels(picture, camera, ring)], True, _GHOST, 2, cv2.LINE_AA)
+    ahead = np.array([np.cos(np.radians(stance.facing)), np.sin(np.radians(stance.facing)), 0])
+    _draw_arrow(picture, camera, stance[:3] + np.outer([0, piece.base[1]], ahead))
+
+
+def _draw_arrow(picture: Image, camera: Camera, points: object) -> None:
+    pixels = _pixels(picture, camera, points)
+    if len(pixels) > 1:
+        cv2.polylines(picture, [pixels], False, _GHOST, 2, cv2.LINE_AA)
+        tip = 9 / max(1.0, float(np.hypot(*(pixels[-1] - pixels[-2]))))
+        cv2.arrowedLine(picture, pixels[-2].tolist(), pixels[-1].tolist(), _GHOST, 2, cv2.LINE_AA, 0, tip)
+
+
+def _jpeg(picture: Image) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()

@@ -1,0 +1,30 @@
+import errno
+import os
+
+import pytest
+
+from board.errors import BadInput
+from board.files import decode_text, read_bytes, write_atomically
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_text_reads_the_same_however_it_was_saved(encoding):
+    assert decode_text('name = "Zoë"\r\nside = 1\r'.encode(encoding), "f") == 'name = "Zoë"\nside = 1\n'
+
+
+def test_a_file_over_the_limit_is_refused(tmp_path):
+    (tmp_path / "big").write_bytes(b"x" * 2_000_001)
+    with pytest.raises(BadInput, match="big: is larger than the limit of 2 MB"):
+        read_bytes(tmp_path / "big", 2_000_000)
+
+
+def test_a_write_that_fails_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "raid.toml"
+    write_atomically(path, b"old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BadInput, match="No space left"):
+        write_atomically(path, b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
