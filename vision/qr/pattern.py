@@ -2,19 +2,15 @@
 
 from functools import cache, lru_cache
 
-import cv2
 import numpy as np
 import segno
 
-from board.ground import Floats
-from calibration.sampling import Pixels, Singles, sample
+from calibration.sampling import Singles
 
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)  # from the top left, clockwise
 _RINGS = np.abs(np.mgrid[-4:5, -4:5]).max(0)
 # The square eye in three corners, with the white line round it.
 FINDER = np.where((_RINGS == 2) | (_RINGS == 4), 1, -1).astype(np.float32)
-# Modules across, from version 1 to version 40.
-_SIZES = range(21, 178, 4)
 
 
 @lru_cache(maxsize=2048)
@@ -30,18 +26,6 @@ def fixed_modules(across: int) -> Singles:
     fixed[7, 1:-1] = fixed[1:-1, 7] = np.where(np.arange(across) % 2, 1, -1)
     fixed[:9, :9] = fixed[:9, -9:] = fixed[-9:, :9] = FINDER
     return fixed
-
-
-def finder_likeness(grey: Pixels, corners_px: Floats) -> Floats:
-    """(4,): how like a finder pattern each corner of a code is, from -1 to 1."""
-    pixel_from_code = cv2.getPerspectiveTransform(CORNERS, corners_px.astype(np.float32))
-    eye = FINDER[1:-1, 1:-1].ravel()
-    grid = np.stack(np.mgrid[:7, :7], -1).reshape(-1, 2) + 0.5
-    by_size = []
-    for across in _SIZES:
-        places = cv2.perspectiveTransform(np.abs(CORNERS[:, None] - grid / across), pixel_from_code)
-        by_size.append(correlation(sample(grey, np.asarray(places, float)).astype(np.float32), eye))
-    return np.asarray(max(by_size, key=lambda likeness: likeness.sum() - likeness.min()), float)
 
 
 def correlation(rows: Singles, pattern: Singles) -> Singles:

@@ -9,7 +9,7 @@ import numpy as np
 from board.ground import Board
 from board.pieces import Piece, Stance
 from calibration.camera import Camera, radius_95
-from vision.qr.identify import text_of
+from vision.qr.identify import identify
 from vision.qr.locate import Fit, Kind, Square, busy_spots, fits_near
 from vision.qr.pattern import modules_of
 from vision.readings import Image, Reading, Stranger
@@ -60,7 +60,7 @@ def _codes(
         if any(abs(place - square.centre) < 0.7 * abs(square.right) for square in found):
             continue
         for fit in fits_near(image, camera, place, kinds):
-            if (text := text_of(image, camera, fit.square, roster)) is not None:
+            if text := identify(fit.square.look(image, camera, rim=1, fine=1), roster):
                 centre = fit.square.centre
                 if window.holds(camera.pixel_from_table([centre.real, centre.imag, 0])):
                     yield text, fit
