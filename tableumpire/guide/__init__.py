@@ -1,1 +1,43 @@
 """The set-up guide: from an empty table to a game."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from tableumpire.guide.cameras import Cameras
+from tableumpire.guide.host import Host
+from tableumpire.guide.lookout import Lookout
+from tableumpire.guide.shelf import EMPTY, Shelf
+from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench
+from web.setup.guide import Json
+
+
+class Guide:
+    def __init__(self, host: Host, data_dir: Path) -> None:
+        self._host, self._shelf = host, Shelf(data_dir)
+        self.cameras = Cameras(host, data_dir)
+        lookout = Lookout(host, self.cameras)
+        self._next, self._in_play = (
+            NextGame(host, self._shelf, lookout),
+            GameInPlay(host, self._shelf, lookout),
+        )
+
+    def workbench(self, new: bool) -> Workbench:
+        return self._next if new or self._host.scenario() is None else self._in_play
+
+    def games(self) -> Json:
+        draft = self._next.scenario
+        return {
+            "saved": [asdict(game) for game in self._host.saved_games()],
+            "scenarios": [
+                {"id": name, "scenario": scenario.model_dump(mode="json")}
+                for name, scenario in self._shelf.scenarios().items()
+            ],
+            "draft": None if draft == EMPTY else draft.name,
+            "trouble": self._shelf.trouble,
+        }
+
+    def resume(self, game: str) -> None:
+        self._host.resume(game)
+
+    def start(self) -> None:
+        self._next.start()

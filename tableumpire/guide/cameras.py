@@ -1,0 +1,113 @@
+"""Choosing a camera, and measuring and remembering its lens."""
+
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+
+from board.errors import BadInput
+from calibration.lens import Lens, Size
+from calibration.lens_file import parse_lens
+from calibration.rig_file import load_rig, save_rig
+from calibration.waving import Waving
+from tableumpire.guide.host import Host
+from vision.frames import Frame
+from vision.readings import Image
+from vision.sources import list_cameras
+from web.setup.edits import CameraChoice, LensStep
+from web.setup.guide import Json
+
+# What the rig file calls the tablet's or phone's camera.
+PHOTOS = "photos"
+_PREVIEW_PX = 1280
+
+
+def jpeg(image: Image) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
+
+
+def size_of(frame: Frame) -> Size:
+    return frame.image.shape[1], frame.image.shape[0]
+
+
+class Cameras:
+    def __init__(self, host: Host, data_dir: Path) -> None:
+        self._host, self._rig_path = host, data_dir / "rig.toml"
+        self._lock = threading.Lock()
+        self._waving: Waving | None = None
+        self._last_offered: Frame | None = None
+
+    @property
+    def name(self) -> str:
+        source = self._host.source()
+        return source.name if source else PHOTOS
+
+    def listed(self) -> Json:
+        return {"webcams": [{"index": webcam.index, "name": webcam.name} for webcam in list_cameras()]}
+
+    def choose(self, choice: CameraChoice) -> None:
+        if choice.address is None:
+            self._host.use_camera(None if choice.index is None else str(choice.index))
+            return
+        address = choice.address.strip()
+        if not address:
+            raise BadInput("Type the address that the camera or its app shows.")
+        # Phone apps show their address without its scheme. With one, it cannot be taken for a file.
+        self._host.use_camera(address if "://" in address else f"http://{address}")
+
+    def show_photo(self, data: bytes) -> None:
+        self._host.show_photo(data)
+
+    def picture(self) -> bytes | None:
+        if (frame := self._host.frame()) is None:
+            return None
+        scale = min(1, _PREVIEW_PX / max(size_of(frame)))
+        size = [max(1, round(side * scale)) for side in size_of(frame)]
+        return jpeg(cv2.resize(frame.image, size, interpolation=cv2.INTER_AREA).astype("uint8"))
+
+    def frame(self) -> Frame:
+        if frame := self._host.frame():
+            return frame
+        raise BadInput("There is no picture yet. Choose a camera or take a photo first.")
+
+    def lens(self, frame: Frame) -> Lens | None:
+        """The one given for this run, or else the one remembered."""
+        given = frame.lens or self._host.optics().lens
+        return given or load_rig(self._rig_path).lens(self.name, size_of(frame))
+
+    def calibrate(self, step: LensStep) -> Json:
+        with self._lock:
+            frame = self.frame()
+            if step.step == "forget":
+                self._remember(None, size_of(frame))
+                return {}
+            if step.step == "begin" or self._waving is None:
+                self._waving = Waving(size_of(frame))
+            if step.step == "finish":
+                fit = self._waving.fit("The lens")
+                self._remember(fit.lens, self._waving.size)
+                return {"views": fit.views, "rms_px": fit.rms_px, "warnings": fit.warnings}
+            if step.step == "look" and frame is not self._last_offered:
+                self._waving.offer(frame.image, frame.still)
+            self._last_offered = frame
+            waving = self._waving
+            return {
+                "views": len(waving.views),
+                "patches": waving.patches.tolist(),
+                "corners_px": waving.seen.corners_px.round(1).tolist() if waving.seen else [],
+                "hint": waving.hint,
+                "usable": waving.usable,
+                "enough": waving.enough,
+            }
+
+    def import_lens(self, data: bytes, name: str) -> list[str]:
+        with self._lock:
+            size = size_of(self.frame())
+            lens = parse_lens(data, name).fitted(size)
+            self._remember(lens, size)
+        return lens.warnings()
+
+    def _remember(self, lens: Lens | None, size: Size) -> None:
+        save_rig(load_rig(self._rig_path).with_lens(self.name, size, lens), self._rig_path)
+        self._host.set_optics(replace(self._host.optics(), lens=lens))

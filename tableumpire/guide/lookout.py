@@ -1,0 +1,168 @@
+"""What the camera makes of the table while it is being set up."""
+
+import math
+import threading
+import time
+from dataclasses import asdict, dataclass, replace
+
+import cv2
+import numpy as np
+
+from board.errors import BadInput
+from board.ground import Floats
+from board.table import Table
+from calibration.anchors import anchors_in_view
+from calibration.camera import Camera
+from calibration.lens import Lens, Size
+from calibration.pose import Pose, camera_from_corners, find_camera
+from calibration.rig_check import check_rig
+from calibration.sampling import sample
+from rules.scenario import Scenario
+from tableumpire.guide.cameras import Cameras, jpeg, size_of
+from tableumpire.guide.host import Host, Optics
+from vision.frames import Frame
+from vision.readings import Image
+from vision.scan import scan
+from web.setup.edits import Placing
+from web.setup.guide import Json
+
+_PLAN_PX = 1400
+# However many screens ask, looking takes no more than this share of a core from the tracker.
+_SHARE_OF_TIME = 0.3
+_MOST_GRID_LINES = 150
+
+
+@dataclass(frozen=True)
+class _Look:
+    about: tuple[object, ...]  # all that it depends on but the frame
+    frame: Frame
+    seen: Json
+    stale_at: float
+
+
+@dataclass(frozen=True)
+class _Found:
+    about: tuple[str, Size, Table]
+    pose: Pose
+
+
+class Lookout:
+    def __init__(self, host: Host, cameras: Cameras) -> None:
+        self._host, self._cameras = host, cameras
+        self._lock = threading.Lock()
+        self._last: _Look | None = None
+        self._found: _Found | None = None
+        self._planned: tuple[Frame, Pose] | None = None
+
+    def look(self, scenario: Scenario) -> Json:
+        source, optics, frame = self._host.source(), self._host.optics(), self._host.frame()
+        camera = {
+            "camera": source.name if source else None,
+            "trouble": source.trouble if source else None,
+            "health": asdict(source.health) if source else None,
+            "tapped": optics.corners_px is not None,
+            "camera_height": optics.camera_height,
+        }
+        if frame is None:
+            return camera
+        with self._lock:
+            last, about, began = self._last, (scenario, self._cameras.name, optics), time.monotonic()
+            overtaken = last and last.frame is not frame and (frame.still or began > last.stale_at)
+            if last is None or last.about != about or overtaken:
+                seen = self._study(frame, scenario, optics)
+                stale_at = began + (time.monotonic() - began) / _SHARE_OF_TIME
+                last = self._last = _Look(about, frame, seen, stale_at)
+        return {**camera, **last.seen}
+
+    def plan(self, table: Table) -> bytes | None:
+        """Of the last look, so that it agrees with the viewpoint that the look gave."""
+        if self._planned is None:
+            return None
+        frame, pose = self._planned
+        step = max(table.width, table.depth) / _PLAN_PX
+        x, y = np.meshgrid(
+            np.arange(step / 2, table.width, step), np.arange(step / 2, table.depth, step)[::-1]
+        )
+        pixels = pose.camera.pixel_from_table(np.stack([x, y, np.zeros_like(x)], -1))
+        return jpeg(sample(_unmirrored(frame, pose), pixels))
+
+    def place(self, placing: Placing, table: Table) -> None:
+        optics = self._host.optics()
+        if "camera_height" in placing.model_fields_set:
+            optics = replace(optics, camera_height=placing.camera_height)
+        if "corners_px" in placing.model_fields_set:
+            optics = replace(optics, corners_px=np.array(placing.corners_px) if placing.corners_px else None)
+        if optics.corners_px is not None:
+            # Corners that fit no camera are refused before the tracker hears of them.
+            frame = self._cameras.frame()
+            _find(frame, table, optics, self._cameras.lens(frame))
+        self._host.set_optics(optics)
+        self._found = None
+
+    def _study(self, frame: Frame, scenario: Scenario, optics: Optics) -> Json:
+        size, table = size_of(frame), scenario.table
+        seen: dict[str, object] = {"size": size, "still": frame.still, "seconds": frame.seconds}
+        about = (self._cameras.name, size, table)
+        try:
+            lens = self._cameras.lens(frame)
+            seen["lens"] = lens is not None
+            pose = _find(frame, table, optics, lens)
+        except BadInput as error:
+            # A fixed camera has not moved because its cards are covered, so terrain can still be traced.
+            held = (
+                self._found.pose if self._found and self._found.about == about and not frame.still else None
+            )
+            self._planned = (frame, held) if held else None
+            cards = anchors_in_view(frame.image, table.dictionary)
+            return seen | {
+                "lost": str(error),
+                "cards": [
+                    {"code": card.code, "corners_px": card.corners_px.round(1).tolist()} for card in cards
+                ],
+                "viewpoint": held.camera.position.tolist() if held else None,
+            }
+        self._found, self._planned = _Found(about, pose), (frame, pose)
+        image = _unmirrored(frame, pose)
+        check = check_rig(image, table, scenario.pieces, pose)
+        found = scan(image, scenario.board, scenario.pieces, camera=pose.camera)
+        return seen | {
+            "cards": [
+                {"code": card.code, "corners_px": _as_taken(card.corners_px, pose)} for card in pose.cards
+            ],
+            "grid": _as_taken(_grid(pose.camera, table), pose),
+            "viewpoint": pose.camera.position.tolist(),
+            "findings": [finding._asdict() for finding in check.findings],
+            "error": check.error,
+            "pieces": [{"name": each.name, **each.stance._asdict()} for each in found.pieces],
+            "strangers": [asdict(stranger) for stranger in found.strangers],
+        }
+
+
+def _find(frame: Frame, table: Table, optics: Optics, lens: Lens | None) -> Pose:
+    if optics.corners_px is None:
+        return find_camera(frame.image, table, lens, optics.camera_height)
+    return camera_from_corners(optics.corners_px, size_of(frame), table, lens, optics.camera_height)
+
+
+def _unmirrored(frame: Frame, pose: Pose) -> Image:
+    return np.asarray(cv2.flip(frame.image, 1), np.uint8) if pose.mirrored else frame.image
+
+
+def _as_taken(pixels: Floats, pose: Pose) -> object:
+    """In the picture as the camera gave it, which is the one that the page shows."""
+    if pose.mirrored:
+        pixels = pixels * (-1, 1) + (pose.camera.size[0] - 1, 0)
+    return pixels.round(1).tolist()
+
+
+def _grid(camera: Camera, table: Table) -> Floats:
+    """(lines, points, 2) pixels: a line every inch, bent as the lens bends it."""
+    step = math.ceil(max(table.width, table.depth) / _MOST_GRID_LINES)
+    along = np.linspace(0, 1, 7)
+    lines = [
+        [(x, t * table.depth, 0) for t in along] for x in [*np.arange(0, table.width, step), table.width]
+    ]
+    lines += [
+        [(t * table.width, y, 0) for t in along] for y in [*np.arange(0, table.depth, step), table.depth]
+    ]
+    return camera.pixel_from_table(lines)

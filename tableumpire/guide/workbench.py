@@ -1,0 +1,192 @@
+"""A scenario being worked on. Each change is checked and stored before it is acknowledged."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable
+from dataclasses import asdict
+
+from board.errors import BadInput
+from board.files import decode_text
+from board.terrain import USUAL_HEIGHT
+from calibration.advice import advise
+from calibration.kit import Paper, kit_pdf, tabs_pdf
+from calibration.tag_choice import most_distinct
+from rules.roster import scenario_for, with_roster
+from rules.roster_file import parse_roster
+from rules.ruleset import ruleset_named
+from rules.scenario import Scenario
+from rules.scenario_file import parse_scenario, scenario_toml
+from tableumpire.guide.changes import changed, has_fixed_sides
+from tableumpire.guide.host import Host
+from tableumpire.guide.lookout import Lookout
+from tableumpire.guide.shelf import EMPTY, Shelf, file_stem
+from tableumpire.guide.tracing import TRACED_ON_TOP
+from web.setup import edits
+from web.setup.guide import Json
+
+_UNDO_STEPS = 200
+
+
+class Workbench(ABC):
+    in_play: bool
+
+    def __init__(self, host: Host, shelf: Shelf, lookout: Lookout) -> None:
+        self._host, self._shelf, self._lookout = host, shelf, lookout
+        self._lock = threading.RLock()
+        self._steps: deque[tuple[Scenario, Scenario]] = deque(maxlen=_UNDO_STEPS)  # before and after
+        self._keys: deque[str] = deque(maxlen=_UNDO_STEPS)
+
+    @property
+    @abstractmethod
+    def scenario(self) -> Scenario: ...
+
+    @abstractmethod
+    def _store(self, scenario: Scenario) -> None: ...
+
+    def state(self) -> Json:
+        with self._lock:
+            scenario, can_undo = self.scenario, self._can_undo()
+        playing = self._host.scenario()
+        return {
+            "scenario": scenario.model_dump(mode="json"),
+            "catalogue": ruleset_named(scenario.ruleset).catalogue(scenario).model_dump(mode="json"),
+            "fixed_sides": has_fixed_sides(scenario.ruleset),
+            "kinds": {
+                kind: {"height": height, "on_top": kind in TRACED_ON_TOP}
+                for kind, height in USUAL_HEIGHT.items()
+            },
+            "in_play": self.in_play,
+            "playing": playing.name if playing else None,
+            "can_undo": can_undo,
+        }
+
+    def edit(self, edit: edits.Edit, key: str) -> None:
+        with self._lock:
+            if key in self._keys:
+                return
+            if isinstance(edit, edits.Undo):
+                self._undo()
+            elif isinstance(edit, edits.Begin):
+                self._begin(self._sample(edit.sample) if edit.sample else EMPTY)
+            else:
+                self._change(lambda scenario: changed(scenario, edit))
+            self._keys.append(key)
+
+    def import_roster(self, data: bytes, name: str) -> list[str]:
+        roster = parse_roster(data, name)
+
+        def enlisted(scenario: Scenario) -> Scenario:
+            # A first roster full of suits or sentries shows which rules are meant.
+            if scenario.ruleset == "measure" and not (scenario.pieces or scenario.options or self.in_play):
+                scenario = scenario.but(ruleset=scenario_for(roster, scenario.name).ruleset)
+            return with_roster(scenario, roster, most_distinct)
+
+        self._change(enlisted)
+        return list(roster.warnings)
+
+    def import_scenario(self, data: bytes, name: str) -> None:
+        self._begin(parse_scenario(decode_text(data, name), name))
+
+    def advice(self, rig: edits.Rig) -> Json:
+        return asdict(advise(self.scenario.table, (rig.width, rig.height), rig.view))
+
+    def kit(self, paper: Paper, only_tabs: bool) -> tuple[str, bytes]:
+        scenario = self.scenario
+        if only_tabs and all(piece.code is None for piece in scenario.pieces):
+            raise BadInput("No figure has a tag yet. Add some under Forces.")
+        pdf = (tabs_pdf if only_tabs else kit_pdf)(scenario.name, scenario.table, scenario.pieces, paper)
+        return f"{file_stem(scenario)}-{'tabs' if only_tabs else 'kit'}.pdf", pdf
+
+    def toml(self) -> tuple[str, bytes]:
+        scenario = self.scenario
+        return f"{file_stem(scenario)}.toml", scenario_toml(scenario).encode()
+
+    def save(self) -> str:
+        with self._lock:
+            return str(self._shelf.save(self.scenario))
+
+    def look(self) -> Json:
+        return self._lookout.look(self.scenario)
+
+    def plan(self) -> bytes | None:
+        return self._lookout.plan(self.scenario.table)
+
+    def place_camera(self, placing: edits.Placing) -> None:
+        self._lookout.place(placing, self.scenario.table)
+
+    def _change(self, change: Callable[[Scenario], Scenario]) -> None:
+        with self._lock:
+            before = self.scenario
+            after = change(before)
+            if after != before:
+                self._store(after)
+                self._steps.append((before, after))
+
+    def _can_undo(self) -> bool:
+        """Not once something else has changed the scenario: a rule, or another game."""
+        return bool(self._steps) and self._steps[-1][1] == self.scenario
+
+    def _undo(self) -> None:
+        if not self._can_undo():
+            raise BadInput("There is nothing to undo.")
+        self._store(self._steps[-1][0])
+        self._steps.pop()
+
+    def _begin(self, scenario: Scenario) -> None:
+        if self.in_play:
+            raise BadInput("A game is in play on this scenario. Choose New game to start from another.")
+        with self._lock:
+            self._change(lambda _: scenario)
+            self._shelf.begin_another()
+
+    def _sample(self, name: str) -> Scenario:
+        if scenario := self._shelf.scenarios().get(name):
+            return scenario
+        raise BadInput("That scenario is no longer there. Choose another.")
+
+
+class NextGame(Workbench):
+    """Its scenario is kept on disk, so that set-up can be left and taken up again."""
+
+    in_play = False
+
+    def __init__(self, host: Host, shelf: Shelf, lookout: Lookout) -> None:
+        super().__init__(host, shelf, lookout)
+        self._scenario = shelf.draft()
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._scenario
+
+    def start(self) -> None:
+        """The scenario goes on the shelf, and the guide is cleared, so a second tap starts no second game."""
+        with self._lock:
+            if not self._scenario.pieces:
+                raise BadInput("There is nobody on the table yet. Add some figures under Forces.")
+            if self._scenario not in self._shelf.scenarios().values():
+                self.save()
+            self._host.start(self._scenario)
+            self._begin(EMPTY)
+            self._steps.clear()
+
+    def _store(self, scenario: Scenario) -> None:
+        self._shelf.keep_draft(scenario)
+        self._scenario = scenario
+
+
+class GameInPlay(Workbench):
+    """Each change goes straight into the game."""
+
+    in_play = True
+
+    @property
+    def scenario(self) -> Scenario:
+        if scenario := self._host.scenario():
+            return scenario
+        raise BadInput("No game is in play. Reload the page.")
+
+    def _store(self, scenario: Scenario) -> None:
+        if scenario.ruleset != self.scenario.ruleset:
+            raise BadInput("The rules cannot change in mid-game. Choose New game.")
+        self._host.amend(scenario)

@@ -1,0 +1,165 @@
+"""The set-up guide's routes. They serve its page alone, and may change with it."""
+
+import io
+from typing import TypeVar
+
+from flask import Blueprint, Response, abort, current_app, request, send_file
+from pydantic import BaseModel
+
+from board.complaints import checked
+from web.gate import only_the_umpire
+from web.setup import edits
+from web.setup.guide import Guide, Json, Workbench
+
+Model = TypeVar("Model", bound=BaseModel)
+
+# Room for a stroke with the most corners allowed.
+_JSON_BYTES = 500_000
+
+
+def setup_routes(guide: Guide) -> Blueprint:
+    routes = Blueprint("setup", __name__)
+    routes.before_request(only_the_umpire)
+
+    @routes.get("/setup")
+    def page() -> Response:
+        return current_app.send_static_file("setup.html")
+
+    for part in (_games, _scenario, _camera):
+        routes.register_blueprint(part(guide), url_prefix="/api/setup")
+    return routes
+
+
+def _games(guide: Guide) -> Blueprint:
+    routes = Blueprint("games", __name__)
+
+    @routes.get("/games")
+    def games() -> Json:
+        return guide.games()
+
+    @routes.post("/resume")
+    def resume() -> Json:
+        guide.resume(_body(edits.Resume).game)
+        return {}
+
+    @routes.post("/start")
+    def start() -> Json:
+        guide.start()
+        return {}
+
+    return routes
+
+
+def _scenario(guide: Guide) -> Blueprint:
+    routes = Blueprint("scenario", __name__)
+
+    @routes.get("/state")
+    def state() -> Json:
+        return _bench(guide).state()
+
+    @routes.post("/edit")
+    def edit() -> Json:
+        asked = _body(edits.EditRequest)
+        _bench(guide).edit(asked.edit, asked.key)
+        return state()
+
+    @routes.post("/roster")
+    def roster() -> Json:
+        warnings = _bench(guide).import_roster(*_upload("the roster"))
+        return {**state(), "warnings": warnings}
+
+    @routes.post("/scenario")
+    def scenario() -> Json:
+        _bench(guide).import_scenario(*_upload("the scenario"))
+        return state()
+
+    @routes.get("/scenario.toml")
+    def toml() -> Response:
+        name, data = _bench(guide).toml()
+        return send_file(io.BytesIO(data), "application/toml", as_attachment=True, download_name=name)
+
+    @routes.post("/save")
+    def save() -> Json:
+        return {"path": _bench(guide).save()}
+
+    @routes.get("/advice")
+    def advice() -> Json:
+        given = {key: value for key, value in request.args.items() if key != "new"}
+        return _bench(guide).advice(checked(edits.Rig, given))
+
+    @routes.get("/kit.pdf")
+    def kit() -> Response:
+        letter = request.args.get("paper") == "letter"
+        name, data = _bench(guide).kit("letter" if letter else "a4", "tabs" in request.args)
+        return send_file(io.BytesIO(data), "application/pdf", as_attachment=True, download_name=name)
+
+    return routes
+
+
+def _camera(guide: Guide) -> Blueprint:
+    routes = Blueprint("camera", __name__)
+
+    @routes.get("/cameras")
+    def cameras() -> Json:
+        return guide.cameras.listed()
+
+    @routes.post("/camera")
+    def camera() -> Json:
+        guide.cameras.choose(_body(edits.CameraChoice))
+        return {}
+
+    @routes.post("/photo")
+    def photo() -> Json:
+        guide.cameras.show_photo(request.get_data())
+        return {}
+
+    @routes.get("/look")
+    def look() -> Json:
+        return _bench(guide).look()
+
+    @routes.get("/picture.jpg")
+    def picture() -> Response:
+        return _jpeg(guide.cameras.picture())
+
+    @routes.get("/plan.jpg")
+    def plan() -> Response:
+        return _jpeg(_bench(guide).plan())
+
+    @routes.post("/placing")
+    def placing() -> Json:
+        _bench(guide).place_camera(_body(edits.Placing))
+        return {}
+
+    @routes.post("/lens")
+    def lens() -> Json:
+        return guide.cameras.calibrate(_body(edits.LensStep))
+
+    @routes.post("/lens-file")
+    def lens_file() -> Json:
+        return {"warnings": guide.cameras.import_lens(*_upload("the lens file"))}
+
+    return routes
+
+
+def _bench(guide: Guide) -> Workbench:
+    return guide.workbench("new" in request.args)
+
+
+def _body(model: type[Model]) -> Model:
+    request.max_content_length = _JSON_BYTES
+    return checked(model, request.get_json())
+
+
+def _upload(unnamed: str) -> tuple[bytes, str]:
+    """The file's name is used in messages, and never as a path."""
+    name = "".join(filter(str.isprintable, request.args.get("name", "")))[:100] or unnamed
+    data = request.get_data()
+    if not data:
+        abort(400, f"{name}: is empty. Save it again.")
+    return data, name
+
+
+def _jpeg(data: bytes | None) -> Response:
+    if data is None:
+        abort(404, "There is no picture yet.")
+    return Response(data, mimetype="image/jpeg")

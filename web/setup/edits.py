@@ -1,0 +1,138 @@
+"""What the guide's page may ask for. Pieces and terrain are named, so two tablets do not undo each other."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from board import limits
+from board.fields import Inches, Name, Number, Point, Record
+from rules.scenario import Data, RulesetName
+
+Points = Annotated[tuple[Point, ...], Field(max_length=limits.TERRAIN_CORNERS)]
+Tagging = Literal["aruco", "qr", "none"]
+
+
+class Begin(Record):
+    """Starts a new scenario: an empty one, or a sample."""
+
+    type: Literal["begin"]
+    sample: Name | None = None
+
+
+class ChangeGame(Record):
+    """What is left out stays as it is. An option of None goes back to its default."""
+
+    type: Literal["change-game"]
+    name: str | None = None
+    ruleset: RulesetName | None = None
+    table: Data = Field(default_factory=dict)
+    options: Data = Field(default_factory=dict)
+
+
+class AddPieces(Record):
+    """`keys` are those of `[[pieces]]`. The name is numbered when there are several, or it is taken."""
+
+    type: Literal["add-pieces"]
+    name: Name
+    keys: Data
+    count: Annotated[int, Field(ge=1, le=100)] = 1
+    tagging: Tagging = "aruco"
+
+
+class ChangePiece(Record):
+    """A key of None goes back to its default."""
+
+    type: Literal["change-piece"]
+    name: Name
+    keys: Data = Field(default_factory=dict)
+    tagging: Tagging | None = None
+
+
+class RemovePiece(Record):
+    type: Literal["remove-piece"]
+    name: Name
+
+
+class RenameSide(Record):
+    type: Literal["rename-side"]
+    side: Name
+    to: Name
+
+
+class EnlargeTags(Record):
+    type: Literal["enlarge-tags"]
+    tag_mm: Number
+    qr_mm: Number
+
+
+class Trace(Record):
+    """A feature drawn with a finger, on a picture taken from `viewpoint`, or else on the plain plan."""
+
+    type: Literal["trace"]
+    tool: Literal["rectangle", "wall", "freehand"]
+    points: Annotated[Points, Field(min_length=2)]
+    keys: Data
+    viewpoint: tuple[Number, Number, Annotated[Inches, Field(ge=1)]] | None = None
+
+
+class ChangeTerrain(Record):
+    """`rings` are the outline and then the holes, as they appear from `viewpoint`."""
+
+    type: Literal["change-terrain"]
+    name: Name
+    keys: Data = Field(default_factory=dict)
+    rings: Annotated[tuple[Points, ...], Field(max_length=limits.TERRAIN_CORNERS // 3)] = ()
+    viewpoint: tuple[Number, Number, Annotated[Inches, Field(ge=1)]] | None = None
+
+
+class RemoveTerrain(Record):
+    type: Literal["remove-terrain"]
+    name: Name
+
+
+class Undo(Record):
+    type: Literal["undo"]
+
+
+Change = (
+    ChangeGame | AddPieces | ChangePiece | RemovePiece | RenameSide | EnlargeTags
+    | Trace | ChangeTerrain | RemoveTerrain
+)  # fmt: skip
+Edit = Change | Begin | Undo
+
+
+class EditRequest(Record):
+    """`key` is new for each tap, so that one sent twice applies once."""
+
+    key: Name
+    edit: Annotated[Edit, Field(discriminator="type")]
+
+
+class CameraChoice(Record):
+    """A webcam's number or a stream's address; with neither, no camera. Never a file's path."""
+
+    index: Annotated[int, Field(ge=0, le=9999)] | None = None
+    address: Annotated[str, Field(max_length=2000)] | None = None
+
+
+class Placing(Record):
+    """What is left out stays as it is, and None is forgotten."""
+
+    corners_px: Annotated[tuple[tuple[Number, Number], ...], Field(min_length=4, max_length=4)] | None = None
+    camera_height: Annotated[Number, Field(ge=6, le=600)] | None = None
+
+
+class LensStep(Record):
+    step: Literal["begin", "look", "finish", "forget"]
+
+
+class Resume(Record):
+    game: Annotated[str, Field(max_length=300)]
+
+
+class Rig(Record):
+    """The camera that advice is wanted for."""
+
+    width: Annotated[int, Field(ge=16, le=100_000)] = 1920
+    height: Annotated[int, Field(ge=16, le=100_000)] = 1080
+    view: Annotated[Number, Field(ge=20, le=150)] = 78

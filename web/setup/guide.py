@@ -1,0 +1,70 @@
+"""What the guide's routes need from the running program. What cannot be done raises BadInput."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from calibration.kit import Paper
+from web.setup.edits import CameraChoice, Edit, LensStep, Placing, Rig
+
+Json = Mapping[str, object]
+
+
+class Workbench(Protocol):
+    """One scenario being worked on: the next game's, or that of the game in play."""
+
+    def state(self) -> Json: ...
+
+    def edit(self, edit: Edit, key: str) -> None: ...
+
+    def import_roster(self, data: bytes, name: str) -> list[str]:
+        """Gives the warnings."""
+
+    def import_scenario(self, data: bytes, name: str) -> None: ...
+
+    def advice(self, rig: Rig) -> Json: ...
+
+    def kit(self, paper: Paper, only_tabs: bool) -> tuple[str, bytes]:
+        """A name for the file, and its contents."""
+
+    def toml(self) -> tuple[str, bytes]: ...
+
+    def save(self) -> str:
+        """Gives the path that it was saved at."""
+
+    def look(self) -> Json:
+        """What the camera makes of this scenario's table just now."""
+
+    def plan(self) -> bytes | None:
+        """The table from straight above, as a JPEG."""
+
+    def place_camera(self, placing: Placing) -> None: ...
+
+
+class Cameras(Protocol):
+    def listed(self) -> Json: ...
+
+    def choose(self, choice: CameraChoice) -> None: ...
+
+    def show_photo(self, data: bytes) -> None: ...
+
+    def picture(self) -> bytes | None:
+        """The newest picture as a JPEG, not flipped even if it is mirrored."""
+
+    def calibrate(self, step: LensStep) -> Json: ...
+
+    def import_lens(self, data: bytes, name: str) -> list[str]: ...
+
+
+class Guide(Protocol):
+    @property
+    def cameras(self) -> Cameras: ...
+
+    def workbench(self, new: bool) -> Workbench:
+        """With no game in play, always the next game's."""
+
+    def games(self) -> Json: ...
+
+    def resume(self, game: str) -> None: ...
+
+    def start(self) -> None:
+        """Begins the next game."""
