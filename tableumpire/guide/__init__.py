@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.host import Host
-from tableumpire.guide.lookout import Lookout
+from tableumpire.guide.survey import Survey
 from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench
 from web.setup.guide import Json
@@ -15,10 +15,10 @@ class Guide:
     def __init__(self, host: Host, data_dir: Path) -> None:
         self._host, self._shelf = host, Shelf(data_dir)
         self.cameras = Cameras(host, data_dir)
-        lookout = Lookout(host, self.cameras)
+        survey = Survey(host, self.cameras)
         self._next, self._in_play = (
-            NextGame(host, self._shelf, lookout),
-            GameInPlay(host, self._shelf, lookout),
+            NextGame(host, self._shelf, survey),
+            GameInPlay(host, self._shelf, survey),
         )
 
     def workbench(self, new: bool) -> Workbench:

@@ -1,5 +1,6 @@
 """Choosing a camera, and measuring and remembering its lens."""
 
+import contextlib
 import threading
 from dataclasses import replace
 from pathlib import Path
@@ -49,6 +50,10 @@ class Cameras:
     def choose(self, choice: CameraChoice) -> None:
         if choice.address is None:
             self._host.use_camera(None if choice.index is None else str(choice.index))
+            # So that the same webcam, or none, is taken next time. Play does not depend on it.
+            with self._lock, contextlib.suppress(BadInput):
+                rig = load_rig(self._rig_path)
+                save_rig(rig.using(rig.device(self.name)), self._rig_path)
             return
         address = choice.address.strip()
         if not address:

@@ -19,7 +19,7 @@ from rules.scenario import Scenario
 from rules.scenario_file import parse_scenario, scenario_toml
 from tableumpire.guide.changes import changed, has_fixed_sides
 from tableumpire.guide.host import Host
-from tableumpire.guide.lookout import Lookout
+from tableumpire.guide.survey import Survey
 from tableumpire.guide.shelf import EMPTY, Shelf, file_stem
 from tableumpire.guide.tracing import TRACED_ON_TOP
 from web.setup import edits
@@ -31,8 +31,8 @@ _UNDO_STEPS = 200
 class Workbench(ABC):
     in_play: bool
 
-    def __init__(self, host: Host, shelf: Shelf, lookout: Lookout) -> None:
-        self._host, self._shelf, self._lookout = host, shelf, lookout
+    def __init__(self, host: Host, shelf: Shelf, survey: Survey) -> None:
+        self._host, self._shelf, self._survey = host, shelf, survey
         self._lock = threading.RLock()
         self._steps: deque[tuple[Scenario, Scenario]] = deque(maxlen=_UNDO_STEPS)  # before and after
         self._keys: deque[str] = deque(maxlen=_UNDO_STEPS)
@@ -107,13 +107,13 @@ class Workbench(ABC):
             return str(self._shelf.save(self.scenario))
 
     def look(self) -> Json:
-        return self._lookout.look(self.scenario)
+        return self._survey.look(self.scenario)
 
     def plan(self) -> bytes | None:
-        return self._lookout.plan(self.scenario.table)
+        return self._survey.plan(self.scenario.table)
 
     def place_camera(self, placing: edits.Placing) -> None:
-        self._lookout.place(placing, self.scenario.table)
+        self._survey.place(placing, self.scenario.table)
 
     def _change(self, change: Callable[[Scenario], Scenario]) -> None:
         with self._lock:
@@ -151,8 +151,8 @@ class NextGame(Workbench):
 
     in_play = False
 
-    def __init__(self, host: Host, shelf: Shelf, lookout: Lookout) -> None:
-        super().__init__(host, shelf, lookout)
+    def __init__(self, host: Host, shelf: Shelf, survey: Survey) -> None:
+        super().__init__(host, shelf, survey)
         self._scenario = shelf.draft()
 
     @property

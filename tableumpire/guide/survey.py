@@ -46,7 +46,7 @@ class _Found:
     pose: Pose
 
 
-class Lookout:
+class Survey:
     def __init__(self, host: Host, cameras: Cameras) -> None:
         self._host, self._cameras = host, cameras
         self._lock = threading.Lock()

@@ -1,0 +1,107 @@
+// The scenario being worked on, and the requests that change it.
+import { Problem, get, post } from "../shared/api.js";
+import { createContext, useContext, useEffect, useRef, useState } from "../shared/ui.js";
+
+// With ?new the guide works on the next game, even while another is in play.
+const IS_NEW = new URLSearchParams(location.search).has("new");
+const MOST_BYTES = 50_000_000;
+
+export const url = (path, query = {}) =>
+  `/api/setup/${path}?${new URLSearchParams(IS_NEW ? { new: "", ...query } : query)}`;
+
+export const freshKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+export function upload(path, file, query = {}) {
+  // A browser reports a refused upload as a lost connection.
+  if (file.size > MOST_BYTES) throw new Problem("too-large", `${file.name}: is larger than the limit of 50 MB.`);
+  return post(url(path, { name: file.name, ...query }), file);
+}
+
+export const Bench = createContext();
+export const useBench = () => useContext(Bench);
+
+export function useNewBench() {
+  const [state, setState] = useState(null);
+  const [message, setMessage] = useState(null);
+  const queue = useRef(Promise.resolve());
+
+  /** Runs after what was asked before it. Gives the work's result, or undefined once its problem is shown. */
+  function attempt(work) {
+    queue.current = queue.current.then(work).then(
+      (result) => {
+        if (result?.scenario) setState(result);
+        setMessage((shown) => (shown?.tone === "danger" ? null : shown));
+        return result;
+      },
+      (problem) => setMessage({ tone: "danger", text: problem.message }),
+    );
+    return queue.current;
+  }
+
+  const refresh = () => attempt(() => get(url("state")));
+  const edit = (change) => attempt(() => post(url("edit"), { key: freshKey(), edit: change }));
+  const say = (text, tone = "good") => setMessage(text ? { text, tone } : null);
+
+  // Set-up moves between the laptop and the tablet.
+  useEffect(() => {
+    const onReturn = () => document.hidden || get(url("state")).then(setState, () => {});
+    refresh();
+    document.addEventListener("visibilitychange", onReturn);
+    addEventListener("focus", onReturn);
+  }, []);
+
+  return { ...state, message, attempt, edit, refresh, say };
+}
+
+/** Calls `work` again `pause` milliseconds after it ends, while the page is in view. */
+export function useRepeat(work, pause, deps = []) {
+  useEffect(() => {
+    let timer;
+    let going = true;
+    async function round() {
+      if (!document.hidden) await work(() => going).catch(() => {});
+      if (going) timer = setTimeout(round, pause);
+    }
+    round();
+    return () => {
+      going = false;
+      clearTimeout(timer);
+    };
+  }, deps);
+}
+
+/** What the camera makes of the table, and a function that asks again at once. */
+export function useLook(pause = 700) {
+  const [look, setLook] = useState(null);
+  const [asked, setAsked] = useState(0);
+  useRepeat(
+    async (going) => {
+      const seen = await get(url("look"));
+      if (going()) setLook(seen);
+    },
+    pause,
+    [asked, pause],
+  );
+  return [look, () => setAsked((count) => count + 1)];
+}
+
+/** State that this device remembers. */
+export function useKept(name, usual) {
+  const key = `tableumpire-setup-${name}`;
+  const [value, setValue] = useState(() => {
+    try {
+      return JSON.parse(localStorage.getItem(key)) ?? usual;
+    } catch {
+      return usual;
+    }
+  });
+  function keep(next) {
+    setValue(next);
+    try {
+      localStorage.setItem(key, JSON.stringify(next));
+    } catch {
+      // A private window: it lasts until the page is closed.
+    }
+  }
+  return [value, keep];
+}

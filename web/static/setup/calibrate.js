@@ -1,0 +1,95 @@
+// Step 5: the anchor cards light up, a grid lies over the table, and the rig check says what to mend.
+import { post } from "../shared/api.js";
+import { classes, html, useState } from "../shared/ui.js";
+import { url, useBench, useLook } from "./bench.js";
+import { Corners } from "./corners.js";
+import { Figure, Patient } from "./fields.js";
+import { LensCard, LensWaving } from "./lens.js";
+import { PhotoButton, Picture, pointList } from "./picture.js";
+import { Strangers } from "./strangers.js";
+import { count, isTagged, rounded } from "./words.js";
+
+const CARDS = [0, 1, 2, 3, 4, 5, 6, 7];
+
+export function CalibrateStep() {
+  const { attempt } = useBench();
+  const [task, setTask] = useState(null);
+  const [look, lookAgain] = useLook(task ? 2000 : 600);
+  if (!look) return null;
+  if (!look.size) return html`<${NoPicture} look=${look} onTaken=${lookAgain} />`;
+
+  function done(finished = true) {
+    if (finished) setTask(null);
+    lookAgain();
+  }
+  const place = (placing) => attempt(() => post(url("placing"), placing)).then((placed) => done(Boolean(placed)));
+  if (task === "corners") return html`<${Corners} look=${look} onDone=${(corners) => place({ corners_px: corners })} onCancel=${() => done()} />`;
+  if (task === "lens") return html`<${LensWaving} look=${look} onTaken=${lookAgain} onDone=${() => done()} />`;
+
+  return html`
+    <section class="stack">
+      <h1>Find the table</h1>
+      <${Picture} look=${look}><${Overlay} look=${look} /><//>
+      ${!look.tapped &&
+      html`<div class="lamps" role="group" aria-label=${`${count(look.cards.length, "anchor card")} found`}>
+        ${CARDS.map((code) => html`<b class=${classes(look.cards.some((card) => card.code === code) && "lit")}>${code}</b>`)}
+      </div>`}
+      ${look.grid && html`<p class="muted small centred">The grid is in inches. It should end at the edges of the play area.</p>`}
+      <${Strangers} look=${look} />
+    </section>
+    <aside class="stack">
+      <${RigCheck} look=${look} />
+      ${!look.camera && html`<${PhotoButton} onTaken=${lookAgain}>Take another photo<//>`}
+      <button onClick=${() => setTask("corners")}>${look.tapped ? "Tap the corners again" : "No cards? Tap the corners"}</button>
+      ${look.tapped && html`<${Patient} onClick=${() => place({ corners_px: null })}>Use the anchor cards<//>`}
+      <${LensCard} look=${look} onWave=${() => setTask("lens")} onChange=${lookAgain}>
+        <${Figure}
+          label="Or the camera's height above the table, in inches"
+          value=${look.camera_height}
+          optional
+          onCommit=${(inches) => place({ camera_height: inches })}
+        />
+      <//>
+    </aside>
+  `;
+}
+
+function NoPicture({ look, onTaken }) {
+  return html`
+    <section class="stack whole">
+      <h1>Find the table</h1>
+      <div class="empty tall">
+        <p>${look.trouble ?? (look.camera ? `Waiting for ${look.camera}…` : "There is no picture yet.")}</p>
+        <div class="row">
+          <a class="button" href="#camera">Choose a camera</a>
+          ${!look.camera && html`<${PhotoButton} onTaken=${onTaken} />`}
+        </div>
+        <p class="small">If you will drag the figures on the screen, there is nothing to do here.</p>
+      </div>
+    </section>
+  `;
+}
+
+function Overlay({ look }) {
+  return html`
+    ${look.grid && html`<path class="inch-grid" d=${look.grid.map((line) => `M${pointList(line)}`).join("")} />`}
+    ${look.cards.map((card) => html`<polygon class="found-card" points=${pointList(card.corners_px)} />`)}
+  `;
+}
+
+function RigCheck({ look }) {
+  const { scenario } = useBench();
+  if (look.trouble || look.lost) return html`<p class="note warning" role="status">${look.trouble ?? look.lost}</p>`;
+  const faults = look.findings.filter((finding) => finding.weight === "fault").length;
+  const tagged = scenario.pieces.filter(isTagged).length;
+  return html`
+    <div class=${classes("note verdict", faults ? "warning" : "good")}>
+      <h2>${faults ? `${count(faults, "thing")} to mend` : "Ready to play"}</h2>
+      <p>Expect positions within <b>${rounded(look.error, 2)}″</b> (${rounded(look.error * 25.4)} mm).</p>
+      ${tagged > 0 && html`<p>${look.pieces.length} of ${count(tagged, "tag")} in view.</p>`}
+    </div>
+    ${look.findings.map(
+      ({ weight, what, cure }) => html`<p class=${classes("note small", weight === "fault" && "warning")}><b>${what}</b> ${cure}</p>`,
+    )}
+  `;
+}

@@ -1,0 +1,120 @@
+// Controls that are large enough for a finger. A typed field counts once it is left, or Enter is pressed.
+import { classes, html, useRef, useState } from "../shared/ui.js";
+import { useBench } from "./bench.js";
+import { numberIn } from "./words.js";
+
+/** `options` are pairs of a value and its label. */
+export function Choice({ label, options, value, onChoose, disabled = false, kind }) {
+  return html`
+    <div class="field" role="group" aria-label=${label}>
+      ${label}
+      <div class=${classes("choice", kind)}>
+        ${options.map(
+          ([each, words]) => html`
+            <button aria-pressed=${String(each === value)} disabled=${disabled} onClick=${() => onChoose(each)}>
+              ${words}
+            </button>
+          `,
+        )}
+      </div>
+    </div>
+  `;
+}
+
+export function Text({ label, value, onCommit, ...rest }) {
+  const [typed, setTyped] = useState(null);
+  async function commit({ currentTarget: { value: text } }) {
+    await onCommit(text);
+    setTyped((now) => (now === text ? null : now));
+  }
+  return html`
+    <label class="field">
+      ${label}
+      <input
+        value=${typed ?? value}
+        autocomplete="off"
+        onInput=${(event) => setTyped(event.currentTarget.value)}
+        onChange=${commit}
+        ...${rest}
+      />
+    </label>
+  `;
+}
+
+/** With `optional`, an empty field gives null. */
+export function Figure({ label, value, onCommit, optional = false, ...rest }) {
+  const { say } = useBench();
+  function commit(text) {
+    if (optional && !text.trim()) return onCommit(null);
+    if (Number.isFinite(numberIn(text))) return onCommit(numberIn(text));
+    return say(`${label}: type a number.`, "danger");
+  }
+  return html`<${Text} label=${label} value=${value ?? ""} inputmode="decimal" onCommit=${commit} ...${rest} />`;
+}
+
+export function Stepper({ label, value, onStep, step = 1, least = 0, most = 100, unit = "" }) {
+  const by = (change) => () => onStep(Math.min(most, Math.max(least, value + change)));
+  return html`
+    <div class="field" role="group" aria-label=${label}>
+      ${label}
+      <div class="stepper">
+        <button aria-label="Less" disabled=${value <= least} onClick=${by(-step)}>−</button>
+        <output>${value}${unit}</output>
+        <button aria-label="More" disabled=${value >= most} onClick=${by(step)}>+</button>
+      </div>
+    </div>
+  `;
+}
+
+export function Select({ label, options, value, onChoose }) {
+  return html`
+    <label class="field">
+      ${label}
+      <select aria-label=${label} value=${value} onChange=${(event) => onChoose(event.currentTarget.value)}>
+        ${options.map(([each, words]) => html`<option value=${each}>${words}</option>`)}
+      </select>
+    </label>
+  `;
+}
+
+export function Tick({ label, value, onTick }) {
+  return html`
+    <label class="tick">
+      <input type="checkbox" checked=${value} onChange=${(event) => onTick(event.currentTarget.checked)} />
+      ${label}
+    </label>
+  `;
+}
+
+/** A button that cannot be pressed again until its work is done. */
+export function Patient({ onClick, children, busyWords, disabled, ...rest }) {
+  const [busy, setBusy] = useState(false);
+  async function press() {
+    setBusy(true);
+    await onClick();
+    setBusy(false);
+  }
+  return html`
+    <button disabled=${busy || disabled} onClick=${press} ...${rest}>${(busy && busyWords) || children}</button>
+  `;
+}
+
+export function FileButton({ children, onFile, kind, ...rest }) {
+  const input = useRef();
+  const [busy, setBusy] = useState(false);
+  async function chosen() {
+    const [file] = input.current.files;
+    if (!file) return;
+    setBusy(true);
+    await onFile(file);
+    // Or the same file, once mended, could not be chosen again.
+    if (input.current) input.current.value = "";
+    setBusy(false);
+  }
+  return html`
+    <button class=${kind} disabled=${busy} onClick=${() => input.current.click()}>
+      ${busy ? "Reading…" : children}
+    </button>
+    <input type="file" hidden ref=${input} onChange=${chosen} ...${rest} />
+  `;
+}

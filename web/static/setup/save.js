@@ -1,0 +1,62 @@
+// Step 7: keep the scenario, and play.
+import { post } from "../shared/api.js";
+import { html, useState } from "../shared/ui.js";
+import { url, useBench, useLook } from "./bench.js";
+import { Patient, Text } from "./fields.js";
+import { Plan } from "./map.js";
+import { RULESETS, count, isTagged, sidesOf, spoken, tableSize } from "./words.js";
+
+export function StartButton() {
+  const { attempt } = useBench();
+  const start = () => attempt(() => post(url("start"), {})).then((started) => started && location.assign("/"));
+  return html`<${Patient} class="primary" busyWords="Starting…" onClick=${start}>Start the game<//>`;
+}
+
+export function SaveStep() {
+  const { scenario, in_play: inPlay, playing, attempt, edit } = useBench();
+  const [look] = useLook(2000);
+  const [saved, setSaved] = useState(null);
+  const save = () => attempt(() => post(url("save"), {})).then((done) => setSaved(done?.path));
+  const lines = [
+    ["table", true, `${RULESETS[scenario.ruleset][0]}, on ${tableSize(scenario.table)}`],
+    ["forces", ...forces(scenario)],
+    ...(look ? [camera(look, scenario)] : []),
+    ["terrain", true, scenario.terrain.length ? count(scenario.terrain.length, "piece of terrain", "pieces of terrain") : "An open table"],
+  ];
+  return html`
+    <section class="stack">
+      <h1>${inPlay ? "Save this scenario" : "Save, and play"}</h1>
+      <${Text} label="Name of the game" value=${scenario.name} maxlength="80" onCommit=${(name) => edit({ type: "change-game", name })} />
+      ${lines.map(
+        ([step, well, words]) => html`
+          <a class=${`note check ${well ? "good" : "warning"}`} href=${`#${step}`}><b>${well ? "✓" : "!"}</b>${words}</a>
+        `,
+      )}
+      <div class="across">
+        <${Patient} onClick=${save}>Save the scenario<//>
+        <a class="button" href=${url("scenario.toml")} download>Download to share</a>
+      </div>
+      ${saved
+        ? html`<p class="note good small" role="status">Saved as ${saved}</p>`
+        : html`<p class="muted small">A scenario is a text file that other players can open. Games save themselves as you play.</p>`}
+      ${playing && !inPlay && html`<p class="muted small">Starting puts ${playing} away. It stays among the saved games.</p>`}
+    </section>
+    <aside class="stack preview"><${Plan} scenario=${scenario} /></aside>
+  `;
+}
+
+function forces(scenario) {
+  const sides = sidesOf(scenario);
+  const strengths = sides.map((side) => `${spoken(side)}: ${scenario.pieces.filter((piece) => piece.side === side).length}`);
+  if (sides.length > 1) return [true, strengths.join(" · ")];
+  return [false, sides.length ? `${strengths[0]}, and nobody against them` : "No figures yet"];
+}
+
+function camera(look, scenario) {
+  if (!look.size && !look.camera) return ["camera", true, "No camera: take photos, or drag the figures"];
+  if (!look.findings || look.trouble) return ["calibrate", false, "The camera has not found the table"];
+  const faults = look.findings.filter((finding) => finding.weight === "fault");
+  if (faults.length) return ["calibrate", false, faults[0].what];
+  const tagged = scenario.pieces.filter(isTagged).length;
+  return ["calibrate", true, `The camera sees the table, and ${look.pieces.length} of ${count(tagged, "tag")}`];
+}

@@ -1,0 +1,95 @@
+// Step 1: the rules, and the size of the table.
+import { html } from "../shared/ui.js";
+import { useBench, useKept } from "./bench.js";
+import { Choice, Figure, Select, Text, Tick } from "./fields.js";
+import { Plan } from "./map.js";
+import { CM_PER_INCH, RULESETS, rounded, spoken } from "./words.js";
+
+const PRESETS = {
+  in: [["2 × 2 ft", 24, 24], ["30 × 22″", 30, 22], ["3 × 3 ft", 36, 36], ["4 × 4 ft", 48, 48], ["60 × 44″", 60, 44], ["6 × 4 ft", 72, 48]],
+  cm: [[60, 60], [80, 80], [90, 90], [120, 90], [120, 120], [180, 120]].map((cm) => [cm.join(" × "), ...cm]),
+};
+const EDGES = ["far", "near", "left", "right"].map((edge) => [edge, spoken(edge)]);
+
+export function TableStep() {
+  const { scenario, in_play: inPlay, edit } = useBench();
+  const [unit, setUnit] = useKept("unit", "in");
+  const { table } = scenario;
+  const perInch = unit === "cm" ? CM_PER_INCH : 1;
+  const inches = (length) => rounded(length / perInch, 3);
+  const shown = (length) => rounded(length * perInch, 2);
+  const change = (what) => edit({ type: "change-game", ...what });
+  const resize = (width, depth) => change({ table: { width: inches(width), depth: inches(depth) } });
+  const preset = PRESETS[unit].find(([, width, depth]) => inches(width) === table.width && inches(depth) === table.depth);
+
+  return html`
+    <section class="stack">
+      <h1>What are you playing?</h1>
+      <${Text} label="Name of the game" value=${scenario.name} maxlength="80" onCommit=${(name) => change({ name })} />
+      <${Choice}
+        label="Rules"
+        kind="described"
+        options=${Object.entries(RULESETS).map(([id, [name, about]]) => [id, html`${name}<small>${about}</small>`])}
+        value=${scenario.ruleset}
+        disabled=${inPlay}
+        onChoose=${(ruleset) => change({ ruleset })}
+      />
+      <${Choice}
+        label="Size of the play area"
+        kind="thirds"
+        options=${PRESETS[unit].map((each) => [each, each[0]])}
+        value=${preset}
+        onChoose=${([, width, depth]) => resize(width, depth)}
+      />
+      <div class="across">
+        <${Figure} label="Width" value=${shown(table.width)} onCommit=${(width) => change({ table: { width: inches(width) } })} />
+        <${Figure} label="Depth" value=${shown(table.depth)} onCommit=${(depth) => change({ table: { depth: inches(depth) } })} />
+        <${Choice} label="Measured in" options=${[["in", "in"], ["cm", "cm"]]} value=${unit} onChoose=${setUnit} />
+      </div>
+      <${Options} change=${change} />
+    </section>
+    <aside class="stack preview">
+      <${Plan} scenario=${scenario} />
+      <p class="muted small">You stand on this side. Lines are 6″ apart.</p>
+      ${!inPlay && html`<a class="button quiet" href="#games">Start from a sample instead</a>`}
+    </aside>
+  `;
+}
+
+function Options({ change }) {
+  const { scenario, catalogue } = useBench();
+  return html`
+    <details class="card">
+      <summary>Options and house rules</summary>
+      <div class="stack">
+        ${scenario.ruleset === "stealth" &&
+        html`<${Choice}
+          label="The defenders' edge"
+          options=${EDGES}
+          value=${scenario.table.defenders_edge}
+          onChoose=${(edge) => change({ table: { defenders_edge: edge } })}
+        />`}
+        ${catalogue.switches.map(
+          (each) => html`<${Switch}
+            key=${each.key}
+            about=${each}
+            value=${scenario.options[each.key] ?? each.default}
+            onSet=${(value) => change({ options: { [each.key]: value === each.default ? null : value } })}
+          />`,
+        )}
+        <${Figure} label="Size of the dice, in mm" value=${scenario.table.die_mm} onCommit=${(mm) => change({ table: { die_mm: mm } })} />
+      </div>
+    </details>
+  `;
+}
+
+function Switch({ about, value, onSet }) {
+  const label = about.house ? `${about.label} (house rule)` : about.label;
+  if (about.choices.length) {
+    const options = about.choices.map((choice) => [choice, spoken(choice)]);
+    return html`<${Select} label=${label} options=${options} value=${value} onChoose=${onSet} />`;
+  }
+  if (typeof about.default === "boolean") return html`<${Tick} label=${label} value=${value} onTick=${onSet} />`;
+  if (typeof about.default === "string") return html`<${Text} label=${label} value=${value} onCommit=${onSet} />`;
+  return html`<${Figure} label=${label} value=${value} optional onCommit=${onSet} />`;
+}

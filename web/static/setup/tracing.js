@@ -1,0 +1,172 @@
+// The drawing surface. A drag on the selected feature changes it; any other drag draws; a tap selects.
+import { classes, html, useRef, useState } from "../shared/ui.js";
+import { useBench } from "./bench.js";
+import { Mat, pathOf, ringsOf } from "./map.js";
+import { asSeen, boundsOf, gap, handlesOf, shifted, spliced, turned } from "./outlines.js";
+import { pointIn } from "./picture.js";
+import { rounded } from "./words.js";
+import { useZoom } from "./zoom.js";
+
+// In pixels of the screen.
+const TAP = 8;
+const REACH = 18;
+const KNOB = 40;
+const STROKE_STEP = 3;
+const LEAST_SIDE = 70;
+const DOUBLE_TAP_MS = 450;
+
+export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape }) {
+  const { scenario, kinds } = useBench();
+  const { table, terrain } = scenario;
+  const svg = useRef();
+  const zoom = useZoom(svg, table);
+  const gesture = useRef(null);
+  const lastTap = useRef({});
+  // What is under the finger, or on its way to the server: `stroke` or `rings`.
+  const [sketch, setSketch] = useState({});
+  const px = 1 / zoom.pxPerInch;
+
+  const lifted = (feature) => Boolean(view.viewpoint) && kinds[feature.kind].on_top;
+  const shown = terrain.map((feature, n) => {
+    if (n === selected && sketch.rings) return sketch.rings;
+    return lifted(feature) ? asSeen(ringsOf(feature), feature.height, view.viewpoint) : ringsOf(feature);
+  });
+  const rings = shown[selected];
+  const handles = rings ? [...handlesOf(rings, LEAST_SIDE * px), knobOf(rings, table, px)] : [];
+
+  function pointOf(event) {
+    const [x, y] = pointIn(svg.current, event);
+    return [x, -y];
+  }
+
+  function press(event) {
+    svg.current.setPointerCapture(event.pointerId);
+    if (zoom.press(event)) return abandon();
+    const from = pointOf(event);
+    const under = Number(event.target.dataset.feature ?? NaN);
+    // Inside a small feature, its handles must leave some of it to drag.
+    const reach = (under === selected ? REACH / 2 : REACH) * px;
+    const [handle] = handles.filter(({ at }) => gap(at, from) < reach).sort((a, b) => gap(a.at, from) - gap(b.at, from));
+    gesture.current = { from, under, handle, rings: handle || under === selected ? rings : null, stroke: [from] };
+  }
+
+  function move(event) {
+    zoom.move(event);
+    const now = gesture.current;
+    const to = pointOf(event);
+    if (!now || (!now.made && gap(now.from, to) < TAP * px)) return;
+    if (gap(now.stroke[now.stroke.length - 1], to) > STROKE_STEP * px) now.stroke = [...now.stroke, to];
+    now.made = now.rings ? { rings: dragged(now, to) } : { stroke: [...now.stroke, to] };
+    setSketch(now.made);
+  }
+
+  async function release(event) {
+    zoom.release(event);
+    const ended = gesture.current;
+    gesture.current = null;
+    if (!ended) return;
+    if (!ended.made) return tap(ended, event.timeStamp);
+    await (ended.made.rings ? onReshape(ended.made.rings) : onTrace(ended.made.stroke));
+    setSketch((now) => (now === ended.made ? {} : now));
+  }
+
+  function tap({ handle, under, from }, when) {
+    const again = when - lastTap.current.when < DOUBLE_TAP_MS && gap(from, lastTap.current.from) < REACH * px;
+    lastTap.current = again ? {} : { when, from };
+    if (!handle) return onSelect(Number.isNaN(under) ? null : under);
+    const isSpare = handle.isNew === false && rings[handle.which].length > 3;
+    if (again && isSpare) onReshape(spliced(rings, handle.which, handle.index, 1));
+  }
+
+  function abandon() {
+    gesture.current = null;
+    setSketch({});
+  }
+
+  function cancel(event) {
+    zoom.release(event);
+    abandon();
+  }
+
+  // The low first, so that a hut on a hill can be tapped.
+  const order = terrain.map((_, n) => n).sort((a, b) => terrain[a].height - terrain[b].height);
+  return html`
+    <div class="surface">
+      <svg
+        ref=${svg}
+        class=${classes("touchable", view.picture && "on-picture")}
+        aria-label="The table from above"
+        viewBox=${zoom.viewBox}
+        onPointerDown=${press}
+        onPointerMove=${move}
+        onPointerUp=${release}
+        onPointerCancel=${cancel}
+        onWheel=${zoom.onWheel}
+      >
+        <${Mat} table=${table} />
+        ${view.picture && html`<image href=${view.picture} y=${-table.depth} width=${table.width} height=${table.depth} preserveAspectRatio="none" />`}
+        ${order.map(
+          (n) => html`<path
+            key=${n}
+            class=${classes("feature", terrain[n].kind, n === selected && "selected")}
+            d=${pathOf(shown[n])}
+            data-feature=${n}
+            role="button"
+            tabindex="0"
+            aria-label=${terrain[n].name}
+            onKeyDown=${(event) => event.key === "Enter" && onSelect(n)}
+          />`,
+        )}
+        <g class="untouchable">
+          ${terrain.map((feature, n) => html`<${Label} feature=${feature} at=${boundsOf(shown[n][0]).middle} px=${px} />`)}
+          ${rings && !sketch.rings && lifted(terrain[selected]) && html`<path class="footprint" d=${pathOf(ringsOf(terrain[selected]))} />`}
+          ${handles.map(
+            ({ at: [x, y], isNew, isKnob }) => html`
+              <g class=${classes("handle", isNew && "new")} transform=${`translate(${x} ${-y}) scale(${px})`}>
+                <circle r=${isKnob ? 13 : isNew ? 5 : 7} />
+                ${isKnob && html`<path d="M5,-3.5A6,6 0 1 0 6,1M5.5,-8V-3H.5" />`}
+              </g>
+            `,
+          )}
+          ${sketch.stroke && html`<${Stroke} pen=${pen} points=${sketch.stroke} px=${px} />`}
+        </g>
+      </svg>
+      <div class="zoom">
+        <button aria-label="Zoom in" onClick=${() => zoom.zoomBy(1.5)}>+</button>
+        <button aria-label="Zoom out" disabled=${zoom.zoom === 1} onClick=${() => zoom.zoomBy(1 / 1.5)}>−</button>
+      </div>
+    </div>
+  `;
+}
+
+/** It turns the feature. It is above it, or below where that would be off the table. */
+function knobOf([outline], table, px) {
+  const { low, high, middle } = boundsOf(outline);
+  const above = high[1] + KNOB * px;
+  return { at: [middle[0], above < table.depth ? above : low[1] - KNOB * px], isKnob: true };
+}
+
+function dragged({ rings, handle, from }, to) {
+  if (!handle) return shifted(rings, from, to);
+  if (handle.isKnob) return turned(rings, from, to);
+  const [[corner]] = shifted([[handle.at]], from, to);
+  return spliced(rings, handle.which, handle.index, handle.isNew ? 0 : 1, corner);
+}
+
+function Label({ feature, at: [x, y], px }) {
+  const words = `${feature.objective ? "★ " : ""}${feature.name}`;
+  return html`<text class="label" transform=${`translate(${x} ${-y}) scale(${px})`}>${words}</text>`;
+}
+
+function Stroke({ pen, points, px }) {
+  const [[x, y], [endX, endY]] = [points[0], points[points.length - 1]];
+  const line = pen.tool === "rectangle" ? [[x, y], [endX, y], [endX, endY], [x, endY], [x, y]] : points;
+  const lengths = { rectangle: [endX - x, endY - y], wall: [gap([x, y], [endX, endY])] }[pen.tool];
+  return html`
+    <path class="stroke" d=${pathOf([line]).slice(0, -1)} />
+    ${lengths &&
+    html`<text class="label" transform=${`translate(${endX} ${-endY}) scale(${px})`} y="-44">
+      ${lengths.map((length) => rounded(Math.abs(length))).join(" × ")}″
+    </text>`}
+  `;
+}

@@ -1,0 +1,27 @@
+// Numbers and keys in the players' words.
+
+export const RULESETS = {
+  stealth: ["Stealth", "Sentries walk their rounds while raiders creep past."],
+  "sf-skirmish": ["SF skirmish", "Fireteams and vehicles, with the odds of every shot."],
+  measure: ["Your own rules", "Range, sight and distance moved, for any game."],
+};
+
+export const CM_PER_INCH = 2.54;
+
+export const rounded = (number, places = 1) => Number(number.toFixed(places));
+export const count = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
+export const spoken = (slug) => slug.charAt(0).toUpperCase() + slug.slice(1).replace(/[-_]/g, " ");
+export const inchesAndCm = (inches) => `${Math.round(inches)}″ (${Math.round(inches * CM_PER_INCH)} cm)`;
+export const tableSize = ({ width, depth }) => `${rounded(width)} × ${rounded(depth)}″`;
+export const sidesOf = (scenario) => [...new Set(scenario.pieces.map((piece) => piece.side))];
+export const taggingOf = (piece) => (piece.aruco !== null ? "aruco" : piece.qr !== null ? "qr" : "none");
+export const isTagged = (piece) => taggingOf(piece) !== "none";
+
+export const TAGGINGS = [
+  ["aruco", "Tag"],
+  ["qr", "QR code"],
+  ["none", "No tag"],
+];
+
+/** Takes a decimal comma. NaN for anything that is not a number. */
+export const numberIn = (text) => (text.trim() ? Number(text.replace(",", ".")) : NaN);
