@@ -74,7 +74,7 @@ class Journal:
                 if create:
                     self._db.executescript(_SCHEMA)
                 _check_format(self._db, path)
-                self._db.executescript("BEGIN EXCLUSIVE; COMMIT;")
+                self._db.executescript("BEGIN EXCLUSIVE; ROLLBACK;")
             except BaseException:
                 self._db.close()
                 raise

@@ -26,7 +26,7 @@ def as_photographed(scenario: Scenario, stances: Mapping[str, Stance], dice: Seq
     return game.but(pieces={n: state.but(at=stances.get(n, state.at)) for n, state in game.pieces.items()})
 
 
-def report(game: Game) -> dict[str, list[Row]]:
+def report_of(game: Game) -> dict[str, list[Row]]:
     ruleset, names = ruleset_named(game.ruleset), game.on_table()
     verdicts = [
         ruleset.verdict(game, observer, target)

@@ -5,21 +5,18 @@ from types import TracebackType
 from typing import Self
 
 from flask import Blueprint, Flask
-from platformdirs import user_data_path
 
+from tableumpire.guide import Guide
 from tableumpire.umpire import Umpire
 from web.app import create_app
 from web.pairing import Pairing
 from web.server import Server
+from web.setup import setup_routes
 from web.view import Role
 
 
-def usual_data_dir() -> Path:
-    return user_data_path("table-umpire", appauthor=False)
-
-
 def _more_routes(umpire: Umpire) -> list[Blueprint]:
-    return []
+    return [setup_routes(Guide(umpire, umpire.data_dir))]
 
 
 class Dashboard:

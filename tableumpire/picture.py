@@ -2,6 +2,8 @@
 
 import cv2
 import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
 
 from board.ground import Board
 from board.paths import points_along
@@ -48,9 +50,9 @@ def _scaled(image: Image) -> Image:
     return np.asarray(cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), np.uint8)
 
 
-def _pixels(picture: Image, camera: Camera, points: object) -> np.typing.NDArray[np.int32]:
-    pixels = camera.pixel_from_table(np.asarray(points, float)) * picture.shape[1] / camera.size[0]
-    return np.nan_to_num(pixels).clip(-1e5, 1e5).round().astype(np.int32)
+def _pixels(picture: Image, camera: Camera, points: ArrayLike) -> NDArray[np.int32]:
+    pixels = camera.pixel_from_table(points) * picture.shape[1] / camera.size[0]
+    return np.asarray(np.nan_to_num(pixels).clip(-1e5, 1e5).round(), np.int32)
 
 
 def _cropped(picture: Image, camera: Camera, board: Board) -> Image:
@@ -64,13 +66,13 @@ def _cropped(picture: Image, camera: Camera, board: Board) -> Image:
 
 def _draw_ghost(picture: Image, camera: Camera, piece: Piece, stance: Stance) -> None:
     core, radius = footprint(Standing(piece, stance))
-    ring = [(x, y, stance.z) for x, y in core.buffer(radius).exterior.coords]
+    ring = [(x, y, stance.z) for x, y in shapely.get_coordinates(shapely.buffer(core, radius))]
     cv2.polylines(picture, [_pixels(picture, camera, ring)], True, _GHOST, 2, cv2.LINE_AA)
     ahead = np.array([np.cos(np.radians(stance.facing)), np.sin(np.radians(stance.facing)), 0])
     _draw_arrow(picture, camera, stance[:3] + np.outer([0, piece.base[1]], ahead))
 
 
-def _draw_arrow(picture: Image, camera: Camera, points: object) -> None:
+def _draw_arrow(picture: Image, camera: Camera, points: ArrayLike) -> None:
     pixels = _pixels(picture, camera, points)
     if len(pixels) > 1:
         cv2.polylines(picture, [pixels], False, _GHOST, 2, cv2.LINE_AA)

@@ -7,10 +7,16 @@ from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
+from platformdirs import user_data_path
+
 from board.errors import BadInput
 from rules.journal import InUse, Summary, summary_of
 
 SUFFIX = ".umpire"
+
+
+def usual_data_dir() -> Path:
+    return user_data_path("table-umpire", appauthor=False)
 
 
 @dataclass(frozen=True)

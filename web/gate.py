@@ -40,8 +40,6 @@ def gate(pairing: Pairing, host_names: Collection[str] = ()) -> Blueprint:
     def admit() -> ResponseReturnValue | None:
         _check_host_and_origin(names)
         g.role = pairing.role_of(request.cookies.get(_cookie_name(), ""))
-        if g.role and request.blueprint == "setup":
-            only_the_umpire()
         if g.role or request.endpoint in _OPEN:
             return None
         if request.path.startswith("/api/"):

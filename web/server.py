@@ -38,7 +38,7 @@ class Server:
     def network_addresses(self) -> list[str]:
         """For other devices, the likeliest first. Empty when they cannot reach this server."""
         if self.host in (EVERYWHERE, "::"):
-            return [self._address(each) for each in _network_addresses()]
+            return [self._address(each) for each in network_addresses()]
         return [] if self.host in ("localhost", "::1") or self.host.startswith("127.") else [self.own_address]
 
     def _address(self, host: str) -> str:
@@ -57,7 +57,7 @@ def _listening(app: Flask, host: str, port: int) -> wsgi.Server:
     if free is None:
         raise BadInput(f"Ports {port} to {ports[-1]} are all in use. Choose another with --port.")
     server = wsgi.Server(
-        (host, free), app, numthreads=_THREADS, request_queue_size=128, timeout=5, shutdown_timeout=0.3
+        (host, free), app, numthreads=_THREADS, request_queue_size=128, timeout=5, shutdown_timeout=1
     )
     server.max_request_header_size = 64_000
     server.keep_alive_conn_limit = 200
@@ -91,7 +91,7 @@ def _is_free(host: str, port: int) -> bool:
     return True
 
 
-def _network_addresses() -> list[str]:
+def network_addresses() -> list[str]:
     """Read from the adapters, so that nothing is sent anywhere to find them."""
     found = [ipaddress.IPv4Address(ip.ip) for each in ifaddr.get_adapters() for ip in each.ips if ip.is_IPv4]
     usable = [each for each in found if not (each.is_loopback or each.is_link_local)]

@@ -11,8 +11,9 @@ from rules.scenario_file import load_scenario
 from tableumpire.cli.lens_option import lens_given
 from tableumpire.cli.options import FILE, camera_height_option, lens_option
 from tableumpire.cli.serving import serve_until_stopped, server_options
-from tableumpire.dashboard import Dashboard, usual_data_dir
+from tableumpire.dashboard import Dashboard
 from tableumpire.guide.host import Optics
+from tableumpire.saved_games import usual_data_dir
 from tableumpire.umpire import Umpire
 from vision.sources import list_cameras
 

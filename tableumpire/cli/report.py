@@ -1,6 +1,7 @@
 """`tableumpire report`"""
 
 import json
+import warnings
 from pathlib import Path
 
 import click
@@ -8,10 +9,8 @@ from rich.console import Console
 from rich.table import Table
 
 from board.ranges import inches
-from rules.report import Row, as_photographed, report
-from rules.scenario import Scenario
-from rules.scenario_file import load_scenario
-from rules.state import Game, new_game
+from rules.report import Row
+from tableumpire.api import report
 from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option
 
 _HEADINGS = {"spotted": "Spotted", "spot_chance": "To spot", "casualty_chance": "Casualty"}
@@ -32,21 +31,14 @@ def command(
     as_json: bool,
 ) -> None:
     """Ranges, sight, spottings and the sentries' next moves."""
-    scenario = load_scenario(scenario_path)
-    found = report(_photographed(scenario, photo, lens_path, camera_height) if photo else new_game(scenario))
+    with warnings.catch_warnings(record=True) as doubts:
+        found = report(scenario_path, photo=photo, lens=lens_path, camera_height=camera_height)
+    for doubt in doubts:
+        click.echo(f"Warning: {doubt.message}", err=True)
     if as_json:
         click.echo(json.dumps(found))
     else:
         _show(found["pairs"], found["sentry_moves"])
-
-
-def _photographed(scenario: Scenario, photo: Path, lens: Path | None, camera_height: float | None) -> Game:
-    # OpenCV is slow to load, and most reports have no photo.
-    from tableumpire.cli.lens_option import lens_given
-    from vision.scan import scan_photo
-
-    _, scan = scan_photo(photo, scenario.board, scenario.pieces, lens_given(lens), camera_height)
-    return as_photographed(scenario, {reading.name: reading.stance for reading in scan.pieces}, scan.dice)
 
 
 def _show(pairs: list[Row], moves: list[Row]) -> None:

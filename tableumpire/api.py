@@ -1,0 +1,55 @@
+"""`scan` and `report` as functions. Each returns what its command prints with --json.
+
+Imports are put off until a call, because the command line must set up OpenCV and numpy before they load.
+"""
+
+import math
+import warnings
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from board.errors import BadInput
+
+if TYPE_CHECKING:
+    from rules.scenario import Scenario
+    from vision.readings import Scan
+
+File = str | PathLike[str]
+
+
+def scan(
+    photo: File, scenario: File, *, lens: File | None = None, camera_height: float | None = None
+) -> dict[str, Any]:
+    """What stands where in a photo: `pieces`, `dice` and `unknown_tags`."""
+    from rules.scenario_file import load_scenario
+    from vision.scan import scan_data
+
+    return scan_data(_scanned(photo, load_scenario(Path(scenario)), lens, camera_height))
+
+
+def report(
+    scenario: File, *, photo: File | None = None, lens: File | None = None, camera_height: float | None = None
+) -> dict[str, Any]:
+    """Ranges, sight and spottings as `pairs`, and `sentry_moves`."""
+    from rules.report import as_photographed, report_of
+    from rules.scenario_file import load_scenario
+    from rules.state import new_game
+
+    loaded = load_scenario(Path(scenario))
+    if photo is None:
+        return report_of(new_game(loaded))
+    found = _scanned(photo, loaded, lens, camera_height)
+    return report_of(as_photographed(loaded, {each.name: each.stance for each in found.pieces}, found.dice))
+
+
+def _scanned(photo: File, scenario: "Scenario", lens_file: File | None, height: float | None) -> "Scan":
+    from calibration.lens_file import load_lens
+    from vision.scan import scan_photo
+
+    if height is not None and not (math.isfinite(height) and height > 0):
+        raise BadInput(f"camera_height: should be a number of inches above the table, not {height}.")
+    lens = load_lens(Path(lens_file)) if lens_file else None
+    for warning in lens.warnings() if lens else ():
+        warnings.warn(warning, stacklevel=3)
+    return scan_photo(Path(photo), scenario.board, scenario.pieces, lens, height)[1]

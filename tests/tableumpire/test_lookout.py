@@ -1,0 +1,156 @@
+"""The live loop, fed by hand with frames of the simulated table."""
+
+import queue
+import time
+
+import cv2
+import numpy as np
+import pytest
+
+from board.errors import BadInput
+from rules.commands import Act, Drag
+from tableumpire.guide.host import Optics
+from tableumpire.simulation import SimulatedTable
+from tableumpire.umpire import Umpire
+from tests.rules.playing import yard
+from vision.frames import Frame, Health
+
+
+class Filming:
+    """A camera whose clock runs only when the test lets it, so that a slow machine changes nothing."""
+
+    name, trouble, health = "test camera", None, Health(rate=10)
+
+    def __init__(self, umpire, table):
+        self.table, self._seconds = table, 0.0
+        self._frames, self._reading = queue.Queue(1), False
+        umpire.use_source(self, Optics(lens=table.lens))
+
+    def read(self, timeout):
+        if self._reading:
+            self._frames.task_done()
+        try:
+            frame = self._frames.get(timeout=timeout)
+        except queue.Empty:
+            frame = None
+        self._reading = frame is not None
+        return frame
+
+    def close(self):
+        pass
+
+    def show(self, image):
+        self._seconds += 0.1
+        self._frames.put(Frame(image, self._seconds))
+        self._frames.join()
+
+    def watch(self, seconds=1.5):
+        """Until the hands have gone, and that much longer."""
+        while self.table.busy:
+            self.show(self.table.draw(self._seconds))
+        for _ in range(round(seconds * 10)):
+            self.show(self.table.draw(self._seconds))
+
+
+@pytest.fixture
+def umpire(tmp_path):
+    umpire = Umpire(tmp_path)
+    umpire.start(yard())
+    yield umpire
+    umpire.close()
+
+
+@pytest.fixture
+def camera(umpire):
+    camera = Filming(umpire, SimulatedTable(yard()))
+    camera.watch()
+    return camera
+
+
+def until(umpire, holds):
+    now, end = umpire.snapshot(), time.monotonic() + 60
+    while not holds(now):
+        assert time.monotonic() < end, now.camera
+        now = umpire.wait(now.serial, 1)
+    return now
+
+
+def test_a_carried_miniature_becomes_one_provisional_move(umpire, camera):
+    camera.table.carry("Ash", 10, 14, 90)
+    camera.watch()
+    assert umpire.snapshot().game.pieces["Ash"].move.to.point == pytest.approx((10, 14), abs=0.1)
+    assert len(umpire.steps()) == 2
+
+
+def test_a_table_at_rest_writes_and_sends_nothing(umpire, camera):
+    camera.watch(1)
+    before = umpire.snapshot()
+    camera.watch(5)
+    assert umpire.snapshot().serial == before.serial
+    assert before.camera.state == "tracking"
+
+
+def test_play_goes_on_by_dragging_when_the_camera_is_pulled(umpire, camera):
+    camera.trouble = "The camera is unplugged."
+    assert until(umpire, lambda now: now.camera.state == "lost").camera.trouble == camera.trouble
+    umpire.tap(Drag(piece="Ash", to=(10, 14)), "a", None)
+    camera.table.put("Ash", 10, 14)
+    camera.trouble = None
+    camera.watch()
+    now = umpire.snapshot()
+    assert (now.camera.state, now.game.pieces["Ash"].missing) == ("tracking", False)
+    assert now.game.place("Ash").point == pytest.approx((10, 14), abs=0.1)
+
+
+def test_a_fault_in_the_vision_thread_is_shown_and_survived(umpire, camera, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("vision.watcher.Watcher.update", lambda *_: 1 / 0)
+        camera.watch(0.1)
+        assert "ZeroDivisionError" in umpire.snapshot().camera.trouble
+    camera.table.put("Ash", 10, 14)
+    camera.watch()
+    now = umpire.snapshot()
+    assert (now.camera.trouble, round(now.game.place("Ash").y)) == (None, 14)
+
+
+def test_pausing_keeps_a_photo_and_stops_tracking(umpire, camera):
+    umpire.tap(Act(action="table:pause"), "a", None)
+    camera.table.put("Ash", 10, 14)
+    camera.watch()
+    assert round(umpire.snapshot().game.place("Ash").y) == 8
+    assert cv2.imdecode(np.frombuffer(umpire.photos()["pause"], np.uint8), cv2.IMREAD_COLOR).shape[0] > 500
+
+
+def test_a_game_opened_again_counts_no_moves_until_continue(umpire, camera):
+    first = umpire.snapshot().game_id
+    umpire.start(yard())
+    camera.table.put("Ash", 10, 14)
+    umpire.resume(first)
+    camera.watch()
+    umpire.tap(Act(action="table:continue"), "a", None)
+    game = umpire.snapshot().game
+    assert (game.pieces["Ash"].move, [errand.piece for errand in game.errands]) == (None, ["Ash"])
+
+
+def test_with_no_camera_a_photo_updates_the_board(umpire):
+    table = SimulatedTable(yard())
+    table.put("Ash", 10, 14)
+    umpire.take_photo(cv2.imencode(".jpg", table.draw(0))[1].tobytes())
+    assert umpire.snapshot().game.place("Ash").point == pytest.approx((10, 14), abs=0.15)
+    with pytest.raises(BadInput, match="anchor"):
+        umpire.take_photo(cv2.imencode(".jpg", np.zeros((480, 640, 3), np.uint8))[1].tobytes())
+
+
+@pytest.mark.parametrize("name", ["table.png", "table.avi"])
+def test_a_photo_or_a_video_file_serves_as_the_camera(umpire, tmp_path, name):
+    table, path = SimulatedTable(yard()), str(tmp_path / name)
+    table.put("Ash", 10, 14)
+    if name.endswith("png"):
+        cv2.imwrite(path, table.draw(0))
+    else:
+        video = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"MJPG"), 3, table.lens.size)
+        for _ in range(60):
+            video.write(table.draw(0))
+        video.release()
+    umpire.use_camera(path, Optics(lens=table.lens))
+    assert round(until(umpire, lambda now: now.game.pieces["Ash"].move).game.place("Ash").y) == 14
