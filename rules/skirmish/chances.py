@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import prod
 from typing import Literal
 
-import icepool
+import icepool  # type: ignore[import-untyped]
 
 from rules.offers import Cover
 from rules.skirmish.forces import Kit
@@ -141,7 +141,7 @@ def reaches(throw: Throw, distance: float) -> Fraction:
     return sum((odds for total, odds in totals(throw).items() if total >= distance), Fraction(0))
 
 
-def _spread(die: "icepool.Die[int]") -> dict[int, Fraction]:
+def _spread(die: icepool.Die) -> dict[int, Fraction]:
     return {outcome: Fraction(ways, die.denominator()) for outcome, ways in die.items() if ways}
 
 

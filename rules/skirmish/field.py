@@ -13,9 +13,9 @@ from board.sight import SightLines
 from board.terrain import Kind
 from rules.caches import by_identity
 from rules.offers import Cover
+from rules.skirmish.battle import battle_of, present
 from rules.skirmish.chances import COVER, Face, Need, to_spot
 from rules.skirmish.forces import Unit, forces_of
-from rules.skirmish.state import Battle
 from rules.state import Game
 from rules.tape import Tape, tape_of
 
@@ -34,7 +34,8 @@ def inside(board: Board, kind: Kind, points: Floats) -> Bools:
 
 def ground_cover(board: Board, points: Floats) -> Ints:
     """The cover, as its bonus, that the ground gives at each of points (n, 2)."""
-    return np.max([COVER[cover] * inside(board, kind, points) for kind, cover in _GROUND_COVER.items()], 0)
+    covers = [COVER[cover] * inside(board, kind, points) for kind, cover in _GROUND_COVER.items()]
+    return np.asarray(np.max(covers, 0))
 
 
 def screen_cover(board: Board, lines: SightLines) -> Ints:
@@ -49,7 +50,7 @@ class Field:
 
     def __init__(self, game: Game) -> None:
         self.game, self.forces = game, forces_of(game.scenario)
-        self.battle = game.battle or Battle()
+        self.battle = battle_of(game)
         self.kits, self.options = self.forces.kits, self.forces.options
         self._known: dict[str, frozenset[str]] = {}
 
@@ -65,7 +66,7 @@ class Field:
         return self.tape.survey.index[name]
 
     def present(self, unit: Unit) -> list[str]:
-        return [name for name in unit.members if self.game.pieces[name].place]
+        return present(self.game, unit)
 
     def enemies(self, side: str) -> list[Unit]:
         """Those with a piece on the table."""
@@ -86,7 +87,7 @@ class Field:
     @cached_property
     def _own_cover(self) -> Ints:
         prone = np.array([self.has(name, "prone") for name in self.names], bool)
-        return np.maximum(ground_cover(self.game.board, self._points) * self._grounded, prone)
+        return np.asarray(np.maximum(ground_cover(self.game.board, self._points) * self._grounded, prone))
 
     @cached_property
     def _in_clutter(self) -> Bools:
@@ -99,7 +100,8 @@ class Field:
             near = self.tape.survey.ranges[self.index(civilian)] <= self.options.among_civilians + ROUNDING
             near[[self.index(name) for name in self.present(self.forces.unit_of[civilian])]] = False
             among |= near
-        return among & np.array([self.kits[name].kind == "figure" for name in self.names], bool)
+        among &= np.array([self.kits[name].kind == "figure" for name in self.names], bool)
+        return among
 
     @cached_property
     def _sight_and_cover(self) -> tuple[Bools, Ints]:
@@ -109,7 +111,7 @@ class Field:
         for (observer, target), word in self.tape.words.items():
             pair = self.index(observer), self.index(target)
             if word.sight:
-                screen = "hard" if self.tape.sight(observer, target).behind_hard else "obscured"
+                screen: Cover = "hard" if self.tape.sight(observer, target).behind_hard else "obscured"
                 sees[pair] = word.sight != "blocked"
                 cover[pair] = max(self._own_cover[pair[1]], COVER[screen] * (word.sight == "partial"))
             if word.cover:
@@ -119,7 +121,7 @@ class Field:
     @cached_property
     def _sees_over(self) -> Bools:
         """From the top of a bounce or a pop-up, only smoke and the players' word are in the way."""
-        over = self.tape.survey.enemies.copy()
+        over: Bools = self.tape.survey.enemies.copy()
         clouds = [feature.shape for feature in self.game.board.terrain if feature.kind == "smoke"]
         if clouds:
             pairs = np.argwhere(over & ~self._sight_and_cover[0])
@@ -148,11 +150,11 @@ class Field:
         return bool(self._sight_and_cover[0][pair] or (over and self._sees_over[pair]))
 
     def cover(self, observer: str, target: str) -> Cover:
-        return COVERS[self._sight_and_cover[1][self.index(observer), self.index(target)]]
+        return COVERS[int(self._sight_and_cover[1][self.index(observer), self.index(target)])]
 
     def own_cover(self, name: str) -> Cover:
         """What it has from every side."""
-        return COVERS[self._own_cover[self.index(name)]]
+        return COVERS[int(self._own_cover[self.index(name)])]
 
     def face(self, firer: str, target: str) -> Face:
         place = self.game.place(target)
@@ -189,7 +191,7 @@ class Field:
     def _find_known(self, side: str) -> frozenset[str]:
         own = [self.index(name) for name in self.game.on_table(side)]
         sees, cover = self._sight_and_cover
-        watched = self._glimpses[own].any(0)
+        watched = np.asarray(self._glimpses[own].any(0))
         exposed = (sees[own] & (cover[own] == 0)).any(0) & ~self._in_clutter & ~self._among_civilians
         exposed |= watched & self._popped_up
         spotted = set(self.battle.spotted.get(side, ()))

@@ -1,18 +1,30 @@
-"""The SF skirmish, as the core sees it."""
+"""The SF skirmish, as the core sees it, and as a raid that hands over to it does."""
 
+from collections.abc import Sequence
+
+from board.paths import Way
 from rules.commands import Act
 from rules.offers import Catalogue, Scene, Verdict
 from rules.ruleset import Handling, Ruleset
 from rules.ruling import Ruling
 from rules.scenario import Scenario
-from rules.skirmish import catalogue, verdicts
+from rules.skirmish import activation, automatic, catalogue, orders, scene, transport, turns, verdicts
+from rules.skirmish.battle import acting, active_unit, battle_of, change_battle, ready_units, unit_of
 from rules.skirmish.field import field_of
-from rules.skirmish.forces import forces_of
+from rules.skirmish.forces import Unit, forces_of
+from rules.skirmish.movement import way_of
+from rules.skirmish.placing import line_up
+from rules.skirmish.scenery import clear_wreck
+from rules.skirmish.spotting import keep_watch
 from rules.skirmish.state import Battle
 from rules.state import Game
 
 
 class Skirmish(Ruleset):
+    def __init__(self, march: automatic.March | None = None) -> None:
+        """`march` moves the automatic side of a battle that `take_over` began."""
+        self._march = march
+
     def check(self, scenario: Scenario) -> None:
         forces_of(scenario)
 
@@ -21,18 +33,120 @@ class Skirmish(Ruleset):
 
     def begin(self, ruling: Ruling) -> None:
         ruling.change(battle=Battle(deploying=True))
+        ruling.log("phase", "The forces deploy.")
+
+    def take_over(self, ruling: Ruling, automatic: str, first: str, spotted: Sequence[str] = ()) -> None:
+        """Starts a battle where the pieces stand. The app plays one side, and the caller ends the game.
+
+        `first` has the first chit, and the automatic side has already seen the pieces in `spotted`.
+        """
+        ruling.change(battle=Battle(automatic=automatic, spotted={automatic: tuple(spotted)}))
+        for name in ruling.game.on_table():
+            ruling.confirm_move(name)
+        keep_watch(ruling, quietly=True)
+        turns.begin_turn(ruling)
+        turns.take_chit(ruling, first)
+        turns.carry_on(ruling)
+
+    def acting(self, game: Game) -> list[str]:
+        return acting(game)
+
+    def confirm_moves(self, ruling: Ruling) -> None:
+        """The activation stays open, even if nothing is left of it."""
+        activation.confirm_moves(ruling)
+
+    def end_activation(self, ruling: Ruling) -> None:
+        if battle_of(ruling.game).activation:
+            activation.finish(ruling)
+            turns.carry_on(ruling)
 
     def handling(self, game: Game, name: str) -> Handling:
-        return "free"
+        battle, unit = battle_of(game), unit_of(game, name)
+        if battle.deploying or unit.side not in forces_of(game.scenario).sides:
+            return "free"
+        if unit.side == battle.automatic:
+            return "ruled"
+        if battle.activation:
+            return "move" if unit == active_unit(game) and not battle.activation.moved else "nudge"
+        # Players often move a unit first, and name it afterwards.
+        return "move" if unit.side == battle.chit and name not in battle.acted else "nudge"
 
     def scene(self, game: Game) -> Scene:
-        return Scene(phase="Deployment", headline="Set out the forces.")
+        return scene.scene(field_of(game))
 
     def act(self, ruling: Ruling, act: Act) -> None:
-        return
+        verb, _, word = act.action.partition(":")
+        if verb == "concede":
+            turns.concede(ruling, word)
+        elif unit := active_unit(ruling.game):
+            _act_with(ruling, unit, act)
+        elif battle_of(ruling.game).deploying:
+            _deploy(ruling, act)
+        elif verb == "chit":
+            turns.take_chit(ruling, word or None)
+        elif verb == "play":
+            automatic.play(ruling, ready_units(ruling.game, battle_of(ruling.game).chit)[0], self._march)
+        else:
+            activation.activate(ruling, unit_of(ruling.game, str(word or act.piece or act.target)))
+        turns.carry_on(ruling)
+
+    def placed(self, ruling: Ruling, name: str) -> None:
+        if forces_of(ruling.game.scenario).kits[name].armour:
+            clear_wreck(ruling, name)
+        self.amended(ruling)
+
+    def removed(self, ruling: Ruling, name: str) -> None:
+        self.amended(ruling)
+
+    def amended(self, ruling: Ruling) -> None:
+        battle = battle_of(ruling.game)
+        if battle.chit not in (None, *forces_of(ruling.game.scenario).sides) or (
+            battle.activation and active_unit(ruling.game) is None
+        ):
+            change_battle(ruling, activation=None, chit=None)
+        transport.mend_passenger_lists(ruling)
+        turns.carry_on(ruling)
+
+    def path(self, game: Game, name: str) -> Way:
+        return way_of(game, name)
 
     def verdict(self, game: Game, observer: str, target: str) -> Verdict:
         return verdicts.verdict(field_of(game), observer, target)
+
+
+def _deploy(ruling: Ruling, act: Act) -> None:
+    game = ruling.game
+    match act.action:
+        case "line-up":
+            line_up(ruling)
+        case "start-aboard":
+            team = [name for name in unit_of(game, str(act.piece)).members if not game.pieces[name].out]
+            transport.embark(ruling, team, str(act.target))
+        case "unload":
+            transport.disembark(ruling, transport.passengers(game, str(act.piece)))
+        case _:
+            turns.start(ruling)
+
+
+def _act_with(ruling: Ruling, unit: Unit, act: Act) -> None:
+    verb, _, word = act.action.partition(":")
+    match verb:
+        case "order":
+            orders.give(ruling, unit, word, act.target)
+        case "overwatch":
+            orders.set_overwatch(ruling, unit)
+        case "fight":
+            orders.fight(ruling)
+        case "confirm":
+            activation.confirm_moves(ruling)
+        case "shoot":
+            # The players may have ruled a secret piece spotted since the last look.
+            keep_watch(ruling)
+            activation.fire_at(ruling, str(act.target), word or None)
+        case "smoke" if act.point:
+            activation.throw_smoke(ruling, act.point)
+        case _:
+            activation.finish(ruling)
 
 
 RULESET = Skirmish()

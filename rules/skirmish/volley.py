@@ -30,6 +30,7 @@ from rules.skirmish.chances import (
 from rules.skirmish.field import Field
 from rules.skirmish.state import Damage
 from rules.skirmish.tables import Weapon
+from rules.skirmish.words import count_of
 
 _COVER_WORDS: dict[Cover, str] = {
     "none": "in the open",
@@ -82,6 +83,7 @@ class Shot:
     touched: tuple[Hit, ...]  # by its blast, friends too: an entry for each figure
     evadable: bool
     doubts: tuple[Doubt, ...]
+    chosen: bool = False  # from several weapons that its figure could have fired
 
     @property
     def lands(self) -> Fraction:
@@ -152,10 +154,6 @@ class Volley:
         return "; ".join([*thrown, *list(saves)[:3], *["too close to call"] * bool(self.doubts)])
 
 
-def count_of(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
-
-
 def volley_odds(at: Field, volley: Volley) -> tuple[Chance, ...]:
     kit = at.kits[volley.figures[0]]
     if kit.armour is None:
@@ -200,7 +198,7 @@ def _shots_of(
     if len(shots) <= 1:
         return [with_bonus(shot) for shot in shots]
     if at.kits[firer].kind == "figure":
-        return [max(map(with_bonus, shots), key=worth)]
+        return [replace(max(map(with_bonus, shots), key=worth), chosen=True)]
     choices = [[with_bonus(each) if each is shot else each for each in shots] for shot in shots]
     return max(choices, key=lambda each: Volley(tuple(each), figures).harm)
 

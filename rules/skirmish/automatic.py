@@ -1,0 +1,45 @@
+"""The side that the app plays, in a battle that a raid has handed over."""
+
+from collections.abc import Callable
+
+from board.paths import Way
+from board.pieces import bearing
+from rules.moves import whereabouts
+from rules.ruling import Ruling
+from rules.skirmish import activation, orders
+from rules.skirmish.battle import acting
+from rules.skirmish.field import field_of
+from rules.skirmish.forces import Unit
+from rules.skirmish.shooting import targets
+from rules.state import Errand, Game, Move
+
+# Where a piece goes when it has nothing to shoot at, given its allowance: its way from here, and why.
+March = Callable[[Game, str, float], tuple[Way, str]]
+
+
+def play(ruling: Ruling, unit: Unit, march: March | None) -> None:
+    """It shoots the nearest enemy that it has spotted and can harm; failing that, it moves."""
+    activation.activate(ruling, unit)
+    game = ruling.game
+    firing = activation.firing_under(game, "stand")
+    nearest = next(targets(field_of(game), activation.firers(game, "stand"), firing), None)
+    if nearest:
+        orders.give(ruling, unit, "stand")
+        activation.fire_at(ruling, nearest[0].members[0])
+    elif march and acting(game) and orders.throw_for(game, "advance"):
+        orders.give(ruling, unit, "advance")
+        for name in acting(ruling.game):
+            _set_off(ruling, name, march)
+    activation.finish(ruling)
+
+
+def _set_off(ruling: Ruling, name: str, march: March) -> None:
+    game = ruling.game
+    assert game.battle and game.battle.activation
+    found, why = march(game, name, game.battle.activation.allowance)
+    way = tuple((float(x), float(y)) for x, y in found)
+    ruling.log("order", why, name)
+    if len(way) > 1:
+        to = game.stance_at(name, way[-1], bearing(way[-2], way[-1]))
+        ruling.set_errand(Errand(piece=name, start=whereabouts(game, name), to=to, why=why, path=way))
+        ruling.change_piece(name, move=Move(to=to, via=way[1:-1]))

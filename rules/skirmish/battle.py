@@ -1,0 +1,99 @@
+"""Reading and changing a game's `Battle`: who is in play, who is acting, and what is left in the cup."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from rules.offers import Chance, chance
+from rules.ruling import Ruling
+from rules.skirmish.forces import Unit, forces_of
+from rules.skirmish.state import Activation, Battle
+from rules.skirmish.throws import Throw
+from rules.state import Game
+
+# Out of play for now, but not lost.
+EMBARKED, EVADING = "embarked", "evading"
+
+
+def battle_of(game: Game) -> Battle:
+    return game.battle or Battle()
+
+
+def activation_of(game: Game) -> Activation:
+    assert game.battle and game.battle.activation
+    return game.battle.activation
+
+
+def change_battle(ruling: Ruling, **fields: Any) -> None:
+    ruling.change(battle=battle_of(ruling.game).but(**fields))
+
+
+def change_activation(ruling: Ruling, **fields: Any) -> None:
+    change_battle(ruling, activation=activation_of(ruling.game).but(**fields))
+
+
+def unit_of(game: Game, name: str) -> Unit:
+    return forces_of(game.scenario).unit_of[name]
+
+
+def present(game: Game, unit: Unit) -> list[str]:
+    """Its pieces that are on the table."""
+    return [name for name in unit.members if game.pieces[name].place]
+
+
+def active_unit(game: Game) -> Unit | None:
+    now = game.battle.activation if game.battle else None
+    return forces_of(game.scenario).unit_of.get(now.unit) if now else None
+
+
+def acting(game: Game) -> list[str]:
+    unit = active_unit(game)
+    return present(game, unit) if unit else []
+
+
+def is_automatic(game: Game, name: str) -> bool:
+    return game.battle is not None and game.battle.automatic == game.figure(name).side
+
+
+def survives(game: Game, name: str) -> bool:
+    return bool(game.pieces[name].place) or game.pieces[name].out in (EMBARKED, EVADING)
+
+
+def able(game: Game, unit: Unit) -> list[str]:
+    """Its pieces that are on the table, or aboard a vehicle that is."""
+    aboard = battle_of(game).aboard
+    return [name for name in unit.members if game.pieces[aboard.get(name, name)].place]
+
+
+def ready_units(game: Game, side: str | None = None) -> list[Unit]:
+    """Those that have yet to act this turn."""
+    forces, acted = forces_of(game.scenario), set(battle_of(game).acted)
+    sides = forces.sides if side is None else (side,)
+    return [u for u in forces.units if u.side in sides and acted.isdisjoint(u.members) and able(game, u)]
+
+
+def cup(game: Game) -> Counter[str | None]:
+    """The chits not yet drawn, by side. None is the event chit."""
+    battle = battle_of(game)
+    chits: Counter[str | None] = Counter(unit.side for unit in ready_units(game))
+    if battle.chit and not battle.activation:
+        chits[battle.chit] -= 1
+    chits[None] = int(forces_of(game.scenario).options.events and not battle.event_drawn)
+    return +chits
+
+
+def cup_odds(game: Game) -> tuple[Chance, ...]:
+    chits = cup(game)
+    return tuple(
+        chance(f"Next chit: {side or 'event'}", Fraction(count, chits.total()))
+        for side, count in chits.items()
+    )
+
+
+def roll_throw(
+    ruling: Ruling, text: str, throw: Throw, name: str, *, why: str = "", odds: Sequence[Chance] = ()
+) -> int:
+    """That piece's owner rolls. A fixed number needs no dice."""
+    by_app = is_automatic(ruling.game, name)
+    return throw.total(ruling.roll(text, throw.dice, piece=name, why=why, odds=odds, by_app=by_app))

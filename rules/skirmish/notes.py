@@ -1,0 +1,69 @@
+"""What the roster and the board say about each piece."""
+
+from collections.abc import Collection, Iterator
+
+from board.ranges import inches
+from rules.caches import by_identity
+from rules.offers import PieceNote, Ring
+from rules.skirmish.battle import EVADING, acting
+from rules.skirmish.field import Field
+from rules.skirmish.forces import Forces, Kit
+
+
+@by_identity
+def _plain_notes(forces: Forces) -> dict[str, PieceNote]:
+    return {name: PieceNote(about=_about(kit), rings=_rings(kit)) for name, kit in forces.kits.items()}
+
+
+def _about(kit: Kit) -> str:
+    armour = [f"armour {kit.armour[0]} front, {kit.armour[1]} side"] if kit.armour else []
+    return ", ".join([kit.label, *armour, *([weapon.label for weapon in kit.weapons] or ["unarmed"])])
+
+
+def _rings(kit: Kit) -> tuple[Ring, ...]:
+    """The move comes first."""
+    ranges = (
+        Ring(kind="range", label=f"{w.label} {inches(w.range)}", radius=w.range)
+        for w in kit.weapons
+        if w.range
+    )
+    return Ring(kind="move", label=f"move {kit.move}″", radius=kit.move.most), *ranges
+
+
+def notes(at: Field, active: Collection[str]) -> dict[str, PieceNote]:
+    found, now, team = dict(_plain_notes(at.forces)), at.battle.activation, acting(at.game)
+    acted, spotted = set(at.battle.acted) - set(team), set().union(*at.battle.spotted.values())
+    if at.game.overrulings:
+        spotted = set().union(*map(at.known, at.forces.sides))
+    for name, note in found.items():
+        badges = [*_badges(at, name), *["acted"] * (name in acted)]
+        fights = at.forces.unit_of[name].side in at.forces.sides
+        if fights and not at.battle.deploying and name not in spotted and at.game.pieces[name].place:
+            badges.append("hidden")
+        if badges or name in active:
+            found[name] = note.but(badges=tuple(badges), active=name in active)
+    if now and now.order:
+        allowed = Ring(kind="move", label=f"move {inches(now.allowance)}", radius=now.allowance)
+        move = [allowed] if now.allowance and not now.moved else []
+        found |= {name: found[name].but(rings=(*move, *found[name].rings[1:])) for name in team}
+    return found
+
+
+def _badges(at: Field, name: str) -> Iterator[str]:
+    battle, kit = at.battle, at.kits[name]
+    if name in battle.aboard:
+        yield f"aboard {battle.aboard[name]}"
+    if name in battle.evading and at.game.pieces[name].out == EVADING:
+        yield f"back in turn {battle.evading[name]}"
+    if kit.carries and (
+        count := sum(at.game.pieces[n].figures for n, v in battle.aboard.items() if v == name)
+    ):
+        yield f"carrying {count}"
+    if damage := battle.damage.get(name):
+        if damage.immobile or damage.slowed:
+            yield "immobilised" if damage.immobile else "no fast move"
+        for slot, weapon in enumerate(kit.weapons):
+            if slot in damage.weapons_lost:
+                yield f"{weapon.label} lost"
+            elif hits := damage.weapon_hits.count(slot):
+                yield f"{weapon.label} −{hits}"
