@@ -57,9 +57,7 @@ def main(minutes: int) -> None:
     with Program("demo") as demo, ExitStack() as stalled:
         tablet, process = Tablet(demo.link), psutil.Process(demo.process.pid)
         time.sleep(3)
-        print(
-            f"{'':22} {'frames/s':>9} {'drag to seen, s':>15} {'request p95, ms':>15} {'MB':>7} {'threads':>8}"
-        )
+        print(f"{'':22} {'frames/s':>9} {'drag to seen, s':>15} {'request p95, ms':>15}      MB  threads")
         print(f"{'no screens':22} {play(tablet, process, 30)}")
         for _ in range(LIVE_SCREENS):
             threading.Thread(target=follow, args=(tablet, stop), daemon=True).start()

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 
 _AMERICAN = {"armor": "armour", "armored": "armoured", "defense": "defence"}
@@ -9,7 +10,8 @@ _AMERICAN = {"armor": "armour", "armored": "armoured", "defense": "defence"}
 
 def slug(text: str) -> str:
     """`Power Armor` becomes `power-armour`."""
-    return "-".join(_AMERICAN.get(word, word) for word in re.split(r"[\s_-]+", text.strip().casefold()))
+    plain = unicodedata.normalize("NFKC", text).strip().casefold()
+    return "-".join(_AMERICAN.get(word, word) for word in re.split(r"[\s_-]+", plain))
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -22,7 +22,7 @@ from rules.commands import (
 from rules.offers import Scene
 from rules.ruleset import ruleset_named
 from rules.ruling import Ruling, Unanswered, fits
-from rules.state import Event, Game, Question
+from rules.state import Event, Game, Question, Reply
 
 Step = tuple[Game, list[Event]]
 
@@ -50,7 +50,8 @@ def judge(game: Game, command: Command) -> Step:
     if isinstance(command, Answer):
         assert game.question
         held = game.question
-        return _catch_up(*_run(game.but(question=None), held.command, (*held.answers, command)))
+        replies = (*held.replies, Reply(asked=held.prompt.text, answer=command))
+        return _catch_up(*_run(game.but(question=None), held.command, replies))
     if isinstance(command, Seen | DiceSeen):
         return _observe(game, command)
     return _run(game, command, ())
@@ -110,14 +111,14 @@ def _catch_up(game: Game, events: list[Event]) -> Step:
     return game, events
 
 
-def _run(game: Game, command: Judged, answers: tuple[Answer, ...]) -> Step:
-    ruling = Ruling(game, answers)
+def _run(game: Game, command: Judged, replies: tuple[Reply, ...]) -> Step:
+    ruling = Ruling(game, replies)
     try:
         _apply(ruling, command)
     except Unanswered as stop:
-        answered, so_far = tuple(ruling.answered), tuple(ruling.events)
+        used, so_far = tuple(ruling.replies), tuple(ruling.events)
         return game.but(
-            question=Question(command=command, answers=answered, prompt=stop.prompt, so_far=so_far)
+            question=Question(command=command, replies=used, prompt=stop.prompt, so_far=so_far)
         ), []
     return ruling.game, ruling.events
 

@@ -13,7 +13,7 @@ from board.pieces import Stance
 from rules.commands import Answer
 from rules.moves import whereabouts
 from rules.offers import Chance, Mark, Option, Prompt, Tone
-from rules.state import Errand, Event, Game
+from rules.state import Errand, Event, Game, Reply
 
 
 class Unanswered(Exception):
@@ -31,11 +31,11 @@ def fits(answer: Answer, prompt: Prompt) -> bool:
 
 
 class Ruling:
-    def __init__(self, game: Game, answers: Sequence[Answer] = ()) -> None:
+    def __init__(self, game: Game, replies: Sequence[Reply] = ()) -> None:
         self.game = game
         self.events: list[Event] = []
-        self.answered: list[Answer] = []
-        self._answers = answers
+        self.replies: list[Reply] = []
+        self._unused = iter(replies)
 
     def change(self, **fields: Any) -> None:
         self.game = self.game.but(**fields)
@@ -63,11 +63,12 @@ class Ruling:
         )
 
     def ask(self, prompt: Prompt) -> Answer:
-        asked = len(self.answered)
-        if asked == len(self._answers) or not fits(self._answers[asked], prompt):
-            raise Unanswered(prompt)
-        self.answered.append(self._answers[asked])
-        return self._answers[asked]
+        # A question may have fallen away since it was answered, as when a missing piece is found again.
+        for reply in self._unused:
+            if reply.asked == prompt.text and fits(reply.answer, prompt):
+                self.replies.append(reply)
+                return reply.answer
+        raise Unanswered(prompt)
 
     def roll(
         self,

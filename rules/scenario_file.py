@@ -12,6 +12,9 @@ from board.files import read_text, write_atomically
 from rules.ruleset import ruleset_named
 from rules.scenario import Scenario
 
+# Text pasted from a web page or a word processor has these where spaces were typed.
+_PLAIN_SPACES = str.maketrans("\u00a0\u202f\u3000", "   ")
+
 
 def load_scenario(path: Path) -> Scenario:
     return parse_scenario(read_text(path), str(path))
@@ -20,7 +23,7 @@ def load_scenario(path: Path) -> Scenario:
 def parse_scenario(text: str, name: str) -> Scenario:
     """`name` is what messages call the file."""
     try:
-        return scenario_from(tomllib.loads(text))
+        return scenario_from(tomllib.loads(text.translate(_PLAIN_SPACES)))
     except Complaint as complaint:
         line = _line_of(complaint.place, text)
         raise BadInput(f"{name}{f', line {line}' if line else ''}: {complaint}") from None
@@ -58,6 +61,8 @@ def _plain(value: object) -> object:
 
 
 def _toml_advice(text: str) -> str:
+    if text.lstrip().startswith("```"):
+        return "Delete the lines of backticks."
     if re.search(r"=\s*\[?\s*[“”„‘]", text):  # noqa: RUF001
         return 'It has curly quotes: type plain ones (") in a plain text editor.'
     return "Put text in quotes, write decimals with a point, and close every bracket."

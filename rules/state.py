@@ -71,11 +71,16 @@ class Overruling(Record):
     target_at: Stance
 
 
+class Reply(Record):
+    asked: str  # the prompt's text
+    answer: Answer
+
+
 class Question(Record):
     """A command held up by a prompt. It is judged afresh with each answer, and applies when none is left."""
 
     command: Annotated[Judged, Field(discriminator="type")]
-    answers: tuple[Answer, ...]
+    replies: tuple[Reply, ...]
     prompt: Prompt
     so_far: tuple[Event, ...]
 

@@ -68,6 +68,16 @@ def test_a_missing_piece_keeps_its_place_until_it_is_asked_about(players):
     assert (players.game.on_table("blue"), players.game.errands) == (["Cedar"], ())
 
 
+def test_an_answer_about_one_missing_piece_never_falls_on_another(players):
+    for name, x in (("Ash", 10), ("Birch", 20)):
+        players.see(name, x, 8)
+        players.lift(name)
+    players.act("confirm-all")
+    players.see("Ash", 10, 8)
+    players.choose("no")
+    assert (players.prompt.piece, len(players.game.on_table())) == ("Birch", 3)
+
+
 def test_the_tags_of_the_dead_and_tags_off_the_table_are_ignored(players):
     players.see("Ash", 10, 8)
     players.act("table:remove", "Birch")

@@ -47,6 +47,10 @@ def test_words_and_keys_may_be_typed_in_any_case():
     assert parse_scenario(typed, "a") == parse_scenario(TEXT, "b")
 
 
+def test_no_break_spaces_from_a_web_page_are_spaces():
+    assert parse_scenario(TEXT.replace(" ", "\u00a0"), "a") == parse_scenario(TEXT, "b")
+
+
 def test_a_byte_order_mark_is_passed_over(tmp_path):
     (tmp_path / "yard.toml").write_text(TEXT, encoding="utf-8-sig")
     assert load_scenario(tmp_path / "yard.toml").name == "Yard"
