@@ -76,7 +76,7 @@ def _features(board: Board, kinds: frozenset[Kind]) -> list[int]:
     return [n for n, feature in enumerate(board.terrain) if feature.kind in kinds]
 
 
-def standing_room(board: Board, radius: float, around: frozenset[Kind] = ON_FOOT) -> shapely.Geometry:
+def standing_room(board: Board, radius: float, around: frozenset[Kind] = ON_FOOT) -> shapely.MultiPolygon:
     """Everywhere that the centre of such a base may be."""
     areas = _areas(board, radius, tuple(_features(board, around)))
     room = shapely.MultiPolygon([area.shape for area in areas])

@@ -78,7 +78,8 @@ class Poses(NamedTuple):
         corners = centres[:, None] + np.stack(
             [along + across, across - along, -along - across, along - across], 1
         )
-        return np.where(self.radius > 0, shapely.points(centres), shapely.polygons(corners))
+        shapes = np.array([shapely.polygons(corners), shapely.points(centres)], object)
+        return np.asarray(np.where(self.radius > 0, shapes[1], shapes[0]))
 
 
 class Looks(NamedTuple):
@@ -121,7 +122,7 @@ def arc_error(eyes: Poses, targets: Poses, options: Options) -> Floats:
 
 
 def worth_a_look(eyes: Poses, targets: Poses, furthest: Floats, options: Options) -> tuple[Ints, Ints]:
-    """The pairs of an eye and a target, by eye, that range and arc do not rule out. `furthest` is by target."""
+    """The pairs, in the eyes' order, that range and arc do not rule out. `furthest` is by target."""
     dx, dy = targets.x - eyes.x[:, None], targets.y - eyes.y[:, None]
     most = (furthest + targets.reach + options.doubt * targets.error + 2 * ROUNDING) + (
         eyes.reach + options.doubt * eyes.error
@@ -174,7 +175,7 @@ def _woods_rows(
             continue
         lines = shapely.linestrings(np.stack([np.c_[eyes.x[inside], eyes.y[inside]], rims[inside]], 1))
         crossed = shapely.length(shapely.intersection(lines, feature.shape))
-        row = EDGE + feature.dense + (crossed > options.woods_edge + ROUNDING)
+        row = np.where(crossed > options.woods_edge + ROUNDING, DEEP, EDGE) + feature.dense
         better = row > rows[inside]
         rows[inside[better]], woods[inside[better]] = row[better], index
     return rows, woods

@@ -10,7 +10,7 @@ import shapely
 
 from board.fields import MM_PER_INCH, ROUNDING, Point
 from board.paths import Way, cut, length_of, points_along, shortest_path
-from board.pieces import Stance, bearing
+from board.pieces import Stance, bearing, turn_between
 from board.ranges import Standing, footprint, inches
 from rules.caches import by_identity
 from rules.state import Game
@@ -26,14 +26,13 @@ _MOST_GOALS = 20
 class SentryMove(NamedTuple):
     name: str
     path: Way
-    facing: float
+    stance: Stance  # where it ends
     why: str
     patrol: Patrol | None = None  # his orders afterwards
     reached: tuple[int, ...] = ()  # noises, by number
 
-    @property
-    def to(self) -> Point:
-        return self.path[-1]
+    def stirs(self, post: Stance) -> bool:
+        return len(self.path) > 1 or abs(turn_between(post.facing, self.stance.facing)) > 0.01
 
 
 class Crowd:
@@ -46,9 +45,9 @@ class Crowd:
         self._circles = np.array(circles, float).reshape(-1, 3)
         self._die_radius = game.scenario.table.die_mm / MM_PER_INCH / 2
 
-    def move(self, name: str, to: Point, facing: float) -> None:
-        self._standings[name] = Standing(self._standings[name].piece, Stance(*to, facing=facing))
-        self._circles[self._names.index(name), :2] = to
+    def move(self, name: str, to: Stance) -> None:
+        self._standings[name] = Standing(self._standings[name].piece, to)
+        self._circles[self._names.index(name), :2] = to.point
 
     def stop_short(self, name: str, path: Way, dice: Iterable[Point] = ()) -> tuple[Way, str | None]:
         """As much of the path as ends clear of the others and those dice, and what was in the way."""
@@ -89,7 +88,7 @@ def next_moves(game: Game) -> tuple[SentryMove, ...]:
     crowd, moves = Crowd(game), []
     for name in game.on_table(DEFENDERS):
         move = _Walk(game, name).plan(crowd) if game.figure(name).patrols else _keep_post(game, name)
-        crowd.move(name, move.to, move.facing)
+        crowd.move(name, move.stance)
         moves.append(move)
     return tuple(moves)
 
@@ -104,9 +103,9 @@ def _keep_post(game: Game, name: str) -> SentryMove:
     gaps = {noise: math.dist(post.point, noise.at) for noise in raid_of(game).noises}
     noise = _nearest({noise: gap for noise, gap in gaps.items() if ROUNDING < gap <= reach + ROUNDING})
     if noise is None:
-        return SentryMove(name, (post.point,), post.facing, "Holds his post.")
+        return SentryMove(name, (post.point,), post, "Holds his post.")
     why = f"Holds his post and faces the noise {inches(gaps[noise])} away."
-    return SentryMove(name, (post.point,), bearing(post.point, noise.at), why)
+    return SentryMove(name, (post.point,), post._replace(facing=bearing(post.point, noise.at)), why)
 
 
 def _nearest(gaps: dict[Noise, float]) -> Noise | None:
@@ -127,9 +126,7 @@ class _Walk:
 
     def plan(self, crowd: Crowd) -> SentryMove:
         if self.patrol is None:
-            return SentryMove(
-                self.name, self.path, self.start.facing, "Waits: his route has not been rolled."
-            )
+            return self._move("Waits: his route has not been rolled.")
         self._pass_points()
         noise, why = self._choose_noise()
         goal = noise.at if noise else self._point()
@@ -169,8 +166,10 @@ class _Walk:
         return self._move(f"{why.split(', arrives')[0]}, and stops short of {in_the_way}.")
 
     def _move(self, why: str) -> SentryMove:
-        facing = facing_after(self.path, self.start.facing)
-        return SentryMove(self.name, self.path, facing, why, self.patrol, tuple(self.reached))
+        end = self.start
+        if len(self.path) > 1:
+            end = self.game.stance_at(self.name, self.path[-1], facing_after(self.path, end.facing))
+        return SentryMove(self.name, self.path, end, why, self.patrol, tuple(self.reached))
 
     def _number(self) -> int:
         assert self.patrol

@@ -27,7 +27,7 @@ def offer(action: Action, deed: Callable[..., object], *given: object) -> Offer:
     """Calls `deed(ruling, *given)`, with the target or the point last if the action needs one."""
 
     def take(ruling: Ruling, act: Act) -> None:
-        tapped = {"target": [act.target], "point": [act.point], None: []}[action.needs]
+        tapped = [act.target if action.needs == "target" else act.point] if action.needs else []
         deed(ruling, *given, *tapped)
 
     return Offer(action, take)
@@ -85,6 +85,16 @@ def make_noise(ruling: Ruling, at: Point, lures: str | None = None) -> None:
     noises = raid_of(ruling.game).noises
     number = max((noise.number for noise in noises), default=0) + 1
     change_raid(ruling, noises=(*noises, Noise(number=number, at=at, lures=lures)))
+
+
+def next_turn(ruling: Ruling) -> None:
+    ruling.change(turn=ruling.game.turn + 1)
+    change_raid(ruling, activations={}, opening=None)
+    for name, state in ruling.game.pieces.items():
+        if state.status:
+            # A sneak lasts until his next maneuver.
+            ruling.change_status(name, drop=["moved", "fired", "bouncing"])
+    ruling.log("phase", f"Turn {ruling.game.turn}.")
 
 
 def guide(ruling: Ruling, name: str, to: Stance, why: str, path: Sequence[Point] = ()) -> None:

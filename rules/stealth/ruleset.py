@@ -1,55 +1,149 @@
-"""The stealth ruleset."""
+"""The stealth ruleset: deployment, the turns before the alarm, and the fight after it."""
 
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import JsonValue
 
-from rules.measure import Measure
-from rules.offers import Verdict
+from board.ground import Floats
+from board.paths import Way
+from rules.commands import Act
+from rules.offers import Catalogue, Scene, Verdict
+from rules.ruleset import Handling, Ruleset
+from rules.ruling import Ruling
 from rules.scenario import Scenario
 from rules.state import Game
+from rules.stealth import combat, deployment, handover, infiltration, mission, sightings, table_dice
+from rules.stealth.catalogue import CATALOGUE
 from rules.stealth.checks import check_scenario
+from rules.stealth.handover import skirmish
 from rules.stealth.keys import DEFENDERS, INFILTRATORS
+from rules.stealth.moving import forgive_a_knock
+from rules.stealth.options import options_of
+from rules.stealth.paces import way_of
 from rules.stealth.patrols import next_moves
-from rules.stealth.watch import Conduct, Going, judge_pair
-from rules.tape import tape_of
+from rules.stealth.raid import Offer, change_raid, first_raid, raid_of
+from rules.stealth.scene import combat_scene, mission_marks, stealth_scene
+from rules.stealth.shooting import shot_verdict
+
+_OFFERS = {"deployment": deployment.offers, "stealth": infiltration.offers, "combat": combat.offers}
+_SCENES = {"deployment": deployment.scene, "stealth": stealth_scene, "combat": combat_scene}
 
 
-class Stealth(Measure):
+def _offers(game: Game) -> Iterator[Offer]:
+    return _OFFERS[raid_of(game).phase](game)
+
+
+class Stealth(Ruleset):
+    """Once a game has a `battle`, the skirmish judges everything but the mission."""
+
     def check(self, scenario: Scenario) -> None:
         check_scenario(scenario)
+        if options_of(scenario).combat == "sf-skirmish":
+            skirmish().check(scenario)
+
+    def catalogue(self, scenario: Scenario) -> Catalogue:
+        return CATALOGUE
+
+    def begin(self, ruling: Ruling) -> None:
+        ruling.change(raid=first_raid(ruling.game.scenario))
+        table_dice.dice_changed(ruling)
+        ruling.log("phase", "Deployment begins.")
+
+    def handling(self, game: Game, name: str) -> Handling:
+        if game.battle:
+            return skirmish().handling(game, name)
+        if raid_of(game).phase == "deployment":
+            return "free"
+        return "ruled" if game.figure(name).side == DEFENDERS else "move"
+
+    def scene(self, game: Game) -> Scene:
+        if game.outcome:
+            return Scene(phase="The raid is over", headline=game.outcome, marks=tuple(mission_marks(game)))
+        if game.battle:
+            return handover.scene(game)
+        return _SCENES[raid_of(game).phase](game).but(actions=tuple(action for action, _ in _offers(game)))
+
+    def act(self, ruling: Ruling, act: Act) -> None:
+        if ruling.game.battle:
+            handover.act(ruling, act)
+        else:
+            offered = _offers(ruling.game)
+            next(take for action, take in offered if (action.id, action.piece) == (act.action, act.piece))(
+                ruling, act
+            )
+        self._decide(ruling)
+
+    def _decide(self, ruling: Ruling) -> None:
+        # Players who fight by their own rules decide the game themselves.
+        if ruling.game.ruleset == "stealth":
+            mission.decide(ruling)
+
+    def moved(self, ruling: Ruling, name: str) -> None:
+        if ruling.game.battle:
+            skirmish().moved(ruling, name)
+            self._decide(ruling)
+        else:
+            forgive_a_knock(ruling, name)
+
+    def placed(self, ruling: Ruling, name: str) -> None:
+        if ruling.game.battle:
+            skirmish().placed(ruling, name)
+
+    def removed(self, ruling: Ruling, name: str) -> None:
+        if ruling.game.battle:
+            skirmish().removed(ruling, name)
+        self._decide(ruling)
+
+    def dice_changed(self, ruling: Ruling) -> None:
+        table_dice.dice_changed(ruling)
+
+    def amended(self, ruling: Ruling) -> None:
+        game, raid = ruling.game, raid_of(ruling.game)
+        if game.battle:
+            skirmish().amended(ruling)
+        if raid.phase == "deployment":
+            written = first_raid(game.scenario)
+            table_dice.set_points(ruling, [*raid.points, *written.points])
+            table_dice.dice_changed(ruling)
+        if raid.phase != "combat":
+            kept = {n: p for n, p in raid.patrols.items() if n in game.pieces and game.figure(n).patrols}
+            # A route that the scenario gives outranks one that was rolled, or that it gave before.
+            written_anew = {
+                name: patrol
+                for name, patrol in first_raid(game.scenario).patrols.items()
+                if name not in kept or kept[name].route != patrol.route
+            }
+            change_raid(ruling, patrols=kept | written_anew)
+        self._decide(ruling)
+
+    def path(self, game: Game, name: str) -> Way:
+        return skirmish().path(game, name) if game.battle else way_of(game, name)
 
     def verdict(self, game: Game, observer: str, target: str) -> Verdict:
-        tape = tape_of(game)
-        verdict = tape.verdict(observer, target)
-        if (game.figure(observer).side, game.figure(target).side) != (DEFENDERS, INFILTRATORS):
-            return verdict
-        status = game.pieces[target].status
-        conduct: Conduct = "still"
-        if "fired" in status:
-            conduct = "firing"
-        elif "sneaking" in status:
-            conduct = "sneaking"
-        elif status:
-            conduct = "moving"
-        going = Going(game.standing(target), (), conduct)
-        found = judge_pair(game.scenario, game.standing(observer), going, tape.word(observer, target))
-        return verdict.but(
-            spotted=found.spotted,
-            too_close=found.spotted is None,
-            why=found.why,
-            reported={"spotted": found.spotted},
-        )
+        if game.battle:
+            return skirmish().verdict(game, observer, target)
+        if game.raid and game.raid.phase == "combat":
+            return shot_verdict(game, observer, target)
+        return sightings.verdict(game, observer, target)
 
     def sentry_moves(self, game: Game) -> list[dict[str, JsonValue]]:
         return [
             {
                 "name": move.name,
-                "to": [round(each, 3) for each in move.to],
-                "facing": round(move.facing, 1),
+                "to": [round(each, 3) for each in move.stance.point],
+                "facing": round(move.stance.facing, 1),
                 "path": [[round(x, 3), round(y, 3)] for x, y in move.path],
                 "why": move.why,
             }
-            for move in next_moves(game)
+            for move in (() if raid_of(game).phase == "combat" else next_moves(game))
         ]
+
+    def danger(self, game: Game, name: str, points: Floats, later: bool) -> NDArray[np.uint8]:
+        if raid_of(game).phase == "combat" or game.figure(name).side != INFILTRATORS:
+            return super().danger(game, name, points, later)
+        return sightings.danger(game, name, points, later)
 
 
 RULESET = Stealth()

@@ -53,4 +53,4 @@ class Raid(Record):
     charges: tuple[str, ...] = ()  # the objectives that have one
     task_turn: int = 0  # when the task was last tried
     last_seen: Point | None = None  # where the defenders last knew an enemy to be
-    opening: Opening = "ordinary"  # the kind of turn that the infiltrators have in basic combat
+    opening: Opening | None = None  # the infiltrators' kind of turn in basic combat, once it is rolled

@@ -159,7 +159,7 @@ def judge_pair(scenario: Scenario, sentry: Standing, target: Going, word: Overru
 
 
 class _Pairs:
-    """Looks from each eye to the spot at the same index. `columns` (n, 4) is each spot's part of the chart."""
+    """Looks from each eye to the spot at the same index. `columns` (n, 4) are the spots' distances."""
 
     def __init__(
         self,

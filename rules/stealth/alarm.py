@@ -1,0 +1,68 @@
+"""What a spotting leads to, and the hand-over to the fight."""
+
+from board.fields import Point
+from rules.offers import Mark
+from rules.ruleset import ruleset_named
+from rules.ruling import Ruling
+from rules.stealth import handover
+from rules.stealth.keys import INFILTRATORS
+from rules.stealth.moving import make_move
+from rules.stealth.options import options_of
+from rules.stealth.raid import change_raid, make_noise, next_turn, raid_of
+from rules.stealth.scene import only_suspects, spotting_line, who
+from rules.stealth.watch import Spotting
+
+
+def is_seen(ruling: Ruling, spotting: Spotting, *, unannounced: bool = False) -> bool:
+    """The players settle a doubt, and have the last word on an alarm that they could not overrule before."""
+    game, sentry = ruling.game, spotting.sentry
+    if spotting.spotted and (not unannounced or only_suspects(game, spotting)):
+        return True
+    ghost = Mark(kind="ghost", points=(spotting.eye,), facing=spotting.facing, piece=sentry, tone="danger")
+    if spotting.spotted:
+        text, yes, no = f"{sentry} spots {who(game, spotting)}!", "Sound the alarm", "Overrule: not spotted"
+    else:
+        text, yes, no = (
+            f"Too close to call: does {sentry} spot {who(game, spotting)}?",
+            "Spotted",
+            "Not spotted",
+        )
+    marks = [spotting_line(game, spotting).but(secret=False), *([ghost] if unannounced else [])]
+    return ruling.agree(text, yes, no, piece=sentry, why=spotting.why, marks=marks)
+
+
+def arouse_suspicion(ruling: Ruling, spotting: Spotting) -> None:
+    raid, target = raid_of(ruling.game), spotting.target
+    if target in raid.glimpsed:
+        return
+    change_raid(ruling, glimpsed={**raid.glimpsed, target: ruling.game.turn})
+    make_noise(ruling, spotting.spot)
+    ruling.reveal(spotting.sentry, f"{spotting.sentry} has seen something.")
+    text = f"{spotting.sentry} glimpses {target}: {spotting.why}. This once it counts as a noise."
+    ruling.log("suspicion", text, target, tone="warning")
+
+
+def raise_for(ruling: Ruling, spotting: Spotting) -> None:
+    ruling.reveal(spotting.sentry, f"{spotting.sentry} raises the alarm.")
+    why = f"{spotting.sentry} spots {who(ruling.game, spotting)}: {spotting.why}."
+    raise_alarm(ruling, why, spotting.target, spotting.spot)
+
+
+def raise_alarm(ruling: Ruling, why: str, piece: str | None = None, at: Point | None = None) -> None:
+    """Moves that are already on the table stand. Patrols end, and the infiltrators act first."""
+    for name in ruling.game.on_table(INFILTRATORS):
+        if ruling.game.pieces[name].move:
+            make_move(ruling, name)
+    ruling.log("alarm", f"Alarm! {why}", piece, tone="danger")
+    change_raid(ruling, phase="combat", patrols={}, noises=(), ignored_dice=(), glimpsed={}, last_seen=at)
+    combat = options_of(ruling.game.scenario).combat
+    if combat == "basic":
+        next_turn(ruling)
+        return
+    for name in ruling.game.pieces:
+        ruling.change_status(name, drop=["moved", "sneaking", "bogged"])
+    if combat == "manual":
+        ruling.change(ruleset="measure")
+        ruleset_named("measure").begin(ruling)
+    else:
+        handover.take_over(ruling, [name for name in ruling.game.on_table(INFILTRATORS) if name == piece])

@@ -1,0 +1,52 @@
+"""Infiltrators leaving the table under the raid's own movement rules."""
+
+from collections.abc import Callable, Iterator
+
+from board.fields import Point
+from board.paths import length_of
+from rules.moves import GRACE
+from rules.ruling import Ruling
+from rules.state import Game, Move
+from rules.stealth import mission
+from rules.stealth.activations import faults_of
+from rules.stealth.keys import INFILTRATORS
+from rules.stealth.paces import DASH_DIE, walking_allowance, way_of
+from rules.stealth.raid import Offer, activation_of, offer
+
+Confirm = Callable[[Ruling, str], object]
+
+
+def _exit(game: Game, name: str, *, at_a_run: bool = False) -> Point | None:
+    """The edge that what is left of his move reaches. One whose base touches it needs no move."""
+    dash = activation_of(game, name).dash or (DASH_DIE if at_a_run else 0)
+    gone = length_of(way_of(game, name)) if game.pieces[name].move else 0
+    left = 0 if faults_of(game, name, "walk") else walking_allowance(game, name) + dash - gone
+    return mission.way_out(game, name, max(left, game.figure(name).radius) + GRACE)
+
+
+def exit_offers(game: Game, name: str, confirm: Confirm) -> Iterator[Offer]:
+    if edge := _exit(game, name, at_a_run=game.pieces[name].missing):
+        yield offer(mission.leave_action(game, name), _leave, name, edge, confirm)
+
+
+def _leave(ruling: Ruling, name: str, edge: Point, confirm: Confirm) -> None:
+    game, place = ruling.game, ruling.game.place(name)
+    earlier = game.pieces[name].move
+    to = game.stance_at(name, edge, place.facing)
+    if place.gap(to) > game.figure(name).radius + GRACE:
+        ruling.change_piece(name, move=Move(to=to, via=(*earlier.via, place.point) if earlier else ()))
+    if ruling.game.pieces[name].move:
+        confirm(ruling, name)
+    # A run that fell short leaves him on the table.
+    if ruling.game.place(name).gap(to) <= game.figure(name).radius + GRACE:
+        mission.take_off(ruling, name, edge)
+
+
+def ask_about_missing(ruling: Ruling, confirm: Confirm) -> None:
+    """A miniature that is lifted near an edge has most likely been walked off it."""
+    for name in ruling.game.on_table(INFILTRATORS):
+        edge = _exit(ruling.game, name, at_a_run=True) if ruling.game.pieces[name].missing else None
+        text = f"The camera sees {name}'s place empty. Did he leave the table?"
+        if edge and ruling.agree(text, "Yes, by the nearest edge", "No", piece=name):
+            _leave(ruling, name, edge, confirm)
+    ruling.ask_about_missing()

@@ -1,0 +1,160 @@
+"""The task at the objective, getting away, and who has won."""
+
+from collections.abc import Callable, Iterator
+
+from board.fields import ROUNDING, Point
+from board.paths import length_of, shortest_path
+from board.ranges import CONTACT, range_to_shape
+from board.table import Edge, Table
+from board.terrain import Terrain
+from rules.offers import Action
+from rules.ruling import Ruling
+from rules.state import Game
+from rules.stealth import odds
+from rules.stealth.keys import DEFENDERS, INFILTRATORS
+from rules.stealth.options import options_of
+from rules.stealth.raid import Offer, change_raid, offer, raid_of
+
+# Confirms a piece's provisional move, if it has one, and says whether it may still do what it was about to.
+Settle = Callable[[Ruling, str], bool]
+
+_OPPOSITE: dict[Edge, Edge] = {"far": "near", "near": "far", "left": "right", "right": "left"}
+_GOT_AWAY = ("escaped", "got through", "fled", "withdrawn")
+
+
+def home_edge(table: Table, side: str) -> Edge:
+    return table.defenders_edge if side == DEFENDERS else _OPPOSITE[table.defenders_edge]
+
+
+def on_edge(table: Table, point: Point, edge: Edge, inset: float = 0.0) -> Point:
+    """The nearest point that is `inset` from that edge."""
+    x, y = point
+    return {
+        "near": (x, inset),
+        "far": (x, table.depth - inset),
+        "left": (inset, y),
+        "right": (table.width - inset, y),
+    }[edge]
+
+
+def objectives(game: Game) -> list[Terrain]:
+    return [feature for feature in game.scenario.terrain if feature.objective]
+
+
+def still_to_mine(game: Game) -> list[Terrain]:
+    return [feature for feature in objectives(game) if feature.name not in raid_of(game).charges]
+
+
+def charges_are_set(game: Game) -> bool:
+    return bool(objectives(game)) and not still_to_mine(game)
+
+
+def aim(game: Game) -> str:
+    """What the infiltrators must do next, to end a sentence."""
+    if left := still_to_mine(game):
+        return f"set a charge at {left[0].name}"
+    if charges_are_set(game):
+        return "get off the table"
+    return f"get off the table by the {game.scenario.table.defenders_edge} edge"
+
+
+def _touched(game: Game, name: str, left: list[Terrain]) -> Terrain | None:
+    standing = game.standing(name)
+    reach = CONTACT + standing.stance.error + ROUNDING
+    return next((feature for feature in left if range_to_shape(standing, feature.shape) <= reach), None)
+
+
+def task_offers(game: Game, names: list[str], settle: Settle) -> Iterator[Offer]:
+    left, score = still_to_mine(game), options_of(game.scenario).task_on
+    if raid_of(game).task_turn == game.turn:
+        return
+    for name in names:
+        if objective := _touched(game, name, left):
+            action = Action(
+                id="task",
+                label=f"{name}: set the charge",
+                piece=name,
+                odds=odds.at_least(score, "the charge is set"),
+                why=f"He touches {objective.name}. It needs {score} or more, and there is one try a turn.",
+                primary=True,
+            )
+            yield offer(action, _try_task, name, settle)
+
+
+def _try_task(ruling: Ruling, name: str, settle: Settle) -> None:
+    if not settle(ruling, name) or not (objective := _touched(ruling.game, name, still_to_mine(ruling.game))):
+        return
+    score = options_of(ruling.game.scenario).task_on
+    chances = odds.at_least(score, "the charge is set")
+    (die,) = ruling.roll(
+        f"Roll for {name} to set the charge", piece=name, why=f"He needs {score} or more.", odds=chances
+    )
+    change_raid(ruling, task_turn=ruling.game.turn)
+    if die < score:
+        ruling.log("task", f"{name} fumbles the charge: {die}, and it needs {score}.", name, tone="warning")
+        return
+    change_raid(ruling, charges=(*raid_of(ruling.game).charges, objective.name))
+    ruling.log("task", f"{name} sets a charge at {objective.name}.", name, tone="good")
+
+
+def way_out(game: Game, name: str, reach: float) -> Point | None:
+    """The nearest point of an edge that he can walk to within `reach`."""
+    table, here = game.scenario.table, game.place(name).point
+    near = [edge for edge in _OPPOSITE if table.distance_to_edge(*here, edge) <= reach]
+    for edge in sorted(near, key=lambda edge: table.distance_to_edge(*here, edge)):
+        goal = on_edge(table, here, edge)
+        path = shortest_path(game.board, here, goal, game.figure(name).radius)
+        if table.distance_to_edge(*path[-1], edge) <= ROUNDING and length_of(path) <= reach:
+            return on_edge(table, path[-1], edge)
+    return None
+
+
+def leave_action(game: Game, name: str) -> Action:
+    """Kept in the menu until it is what the players are likely to want."""
+    table = game.scenario.table
+    across = (
+        table.distance_to_edge(*game.place(name).point, table.defenders_edge)
+        < min(table.width, table.depth) / 2
+    )
+    wanted = charges_are_set(game) or game.pieces[name].missing or (across and not objectives(game))
+    return Action(id="leave", label=f"{name}: leave the table", piece=name, primary=wanted, minor=not wanted)
+
+
+def take_off(ruling: Ruling, name: str, at: Point) -> None:
+    table = ruling.game.scenario.table
+    through = table.distance_to_edge(*at, table.defenders_edge) <= ROUNDING and not objectives(ruling.game)
+    ruling.remove(name, "got through" if through else "escaped", f"{name} leaves the table.")
+
+
+def decide(ruling: Ruling) -> None:
+    game = ruling.game
+    if game.outcome is None and raid_of(game).phase != "deployment" and (outcome := _outcome(game)):
+        ruling.finish(outcome)
+
+
+def _is_gone(game: Game, side: str) -> bool:
+    states = [game.pieces[figure.name] for figure in game.scenario.pieces if figure.side == side]
+    return any(s.out for s in states) and not any(s.place or s.out == "evading" for s in states)
+
+
+def _outcome(game: Game) -> str | None:
+    if not _is_gone(game, INFILTRATORS):
+        return (
+            "The infiltrators win: no defender is left to stop them." if _is_gone(game, DEFENDERS) else None
+        )
+    fates = [game.pieces[figure.name].out for figure in game.scenario.pieces if figure.side == INFILTRATORS]
+    away, sent = sum(fate in _GOT_AWAY for fate in fates), sum(fate is not None for fate in fates)
+    if not objectives(game):
+        through = fates.count("got through")
+        return (
+            f"The infiltrators win: {through} of {sent} got through."
+            if through
+            else "The defenders win: nobody got through."
+        )
+    if left := still_to_mine(game):
+        return f"The defenders win: the raid is beaten off, and {left[0].name} still stands."
+    blown = " and ".join(feature.name for feature in objectives(game))
+    if not away:
+        return f"A draw: the infiltrators blew up {blown}, but none got away."
+    unseen = ", with no alarm raised" if raid_of(game).phase == "stealth" else ""
+    return f"The infiltrators win: they blew up {blown}, and {away} of {sent} got away{unseen}."

@@ -1,0 +1,261 @@
+"""What a raid puts on show: the headline, notices, marks on the board and notes on the pieces."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from board.ranges import inches
+from rules.offers import Mark, Notice, PieceNote, Ring, Scene, Tone
+from rules.state import Game
+from rules.stealth import mission
+from rules.stealth.activations import activated, activations_allowed, faults_of, in_words, shaken
+from rules.stealth.keys import DEFENDERS, INFILTRATORS
+from rules.stealth.moving import defenders_are_moving
+from rules.stealth.options import options_of, unit_of
+from rules.stealth.paces import DASH_DIE, stride_of, walking_allowance
+from rules.stealth.patrols import next_moves
+from rules.stealth.raid import activation_of, points_of, raid_of
+from rules.stealth.sightings import is_on_the_way, spottings_next, spottings_now
+from rules.stealth.watch import Spotting
+
+# More warnings of one kind than this are not read.
+_MOST_NOTICES = 6
+
+
+def who(game: Game, spotting: Spotting) -> str:
+    return f"{spotting.target}'s body" if game.pieces[spotting.target].out else spotting.target
+
+
+def only_suspects(game: Game, spotting: Spotting) -> bool:
+    """Under the slower alarm: a distant spotting, in the first turn that this infiltrator is seen."""
+    if options_of(game.scenario).alarm != "suspicion" or spotting.close or game.pieces[spotting.target].out:
+        return False
+    return raid_of(game).glimpsed.get(spotting.target, game.turn) == game.turn
+
+
+def _tone(game: Game, spotting: Spotting) -> Tone:
+    return "danger" if spotting.spotted and not only_suspects(game, spotting) else "warning"
+
+
+def spotting_line(game: Game, spotting: Spotting) -> Mark:
+    return Mark(
+        kind="line",
+        points=(spotting.eye, spotting.spot),
+        label="spotted" if spotting.spotted else "too close to call",
+        why=spotting.why,
+        tone=_tone(game, spotting),
+        piece=spotting.target,
+        secret=game.pieces[spotting.sentry].secret,
+    )
+
+
+def spotting_notices(game: Game) -> Iterator[Notice]:
+    """One for each target: the surest."""
+    told = set()
+    for spotting in spottings_now(game):
+        if spotting.target in told:
+            continue
+        told.add(spotting.target)
+        verb = (
+            "may spot" if not spotting.spotted else "glimpses" if only_suspects(game, spotting) else "spots"
+        )
+        when = " on the way" if is_on_the_way(game, spotting) else ""
+        yield Notice(
+            text=f"{spotting.sentry} {verb} {who(game, spotting)}{when}: {spotting.why}.",
+            tone=_tone(game, spotting),
+            piece=spotting.target,
+            secret=game.pieces[spotting.sentry].secret,
+        )
+
+
+def _forecast(game: Game) -> Iterator[Notice]:
+    seen = {spotting.target for spotting in spottings_now(game) if spotting.spotted}
+    coming = {each.target: each for each in reversed(spottings_next(game)) if each.target not in seen}
+    for spotting in list(coming.values())[:_MOST_NOTICES]:
+        will = "will" if spotting.spotted else "may"
+        text = f"{spotting.sentry} {will} see {who(game, spotting)} on his next move: {spotting.why}."
+        yield Notice(text=text, piece=spotting.target, secret=True)
+
+
+def _move_notices(game: Game) -> Iterator[Notice]:
+    for name in game.on_table(INFILTRATORS):
+        if not game.pieces[name].move:
+            continue
+        stride = stride_of(game, name)
+        if stride.faults:
+            yield Notice(text=in_words(name, stride.faults), piece=name)
+            continue
+        text = f"{name} {stride.pace}s {inches(stride.length)}"
+        if stride.pace == "run" and activation_of(game, name).dash is None:
+            text += f", which is more than {inches(walking_allowance(game, name))} and needs a roll"
+        else:
+            text += f" of {inches(stride.allowance)}"
+        noisy = stride.pace == "run" and raid_of(game).phase == "stealth"
+        yield Notice(text=f"{text}.{' It will make a noise.' if noisy else ''}", tone="plain", piece=name)
+
+
+def watch_marks(game: Game) -> Iterator[Mark]:
+    """The sentries' arcs, routes and next moves, the dice, and who is seen."""
+    raid, options, points = raid_of(game), options_of(game.scenario), points_of(game)
+    still, moving = options.chart.open
+    why = f"In the open he spots a still figure at {inches(still)} and a moving one at {inches(moving)}."
+    for name in game.on_table(DEFENDERS):
+        post = game.place(name)
+        for radius in (moving, still):
+            yield _arc(name, post.point, post.facing, options.arc, radius, why, game.pieces[name].secret)
+    for route in dict.fromkeys(
+        tuple(sorted(p.route)) if len(p.route) <= 3 else p.route for p in raid.patrols.values()
+    ):
+        if len(stops := [points[number] for number in route if number in points]) > 1:
+            yield Mark(kind="route", points=(*stops, *stops[: len(stops) > 2]), secret=True)
+    for move in next_moves(game):
+        if move.stirs(game.place(move.name)):
+            kind = "arrow" if len(move.path) > 1 else "ghost"
+            yield Mark(
+                kind=kind,
+                points=move.path,
+                facing=move.stance.facing,
+                why=move.why,
+                piece=move.name,
+                secret=True,
+            )
+    for number, at in points.items():
+        yield Mark(kind="point", points=(at,), label=str(number))
+    for noise in raid.noises:
+        yield Mark(kind="noise", points=(noise.at,), why="A distraction" if noise.lures else "A noise")
+    for name in raid.bodies if options.bodies_raise_the_alarm else ():
+        if (state := game.pieces.get(name)) and state.out and state.at:
+            yield Mark(
+                kind="spot", points=(state.at.point,), label="body", why=f"{name}'s body", tone="warning"
+            )
+    for spotting in spottings_now(game):
+        yield spotting_line(game, spotting)
+
+
+@lru_cache(maxsize=4096)
+def _arc(
+    name: str, at: tuple[float, float], facing: float, spread: float, radius: float, why: str, secret: bool
+) -> Mark:
+    return Mark(
+        kind="arc",
+        points=(at,),
+        facing=facing,
+        spread=spread,
+        radius=radius,
+        why=why,
+        piece=name,
+        secret=secret,
+    )
+
+
+def mission_marks(game: Game) -> Iterator[Mark]:
+    for objective in mission.objectives(game):
+        if objective.name in raid_of(game).charges:
+            middle = objective.shape.representative_point()
+            yield Mark(kind="spot", points=((middle.x, middle.y),), label="charge set", tone="good")
+
+
+@lru_cache(maxsize=256)
+def _ring(moving: bool, label: str, radius: float) -> Ring:
+    return Ring(kind="move" if moving else "range", label=f"{label} {inches(radius)}", radius=radius)
+
+
+def _infiltrator_note(game: Game, name: str) -> PieceNote:
+    raid, options, state = raid_of(game), options_of(game.scenario), game.pieces[name]
+    may_move = raid.phase != "deployment" and not faults_of(game, name, "walk")
+    may_shoot = raid.phase == "combat" and not faults_of(game, name, "shoot")
+    may_recover = bool(shaken(game, name)) and not faults_of(game, name, "recover")
+    rings = []
+    if may_move:
+        walk, dash = walking_allowance(game, name), activation_of(game, name).dash
+        rings += [_ring(True, "sneak", options.sneak)] if raid.phase == "stealth" else []
+        rings += [
+            _ring(True, "walk", walk),
+            _ring(True, "run" if dash else "run up to", walk + (dash or DASH_DIE)),
+        ]
+    badges = [*state.status, *([f"{stride_of(game, name).pace}?"] if state.move else [])]
+    badges += ["suspected"] if name in raid.glimpsed else []
+    unit = unit_of(game.figure(name))
+    return PieceNote(
+        about="infiltrator" if unit == "troops" else f"infiltrators' {unit}",
+        badges=tuple(badges),
+        rings=tuple(rings),
+        active=state.place is not None and (may_move or may_shoot or may_recover),
+    )
+
+
+def _defender_note(game: Game, name: str) -> PieceNote:
+    state, (still, moving) = game.pieces[name], options_of(game.scenario).chart.open
+    if raid_of(game).phase == "combat":
+        return PieceNote(about="defender", badges=state.status, secret=state.secret)
+    return PieceNote(
+        about="patrolling sentry" if game.figure(name).patrols else "static sentry",
+        rings=(_ring(False, "sees the still at", still), _ring(False, "sees the moving at", moving)),
+        secret=state.secret,
+    )
+
+
+def piece_notes(game: Game) -> dict[str, PieceNote]:
+    return {
+        figure.name: (_defender_note if figure.side == DEFENDERS else _infiltrator_note)(game, figure.name)
+        for figure in game.scenario.pieces
+    }
+
+
+def stealth_scene(game: Game) -> Scene:
+    seen = list(spotting_notices(game))
+    alarming = [notice for notice in seen if notice.tone == "danger" and not notice.secret]
+    phase, headline = "Infiltrators' turn", f"Move your figures to {mission.aim(game)}, then end the turn."
+    if defenders_are_moving(game):
+        phase, headline = "Sentries' turn", "Move each sentry as shown."
+    elif alarming:
+        name = str(alarming[0].piece)
+        cure = "Move him elsewhere, or confirm" if game.pieces[name].move else "Ending the turn will"
+        headline = f"{name} is seen. {cure} {'to ' if game.pieces[name].move else ''}raise the alarm."
+    return Scene(
+        phase=phase,
+        headline=headline,
+        tone="danger" if alarming else "plain",
+        notices=(*seen, *_move_notices(game), *_forecast(game)),
+        marks=(*watch_marks(game), *mission_marks(game)),
+        pieces=piece_notes(game),
+        has_danger_map=True,
+    )
+
+
+def _combat_headline(game: Game) -> str:
+    opening = raid_of(game).opening
+    if defenders_are_moving(game):
+        return "Move each defender as shown."
+    if opening is None:
+        return "The alarm is up. Roll for the infiltrators' turn."
+    if opening != "ordinary":
+        return (
+            "A scurry: all may move, and none may shoot."
+            if opening == "scurry"
+            else "A firefight: all may shoot, and none may move."
+        )
+    most = activations_allowed(game)
+    left = most - len(activated(game))
+    return (
+        f"{left} more may move and shoot, of {most} this turn."
+        if left > 0
+        else "Finish their shots, then end the turn."
+    )
+
+
+def combat_scene(game: Game) -> Scene:
+    marks, last_seen = list(mission_marks(game)), raid_of(game).last_seen
+    if last_seen:
+        why = "Where the defenders last knew an enemy to be"
+        marks.append(Mark(kind="spot", points=(last_seen,), label="last seen", why=why, secret=True))
+    return Scene(
+        phase="Alarm: defenders' turn" if defenders_are_moving(game) else "Alarm: infiltrators' turn",
+        headline=_combat_headline(game),
+        tone="warning",
+        notices=(
+            *_move_notices(game),
+            Notice(text=f"The infiltrators must {mission.aim(game)}.", tone="plain"),
+        ),
+        marks=tuple(marks),
+        pieces=piece_notes(game),
+    )

@@ -1,0 +1,115 @@
+"""The turns before the alarm: confirming the infiltrators' moves, and moving the sentries."""
+
+from collections.abc import Sequence
+
+import shapely
+
+from board.paths import cut, length_of
+from board.ranges import inches
+from rules import last_word
+from rules.commands import Overrule
+from rules.ruling import Ruling
+from rules.stealth import alarm, exits, mission
+from rules.stealth.hidden import reveal_those_seen
+from rules.stealth.keys import INFILTRATORS
+from rules.stealth.moving import make_move
+from rules.stealth.patrols import SentryMove, next_moves
+from rules.stealth.raid import change_raid, guide, next_turn, raid_of
+from rules.stealth.routes import roll_missing_routes
+from rules.stealth.scene import only_suspects
+from rules.stealth.sightings import going_of, spottings, spottings_next, spottings_now
+from rules.stealth.table_dice import lift_noises
+from rules.stealth.watch import Spotting
+
+
+def is_quiet(ruling: Ruling) -> bool:
+    return raid_of(ruling.game).phase == "stealth" and not ruling.game.outcome
+
+
+def confirm(ruling: Ruling, name: str) -> bool:
+    """Makes his provisional move, if he has one. False once the alarm is up."""
+    if ruling.game.pieces[name].move:
+        quiet, stride = is_quiet(ruling), make_move(ruling, name)
+        if quiet:
+            reveal_those_seen(ruling)
+            _heed(ruling, spottings(ruling.game, [going_of(ruling.game, name, stride)]))
+    return is_quiet(ruling)
+
+
+def _heed(ruling: Ruling, found: Sequence[Spotting]) -> None:
+    for spotting in found:
+        if not alarm.is_seen(ruling, spotting):
+            _rule_unseen(ruling, spotting)
+        elif only_suspects(ruling.game, spotting):
+            alarm.arouse_suspicion(ruling, spotting)
+        else:
+            alarm.raise_for(ruling, spotting)
+            return
+
+
+def _rule_unseen(ruling: Ruling, spotting: Spotting) -> None:
+    """So that it is not asked again until one of them moves."""
+    if ruling.game.pieces[spotting.target].place:
+        last_word.overrule(ruling, Overrule(observer=spotting.sentry, target=spotting.target, spotted=False))
+
+
+def end_turn(ruling: Ruling) -> None:
+    exits.ask_about_missing(ruling, confirm)
+    for name in ruling.game.on_table(INFILTRATORS):
+        confirm(ruling, name)
+    mission.decide(ruling)
+    if is_quiet(ruling):
+        _heed(ruling, spottings_now(ruling.game))
+    if is_quiet(ruling):
+        roll_missing_routes(ruling)
+        _sentries_turn(ruling)
+    if is_quiet(ruling):
+        reveal_those_seen(ruling)
+        next_turn(ruling)
+
+
+def _sentries_turn(ruling: Ruling) -> None:
+    """All choose their goals first, then walk in order. The one who raises the alarm stops where he sees."""
+    moves, found = next_moves(ruling.game), spottings_next(ruling.game)
+    change_raid(ruling, noises=tuple(noise.but(fresh=False) for noise in raid_of(ruling.game).noises))
+    for move in moves:
+        unseen = []
+        for spotting in sorted(
+            (each for each in found if each.sentry == move.name), key=lambda each: each.step
+        ):
+            if not alarm.is_seen(ruling, spotting, unannounced=True):
+                unseen.append(spotting)
+            elif only_suspects(ruling.game, spotting):
+                alarm.arouse_suspicion(ruling, spotting)
+            else:
+                _walk(ruling, _until(ruling, move, spotting))
+                alarm.raise_for(ruling, spotting)
+                return
+        _walk(ruling, move)
+        for spotting in unseen:
+            _rule_unseen(ruling, spotting)
+    if reached := {number for move in moves for number in move.reached}:
+        lift_noises(ruling, reached, "A sentry finds nobody at the noise, and it is lifted.")
+
+
+def _until(ruling: Ruling, move: SentryMove, spotting: Spotting) -> SentryMove:
+    if len(move.path) < 2:
+        return move
+    path = cut(move.path, shapely.LineString(move.path).project(shapely.Point(spotting.eye)))
+    stance = ruling.game.stance_at(move.name, path[-1], spotting.facing)
+    return move._replace(path=path, stance=stance, why=f"Stops where he spots {spotting.target}.")
+
+
+def _walk(ruling: Ruling, move: SentryMove) -> None:
+    game, name = ruling.game, move.name
+    if move.patrol:
+        change_raid(ruling, patrols={**raid_of(game).patrols, name: move.patrol})
+    if not move.stirs(game.place(name)):
+        return
+    # A word on what he spots was given for the way he faced then.
+    ruling.change(
+        overrulings=tuple(o for o in game.overrulings if o.word.observer != name or o.word.spotted is None)
+    )
+    did = f"walks {inches(length_of(move.path))}" if len(move.path) > 1 else "turns"
+    ruling.log("move", f"{name} {did}. {move.why}", name, path=move.path, secret=game.pieces[name].secret)
+    guide(ruling, name, move.stance, move.why, move.path)
