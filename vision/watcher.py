@@ -17,8 +17,8 @@ from vision.frames import Frame
 from vision.readings import Image, Stranger
 from vision.scan import scan
 from vision.tracking.dice_tracker import DiceTracker
-from vision.tracking.hiding import is_out_of_sight, is_stood_on, tag_centre
-from vision.tracking.lookout import Lookout
+from vision.tracking.hiding import is_out_of_sight, is_stood_on
+from vision.tracking.searches import Searches
 from vision.tracking.mount import Mount
 from vision.tracking.reader import Reader
 from vision.tracking.tracker import Evidence, Tracker
@@ -30,7 +30,7 @@ _SEEK_SECONDS = 1.0
 _LOST_SECONDS = 1.5
 _LOST = (
     "The camera cannot make out the table, so the pieces are held where they were. "
-    "Check the light, point it at the table, and uncover three anchor cards."
+    "Check the light and the focus, point it at the table, and uncover three anchor cards."
 )
 
 
@@ -50,6 +50,9 @@ class Watcher:
         self._lens, self._camera_height, self._source = lens, camera_height, source
         self._tracker, self._dice = Tracker(), DiceTracker()
         self._now, self._last_seconds = 0.0, math.inf
+        self._reader: Reader | None = None
+        self._searches: Searches | None = None
+        self._strangers: tuple[Stranger, ...] = ()
         self.picture: Image | None = None  # the last one, the right way round
         self.pose: Pose | None = None  # of that picture
         self.forget_pose(camera)
@@ -58,8 +61,6 @@ class Watcher:
         """The next frame finds it afresh, or takes this one. The pieces are held meanwhile."""
         self._given = camera
         self._mount: Mount | None = None
-        self._reader: Reader | None = None
-        self._lookout: Lookout | None = None
         self._sought = -math.inf
         self._trouble: str | None = None
 
@@ -69,12 +70,11 @@ class Watcher:
             return
         if board.table != self._board.table:
             self.forget_pose()
+            self._searches = None
         self._board, self._pieces, self._reader = board, tuple(pieces), None
         self._tracker.keep_only([piece.name for piece in pieces if piece.code is not None])
         if self._mount:
             self._mount.board = board
-        if self._lookout:
-            self._lookout.search_everywhere()
 
     def place(self, name: str, stance: Stance) -> None:
         """The player says where a piece is that the camera cannot see. It is covered there until it is seen."""
@@ -82,62 +82,65 @@ class Watcher:
         tagged = any(piece.name == name and piece.code is not None for piece in self._pieces)
         if tagged and (track is None or track.state != "seen"):
             self._tracker.place(name, stance)
-            if self._lookout:
-                self._lookout.forget(name)
+            if self._searches:
+                self._searches.pieces.forget(name)
 
     def update(self, frame: Frame) -> Tracked:
         # A clock of our own, because a new source, or a video played again, starts from 0.
         step = frame.seconds - self._last_seconds
         self._now, self._last_seconds = self._now + (step if step >= 0 else 0.1), frame.seconds
         before = {name for name, track in self._tracker.tracks.items() if track.state != "missing"}
-        moves, strangers = self._read_photo(frame) if frame.still else self._read_video(frame.image)
+        moves = self._read_photo(frame) if frame.still else self._read_video(frame.image)
         tracks = self._tracker.tracks
         return Tracked(
             self.pose.camera if self.pose else None,
             tuple(tracks[piece.name] for piece in self._pieces if piece.name in tracks),
             self._dice.dice,
             tuple(moves),
-            tuple(strangers),
+            self._strangers,
             self._trouble,
             tuple(name for name, track in tracks.items() if track.state == "missing" and name in before),
         )
 
-    def _read_video(self, image: Image) -> tuple[list[Move], Sequence[Stranger]]:
+    def _read_video(self, image: Image) -> list[Move]:
         if self._mount and self._mount.pose.camera.size != image.shape[1::-1]:
             self.forget_pose()
         mount = self._mount
-        if mount is None or (mount.lost_since is not None and self._now - mount.lost_since > _LOST_SECONDS):
-            if self._seek(image) or mount is None:
-                # Finding the pose is enough work for one frame.
-                self._show(image, self._mount.pose if self._mount else None)
-                return self._hold()
+        lost = mount is not None and mount.lost_for(self._now) > _LOST_SECONDS
+        if mount is None or (lost and not mount.awaits_focus):
+            self._seek(image)
+        if mount is None or mount is not self._mount:
+            # Finding the pose is enough work for one frame.
+            self._show(image, self._mount.pose if self._mount else None)
+            return self._hold()
+        if lost:
             self._trouble = _LOST
-        picture, knocks = self._show(image, mount.pose), mount.knocks
+        picture = self._show(image, mount.pose)
+        if self._searches and not self._searches.is_due(self._now):
+            return []
         if not mount.holds(picture, self._now):
             return self._hold()
         self.pose, self._trouble = mount.pose, None
-        if self._reader is None or self._reader.camera is not mount.pose.camera:
-            self._reader = Reader(mount.pose.camera, self._board, self._pieces, self._source)
-        if self._lookout is None:
-            self._lookout = Lookout(self._reader, self._tracker, self._dice, picture, self._now)
-            return [], ()
-        self._lookout.use(self._reader)
-        if mount.knocks == knocks:
-            moves = self._lookout.update(picture, self._now)
-        else:
-            moves = []
-            self._lookout.search_everywhere()
-        return moves, list(self._lookout.strangers.values())
+        return self._look(picture, mount.pose.camera)
 
-    def _seek(self, image: Image) -> bool:
+    def _look(self, picture: Image, camera: Camera) -> list[Move]:
+        if self._reader is None or self._reader.camera is not camera:
+            self._reader = Reader(camera, self._board, self._pieces, self._source)
+        if self._searches is None:
+            self._searches = Searches(self._reader, self._tracker, self._dice, picture, self._now)
+            return []
+        self._searches.use(self._reader, picture)
+        moves = self._searches.update(picture, self._now)
+        self._strangers = tuple(self._searches.strangers.values())
+        return moves
+
+    def _seek(self, image: Image) -> None:
         if self._now - self._sought < _SEEK_SECONDS:
-            return False
+            return
         self._sought = self._now
         if pose := self._locate(image, self._lens):
             self._mount = Mount(pose, self._board)
-            if self._lookout:
-                self._lookout.search_everywhere()
-        return pose is not None
+            self._tracker.expect_another_pose()
 
     def _locate(self, image: Image, lens: Lens | None) -> Pose | None:
         given, self._given, self._trouble = self._given, None, None
@@ -154,11 +157,13 @@ class Watcher:
         self.pose = pose
         return self.picture
 
-    def _hold(self) -> tuple[list[Move], Sequence[Stranger]]:
+    def _hold(self) -> list[Move]:
         self._tracker.update(self._now, Evidence(covered=set(self._tracker.tracks)))
-        return [], ()
+        if self._searches:
+            self._searches.pieces.recheck_all()
+        return []
 
-    def _read_photo(self, frame: Frame) -> tuple[list[Move], Sequence[Stranger]]:
+    def _read_photo(self, frame: Frame) -> list[Move]:
         """With a pose of its own. That of a running camera is left as it is."""
         pose = self._locate(frame.image, frame.lens or self._lens)
         picture = self._show(frame.image, pose)
@@ -170,7 +175,12 @@ class Watcher:
         evidence = Evidence([replace(reading, source=self._source) for reading in seen.pieces], final=True)
         for name in self._tracker.tracks.keys() - {reading.name for reading in seen.pieces}:
             piece, stance = roster[name], self._tracker.tracks[name].stance
-            hidden = is_out_of_sight(self._board, pose.camera, tag_centre(piece, stance))
+            hidden = is_out_of_sight(self._board, pose.camera, piece, stance)
             (evidence.covered if hidden or is_stood_on(piece, stance, standing) else evidence.empty).add(name)
         self._dice.accept(seen.dice)
-        return self._tracker.update(self._now, evidence), seen.strangers
+        self._strangers = seen.strangers
+        self._tracker.expect_another_pose()
+        moves = self._tracker.update(self._now, evidence)
+        # The next reading is by another pose again, whether a photo's or the running camera's.
+        self._tracker.expect_another_pose()
+        return moves

@@ -26,8 +26,10 @@ class DieTrack:
     @property
     def in_doubt(self) -> bool:
         """Whether another look would soon settle something."""
+        if self.missed:
+            return self.missed == 1 or not self.shown
         undecided = self.found < _VOTES and self.die.value is None
-        return undecided or (not self.missed and bool(self.values) and self.values[-1] != self.die.value)
+        return undecided or (bool(self.values) and self.values[-1] != self.die.value)
 
     def add(self, die: Die, changed: bool) -> None:
         self.found, self.missed = self.found + 1, 0
@@ -69,8 +71,9 @@ class DiceTracker:
                 met.append(track)
         for track in set(in_view) - set(met):
             track.missed += 1
-            # A die that is merely hard to see stays, unless it has been missed more often than found.
-            if track in changed or track.missed >= max(track.found, 1) < _VOTES:
+            # A die that is merely hard to see stays, unless it was hardly ever found.
+            gone = track in changed and track.shown and track.missed >= _READINGS_TO_SHOW
+            if gone or 2 * track.found < min(track.missed, 2 * _VOTES):
                 self.tracks.remove(track)
         return met
 

@@ -11,25 +11,11 @@ from board.terrain import SOLID, WOODED
 from calibration.camera import Camera
 from calibration.sampling import Singles, sample
 from vision.readings import Image
-
-Point3 = tuple[float, float, float]
+from vision.tags import tag_corners
 
 _SQUARE = np.stack(np.meshgrid(*[np.linspace(-1, 1, 11)] * 2, [0.0]), -1).reshape(-1, 3)
 _DISC = _SQUARE[np.hypot(*_SQUARE[:, :2].T) <= 1]
 _LEAST_LIKENESS = 0.7
-
-
-def tag_centre(piece: Piece, stance: Stance) -> Point3:
-    facing, behind = math.radians(stance.facing), piece.tag_behind
-    return (
-        stance.x - behind * math.cos(facing),
-        stance.y - behind * math.sin(facing),
-        stance.z + piece.tag_lift,
-    )
-
-
-def body_centre(piece: Piece, stance: Stance) -> Point3:
-    return stance.x, stance.y, stance.z + piece.elevation + piece.height / 3
 
 
 def looks_of(image: Image, camera: Camera, centres: Floats, radii: Floats) -> Singles:
@@ -44,8 +30,9 @@ def look_alike(one: Singles, other: Singles) -> bool:
     return float(one @ other) > _LEAST_LIKENESS
 
 
-def is_out_of_sight(board: Board, camera: Camera, point: Point3) -> bool:
-    """Outside the picture, or with terrain in the way that is or may be solid."""
+def is_out_of_sight(board: Board, camera: Camera, piece: Piece, stance: Stance) -> bool:
+    """Whether its tag is outside the picture, or terrain is in the way that is or may be solid."""
+    point = tag_corners(piece, stance).mean(0)
     pixel = camera.pixel_from_table(point)
     if not ((pixel >= 0) & (pixel < camera.size)).all():
         return True
@@ -57,7 +44,7 @@ def is_out_of_sight(board: Board, camera: Camera, point: Point3) -> bool:
 
 def is_stood_on(piece: Piece, stance: Stance, others: Iterable[tuple[Piece, Stance]]) -> bool:
     """Whether another base lies on the tab, and leaves room for the piece's own."""
-    tab = tag_centre(piece, stance)[:2]
+    tab = tag_corners(piece, stance).mean(0)[:2]
     return piece.mount == "tab" and any(
         math.dist(tab, at.point) < max(other.base) / 2 + piece.tag_size / 2
         and not collide(piece, stance, other, at)

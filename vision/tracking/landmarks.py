@@ -12,8 +12,12 @@ from calibration.camera import UNKNOWNS, Camera
 from calibration.sampling import Singles, grey, sample
 from vision.readings import Image
 
-_MOST, _FEWEST = 96, 8
-_REACH = 5
+# One is chosen in each square of a grid, or they would crowd on the anchor cards and be covered with them.
+_ACROSS = 8
+FEWEST = 8
+# Of the strongest corner. Fainter ones are noise.
+_FAINTEST = 0.001
+_REACH = 4
 _GRID = np.stack(np.meshgrid(*[np.arange(-_REACH, _REACH + 1, dtype=np.float32)] * 2), -1).reshape(-1, 2)
 # A patch is still its landmark when a shift and a change of light explain this share of it.
 _LEAST_FIT = 0.8
@@ -23,8 +27,9 @@ _SEARCH_PX = 960
 
 
 class Check(NamedTuple):
-    share: float  # of the landmarks, found about where they should be
+    found: int  # landmarks about where they should be
     drift: float  # inches: how far they typically are from there
+    contrast: float  # as a share of what it was: blur lowers it, and so does dim light
     pixels: Floats  # (n, 2) where each is; not a number for those not found
 
 
@@ -49,7 +54,7 @@ class Landmarks:
 
     @property
     def are_enough(self) -> bool:
-        return len(self._points) >= _FEWEST
+        return len(self._points) >= FEWEST
 
     def aim(self, camera: Camera) -> None:
         self._pixels = camera.pixel_from_table(self._points)
@@ -61,16 +66,17 @@ class Landmarks:
         shifts = parts[:, 1:] / np.maximum(parts[:, :1], 1e-3)
         lengths = np.hypot(*shifts.T)
         found = (explained > _LEAST_FIT * (patches**2).sum(1) + 1) & (lengths < _LONGEST_STEP_PX)
-        drift = float(np.median(lengths[found])) * self._stride / self._per_inch if found.any() else math.inf
-        return Check(
-            float(found.mean()), drift, np.where(found[:, None], self._pixels + shifts * self._stride, np.nan)
-        )
+        pixels = np.where(found[:, None], self._pixels + shifts * self._stride, np.nan)
+        if not (count := int(found.sum())):
+            return Check(0, math.inf, 0.0, pixels)
+        drift, contrast = np.sort([lengths[found], parts[found, 0]])[:, count // 2].tolist()
+        return Check(count, drift * self._stride / self._per_inch, contrast, pixels)
 
     def fitted(self, camera: Camera, pixels: Floats) -> Camera | None:
         """The camera, moved so that the landmarks fall on those pixels. Some may have moved themselves."""
         found = np.isfinite(pixels[:, 0])
         points, pixels = self._points[found], pixels[found]
-        if len(points) < _FEWEST:
+        if len(points) < FEWEST:
             return None
         weights = np.ones(len(points))
         for _ in range(6):
@@ -91,9 +97,13 @@ class Landmarks:
         start = ((self._key_px + 0.5) / self._shrink - 0.5).astype(np.float32)
         end, followed, _ = cv2.calcOpticalFlowPyrLK(self._key, small, start, start.copy(), maxLevel=4)
         agree = cv2.findHomography(start, end, cv2.RANSAC, 2.0)[1]
-        if agree is None or (kept := (agree & followed) > 0).mean() < 0.25:
+        if agree is None or (kept := (agree & followed) > 0).sum() < FEWEST:
             return None
         return self.fitted(camera, np.where(kept, (end + 0.5) * self._shrink - 0.5, np.nan))
+
+    def is_blurred(self, image: Image) -> bool:
+        """Against the picture in which the landmarks were chosen, as it is while the camera still swings."""
+        return _crispness(self._small(image)) < 0.85 * _crispness(self._key)
 
     def _small(self, image: Image) -> cv2.typing.MatLike:
         height, width = (side // self._shrink for side in image.shape[:2])
@@ -106,22 +116,29 @@ class Landmarks:
         hull = np.nan_to_num(outline / self._shrink).clip(-1e4, 1e4).astype(np.int32)
         table = cv2.fillConvexPoly(np.zeros_like(self._key), hull, (255,))
         x, y, across, down = cv2.boundingRect(table)
-        window = slice(y, y + down), slice(x, x + across)
-        apart = max(across, down) / 20
-        corners = (
-            cv2.goodFeaturesToTrack(self._key[window], _MOST, 0.002, apart, mask=table[window])
-            if across
-            else None
-        )
-        if corners is None:
+        if min(across, down) < 2 * _ACROSS:
             return np.zeros((0, 2))
-        return np.asarray((corners.reshape(-1, 2) + np.array([x, y]) + 0.5) * self._shrink - 0.5, float)
+        window = slice(y, y + down), slice(x, x + across)
+        strength = cv2.cornerMinEigenVal(self._key[window], 3) * (table[window] > 0)
+        high, wide = down // _ACROSS, across // _ACROSS
+        squares = strength[: high * _ACROSS, : wide * _ACROSS].reshape(_ACROSS, high, _ACROSS, wide)
+        squares = squares.transpose(0, 2, 1, 3).reshape(_ACROSS**2, -1)
+        (row, column), (dy, dx) = divmod(np.arange(_ACROSS**2), _ACROSS), divmod(squares.argmax(1), wide)
+        corners = np.column_stack([x + column * wide + dx, y + row * high + dy])
+        return np.asarray((corners[squares.max(1) > _FAINTEST * strength.max()] + 0.5) * self._shrink - 0.5)
 
     def _patches(self, image: Image, pixels: Floats) -> Singles:
         patches = grey(sample(image, pixels.astype(np.float32)[:, None] + _GRID * self._stride)).astype(
             np.float32
         )
         return np.asarray(patches - patches.mean(1, keepdims=True))
+
+
+def _crispness(small: cv2.typing.MatLike) -> float:
+    """Short steps in brightness as a share of long ones, the way that blur is worst. Contrast cancels."""
+    down = cv2.norm(small[1:], small[:-1]) / max(cv2.norm(small[4:], small[:-4]), 1.0)
+    across = cv2.norm(small[:, 1:], small[:, :-1]) / max(cv2.norm(small[:, 4:], small[:, :-4]), 1.0)
+    return min(down, across)
 
 
 def _on_the_ground(pixels: Floats, camera: Camera, board: Board) -> Floats:

@@ -1,19 +1,21 @@
 """Keeping the camera's pose true through a game, whether it is knocked or slowly sags."""
 
+import math
 from dataclasses import replace
 
 from board.ground import Board
 from calibration.camera import Camera
 from calibration.pose import Pose, refit_camera
 from vision.readings import Image
-from vision.tracking.landmarks import Check, Landmarks
+from vision.tracking.landmarks import FEWEST, Check, Landmarks
 
-# Arms may hide most landmarks. After a knock hardly any are found.
-_LEAST_SHARE = 0.25
 _MOST_DRIFT_INCHES = 0.008
-# Landmarks on pieces leave with them, so new ones are chosen when too few are left.
-_RENEW_SHARE, _RENEW_SECONDS = 0.7, 3.0
-_RETRY_SECONDS = 0.25
+_LEAST_CONTRAST = 0.7
+# Landmarks on pieces leave with them, and the light changes, so new ones are chosen when the old have faded.
+_RENEW_SHARE, _RENEW_SECONDS = 0.7, 1.5
+_RETRY_SECONDS = 0.19
+# A camera that swings or hunts for focus is waited for. One that stays blurred has to do.
+_BLUR_SECONDS = 8.0
 # With fewer cards, the landmarks are the better witness.
 _ENOUGH_CARDS = 5
 
@@ -21,41 +23,50 @@ _ENOUGH_CARDS = 5
 class Mount:
     def __init__(self, pose: Pose, board: Board) -> None:
         self.pose, self.board = pose, board
-        self.knocks = 0
-        self.lost_since: float | None = None
+        self.awaits_focus = False
         self._landmarks: Landmarks | None = None
-        self._tried = self._plenty = -_RENEW_SECONDS
+        self._lost_since: float | None = None
+        self._tried = self._last_fresh = -math.inf
+        self._most_found = 0
+
+    def lost_for(self, seconds: float) -> float:
+        return 0.0 if self._lost_since is None else seconds - self._lost_since
 
     def holds(self, image: Image, seconds: float) -> bool:
         """Whether `pose` is right for this picture, after mending it if need be."""
-        if self._landmarks is None or (
-            not self._landmarks.are_enough and seconds - self._plenty > _RENEW_SECONDS
-        ):
+        if self._landmarks and self._landmarks.are_enough:
+            if not self._follow(self._landmarks, image, seconds):
+                if self._lost_since is None:
+                    self._lost_since = self._tried = seconds
+                return False
+        elif seconds - self._last_fresh > _RENEW_SECONDS:
             self._renew(image, seconds)
-        elif self._landmarks.are_enough and not self._follow(self._landmarks, image, seconds):
-            self.lost_since = seconds if self.lost_since is None else self.lost_since
-            return False
-        self.lost_since = None
+        self._lost_since, self.awaits_focus = None, False
         return True
 
     def _follow(self, landmarks: Landmarks, image: Image, seconds: float) -> bool:
         check = landmarks.check(image)
-        if check.share >= _RENEW_SHARE:
-            self._plenty = seconds
-        if check.share >= _LEAST_SHARE and check.drift <= _MOST_DRIFT_INCHES:
-            if seconds - self._plenty > _RENEW_SECONDS:
-                # Or each renewal would take the drift so far for the truth.
-                self._move(landmarks.fitted(self.pose.camera, check.pixels))
-                self._renew(image, seconds)
+        self._most_found = max(self._most_found, check.found)
+        crisp = check.contrast >= _LEAST_CONTRAST
+        if crisp and check.found >= _RENEW_SHARE * self._most_found:
+            self._last_fresh = seconds
+        if crisp and _is_steady(check):
+            if seconds - self._last_fresh > _RENEW_SECONDS:
+                self._renew_in_place(landmarks, check, image, seconds)
             return True
-        if check.share >= _LEAST_SHARE and self._home_in(landmarks, image, self.pose.camera, check):
+        if crisp and self._home_in(landmarks, image, self.pose.camera, check):
             return True
-        if seconds - self._tried < _RETRY_SECONDS:
+        # Straight after a knock the camera is still swinging.
+        if (not _is_steady(check) and self._lost_since is None) or seconds - self._tried < _RETRY_SECONDS:
             return False
         self._tried = seconds
-        recovered = self._recover(landmarks, image, seconds)
-        self.knocks += recovered
-        return recovered
+        self.awaits_focus = self.lost_for(seconds) < _BLUR_SECONDS and landmarks.is_blurred(image)
+        if self.awaits_focus:
+            return False
+        if _is_steady(check):
+            self._renew_in_place(landmarks, check, image, seconds)  # the light has dimmed
+            return True
+        return self._recover(landmarks, image, seconds)
 
     def _recover(self, landmarks: Landmarks, image: Image, seconds: float) -> bool:
         refit = refit_camera(image, self.board.table, self.pose)
@@ -64,6 +75,7 @@ class Mount:
         if seen < _ENOUGH_CARDS and (camera := landmarks.followed(image, self.pose.camera)):
             landmarks.aim(camera)
             if self._home_in(landmarks, image, camera, landmarks.check(image)):
+                self._renew(image, seconds)
                 return True
         if refit is None:
             return False
@@ -76,17 +88,22 @@ class Mount:
             if (fitted := landmarks.fitted(camera, check.pixels)) is None:
                 break
             landmarks.aim(camera := fitted)
-            check = landmarks.check(image)
-            # Blur or a turn leaves some scatter that no pose explains.
-            if check.share >= _LEAST_SHARE and check.drift <= _MOST_DRIFT_INCHES:
-                self._move(camera)
+            if _is_steady(check := landmarks.check(image)):
+                self.pose = replace(self.pose, camera=camera)
                 return True
         landmarks.aim(self.pose.camera)
         return False
 
-    def _move(self, camera: Camera | None) -> None:
-        if camera:
-            self.pose = replace(self.pose, camera=camera)
+    def _renew_in_place(self, landmarks: Landmarks, check: Check, image: Image, seconds: float) -> None:
+        """New landmarks inherit the drift so far, or each renewal would take it for the truth."""
+        self._renew(image, seconds, landmarks.fitted(self.pose.camera, check.pixels))
 
-    def _renew(self, image: Image, seconds: float) -> None:
-        self._landmarks, self._plenty = Landmarks(image, self.pose.camera, self.board), seconds
+    def _renew(self, image: Image, seconds: float, camera: Camera | None = None) -> None:
+        self._landmarks = Landmarks(image, camera or self.pose.camera, self.board)
+        self._landmarks.aim(self.pose.camera)
+        self._last_fresh, self._most_found = seconds, 0
+
+
+def _is_steady(check: Check) -> bool:
+    """Arms may hide most landmarks, but after a knock the few that are found lie anyhow."""
+    return check.found >= FEWEST and check.drift <= _MOST_DRIFT_INCHES

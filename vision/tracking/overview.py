@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from board.ground import Floats
 from board.table import Table
 from calibration.camera import Camera
+from calibration.sampling import sample
 from vision.readings import Image
 
 Mask = NDArray[np.uint8]  # 0 or 255
@@ -24,13 +25,16 @@ _PER_INCH, _MOST_CELLS = 6.0, 640
 _MARGIN_INCHES = 2.0
 # Brightness is kept as a logarithm, 80 levels to a factor of e, and flattened in the noisy dark.
 _LEVELS, _DARK = 80.0, 16.0
+_BRIGHTNESS = _DARK * np.expm1(np.arange(256, dtype=np.float32) / _LEVELS)
 _CHANGE_LEVELS = 12
 CALM_SECONDS = 0.12
 # A hand that keeps still is not worth searching at once.
-_CALM_COVER_SECONDS = 1.0
+_CALM_COVER_SECONDS = 2.0
 # By then a book left lying, or a new patch of sun, is part of the table.
 _STALE_COVER_SECONDS = 30.0
 _RELEARN_SECONDS = 2.0
+# A patch that has kept still this long is asked whether it covers anything.
+_UNMASK_SECONDS = 0.4
 # Square inches. An arm comes in over the rim; anything else must be larger than a vehicle or a few trees.
 _LEAST_ARM, _LEAST_COVER = 2.0, 18.0
 _KNOT = 8
@@ -64,30 +68,38 @@ class Overview:
         self._per_inch = min(_PER_INCH, _MOST_CELLS / max(sides))
         rows, columns = (_KNOT * math.ceil(side * self._per_inch / _KNOT) for side in sides)
         self._shape = rows, columns
-        self.aim(camera)
-        self._now = self._relearnt = seconds
+        self._point_at(camera)
+        self._now = self._relearnt = self.last_stir = seconds
         self._level = _levels(self._sample(image), np.ones(3))
         self._bare = self._level.copy()  # the table without hands
         self._searched = self._level.copy()  # each place as it was when last searched
-        self._tolerance = (_CHANGE_LEVELS,) * 3
-        self._fresh = True
+        self._tolerance = _CHANGE_LEVELS
+        self.has_cover = False
         self.cover: Mask = np.zeros(self._shape, np.uint8)
         self.near_cover = self.cover
         # When something last moved at each place, and when it last came to rest looking different.
         self.stirred = np.full(self._shape, -np.inf, np.float32)
         self.altered = self.stirred.copy()
 
-    def aim(self, camera: Camera) -> None:
+    def aim(self, camera: Camera, image: Image) -> None:
+        rim = self._rim
+        self._point_at(camera)
+        # What has come into the picture or left it is no change on the table.
+        small = self._sample(image)
+        level = _levels(small, self._gains(small))
+        for picture in (self._bare, self._searched):
+            cv2.copyTo(level, (rim | self._rim).view(np.uint8), picture)
+
+    def _point_at(self, camera: Camera) -> None:
         self.camera = camera
         # Exact at every eighth cell, with one spare all round because `resize` repeats its outermost values.
         down, across = ((np.arange(-1, n // _KNOT + 1) + 0.5) * _KNOT for n in self._shape)
         knots = self._pixels(np.stack(np.meshgrid(across, down), -1)).astype(np.float32)
         pixels = cv2.resize(knots, None, fx=_KNOT, fy=_KNOT)[_KNOT:-_KNOT, _KNOT:-_KNOT]
-        self._maps = cv2.convertMaps(pixels, None, cv2.CV_16SC2)  # type: ignore[call-overload]
+        self._map = np.ascontiguousarray(pixels, np.float32)
         shown = cv2.inRange(pixels, np.zeros(2), np.array(camera.size) - 1.0)
         self._rim = cv2.erode(shown, _square(7), borderValue=(0,)) == 0
-        self._probes = np.flatnonzero(shown)[:: max(1, cv2.countNonZero(shown) // 600) | 1]
-        self._fresh = True
+        self._probes = np.flatnonzero(shown)[:: max(1, cv2.countNonZero(shown) // 400) | 1]
 
     def _pixels(self, cells: Floats) -> Floats:
         flat = cells / self._per_inch - _MARGIN_INCHES
@@ -95,11 +107,12 @@ class Overview:
         return np.asarray(np.nan_to_num(self.camera.pixel_from_table(points)).clip(-2e4, 2e4))
 
     def cells_of(self, points: Floats) -> Cells:
-        """Where (n, 3) points show: each hides a spot of the table further from the camera."""
+        """Where (..., 3) points show: each hides a spot of the table further from the camera."""
         eye = self.camera.position
-        flat = eye[:2] + (points[:, :2] - eye[:2]) * eye[2] / np.maximum(eye[2] - points[:, 2:], 1.0)
-        columns, rows = ((flat + _MARGIN_INCHES) * self._per_inch).astype(np.intp).T
-        return rows.clip(0, self._shape[0] - 1), columns.clip(0, self._shape[1] - 1)
+        flat = eye[:2] + (points[..., :2] - eye[:2]) * eye[2] / np.maximum(eye[2] - points[..., 2:], 1.0)
+        cells = ((flat + _MARGIN_INCHES) * self._per_inch).astype(np.intp)
+        cells = np.minimum(np.maximum(cells, 0), (self._shape[1] - 1, self._shape[0] - 1))
+        return cells[..., 1], cells[..., 0]
 
     def region_px(self, area: Area) -> tuple[int, int, int, int]:
         across, down = np.linspace(area[:2], area[2:], 3).T
@@ -131,17 +144,16 @@ class Overview:
     def update(self, image: Image, seconds: float) -> None:
         small = self._sample(image)
         before, self._level, self._now = self._level, _levels(small, self._gains(small)), seconds
-        if self._fresh:
-            # The pose has changed, so every edge has shifted a little, and none has moved.
-            before, self._searched, self._fresh = self._level, self._level.copy(), False
         step = cv2.absdiff(self._level, before)
-        noise = int(np.median(step.reshape(-1, 3)[self._probes]))
-        self._tolerance = (max(_CHANGE_LEVELS, 6 * noise),) * 3
+        probed = step.reshape(-1)[3 * self._probes + 1]
+        noise = int(np.partition(probed, len(probed) // 2)[len(probed) // 2])
+        self._tolerance = max(_CHANGE_LEVELS, 6 * noise)
         moving = self._beyond_tolerance(step)
         if cv2.countNonZero(moving):
+            self.last_stir = seconds
             self.stirred[self._grown(moving, 0.5) > 0] = seconds
         differs = self._beyond_tolerance(cv2.absdiff(self._level, self._bare))
-        if cv2.countNonZero(differs) or cv2.countNonZero(self.cover):
+        if cv2.countNonZero(differs) or self.has_cover:
             self._find_cover(differs)
             self._learn((differs > 0) & self.is_clear(_ALL), altered=True)
         if seconds - self._relearnt > _RELEARN_SECONDS:
@@ -149,24 +161,38 @@ class Overview:
             self._relearnt = seconds
             self._learn(self.is_clear(_ALL), altered=False)
 
-    def changed_areas(self) -> list[Area]:
-        """Where the picture has come to rest unlike it was when last searched. The smallest come first."""
+    def changed_areas(self, most: int, most_cells: int) -> list[Area]:
+        """Where the picture has come to rest unlike it was when last searched, the smallest first."""
         differs = self._beyond_tolerance(cv2.absdiff(self._level, self._searched))
-        if not cv2.countNonZero(differs):
+        if not cv2.countNonZero(differs) or not (due := differs * self._is_searchable(_ALL)).any():
             return []
-        due = self._grown(differs * self._is_searchable(Area(0, 0, *self._shape[::-1])), 0.7)
-        outlines = cv2.findContours(due, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        areas = [Area(x, y, x + w, y + h) for x, y, w, h in map(cv2.boundingRect, outlines)]
-        return sorted(areas, key=lambda area: area.cells)
+        outlines = cv2.findContours(self._grown(due, 0.7), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        changed = [Area(x, y, x + w, y + h) for x, y, w, h in map(cv2.boundingRect, outlines)]
+        areas: list[Area] = []
+        for area in sorted(changed, key=lambda area: area.cells):
+            if not self._has_new_detail(area.window):
+                self.mark_searched(area)
+            elif len(areas) < most and most_cells > 0:
+                # What is cut off is still unsearched, so it comes up again.
+                rows = max(2 * self._cells(1), most_cells // (area.right - area.left))
+                areas.append(area._replace(bottom=min(area.bottom, area.top + rows)))
+                most_cells -= area.cells
+        return areas
+
+    def _has_new_detail(self, window: Window) -> bool:
+        """Of a die's size or a tag's. A shadow is too smooth, and the shimmer of an edge too fine."""
+        change = cv2.subtract(self._level[window], self._searched[window], dtype=cv2.CV_16S)
+        detail = cv2.absdiff(cv2.blur(change, (3, 3)), cv2.blur(change, (9, 9)))
+        return bool((detail[self._is_searchable(window)] > self._tolerance).any())
 
     def mark_searched(self, area: Area) -> None:
-        window, done = area.window, self._is_searchable(area)
+        window, done = area.window, self._is_searchable(area.window)
         differs = self._beyond_tolerance(cv2.absdiff(self._level[window], self._searched[window]))
         self._mark_altered(window, (differs > 0) & done & (self.cover[window] == 0))
         np.copyto(self._searched[window], self._level[window], where=done[..., None])
 
-    def _is_searchable(self, area: Area) -> NDArray[np.bool_]:
-        stirred, uncovered = self.stirred[area.window], self.near_cover[area.window] == 0
+    def _is_searchable(self, window: Window) -> NDArray[np.bool_]:
+        stirred, uncovered = self.stirred[window], self.near_cover[window] == 0
         return np.asarray(
             (stirred <= self._now - CALM_SECONDS) & uncovered | (stirred <= self._now - _CALM_COVER_SECONDS)
         )
@@ -190,32 +216,43 @@ class Overview:
             at_rim = self._rim[rows, columns]
             if cv2.contourArea(outline) < (_LEAST_ARM if at_rim.any() else _LEAST_COVER) * self._per_inch**2:
                 continue
-            still_for = self._now - self.stirred[rows, columns].max()
-            if still_for > _STALE_COVER_SECONDS:
-                inside = cv2.fillPoly(np.zeros_like(cover), [outline], (255,))
-                self._learn(self._grown(inside, 0.7) > 0, altered=False)
-            elif still_for < 4 * CALM_SECONDS or not self._has_left(rows[~at_rim], columns[~at_rim]):
-                cv2.fillPoly(cover, [outline], (255,))
+            stirred = float(self.stirred[rows, columns].max())
+            if self._now - stirred < _UNMASK_SECONDS:
+                # The inside of a moving hand may be too plain to show that it moves.
+                cv2.fillPoly(self.stirred, [outline], (stirred,))
+            else:
+                inside = np.asarray(cv2.fillPoly(np.zeros_like(cover), [outline], (255,)), np.uint8)
+                if self._now - stirred > _STALE_COVER_SECONDS:
+                    self._learn(self._grown(inside, 0.7) > 0, altered=False)
+                    continue
+                if self._hides_nothing(inside, (rows[~at_rim], columns[~at_rim])):
+                    continue
+            cv2.fillPoly(cover, [outline], (255,))
+        self.has_cover = cv2.countNonZero(cover) > 0
         self.cover, self.near_cover = self._grown(cover, 0.3), self._grown(cover, 1.0)
 
-    def _has_left(self, rows: NDArray[np.int32], columns: NDArray[np.int32]) -> bool:
-        """Whether an outline is of something that was there and has gone: its edge is in the old picture."""
-        now, then = (
-            int(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _square(5))[rows, columns].sum())
-            for picture in (self._level, self._bare)
+    def _hides_nothing(self, inside: Mask, outline: Cells) -> bool:
+        """Whether a patch is only lit differently, or is where something was that has now gone."""
+        now, then = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (self._level, self._bare))
+        edge_now, edge_then = (
+            int(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, _square(5))[outline].sum()) for grey in (now, then)
         )
-        return then > 1.3 * now
+        within = cv2.erode(inside, _square(5)) > 0
+        grain_now, grain_then = (cv2.Laplacian(grey, cv2.CV_32F, ksize=3)[within] for grey in (now, then))
+        shows_through = grain_now @ grain_then > 0.7 * np.linalg.norm(grain_now) * np.linalg.norm(grain_then)
+        return bool(shows_through) or edge_then > 1.3 * edge_now
 
     def _sample(self, image: Image) -> Image:
-        return np.asarray(cv2.blur(cv2.remap(image, *self._maps, cv2.INTER_LINEAR), (2, 2)), np.uint8)  # type: ignore[call-overload]
+        return np.asarray(cv2.blur(sample(image, self._map), (2, 2)), np.uint8)
 
     def _gains(self, small: Image) -> Floats:
         """For each colour, what undoes a change in the lamps or the exposure."""
-        then = _DARK * np.expm1(self._bare.reshape(-1, 3)[self._probes] / _LEVELS)
-        return np.asarray(np.median((then + 1) / (small.reshape(-1, 3)[self._probes] + 1.0), axis=0))
+        then = _BRIGHTNESS[self._bare.reshape(-1, 3).take(self._probes, 0)]
+        ratios = (then + 1) / (small.reshape(-1, 3).take(self._probes, 0) + np.float32(1))
+        return np.asarray(np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2], float)
 
     def _beyond_tolerance(self, difference: cv2.typing.MatLike) -> Mask:
-        within = cv2.inRange(difference, np.zeros(3), np.array(self._tolerance, float))
+        within = cv2.inRange(difference, np.zeros(3), np.full(3, float(self._tolerance)))
         # One cell alone is noise, or an edge that shimmers.
         return np.asarray(cv2.bitwise_not(cv2.dilate(within, _square(2))), np.uint8)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from board.ground import Board
+from board.ground import Board, Floats
 from board.pieces import Piece
 from calibration.camera import Camera
 from vision.qr import find_qr_pieces
@@ -22,6 +22,15 @@ class Reader:
         self.pieces = {piece.name: piece for piece in pieces}
         self._finder = TagFinder(camera, board, pieces)
         self._qr_pieces = [piece for piece in pieces if piece.qr is not None]
+        self._builds = {p.name: (p.tag_behind, p.tag_lift, p.elevation + p.height / 3) for p in pieces}
+
+    def centres(self, readings: Sequence[Reading]) -> Floats:
+        """(2, n, 3) inches: the middles of the tags, and of the figures."""
+        rows = np.array([each.stance[:4] + self._builds[each.name] for each in readings]).reshape(-1, 7)
+        x, y, z, facing, behind, lift, chest = rows.T
+        turn = np.radians(facing)
+        tags = [x - behind * np.cos(turn), y - behind * np.sin(turn), z + lift]
+        return np.array([tags, [x, y, z + chest]]).transpose(0, 2, 1)
 
     def search(self, image: Image, regions: Sequence[Region]) -> tuple[list[Reading], list[Stranger]]:
         found = self._finder.find(image, regions)

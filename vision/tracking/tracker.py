@@ -1,5 +1,6 @@
 """From readings to beliefs: where each piece rests, and which moves have settled. It sees no pictures."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
@@ -14,7 +15,7 @@ MOVE_INCHES, TURN_DEGREES = 0.15, 5.0
 _SETTLE_SECONDS, _SETTLE_READINGS = 0.2, 3
 # Players hold a figure on a spot to try it. One that stays this long has been put down, hand or no hand.
 _HELD_SECONDS = 2.0
-_WELL_MEASURED = 6
+_WELL_MEASURED = 5
 # Older readings fade, so that a rest follows a better pose.
 _LONGEST_MEMORY = 40
 
@@ -38,9 +39,16 @@ class _Rest:
     count: int = 1
     in_hand: bool = False
 
-    def agrees(self, stance: Stance) -> bool:
+    def agrees(self, stance: Stance, slack: float = 0.0) -> bool:
         own = self.reading.stance
-        return own.gap(stance) < _SAME_INCHES and abs(turn_between(own.facing, stance.facing)) < _SAME_DEGREES
+        # A tab is about an inch from its base, so an inch of slack is a radian.
+        turn = abs(turn_between(own.facing, stance.facing)) - math.degrees(slack)
+        return own.gap(stance) - slack < _SAME_INCHES and turn < _SAME_DEGREES
+
+    def explains(self, stance: Stance) -> bool:
+        """A blurred or half-hidden tag reads worse than it did. That must not pass for a move."""
+        worse = stance.error**2 - self.reading.stance.error**2 if self.count else 0.0
+        return self.agrees(stance, 2 * math.sqrt(max(worse, 0.0)))
 
     def add(self, reading: Reading) -> None:
         self.count += 1
@@ -62,19 +70,25 @@ class Tracker:
         self._rests: dict[str, _Rest] = {}
         self._arrivals: dict[str, _Rest] = {}  # places that have yet to settle
         self._starts: dict[str, Stance] = {}  # where each piece's next move begins
+        self._from_another_pose: set[str] = set()
 
     @property
     def arrivals(self) -> list[Reading]:
         """Where pieces seem to have gone. More readings will settle or refute each."""
         return [rest.reading for rest in self._arrivals.values()]
 
-    def is_well_measured(self, name: str) -> bool:
-        return self._rests[name].count >= _WELL_MEASURED
+    def is_new(self, name: str) -> bool:
+        """Whether its rest is the mean of only a few readings."""
+        return self._rests[name].count < _WELL_MEASURED
 
     def keep_only(self, names: Collection[str]) -> None:
         for known in (self.tracks, self._rests, self._arrivals, self._starts):
             for name in known.keys() - set(names):
                 del known[name]
+
+    def expect_another_pose(self) -> None:
+        """One camera's errors cancel between two rests. Those of two poses add up, and are no move."""
+        self._from_another_pose = set(self.tracks)
 
     def place(self, name: str, stance: Stance) -> None:
         """On the player's word. The piece is held there until it is seen."""
@@ -88,7 +102,7 @@ class Tracker:
         moves = []
         for reading in evidence.readings:
             if evidence.final:
-                move = self._settle(_Rest(reading, seconds), independent=True)
+                move = self._settle(_Rest(reading, seconds))
             else:
                 move = self._take(reading, seconds, reading.name in evidence.in_hand)
             if move:
@@ -106,9 +120,10 @@ class Tracker:
 
     def _take(self, reading: Reading, seconds: float, in_hand: bool) -> Move | None:
         name = reading.name
-        if (rest := self._rests.get(name)) and rest.agrees(reading.stance):
-            if not in_hand:
+        if (rest := self._rests.get(name)) and rest.explains(reading.stance):
+            if not in_hand and rest.agrees(reading.stance):
                 rest.add(reading)
+            self._from_another_pose.discard(name)
             self._arrivals.pop(name, None)
             self._show(name, "seen")
             return None
@@ -122,8 +137,7 @@ class Tracker:
             return self._settle(arrival)
         return None
 
-    def _settle(self, rest: _Rest, independent: bool = False) -> Move | None:
-        """Two photos have `independent` errors. Those of one camera cancel."""
+    def _settle(self, rest: _Rest) -> Move | None:
         name, end = rest.reading.name, rest.reading.stance
         start = self._starts.setdefault(name, end)
         before = self._rests.get(name)
@@ -132,11 +146,13 @@ class Tracker:
         self._arrivals.pop(name, None)
         self._rests[name] = rest
         self._show(name, "seen")
-        shifted = start.gap(end) >= max(MOVE_INCHES, (start.error + end.error) * independent)
-        if not shifted and abs(turn_between(start.facing, end.facing)) < TURN_DEGREES:
-            return None
-        self._starts[name] = end
-        return Move(name, start, end, start.gap(end) * shifted)
+        doubt = start.error + end.error if name in self._from_another_pose else 0.0
+        self._from_another_pose.discard(name)
+        shifted = start.gap(end) >= max(MOVE_INCHES, doubt)
+        moved = shifted or abs(turn_between(start.facing, end.facing)) >= TURN_DEGREES
+        if moved or doubt:
+            self._starts[name] = end
+        return Move(name, start, end, start.gap(end) * shifted) if moved else None
 
     def _show(self, name: str, state: TrackState) -> None:
         reading = self._rests[name].reading

@@ -1,5 +1,6 @@
 """Deciding where to look for dice."""
 
+from collections import deque
 from itertools import compress
 
 import numpy as np
@@ -14,21 +15,35 @@ from vision.tracking.dice_tracker import DiceTracker, DieTrack
 from vision.tracking.hiding import look_alike, looks_of
 from vision.tracking.overview import Area, Overview
 
-_MOST_RECHECKS = 3
+_MOST_RECHECKS = 2
 _RECHECK_SECONDS = 0.1
 
 
-class DiceLookout:
+class DiceChecks:
     def __init__(self, tracker: DiceTracker, overview: Overview, board: Board) -> None:
         self._tracker, self._overview, self.board = tracker, overview, board
+        self._owed: deque[Area] = deque()
+        self._last_recheck = -np.inf
         # When each die was last looked for, and when and how it last looked when it was read.
         self._tried: dict[DieTrack, float] = {}
         self._read: dict[DieTrack, tuple[float, Singles]] = {}
 
-    def update(self, image: Image, seconds: float, searched: list[Area]) -> None:
-        """Looks where tags were searched for, or else at the dice that are in doubt."""
-        if not (areas := searched or self._doubtful(seconds)):
-            return
+    def owe(self, parts: list[Area]) -> None:
+        """The table is to be searched twice, a part a frame: the second look confirms the first."""
+        self._owed = deque(parts * 2)
+
+    def recheck(self, image: Image, seconds: float) -> None:
+        """Looks at what is owed, or else at the dice that are in doubt or that something has stirred."""
+        if self._owed:
+            self.search(image, seconds, [self._owed.popleft()])
+        elif seconds - self._last_recheck >= _RECHECK_SECONDS:
+            areas = self._doubtful()
+            if len(areas) < _MOST_RECHECKS:
+                self._last_recheck = seconds
+            if areas:
+                self.search(image, seconds, areas)
+
+    def search(self, image: Image, seconds: float, areas: list[Area]) -> None:
         overview, tracks = self._overview, self._tracker.tracks
         found = [
             die
@@ -36,13 +51,8 @@ class DiceLookout:
             for die in find_dice(image, overview.camera, self.board, overview.region_px(area))
         ]
         # A red sleeve, or a die between fingers, is not on the table.
-        found = list(
-            compress(
-                found,
-                overview.is_calm(cells := overview.cells_of(self._tops(found)))
-                & (overview.cover[cells] == 0),
-            )
-        )
+        cells = overview.cells_of(self._tops(found))
+        found = list(compress(found, overview.is_calm(cells) & (overview.cover[cells] == 0)))
         cells = overview.cells_of(self._tops([track.die for track in tracks]))
         in_view = list(compress(tracks, overview.is_in_view(cells, areas)))
         altered = dict(zip(tracks, overview.altered[cells].tolist(), strict=True))
@@ -64,14 +74,14 @@ class DiceLookout:
             for gone in memory.keys() - set(self._tracker.tracks):
                 del memory[gone]
 
-    def _doubtful(self, seconds: float) -> list[Area]:
+    def _doubtful(self) -> list[Area]:
         overview, tracks = self._overview, self._tracker.tracks
         cells = overview.cells_of(self._tops([track.die for track in tracks]))
         due = []
         for track, row, column, clear in zip(tracks, *cells, overview.is_clear(cells), strict=True):
             tried = self._tried.get(track, -np.inf)
             touched = max(overview.stirred[row, column], overview.altered[row, column]) > tried
-            if clear and (touched or track.in_doubt) and seconds - tried >= _RECHECK_SECONDS:
+            if clear and (touched or track.in_doubt):
                 due.append((tried, overview.around(int(row), int(column), 0.4)))
         return [area for _, area in sorted(due)[:_MOST_RECHECKS]]
 
