@@ -1,6 +1,7 @@
 """Photos as cameras and phones save them: sideways, transparent, 16-bit or HEIC."""
 
 import io
+import sys
 import warnings
 from pathlib import Path
 from typing import NamedTuple
@@ -94,7 +95,7 @@ def _allow_heic(name: str) -> None:
     except ImportError:
         raise BadInput(
             f'{name}: is a HEIC photo. Save it as JPEG (on an iPhone: Settings, Camera, Formats, "Most '
-            'Compatible"), or add HEIC support with: pip install "table-umpire[heic]"'
+            f'Compatible"), or add HEIC support with: "{sys.executable}" -m pip install pillow-heif'
         ) from None
     pillow_heif.register_heif_opener()
 
@@ -119,7 +120,7 @@ def _turned(image: Image, swap: bool, reverse_x: bool, reverse_y: bool) -> Image
 def _lies_as(lens: Lens, image: Image) -> bool:
     """Both landscape or both portrait. If not, the lens was calibrated on pictures already set upright."""
     width, height = lens.size or lens.matrix[:2, 2]
-    return bool(width >= height) == (image.shape[1] >= image.shape[0])
+    return bool((width >= height) == (image.shape[1] >= image.shape[0]))
 
 
 def _turned_lens(lens: Lens, size: tuple[int, int], swap: bool, reverse_x: bool, reverse_y: bool) -> Lens:

@@ -23,8 +23,10 @@ class Window:
     origin: NDArray[np.intp]  # where `image` begins in the picture
     px_per_inch: float
 
-    def holds(self, pixels: Floats) -> NDArray[np.bool_]:
-        return np.asarray(((pixels >= self.low) & (pixels <= self.high)).all(-1))
+    def holds(self, pixels: Floats, slack: float = 0.0) -> NDArray[np.bool_]:
+        """`slack` is in inches."""
+        beyond = np.maximum(self.low - pixels, pixels - self.high)
+        return np.asarray((beyond <= slack * self.px_per_inch).all(-1))
 
 
 def window_on(image: Image, camera: Camera, board: Board, region: Region | None, rim: float) -> Window | None:
@@ -46,6 +48,11 @@ def pixel_axes(camera: Camera, points: Floats) -> Floats:
     return camera.slopes(points)[1][..., :2]
 
 
+def scales(axes: Floats) -> Floats:
+    """(n,): the side of a square as large as that which each pair of (n, 2, 2) axes spans."""
+    return np.asarray(np.sqrt(np.abs(np.linalg.det(axes))))
+
+
 @lru_cache(maxsize=4)
 def _table_in_picture(camera: Camera, board: Board) -> tuple[Floats, Floats, float]:
     table, size = board.table, np.array(camera.size, float)
@@ -64,5 +71,5 @@ def _table_in_picture(camera: Camera, board: Board) -> tuple[Floats, Floats, flo
 def _px_per_inch(camera: Camera, board: Board, points: Floats) -> float:
     """Midway between the least and the most, at the nearest places on the table."""
     on_table = np.clip(points, 0, [board.table.width, board.table.depth, 0])
-    scales = np.sqrt(np.abs(np.linalg.det(pixel_axes(camera, on_table))))
-    return float(np.sqrt(scales.min() * scales.max()))
+    each = scales(pixel_axes(camera, on_table))
+    return float(np.sqrt(each.min() * each.max()))

@@ -15,6 +15,12 @@ from vision.readings import Image
 SIDES = 6.5
 _CANVAS = int(SIDES * PX_PER_SIDE)
 _MEANINGS = {"red": 1, "wine": 1, "green": 2, "teal": 2}
+_GROUNDS = {"earth": 3, "grass": 3, "grey": 2.5, "rust": 3, "snow": 3, "red": 0.3, "leaf": 0.5, "any": 1}
+_MIXES = {
+    "dice": {"die": 15, "figure": 2, "crate": 1.5, "barrel": 1.2, "bush": 0.3},
+    "squad": {"die": 1.5, "figure": 8, "crate": 0.7, "barrel": 0.5},
+    "wood": {"die": 1.5, "figure": 1.5, "bush": 7},
+}
 
 
 class Thing(NamedTuple):
@@ -45,7 +51,7 @@ class Studio:
 
     def __init__(self, lean: float, rng: Generator, variety: int = 6) -> None:
         self.lean, self.rng = lean, rng
-        makers = {"die": 8, "figure": 2, "crate": 1, "barrel": 1, "bush": 0.5}
+        makers = {"die": 8, "figure": 3, "crate": 1, "barrel": 1, "bush": 1.5}
         self.solids = {
             kind: [getattr(solids, kind)(lean, rng) for _ in range(int(share * variety) + 1)]
             for kind, share in makers.items()
@@ -55,10 +61,12 @@ class Studio:
         rng = self.rng
         towards = np.array([*rng.normal(0, 0.45, 2), 1], np.float32)
         light = Lighting(towards / np.linalg.norm(towards), rng.uniform(0.25, 0.8))
-        canvas, owner = _mat(rng), np.full((_CANVAS, _CANVAS), -1)
+        mix = _MIXES[pick(rng, dice=7, squad=1.8, wood=1.2)]
+        leaves = colour(pick(rng, leaf=8, green=1, grass=1, rust=0.5), rng)
+        canvas, owner = _mat(rng, wooded=mix is _MIXES["wood"]), np.full((_CANVAS, _CANVAS), -1)
         things, tops, shadows = [], [], []
         for index, (x, y) in enumerate(_places(rng)):
-            solid, colours, meaning, value = self._something(light)
+            solid, colours, meaning, value = self._something(pick(rng, **mix), leaves, light)
             rows, columns = solid.rows + y, solid.columns + x
             shadows.append(_shadow(solid, (x, y), self.lean, light))
             inside = (rows >= 0) & (rows < _CANVAS) & (columns >= 0) & (columns < _CANVAS)
@@ -78,15 +86,20 @@ class Studio:
         ]
         return Picture(_photograph(canvas, self.lean, rng), self.lean, things)
 
-    def _something(self, light: Lighting) -> tuple[Solid, Array, int, int]:
+    def _something(self, kind: str, leaves: Array, light: Lighting) -> tuple[Solid, Array, int, int]:
         rng = self.rng
-        kind = pick(rng, die=13, figure=3, crate=1.4, barrel=1.2, bush=0.6)
         solid = self.solids[kind][rng.integers(len(self.solids[kind]))]
+        if kind == "bush":
+            return solid, paint.paint_bush(solid, leaves, light, rng), 0, 0
         if kind != "die":
-            painter = {"figure": paint.paint_figure, "bush": paint.paint_bush}.get(kind, paint.paint_prop)
-            return solid, painter(solid, light, rng), 0, 0
+            return (
+                solid,
+                (paint.paint_figure if kind == "figure" else paint.paint_prop)(solid, light, rng),
+                0,
+                0,
+            )
         others = {"white": 1, "yellow": 1, "amber": 1, "blue": 1, "purple": 0.7, "black": 1.3}
-        body, value = pick(rng, red=11, wine=1, green=5, teal=1, **others), int(rng.integers(1, 7))
+        body, value = pick(rng, red=11, wine=1, green=5, teal=1.3, **others), int(rng.integers(1, 7))
         return solid, paint.paint_die(solid, body, value, light, rng), _MEANINGS.get(body, 0), value
 
 
@@ -105,8 +118,8 @@ def _clouds(cells: int, rng: Generator) -> Array:
     return cv2.resize(coarse, (_CANVAS, _CANVAS), interpolation=cv2.INTER_CUBIC)
 
 
-def _ground(rng: Generator) -> Array:
-    base = colour(pick(rng, earth=3, grass=3, grey=2.5, rust=3, snow=3, red=0.3, leaf=0.5, any=1), rng)
+def _ground(name: str, rng: Generator) -> Array:
+    base = colour(name, rng)
     rough = rng.uniform(0, 0.25) * (rng.random() < 0.85)
     shade = np.exp(sum(rough * rng.random() * _clouds(cells, rng) for cells in (5, 22, 70)))
     return cv2.merge([shade * float(channel) for channel in base])
@@ -121,18 +134,19 @@ def _fill(canvas: Array, corners: Array, shade: Array) -> None:
     cv2.fillConvexPoly(canvas, corners.round().astype(np.int32), shade.tolist())
 
 
-def _mat(rng: Generator) -> Array:
+def _mat(rng: Generator, wooded: bool) -> Array:
     """Ground with terrain edges, grit, and tags on tabs and on vehicles."""
-    canvas = _ground(rng)
-    if rng.random() < 0.3:
-        patch = _clouds(3, rng) > 0.3
-        canvas[patch] = _ground(rng)[patch]
+    canvas = _ground(pick(rng, **_GROUNDS), rng)
+    if wooded or rng.random() < 0.3:
+        patch = _clouds(3, rng) > (-0.8 if wooded else 0.3)
+        other = _ground("leaf", rng) * rng.uniform(0.25, 1) if wooded else _ground(pick(rng, **_GROUNDS), rng)
+        np.copyto(canvas, other, where=patch[..., None])
     for _ in range(rng.integers(0, 25) * (rng.random() < 0.6)):
         x, y = rng.integers(0, _CANVAS, 2).tolist()
         cv2.circle(
             canvas, (x, y), int(rng.integers(1, 5)), (canvas[y, x] * rng.uniform(0.3, 2.5)).tolist(), -1
         )
-    for _ in range(rng.integers(0, 4)):
+    for _ in range(rng.integers(0, 2 if wooded else 4)):
         centre, turn = rng.uniform(0, _CANVAS, 2), rng.uniform(0, 7)
         half = PX_PER_SIDE * (rng.uniform(0.5, 1.1) if rng.random() < 0.7 else rng.uniform(1.1, 2.5))
         if rng.random() < 0.35:
@@ -173,8 +187,10 @@ def _cover(canvas: Array, owner: Array, rng: Generator) -> None:
 def _photograph(canvas: Array, lean: float, rng: Generator) -> Image:
     dim = rng.random() < 0.22
     side_px = rng.uniform(15, 22) if dim else np.exp(rng.uniform(np.log(10.5), np.log(30)))
-    if rng.random() < 0.25:  # the edge of a tree's shadow
-        canvas *= 1 - rng.uniform(0.2, 0.7) * np.clip(0.5 + 2 * _clouds(4, rng), 0, 1)[..., None]
+    if rng.random() < 0.3:  # the edge of a tree's shadow
+        canvas *= (
+            1 - rng.uniform(0.2, 0.7) * np.clip(0.5 + rng.uniform(1, 8) * _clouds(4, rng), 0, 1)[..., None]
+        )
     blur = rng.uniform(0.3, 1.05) if side_px < 20 or dim else rng.uniform(0.3, 0.07 * side_px)
     stretch = np.exp(rng.normal(0, 0.12, 2))
     sigmas = blur * stretch * PX_PER_SIDE / side_px

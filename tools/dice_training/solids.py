@@ -115,7 +115,7 @@ def barrel(lean: float, rng: Generator) -> Solid:
 
 def figure(lean: float, rng: Generator) -> Solid:
     """Its parts are the base, the head, the weapon, the pack and then armour."""
-    height, shoulders, base = rng.uniform(1.7, 2.2), rng.uniform(0.22, 0.38), rng.uniform(0.7, 0.95)
+    height, shoulders, base = rng.uniform(1.7, 2.2), rng.uniform(0.2, 0.4), rng.uniform(0.7, 0.95)
 
     def near(x: float, y: float, z: float) -> Array:
         return _vector(*rng.normal([x, y, z * height], 0.035))
@@ -129,13 +129,16 @@ def figure(lean: float, rng: Generator) -> Solid:
     ]
     for side in (-1, 1):
         parts.append(_ball(near(0, side * shoulders, 0.72), rng.uniform(0.14, 0.24)))
+        parts.append(
+            _rod(near(0, side * shoulders, 0.68), near(0.35, 0.12 * side, 0.6), rng.uniform(0.06, 0.12))
+        )
         parts.append(_rod(near(0.15 * side, 0.22 * side, 0.1), near(0, 0.1 * side, 0.45), 0.13))
     return _march(parts, lean, 1.6, height, rng)
 
 
 def bush(lean: float, rng: Generator) -> Solid:
     balls = [
-        _ball(_vector(*rng.uniform(-0.7, 0.7, 2), rng.uniform(0.3, 0.6)), rng.uniform(0.3, 0.65))
-        for _ in range(6)
+        _ball(_vector(*rng.uniform(-0.65, 0.65, 2), rng.uniform(0.2, 0.55)), rng.uniform(0.3, 0.7))
+        for _ in range(rng.integers(1, 8))
     ]
     return _march(balls, lean, 2.1, 1.25, rng)

@@ -23,11 +23,11 @@ from vision.dice.faces import KIND, POSE, VALUE
 SHAPES = {
     "spotter": (3, [(4, 2, 16), (3, 2, 24), (3, 1, 32), (1, 1, 32), (1, 1, 3)]),
     "aligner": (6, [(4, 2, 32), (3, 1, 32), (3, 2, 64), (4, 1, 96), (1, 1, 96), (1, 1, POSE.stop)]),
-    "reader": (6, [(4, 2, 32), (3, 2, 48), (3, 1, 64), (4, 1, 96), (1, 1, 64), (1, 1, POSE.stop)]),
+    "reader": (6, [(4, 2, 32), (3, 2, 48), (3, 1, 64), (3, 1, 64), (3, 1, 96), (1, 1, POSE.stop)]),
 }
 # Steps, and crops in each.
-SCHEDULES = {"spotter": (1400, 96), "aligner": (2000, 192), "reader": (2600, 192)}
-CAMERA_ANGLES, PICTURES_EACH = 28, 380
+SCHEDULES = {"spotter": (1800, 96), "aligner": (2000, 192), "reader": (4600, 192)}
+CAMERA_ANGLES, PICTURES_EACH = 28, 440
 
 
 class Network(nn.Module):
@@ -56,6 +56,10 @@ class Network(nn.Module):
         return functional.linear(x.permute(0, 2, 3, 1).float(), self.kernels[-1], self.bias)
 
     @torch.no_grad()
+    def answer(self, pictures: np.ndarray) -> np.ndarray:
+        return self(torch.from_numpy(pictures)).numpy()
+
+    @torch.no_grad()
     def save(self, path: Path) -> None:
         """With the norms folded in, and a byte for each weight."""
         gains = [norm.weight / (norm.running_var + norm.eps).sqrt() for norm in self.norms]
@@ -81,11 +85,16 @@ def crop_losses(answers: Tensor, lesson: Lesson, name: str) -> list[Tensor]:
     answers = answers[:, 0, 0]
     kinds, values = torch.from_numpy(lesson.kinds), torch.from_numpy(lesson.values)
     poses = torch.from_numpy(lesson.poses).float()
+    kind_losses = functional.cross_entropy(answers[:, KIND], kinds, ignore_index=IGNORED, reduction="none")
+    if name == "reader":
+        # A few drawn dice show no pip or edge. Made to report those, it would report leaves and crates too.
+        hopeless = (kind_losses * (kinds > 0)).topk(len(kinds) // 64).indices
+        kind_losses = kind_losses * (1.0 + (kinds == 0)).index_fill(0, hopeless, 0)
     misses = functional.smooth_l1_loss(answers[:, POSE], poses, beta=0.05, reduction="none")[kinds > 0].mean(
         0
     )
     return [
-        functional.cross_entropy(answers[:, KIND], kinds, ignore_index=IGNORED),
+        kind_losses.mean(),
         functional.cross_entropy(answers[:, VALUE], values, ignore_index=IGNORED)
         * (1 if name == "reader" else 0.2),
         misses[:3].sum() * 2,
@@ -93,9 +102,9 @@ def crop_losses(answers: Tensor, lesson: Lesson, name: str) -> list[Tensor]:
     ]
 
 
-def train(name: str, pictures: list[Picture]) -> Network:
+def train(name: str, lessons: Lessons) -> Network:
     torch.manual_seed(0)
-    network, lessons = Network(name), Lessons(pictures, np.random.default_rng(1))
+    network = Network(name)
     steps, count = SCHEDULES[name]
     optimisers = [
         torch.optim.Muon(list(network.kernels)[:-1], lr=0.02, weight_decay=0.03, momentum=0.9),
@@ -117,7 +126,7 @@ def train(name: str, pictures: list[Picture]) -> Network:
         recent.append([loss.item() for loss in losses])
         if step % 250 == 0:
             print(name, step, np.mean(recent[-250:], 0).round(3), f"{time.process_time():.0f} s", flush=True)
-    return network
+    return network.eval()
 
 
 def draw_pictures(cache: Path | None) -> list[Picture]:
@@ -135,15 +144,19 @@ def draw_pictures(cache: Path | None) -> list[Picture]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=SHAPES, default=list(SHAPES))
     parser.add_argument("--out", type=Path, default=Path(vision.dice.__file__).parent)
     parser.add_argument("--cache", type=Path, help="a file that keeps the drawings between runs")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
-    pictures = draw_pictures(arguments.cache)
-    for name in arguments.only:
-        train(name, pictures).save(arguments.out / f"{name}.npz")
+    lessons = Lessons(draw_pictures(arguments.cache), np.random.default_rng(1))
+    spotter = train("spotter", lessons)
+    lessons.keep_spotters_decoys(spotter.answer)
+    aligner = train("aligner", lessons)
+    lessons.keep_aligners_decoys(aligner.answer)
+    reader = train("reader", lessons)
+    for name, network in zip(SHAPES, (spotter, aligner, reader), strict=True):
+        network.save(arguments.out / f"{name}.npz")
 
 
 if __name__ == "__main__":

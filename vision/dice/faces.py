@@ -21,7 +21,7 @@ class View(NamedTuple):
 
 
 WIDE = View(24, 2.7)
-CLOSE = View(28, 1.7)
+CLOSE = View(32, 2.0)
 # The aligner's and the reader's outputs.
 KIND = slice(0, 3)  # nothing, a red die, a green die
 VALUE = slice(3, 9)
@@ -39,10 +39,6 @@ class Faces:
 
     def __getitem__(self, which: NDArray[np.bool_ | np.intp]) -> "Faces":
         return Faces(self.centres[which], self.axes[which], self.leans[which])
-
-    @property
-    def sides(self) -> Floats:
-        return np.asarray(np.sqrt(np.abs(np.linalg.det(self.axes))))
 
     def turned(self, radians: NDArray[np.floating]) -> "Faces":
         turn = rotations(radians)

@@ -38,7 +38,7 @@ def run(name: str, pictures: Tensor) -> Tensor:
 
 def _convolve(pictures: Tensor, layer: Layer) -> Tensor:
     size, _, inputs, outputs = layer.weights.shape
-    windows = sliding_window_view(pictures, (size, size, inputs), (1, 2, 3))  # type: ignore[call-overload]
+    windows = sliding_window_view(pictures, (size, size, inputs), (1, 2, 3))
     windows = windows[:, :: layer.stride, :: layer.stride]
     answers: Tensor = windows.reshape(-1, size * size * inputs) @ layer.weights.reshape(-1, outputs)
     answers += layer.bias

@@ -8,20 +8,25 @@ import numpy as np
 
 from board.ground import Floats
 from vision.dice import network
-from vision.dice.faces import CLOSE, KIND, POSE, VALUE, WIDE, Faces, View, crop_inputs, crops
+from vision.dice.faces import CLOSE, KIND, POSE, VALUE, WIDE, Faces, crop_inputs, crops
 from vision.dice.network import Tensor
 from vision.dice.spotter import likely_spots
 from vision.readings import Image
+from vision.window import scales
 
+_VIEWS = {"aligner": WIDE, "reader": CLOSE}
 # The networks have seen dice of up to this many pixels; larger ones are halved until they fit.
 _LARGEST_PX = 32
 _MOST_SPOTS = 500
+# With no size given: the smallest die that is sought, in pixels and as a share of the picture.
 _SMALLEST_GUESS_PX = 14.0
 _MOST_SIDES_ACROSS = 120
-# Chances: of being a die, to go on to the next look and to be reported; of a value, to be given.
-_WORTH_A_LOOK = 0.05
-_SURE_OF_DIE = 0.998
-_SURE_OF_VALUE = 0.85
+# Log odds of being a die: to get another look after each correction, and to be reported.
+_CORRECTIONS = (("aligner", -2.5), ("aligner", -2.0), ("reader", -3.0))
+_SURE_OF_DIE = 2.7
+# The aligner sees the base under a figure and the tree round a leaf; the reader sees fainter pips.
+_ALIGNERS_SAY = 0.35
+_SURE_OF_VALUE = 0.9
 # Two dice cannot be nearer than a side, so faces nearer than this are one.
 _SAME_DIE = 0.7
 
@@ -34,7 +39,7 @@ class SeenDie(NamedTuple):
     x: float
     y: float
     side_px: float
-    chance: float
+    log_odds: float
 
 
 def dice_in_photo(image: Image, side_px: float | None = None) -> list[SeenDie]:
@@ -61,14 +66,56 @@ def read_dice(
         return []
     faces = faces_at(spots) if faces_at else _square_on(spots, side_px)
     faces = Faces(faces.centres / shrink, faces.axes / shrink, faces.leans)
-    for name, view in (("aligner", WIDE), ("aligner", WIDE), ("reader", CLOSE)):
-        faces = _squared_up(name, view, image, faces)
+    for name, least in _CORRECTIONS:
+        if len(faces):
+            answers = _look(name, image, faces)
+            faces = faces.corrected(answers[:, POSE])[_log_odds(answers).max(1) > least]
     return _one_for_each_place(_read(image, faces, shrink)) if len(faces) else []
+
+
+def _square_on(spots: Floats, side_px: float) -> Faces:
+    return Faces(spots, np.tile(side_px * np.eye(2), (len(spots), 1, 1)), np.zeros_like(spots))
+
+
+def _look(name: str, image: Image, faces: Faces) -> Tensor:
+    stack = crops([image] * len(faces), faces, _VIEWS[name])
+    return network.run(name, crop_inputs(stack, faces.leans))[:, 0, 0]
+
+
+def _look_all_ways(name: str, image: Image, faces: Faces, turns: int) -> Tensor:
+    """The mean answer over that many turns of each face, which seldom share a mistake."""
+    each = faces[np.repeat(np.arange(len(faces)), turns)]
+    answers = _look(name, image, each.turned(np.arange(len(each)) * 2 * np.pi / turns))
+    return np.asarray(answers.reshape(len(faces), turns, -1).mean(1))
+
+
+def _log_odds(answers: Tensor) -> Tensor:
+    """(n, 2): of a red die and of a green one, each against nothing."""
+    kinds = answers[:, KIND]
+    return kinds[:, 1:] - kinds[:, :1]
+
+
+def _read(image: Image, faces: Faces, shrink: int) -> list[SeenDie]:
+    close, wide = _look_all_ways("reader", image, faces, 4), _look_all_ways("aligner", image, faces, 2)
+    odds = (1 - _ALIGNERS_SAY) * _log_odds(close) + _ALIGNERS_SAY * _log_odds(wide)
+    places = np.column_stack([faces.centres, scales(faces.axes)]) * shrink
+    return [
+        SeenDie("red" if red > green else "green", _value(scores), x, y, side, max(red, green))
+        for (red, green), scores, (x, y, side) in zip(
+            odds.tolist(), close[:, VALUE], places.tolist(), strict=True
+        )
+        if max(red, green) > _SURE_OF_DIE
+    ]
+
+
+def _value(scores: Tensor) -> int | None:
+    chance = 1 / np.exp(scores - scores.max()).sum()
+    return int(scores.argmax()) + 1 if chance > _SURE_OF_VALUE else None
 
 
 def _one_for_each_place(dice: list[SeenDie]) -> list[SeenDie]:
     kept: list[SeenDie] = []
-    for die in sorted(dice, key=lambda die: -die.chance):
+    for die in sorted(dice, key=lambda die: -die.log_odds):
         if all(_apart(die, other) for other in kept):
             kept.append(die)
     return kept
@@ -76,44 +123,3 @@ def _one_for_each_place(dice: list[SeenDie]) -> list[SeenDie]:
 
 def _apart(one: SeenDie, other: SeenDie) -> bool:
     return bool(np.hypot(one.x - other.x, one.y - other.y) > _SAME_DIE * max(one.side_px, other.side_px))
-
-
-def _square_on(spots: Floats, side_px: float) -> Faces:
-    return Faces(spots, np.tile(side_px * np.eye(2), (len(spots), 1, 1)), np.zeros_like(spots))
-
-
-def _look(name: str, view: View, image: Image, faces: Faces) -> Tensor:
-    return network.run(name, crop_inputs(crops([image] * len(faces), faces, view), faces.leans))[:, 0, 0]
-
-
-def _chances(scores: Tensor) -> Tensor:
-    odds = np.exp(scores - scores.max(-1, keepdims=True))
-    return np.asarray(odds / odds.sum(-1, keepdims=True))
-
-
-def _squared_up(name: str, view: View, image: Image, faces: Faces) -> Faces:
-    if not len(faces):
-        return faces
-    answers = _look(name, view, image, faces)
-    return faces.corrected(answers[:, POSE])[1 - _chances(answers[:, KIND])[:, 0] > _WORTH_A_LOOK]
-
-
-def _read(image: Image, faces: Faces, shrink: int) -> list[SeenDie]:
-    """Each face is read in its four turns, which seldom share a mistake."""
-    each = faces[np.repeat(np.arange(len(faces)), 4)]
-    turned = each.turned(np.arange(len(each)) * np.pi / 2)
-    scores = _look("reader", CLOSE, image, turned).reshape(len(faces), 4, -1).mean(1)
-    kinds, values = _chances(scores[:, KIND]), _chances(scores[:, VALUE])
-    places = np.column_stack([faces.centres, faces.sides]) * shrink
-    return [
-        SeenDie(
-            "red" if red > green else "green",
-            int(value.argmax()) + 1 if value.max() > _SURE_OF_VALUE else None,
-            x,
-            y,
-            side,
-            max(red, green),
-        )
-        for (_, red, green), value, (x, y, side) in zip(kinds.tolist(), values, places.tolist(), strict=True)
-        if max(red, green) > _SURE_OF_DIE
-    ]

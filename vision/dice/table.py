@@ -1,5 +1,7 @@
 """Dice on a table, where the camera's pose gives their size, their tilt and their place."""
 
+from itertools import compress
+
 import numpy as np
 
 from board.fields import MM_PER_INCH
@@ -9,8 +11,10 @@ from calibration.camera import Camera
 from vision.dice.faces import Faces
 from vision.dice.reader import read_dice
 from vision.readings import Image
-from vision.window import Region, pixel_axes, window_on
+from vision.window import Region, pixel_axes, scales, window_on
 
+# As shares of `die_mm`. Few players measure their dice, and 12 to 20 mm pass for the usual 16.
+_SIZES = (0.72, 1.35)
 # In sides from a die's middle. The middle counts for most, as a die may overhang an edge.
 _FOOTPRINT = 0.4 * np.array([(0, 0), (0, 0), (0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
 
@@ -28,17 +32,19 @@ def find_dice(image: Image, camera: Camera, board: Board, region: Region | None 
         on_table = (tops[:, :2] > -side) & (
             tops[:, :2] < [board.table.width + side, board.table.depth + side]
         )
-        return Faces(spots, side * pixel_axes(camera, tops), leans)[on_table.all(1)]
+        return Faces(spots, side * pixel_axes(camera, tops), leans)[np.flatnonzero(on_table.all(1))]
 
     seen = read_dice(window.image, side * window.px_per_inch, faces_at)
     if not seen:
         return []
     pixels = np.array([(die.x, die.y) for die in seen]) + window.origin
-    places = _tops(pixels, camera, board, side).tolist()
+    tops = _tops(pixels, camera, board, side)
+    sizes = np.array([die.side_px for die in seen]) / (side * scales(pixel_axes(camera, tops)))
+    wanted = window.holds(pixels) & (sizes > _SIZES[0]) & (sizes < _SIZES[1])
     dice = [
         Die(die.colour, die.value, x, y, board.ground_height(x, y))
-        for die, (x, y, _), sought in zip(seen, places, window.holds(pixels), strict=True)
-        if sought and board.table.holds(x, y)
+        for die, (x, y, _) in compress(zip(seen, tops.tolist(), strict=True), wanted)
+        if board.table.holds(x, y)
     ]
     return sorted(dice, key=lambda die: (die.colour != "red", die.value or 7))
 

@@ -63,7 +63,7 @@ def _look(grey: Pixels, corners: Floats, places: Floats) -> Singles:
 
 def _finder_likeness(grey: Pixels, corners: Floats, across: int) -> Singles:
     """(4,): how like a finder pattern each corner is, if the code has that many modules across."""
-    modules = np.stack(np.mgrid[:7, :7], -1).reshape(-1, 2) + 0.5
+    modules = np.indices((7, 7)).reshape(2, -1).T + 0.5
     seen = _look(grey, corners, np.abs(CORNERS[:, None] - modules / across))
     return correlation(seen, FINDER[1:-1, 1:-1].ravel())
 
@@ -95,7 +95,7 @@ def _creased_text(grey: Pixels, corners: Floats) -> str | None:
 
 
 def _drift(flat: Singles, steps: Floats, reach: float) -> Floats:
-    """How far the modules' upright edges lie from whole numbers, in modules, averaged over `reach` of them."""
+    """How far the upright edges lie from whole numbers of modules, averaged over `reach` modules."""
     edges = np.gradient(flat, axis=1) ** 2
     cos, sin = (
         cv2.GaussianBlur(edges * wave(2 * np.pi * steps), (0, 0), reach * _FINE) for wave in (np.cos, np.sin)

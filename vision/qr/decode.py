@@ -2,7 +2,7 @@
 
 from functools import cache
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -75,10 +75,9 @@ def by_zbar(grey: Pixels) -> list[QrCode]:
 def by_zxing(grey: Pixels) -> list[QrCode]:
     """Corners run clockwise from the code's own top left. A code that is seen but not read has no text."""
     codes = []
-    plain = zxingcpp.TextMode.Plain
-    for each in zxingcpp.read_barcodes(
-        grey, zxingcpp.BarcodeFormat.QRCode, text_mode=plain, return_errors=True
-    ):
+    # Its type hints ask for a set of formats, though it takes a single one.
+    only_qr: Any = zxingcpp.BarcodeFormat.QRCode
+    for each in zxingcpp.read_barcodes(grey, only_qr, text_mode=zxingcpp.TextMode.Plain, return_errors=True):
         at = each.position
         corners = [
             (point.x, point.y) for point in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)

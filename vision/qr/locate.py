@@ -80,8 +80,9 @@ def busy_spots(window: Window, side: float, most: int) -> Floats:
     busy = cv2.boxFilter(flicker[::2, ::2], cv2.CV_32F, (span // 4 | 1,) * 2)
     highest = cv2.dilate(busy, np.ones((span // 2 | 1,) * 2, np.uint8))
     rows, columns = np.nonzero((busy == highest) & (busy >= _LEAST_FLICKER))
-    busiest = np.argsort(-busy[rows, columns], kind="stable")[:most]
-    return np.asarray((2 * np.column_stack([columns, rows])[busiest] + 0.5) / scale - 0.5 + window.origin)
+    busiest = np.argsort(-busy[rows, columns], kind="stable")
+    spots = (2 * np.column_stack([columns, rows])[busiest] + 0.5) / scale - 0.5 + window.origin
+    return np.asarray(spots[window.holds(spots, slack=_SLACK * side)][:most])
 
 
 def fits_near(image: Pixels, camera: Camera, place: complex, kinds: Sequence[Kind]) -> Iterator[Fit]:
@@ -163,7 +164,7 @@ def _fitted(image: Pixels, camera: Camera, square: Square) -> Fit | None:
         )
         if abs(shift) + abs(growth) * square.across < 0.03:
             break
-    likeness = float(correlation(seen, terms[:, 0]))
+    likeness = float(correlation(seen, terms[:, 0].astype(np.float32)))
     # Neighbouring samples share their pixels, so there are fewer independent ones than it seems.
     variance = _FINE**2 * (weights @ misses**2) / weights.sum()
     modules = np.sqrt(variance * (inverse[2, 2] + inverse[5, 5] * square.across**2 / 2))

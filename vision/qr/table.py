@@ -55,11 +55,15 @@ def _codes(
     if not kinds:
         return
     found: list[Square] = []
+    # Another generator, or a stranger, may use a finer or coarser code than the kit does.
+    others = sorted({(side, across + more) for side, across in kinds for more in (-4, 4, 8)} - set(kinds))
+    others = [(side, across) for side, across in others if across >= 21]
     spots = busy_spots(window, min(side for side, _ in kinds), most=2 * len(roster) + 30)
-    for place in (camera.table_from_pixel(spots) @ [1, 1j, 0]).tolist():
+    for rank, place in enumerate((camera.table_from_pixel(spots) @ [1, 1j, 0]).tolist()):
         if any(abs(place - square.centre) < 0.7 * abs(square.right) for square in found):
             continue
-        for fit in fits_near(image, camera, place, kinds):
+        tries = (kinds, others) if rank <= len(roster) else (kinds,)
+        for fit in (fit for some in tries for fit in fits_near(image, camera, place, some)):
             if text := identify(fit.square.look(image, camera, rim=1, fine=1), roster):
                 centre = fit.square.centre
                 if window.holds(camera.pixel_from_table([centre.real, centre.imag, 0])):
