@@ -5,6 +5,7 @@ from functools import cache
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from board.ground import Floats
 from calibration.aruco import Tag, cells_across, detect_tags, tag_cells
@@ -20,8 +21,8 @@ SQUARE = np.array([[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]])
 _GLANCE_PX = 1000
 _LEAST_SIDE_PX = 12.0
 # Where each edge between two cells is sampled, in cells: across it, and along it.
-_ACROSS = np.linspace(-0.45, 0.45, 13)
-_ALONG = np.array([-0.17, 0.0, 0.17])
+_ACROSS = np.linspace(-0.42, 0.42, 11)
+_ALONG = np.array([-0.27, -0.09, 0.09, 0.27])
 # A card with fewer of its edges in the right place is covered, or is not that card.
 _LEAST_EDGES = 0.7
 
@@ -71,7 +72,7 @@ def _cards(small: Pixels, dictionary: str, shrink: int, quick: bool) -> list[Tag
 def sharpened(image: Pixels, lens: Lens, dictionary: str, cards: list[Tag]) -> list[Tag]:
     """The cards with corners fitted to every edge of their patterns. Those that do not fit are dropped.
 
-    A corner itself is rounded by blur and moves with the exposure. Some forty edges, facing both ways, do not.
+    A corner itself is rounded by blur and moves with the exposure. Forty edges, facing both ways, do not.
     """
     if not cards:
         return []
@@ -116,12 +117,13 @@ def _edges(dictionary: str, code: int) -> tuple[Floats, Floats]:
     return middles, np.concatenate([np.outer(rightward, [1, 0]), np.outer(downward, [0, -1])])
 
 
-def _edge_shifts(profiles: Floats) -> tuple[Floats, Floats]:
+def _edge_shifts(profiles: Floats) -> tuple[Floats, NDArray[np.bool_]]:
     """How far towards white each edge lies, in cells, from the share of its profile that is white."""
     black, white = profiles[..., :2].mean(-1), profiles[..., -2:].mean(-1)
     contrast = white - black
     share = (profiles.mean(-1) - black) / np.maximum(contrast, 1e-6)
-    usual = np.quantile(contrast, 0.85, axis=1, keepdims=True)
+    # About half of the boundaries are real edges.
+    usual = np.sort(contrast)[:, int(0.85 * contrast.shape[1]), None]
     span = len(_ACROSS) * (_ACROSS[1] - _ACROSS[0])
     return np.clip(0.5 - share, -1, 1) * span, contrast > np.maximum(0.3 * usual, 1e-4)
 
@@ -135,7 +137,7 @@ def _warp_terms(points: Floats) -> Floats:
 
 
 def _fit_warps(
-    middles: Floats, normals: Floats, shifts: Floats, usable: Floats, cell: float
+    middles: Floats, normals: Floats, shifts: Floats, usable: NDArray[np.bool_], cell: float
 ) -> tuple[Floats, Floats]:
     """The change of homography that explains each card's edge shifts, and which edges agree with it."""
     # The ninth unknown is the spread of ink or of light, which moves every edge the same way.

@@ -136,7 +136,7 @@ def camera_from_corners(
         predicted, _, by_camera = camera.slopes(points)
         slopes, misses = by_camera.reshape(8, UNKNOWNS) / tap_px, (pixels - predicted).ravel() / tap_px
         away, firmness = camera_prior(camera, prior)
-        covariance = np.linalg.inv(slopes.T @ slopes + np.diag(firmness + 1e-9))
+        covariance: Floats = np.linalg.inv(slopes.T @ slopes + np.diag(firmness + 1e-9))
         step = covariance @ (slopes.T @ misses - firmness * away)
         camera = replace(camera.nudged(step / max(1.0, abs(step[6]) / 0.15)), covariance=covariance)
     if not (np.abs(misses).max() < 5 and camera.position[2] > 0):
@@ -167,7 +167,8 @@ def _pose_from(image: Pixels, table: Table, prior: Expected, seen: list[Tag]) ->
         tags += look_near(image, table.dictionary, code, fit.camera.pixel_from_table(place))
     for _ in range(1 if len(tags) == len(centres) else 2):
         tags = sharpened(image, fit.camera.lens, table.dictionary, tags)
-    tags = [tag for tag in tags if math.hypot(*_lying([tag], fit.camera, table)[0, :2]) < _MISPLACED_INCHES]
+    gaps = np.hypot(*_lying(tags, fit.camera, table).T[:2])
+    tags = [tag for tag, gap in zip(tags, gaps, strict=True) if gap < _MISPLACED_INCHES]
     if not _spread_out([tag.code for tag in tags], table):
         return None
     askew = _lying(tags, fit.camera, table)
@@ -255,7 +256,9 @@ def _plausible(fit: Fit, corners_px: Floats) -> bool:
 
 
 def _table_corners(table: Table) -> Floats:
-    return np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], float) * (table.width, table.depth, 0)
+    return np.array(
+        [(0, 0, 0), (table.width, 0, 0), (table.width, table.depth, 0), (0, table.depth, 0)], float
+    )
 
 
 def _worst_error(camera: Camera, table: Table) -> float:
@@ -271,7 +274,10 @@ def _why_not(codes: list[int], table: Table, lens: Lens | None) -> str:
         )
     if not _spread_out(codes, table):
         seen = f"card {listed} is" if len(codes) == 1 else f"cards {listed} are"
-        return f"Only anchor {seen} in view, and three are needed that are not in a line. Uncover another, or move the camera."
+        return (
+            f"Only anchor {seen} in view, and three are needed that are not in a line. "
+            "Uncover another, or move the camera."
+        )
     return (
         f"Anchor cards {listed} are in view, but do not fit a {table.width:g} by {table.depth:g} inch table. "
         "Check the table's size, that the cards were printed at full size, and that 0 to 3 go anticlockwise "

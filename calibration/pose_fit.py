@@ -113,7 +113,7 @@ def fit_cards(
         away = np.concatenate([away, [camera.print_scale - 1], (askew - meant).ravel()])
         firmness = np.concatenate([firmness, [_PRINT_SCALE**-2], card_firmness.ravel()])
 
-        covariance = np.linalg.inv((slopes.T * trust) @ slopes + np.diag(firmness + 1e-9))
+        covariance: Floats = np.linalg.inv((slopes.T * trust) @ slopes + np.diag(firmness + 1e-9))
         step = covariance @ (slopes.T @ (misses * trust) - firmness * away)
         # Focal length trades against height along a curve, which a long step would leave.
         step /= max(1.0, abs(step[6]) / 0.15)
@@ -128,7 +128,8 @@ def fit_cards(
         # The usual care counts as four measurements, for three cards say almost nothing of their own.
         offsets = from_picture[first_card:].reshape(-1, 3)[:, :2].sum()
         care = float(np.sqrt((4 + placed @ (((askew - meant) / laid)[:, :2] ** 2).sum(1)) / (4 + offsets)))
-        if np.abs(slopes @ step).max() < 0.02 and abs(corner_px / was - 1) < 0.1:
+        # The covariance belongs to the place before the step, so the focal length too must have settled.
+        if np.abs(slopes @ step).max() < 0.02 and abs(step[6]) < 5e-4 and abs(corner_px / was - 1) < 0.1:
             break
     return Fit(replace(camera, covariance=covariance[:UNKNOWNS, :UNKNOWNS]), askew, corner_px)
 

@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 Singles = NDArray[np.float32]
 
-# A lens blurs light, not the numbers that a camera makes of it. On those, white seems to spread into black.
-_LIGHT = ((np.arange(256) / 255) ** 2.2).astype(np.float32)
+# A lens blurs the light itself (a power of 2.2), and a camera then scales and compresses its own numbers (a
+# power of 1). Edges are most nearly symmetrical in between.
+_LIGHT = ((np.arange(256) / 255) ** 1.6).astype(np.float32)
 
 
 def sample(image: Pixels, pixels: NDArray[np.floating[Any]], interpolation: int = cv2.INTER_LINEAR) -> Pixels:
     """The picture at (n, ..., 2) pixels, as (n, the rest, channels). Beyond its edge it is black."""
     places = np.ascontiguousarray(pixels, np.float32).reshape(len(pixels), -1, 2)
-    return np.asarray(cv2.remap(image, places, None, interpolation), np.uint8)  # type: ignore[call-overload]
+    return np.asarray(cv2.remap(image, places, None, interpolation), np.uint8)
 
 
 def grey(image: Pixels) -> Pixels:
@@ -24,5 +25,5 @@ def grey(image: Pixels) -> Pixels:
 
 
 def light(image: Pixels) -> Singles:
-    """Brightness in proportion to the light, from 0 to 1."""
+    """Brightness from 0 to 1, on a scale where blur favours neither black nor white."""
     return np.asarray(cv2.LUT(grey(image), _LIGHT), np.float32)

@@ -79,7 +79,7 @@ class _Pen:
     def line(self, points: ArrayLike, z: float, colour: Colour) -> Floats:
         """Draws a closed line through points on the table, and gives its pixels."""
         table = np.insert(np.asarray(points, float), 2, z, axis=1)
-        pixels = (self._camera.pixel_from_table(table) + 0.5) * self._zoom - 0.5
+        pixels: Floats = (self._camera.pixel_from_table(table) + 0.5) * self._zoom - 0.5
         if np.abs(pixels).max() < 1e5:
             sixteenths = np.round(pixels * 16).astype(np.int32)
             cv2.polylines(self.image, [sixteenths], True, colour, self._weight, cv2.LINE_AA, shift=4)

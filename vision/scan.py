@@ -13,7 +13,9 @@ from calibration.camera import Camera
 from calibration.lens import Lens
 from calibration.lens_file import load_lens
 from calibration.pose import find_camera
+from vision.dice import find_dice
 from vision.photos import load_photo
+from vision.qr import find_qr_pieces
 from vision.readings import Image, Scan
 from vision.tags import TagFinder
 
@@ -30,7 +32,10 @@ def scan(
     if camera is None:
         image, camera = _locate(image, board, lens, camera_height)
     found = TagFinder(camera, board, pieces).find(image)
-    return Scan(camera, found.pieces, (), found.strangers)
+    by_qr, qr_strangers = find_qr_pieces(image, camera, board, pieces)
+    named = {reading.name: reading for reading in (*found.pieces, *by_qr)}
+    readings = tuple(named[piece.name] for piece in pieces if piece.name in named)
+    return Scan(camera, readings, tuple(find_dice(image, camera, board)), (*found.strangers, *qr_strangers))
 
 
 def scan_photo(
@@ -47,6 +52,29 @@ def scan_photo(
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
     return image, scan(image, board, pieces, camera=camera)
+
+
+def scan_data(found: Scan) -> dict[str, object]:
+    """What `scan --json` writes."""
+    pieces = [
+        {
+            "name": reading.name,
+            "x": round(reading.stance.x, 4),
+            "y": round(reading.stance.y, 4),
+            "z": round(reading.stance.z, 4),
+            "facing": round(reading.stance.facing, 2) % 360,
+            "error": round(reading.stance.error, 4),
+        }
+        for reading in found.pieces
+    ]
+    dice = [
+        {"colour": d.colour, "value": d.value, "x": round(d.x, 3), "y": round(d.y, 3)} for d in found.dice
+    ]
+    return {
+        "pieces": pieces,
+        "dice": dice,
+        "unknown_tags": list(dict.fromkeys(s.code for s in found.strangers)),
+    }
 
 
 def _locate(

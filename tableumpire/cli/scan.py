@@ -18,7 +18,7 @@ from tableumpire.cli.lens_option import lens_given
 from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option, scenario_option
 from vision.annotate import annotate
 from vision.readings import Scan
-from vision.scan import scan_photo
+from vision.scan import scan_data, scan_photo
 
 _PICTURE_TYPES = (".png", ".jpg", ".jpeg")
 
@@ -47,7 +47,7 @@ def command(
         drawn = annotate(image, found, scenario.board, scenario.pieces)
         write_atomically(drawing, cv2.imencode(drawing.suffix.lower(), drawn)[1].tobytes())
     if as_json:
-        click.echo(json.dumps(_as_data(found)))
+        click.echo(json.dumps(scan_data(found)))
     else:
         _show(found, scenario)
 
@@ -57,28 +57,6 @@ def _check_drawing(drawing: Path, photo: Path) -> None:
         raise BadInput(f"{drawing}: pictures are saved as PNG or JPEG. End the name with .png or .jpg.")
     if drawing.exists() and photo.exists() and drawing.samefile(photo):
         raise BadInput(f"{drawing}: is the photo itself, which would be lost. Give --annotate another name.")
-
-
-def _as_data(found: Scan) -> dict[str, object]:
-    pieces = [
-        {
-            "name": reading.name,
-            "x": round(reading.stance.x, 4),
-            "y": round(reading.stance.y, 4),
-            "z": round(reading.stance.z, 4),
-            "facing": round(reading.stance.facing, 2) % 360,
-            "error": round(reading.stance.error, 4),
-        }
-        for reading in found.pieces
-    ]
-    dice = [
-        {"colour": d.colour, "value": d.value, "x": round(d.x, 3), "y": round(d.y, 3)} for d in found.dice
-    ]
-    return {
-        "pieces": pieces,
-        "dice": dice,
-        "unknown_tags": list(dict.fromkeys(s.code for s in found.strangers)),
-    }
 
 
 def _show(found: Scan, scenario: Scenario) -> None:

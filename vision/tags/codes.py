@@ -4,8 +4,8 @@ Every code of the dictionary competes, in all four turns, with "some other patte
 shapes that a figure, a branch or a wall can cover, so a covered cell counts neither for it nor against it.
 """
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,21 +14,26 @@ from board.ground import Floats
 from board.table import DICTIONARIES
 from calibration.aruco import tag_cells
 from calibration.sampling import Singles
-from vision.tags.patches import Grid, grid_of
+from vision.tags.covers import covers_of
+from vision.tags.overlay import grid_of
 
 # Only the likeliest few codes and covers are weighed against each other.
 _SHORTLIST = 32
-_MOST_COVERED = 0.5
+# The chance that a white cell lies in shadow: a figure's often falls on its own tag.
+_SHADED = np.float32(0.2)
+# The least odds on a cell of the margin. A base, a neighbour or the scissors often nick it in several places.
+_NICKED = np.float32(0.1)
+# The most that a black cell adds to the log odds that nothing covers it: a dark uniform is as black all over.
+_BLACK_SHOWS = np.float32(0.3)
 # Before looking, against one piece of the roster: a pattern that is in no dictionary of ours.
-_OTHER_PATTERN = 1.0
+_OTHER_PATTERN = 0.5
 
 
-@dataclass(frozen=True)
-class Decoded:
+class Decoded(NamedTuple):
     codes: NDArray[np.intp]
     turns: NDArray[np.intp]  # quarter turns anticlockwise from the spot's bearing to the tag's top
     odds: Floats  # the logarithm of the odds on that code and turn, against all others together
-    tag_odds: Floats  # and on there being a tag at all
+    clarity: Floats  # and, for each cell, on there being a tag at all: nearly 2 at best
 
 
 @cache
@@ -40,35 +45,43 @@ def patterns_of(dictionary: str) -> Singles:
 
 def decode(dictionary: str, cells: Singles, colours: Singles, expected: Floats) -> Decoded:
     """`expected` is the logarithm of how likely each code is to be on the table; a piece's is 0."""
-    count = len(cells)
-    grid = grid_of(cells.shape[1] - 2)
-    blank = grid.blank.ravel()
+    count, covers = len(cells), covers_of(cells.shape[1] - 2)
+    blank = grid_of(cells.shape[1] - 2).blank.ravel()
     coded = blank == 0.5
-    black, white = _evidence(cells.reshape(count, -1), colours, blank)
-    either = np.logaddexp(black, white) - np.float32(np.log(2))
-    any_code = np.where(coded, either, np.where(blank == 1, white, black))
+    plain_black, white = _evidence(cells.reshape(count, -1), colours, blank)
+    black = np.minimum(plain_black, _BLACK_SHOWS)
+    any_code = _any_code(black, white, blank)
 
-    clear, cover_priors = _covers(len(grid.blank) - 2)
-    by_cover = any_code @ clear.T + cover_priors
-    covers = _best(by_cover)
-    by_cover = np.take_along_axis(by_cover, covers, 1)
-    tag_odds = _log_sum(by_cover)
-    showing = clear[:, coded][covers]  # (n, covers, bits)
+    # Where every cell looks right, the likeliest covers are the smallest, which come first.
+    likeliest = np.tile(np.arange(_SHORTLIST), (count, 1))
+    marred = any_code.min(1) < -0.5
+    likeliest[marred] = _best(any_code[marred] @ covers.showing.T + covers.priors)
+    showing, cover_priors = covers.showing[likeliest], covers.priors[likeliest]
+    by_cover = (showing @ any_code[..., None])[..., 0] + cover_priors
+    clarity = _log_sum((showing @ _any_code(plain_black, white, blank)[..., None])[..., 0] + cover_priors)
+    any_pattern = _log_sum(by_cover)
 
-    # From here on each cell is scored against "either colour".
-    black, white = (black - either)[:, coded], (white - either)[:, coded]
-    shows = (np.exp(by_cover - tag_odds[:, None])[:, None] @ showing)[:, 0].clip(0, 0.99)
+    # From here on each of the code's cells is scored against "either colour".
+    black, white, showing = (black - any_code)[:, coded], (white - any_code)[:, coded], showing[..., coded]
+    shows = (np.exp(by_cover - any_pattern[:, None])[:, None] @ showing)[:, 0].clip(0, 0.99)
     soft_black, soft_white = (np.log(shows * np.exp(each) + 1 - shows) for each in (black, white))
     bits, priors = _turned_bits(dictionary), np.repeat(expected, 4) - np.log(4)
     rivals = _best((soft_white - soft_black) @ bits.T + priors)
     by_cell = black[:, None] + bits[rivals] * (white - black)[:, None]  # (n, rivals, bits)
-    scores = _log_sum(by_cell @ showing.transpose(0, 2, 1) + by_cover[:, None]) + priors[rivals]
+    by_side = covers.by_turn[likeliest[:, None], rivals[..., None] % 4]
+    scores = _log_sum(by_cell @ showing.transpose(0, 2, 1) + by_cover[:, None] + by_side) + priors[rivals]
 
     rows, winners = np.arange(count), scores.argmax(1)
     best = scores[rows, winners]
-    scores[rows, winners] = tag_odds + np.log(_OTHER_PATTERN)
+    scores[rows, winners] = any_pattern + np.log(_OTHER_PATTERN)
     codes, turns = np.divmod(rivals[rows, winners], 4)
-    return Decoded(codes, turns, best - _log_sum(scores), tag_odds.astype(float))
+    return Decoded(codes, turns, best - _log_sum(scores), clarity.astype(float) / len(blank))
+
+
+def _any_code(black: Singles, white: Singles, blank: Singles) -> Singles:
+    """For each cell, the log odds that it shows as it should, whatever the code."""
+    either = np.logaddexp(black, white) - np.float32(np.log(2))
+    return np.where(blank == 0.5, either, np.where(blank == 1, np.maximum(white, np.log(_NICKED)), black))
 
 
 def _evidence(values: Singles, colours: Singles, blank: Singles) -> tuple[Singles, Singles]:
@@ -77,9 +90,11 @@ def _evidence(values: Singles, colours: Singles, blank: Singles) -> tuple[Single
     # Never trusted beyond a tenth of the contrast: shadows and glints are not noise.
     spread = np.clip(1.5 * _median(strays), 0.1, 0.25)
     # Most things that cover a tag are about as dark as its ink.
-    covered = np.log(0.35 + 0.5 * np.exp(_bell(values - 0.05, np.float32(0.15))))
+    covered = np.log(0.28 + 0.6 * np.exp(_bell(values - 0.05, np.float32(0.15))))
     covered += _colourful(colours, blank)
-    return _bell(values, 0.8 * spread) - covered, _bell(values - 1, 1.3 * spread) - covered
+    lit, shaded = _bell(values - 1, 1.3 * spread), _bell(values - 0.55, np.float32(0.16))
+    white = np.logaddexp(lit + np.log(1 - _SHADED), shaded + np.log(_SHADED))
+    return _bell(values, 0.8 * spread) - covered, white - covered
 
 
 def _bell(away: Singles, spread: Singles | np.float32) -> Singles:
@@ -93,7 +108,8 @@ def _colourful(colours: Singles, blank: Singles) -> Singles:
     paper = _median(colours[:, blank == 1]) + 1
     level = paper.mean(-1, keepdims=True)
     tint = np.linalg.norm(colours - brightness * paper / level, axis=-1) / level[..., 0]
-    usual = np.maximum(_median(tint), 0.03)
+    third = len(blank) // 3
+    usual = np.maximum(1.4 * np.partition(tint, third, axis=1)[:, third, None], 0.03)
     return np.asarray(np.clip(tint / usual - 3.5, -0.5, 4), np.float32)
 
 
@@ -116,31 +132,3 @@ def _turned_bits(dictionary: str) -> Singles:
     """(codes × 4, bits): each code's cells, turned anticlockwise by 0 to 3 quarters."""
     inner = patterns_of(dictionary)[:, 2:-2, 2:-2]
     return np.stack([np.rot90(inner, turn, (1, 2)) for turn in range(4)], 1).reshape(4 * len(inner), -1)
-
-
-@cache
-def _covers(cells: int) -> tuple[Singles, Singles]:
-    """Which cells show (covers, cells) under each way of being covered, and its log prior.
-
-    A cover is a round-ended finger that comes in from outside, from a gun's width to a wall's.
-    """
-    grid: Grid = grid_of(cells)
-    middles = (grid.edges[1:] + grid.edges[:-1]) / 2
-    places = (middles + 1j * middles[:, None]).ravel()
-    turn, aside, tip, radius = (
-        each.reshape(-1, 1)
-        for each in np.meshgrid(
-            np.arange(16) * np.pi / 8,
-            np.linspace(-0.5, 0.5, 7),
-            np.linspace(-0.3, 0.7, 9),
-            [0.12, 0.25, 0.45, 3],
-        )
-    )
-    local = places * np.exp(1j * turn)
-    hidden = np.hypot(np.minimum(local.real - tip - radius, 0), local.imag - aside) < radius
-    hidden = np.unpackbits(np.unique(np.packbits(hidden, axis=1), axis=0), axis=1, count=len(places))
-    hidden = hidden[(hidden.mean(1) > 0) & (hidden.mean(1) <= _MOST_COVERED)]
-    chances = np.exp(-4 * hidden.mean(1))
-    # Even odds that nothing is in the way.
-    priors = np.log(np.concatenate([[1], chances / chances.sum()]) / 2)
-    return np.vstack([np.ones(len(places)), 1 - hidden]).astype(np.float32), priors.astype(np.float32)

@@ -30,7 +30,9 @@ def points_in(spots: Floats, places: Floats) -> Floats:
 
 def tag_corners(piece: Piece, stance: Stance) -> Floats:
     """(4, 3) inches: the black square of a piece that stands there, from its top left corner clockwise."""
-    return points_in(_own_spot(piece, stance)[None], SQUARE)[0] + (0, 0, stance.z + piece.tag_lift)
+    corners: Floats = points_in(_own_spot(piece, stance)[None], SQUARE)[0]
+    corners[:, 2] = stance.z + piece.tag_lift
+    return corners
 
 
 def spot_of(camera: Camera, piece: Piece, stance: Stance, print_scale: float) -> Floats:

@@ -1,5 +1,6 @@
 """From how a tag looks to where its piece stands: the height, the base's centre and an honest error."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,8 @@ _UNSEEN_INCHES = 0.08 / MM_PER_INCH
 _HEIGHT_INCHES = 0.3 / MM_PER_INCH
 # A tag's size as a measure of its height, given curl and spread ink.
 _SIZE = 0.008
+# Five of those.
+_TOO_LARGE = 0.04
 # A base may hang over an edge, and terrain is drawn no better than this.
 _EDGE_INCHES = 0.08
 
@@ -32,6 +35,7 @@ class Footing:
 
 
 def footings(board: Board) -> list[Footing]:
+    """The table comes first."""
     found = [Footing(0.0)]
     for feature in board.terrain:
         if feature.kind in RAISED and feature.height > 0:
@@ -79,23 +83,28 @@ def stand(
     # While another footing is more than a twentieth as likely, the error must reach it.
     rivals = costs < costs[rows, best, None] + np.log(20)
     errors = radius_95(doubt) + (np.linalg.norm(bases - base[:, None], axis=-1) * rivals).max(1)
+    # A tag that looks too large is higher than it should be: in a hand, or on something that is not drawn.
+    too_large = scales[rows, best] / print_scale - 1
+    errors += np.where(too_large > _TOO_LARGE, too_large * np.linalg.norm(tag - below, axis=1), 0)
     facings = np.degrees(spots[:, BEARING]) % 360
     stances = [Stance(*each) for each in np.column_stack([base, z, facings, errors]).tolist()]
     return Stood(stances, scales[rows, best])
 
 
-def _off_footing(options: list[Footing], bases: Floats) -> Floats:
+def _off_footing(options: Sequence[Footing], bases: Floats) -> Floats:
     """(n, footings) inches: how far each base would be outside its footing, or inside something taller."""
     off = np.zeros(bases.shape[:2])
+    shapes = np.array([footing.feature.shape for footing in options if footing.feature], object)
+    if not len(shapes):
+        return off
+    points = np.asarray(shapely.points(bases))
+    off[:, 1:] = shapely.distance(shapes, points[:, 1:])
     heights = np.array([footing.z for footing in options])
-    points = shapely.points(bases)
-    for index, footing in enumerate(options):
-        if footing.feature is None:
-            continue
-        shape = footing.feature.shape
-        off[:, index] = np.maximum(off[:, index], shapely.distance(shape, points[:, index]))
-        if not footing.is_floor:
-            buried = shapely.intersects_xy(shape, bases[..., 0], bases[..., 1]) & (heights < footing.z)
-            if buried.any():
-                off[buried] = np.maximum(off[buried], shapely.distance(shape.boundary, points[buried]))
+    solid = np.array([not footing.is_floor for footing in options[1:]])
+    # Only footings that are still in the running are tested against all the others.
+    rows, columns = np.nonzero(off < 1)
+    under = shapely.intersects_xy(shapes, *bases[rows, columns].T[..., None])
+    which, over = np.nonzero(under & solid & (heights[columns, None] < heights[1:]))
+    buried = rows[which], columns[which]
+    np.maximum.at(off, buried, shapely.distance(shapely.boundary(shapes[over]), points[buried]))
     return off

@@ -1,0 +1,129 @@
+"""From places that may hold a tag to codes that are surely there."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from board.ground import Floats
+from board.table import DICTIONARIES
+from calibration.aruco import cells_across
+from calibration.camera import Camera
+from calibration.sampling import Pixels, Singles, sample
+from vision.tags.codes import Decoded, decode, patterns_of
+from vision.tags.ghosts import Judge, Mask
+from vision.tags.overlay import grid_of
+from vision.tags.patches import Patches, fit_patches
+from vision.tags.spots import BEARING, SIDE, points_in
+
+Codes = NDArray[np.intp]
+
+# Before looking, and against a piece's own tag: each code not in the roster, and a second copy of one.
+_STRANGER, _SPARE_COPY = 1 / 30, 1 / 300
+# Natural logarithms of the odds on a code. A wrong stranger moves no piece, so it needs less.
+_SURE_OF_PIECE, _SURE_OF_STRANGER = 3.5, 3.0
+# More is asked of a part-covered code that is nearly all black: so is a dark figure in a pale helmet.
+_LIKE_A_HELMET = 4.0
+# The share of a patch that must look like a tag. One that is 60% in view has 0.6.
+_WORTH_READING = 0.45
+# The clarity asked of a tag that is known to have been there: two thirds of what a new one needs.
+_STILL_THERE = 0.55
+# Where no cell is further than this from its code's colour, there is nothing to weigh.
+_SPOTLESS = 0.3
+# A fit that has to change its size by more than this logarithm has found something else.
+_MOST_GROWTH = 0.17
+
+
+class Picture(NamedTuple):
+    colour: Pixels
+    quick: Pixels  # grey, where enough of it is read to repay converting it
+
+
+class _Attempt(NamedTuple):
+    patches: Patches
+    codes: Codes
+    are_tags: Mask
+    sure: Mask
+
+
+class TagReader:
+    def __init__(self, camera: Camera, dictionary: str, roster: Collection[int]) -> None:
+        self._camera, self._dictionary = camera, dictionary
+        self._grid = grid_of(cells_across(dictionary))
+        self._judge = Judge()
+        self._expected = np.full(DICTIONARIES[dictionary], np.log(_STRANGER))
+        self._expected[list(roster)] = 0
+
+    def read(self, picture: Picture, spots: Floats) -> tuple[Codes, Patches]:
+        """The tags at some of these spots, the clearest first. There is at least one spot."""
+        rough = fit_patches(picture.quick, self._camera, self._grid, spots, rounds=2)
+        rough = rough[
+            (rough.match >= _WORTH_READING)
+            & (np.abs(np.log(rough.spots[:, SIDE] / spots[:, SIDE])) < _MOST_GROWTH)
+        ]
+        if not rough:
+            return np.zeros(0, int), rough
+        first = self._attempt(picture, rough, self._expected)
+        codes, found = first.codes[first.sure], first.patches[first.sure]
+        doubtful = first.are_tags & ~_lies_on(first.patches.spots, found.spots).any(1)
+        if doubtful.any():
+            # A code that is plainly somewhere else is no rival for a tag that is partly covered.
+            expected = self._expected.copy()
+            expected[codes] = np.log(_SPARE_COPY)
+            second = self._attempt(picture, first.patches[doubtful], expected)
+            codes = np.concatenate([codes, second.codes[second.sure]])
+            found += second.patches[second.sure]
+        # Part of a large tag can pass for a small one, and two layers can find the same.
+        order = np.argsort(-found.match, kind="stable")
+        order = order[~np.tril(_lies_on(found.spots[order], found.spots[order]), -1).any(1)]
+        return codes[order], found[order]
+
+    def confirm(self, image: Pixels, spots: Floats, codes: Codes) -> tuple[Mask, Patches]:
+        """Whether each code is still at its spot. It was known to be, so it need only be the likeliest."""
+        patterns = patterns_of(self._dictionary)[codes]
+        patches = fit_patches(image, self._camera, self._grid, spots, 3, patterns)
+        read = self._check(image, patches, codes, patterns, self._expected)
+        return _agrees(read, codes) & (read.clarity >= _STILL_THERE), patches
+
+    def _attempt(self, picture: Picture, rough: Patches, expected: Floats) -> _Attempt:
+        """Fits each patch to its likeliest code, and reads it again now that it is squarely in place."""
+        codes, turns, _, _ = self._decode(picture.colour, rough, expected)
+        upright = rough.spots + np.outer(turns * np.pi / 2, np.eye(4)[BEARING])
+        patterns = patterns_of(self._dictionary)[codes]
+        patches = fit_patches(picture.quick, self._camera, self._grid, upright, 2, patterns, rough.blur_px)
+        read = self._check(picture.colour, patches, codes, patterns, expected)
+        are_tags = self._judge.are_tags(picture.quick, self._camera, patches, read.clarity)
+        needed = np.where(self._expected[codes] == 0, _SURE_OF_PIECE, _SURE_OF_STRANGER)
+        needed += _LIKE_A_HELMET * ((patterns[:, 2:-2, 2:-2].mean((1, 2)) <= 0.25) & (patches.match < 0.8))
+        return _Attempt(patches, codes, are_tags, are_tags & _agrees(read, codes) & (read.odds >= needed))
+
+    def _check(
+        self, image: Pixels, patches: Patches, codes: Codes, patterns: Singles, expected: Floats
+    ) -> Decoded:
+        """Decodes only the patches that are neither plainly their code nor plainly no tag."""
+        spotless = (np.abs(patches.cells - patterns).max((1, 2)) < _SPOTLESS) & (patches.match > 0.98)
+        read = Decoded(
+            codes.copy(), np.zeros_like(codes), np.where(spotless, np.inf, 0), np.where(spotless, 2.0, 0)
+        )
+        unsure = ~spotless & (patches.match >= _WORTH_READING)
+        if unsure.any():
+            for column, values in zip(read, self._decode(image, patches[unsure], expected), strict=True):
+                column[unsure] = values
+        return read
+
+    def _decode(self, image: Pixels, patches: Patches, expected: Floats) -> Decoded:
+        middles = (
+            np.stack(np.meshgrid(self._grid.middles, -self._grid.middles), -1).reshape(-1, 2).astype(float)
+        )
+        colours = sample(image, self._camera.pixel_from_table(points_in(patches.spots, middles)))
+        return decode(self._dictionary, patches.cells, colours.astype(np.float32), expected)
+
+
+def _agrees(read: Decoded, codes: Codes) -> Mask:
+    return np.asarray((read.codes == codes) & (read.turns == 0))
+
+
+def _lies_on(spots: Floats, others: Floats) -> Mask:
+    """(spots, others): the one's centre is on the other's paper."""
+    return np.asarray(np.linalg.norm(spots[:, None, :2] - others[:, :2], axis=-1) < 0.7 * others[:, SIDE])
