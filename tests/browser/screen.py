@@ -1,0 +1,81 @@
+"""The play screen as a player works it: by fingers on the board and by the words on buttons."""
+
+_PIXEL = """([x, y]) => {
+    const pixel = new DOMPoint(x, y).matrixTransform(document.querySelector(".mat").getScreenCTM());
+    return [pixel.x, pixel.y];
+}"""
+_CAUGHT_UP = """async () => {
+    const until = async (done) => {
+        const end = Date.now() + 30000;
+        while (!done(document.querySelector(".screen"))) {
+            if (Date.now() > end) throw new Error("The page did not catch up.");
+            await new Promise(requestAnimationFrame);
+        }
+    };
+    await new Promise(requestAnimationFrame);
+    await until((screen) => screen?.querySelector(".mat") && screen.ariaBusy !== "true");
+    const view = await (await fetch("/api/view")).json();
+    await until((screen) => !(screen.dataset.revision < view.revision));
+    return view;
+}"""
+
+
+class Screen:
+    def __init__(self, page):
+        self.page = page
+        self._fingers = page.context.new_cdp_session(page)
+        self.headline = page.get_by_role("heading", level=1)
+        self.panel = page.locator(".panel")
+        self.catch_up()
+
+    def catch_up(self):
+        """Waits until the page has no tap on its way and shows the game as it stands, and notes that."""
+        self.view = self.page.evaluate(_CAUGHT_UP)
+        self.game = self.view["game"]
+
+    def state(self, name):
+        return next(piece for piece in self.game["pieces"] if piece["name"] == name)
+
+    def place(self, name):
+        place = self.state(name)["place"]
+        return place and (place["x"], place["y"])
+
+    def piece(self, name):
+        return self.page.locator(f'[data-piece="{name}"]')
+
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def press(self, name, within=None):
+        self.button(name, within).first.tap()
+        self.catch_up()
+
+    def pixel(self, where):
+        """Of a point on the table, or of the piece with that name."""
+        if isinstance(where, str):
+            box = self.piece(where).locator(".halo").bounding_box()
+            return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        return tuple(self.page.evaluate(_PIXEL, list(where)))
+
+    def tap(self, where):
+        self.page.touchscreen.tap(*self.pixel(where))
+        self.catch_up()
+
+    def drag(self, start, end):
+        self.stroke((self.pixel(start), self.pixel(end)))
+
+    def stroke(self, *fingers):
+        """Each finger goes from one pixel to another."""
+        for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
+            points = [
+                {"id": n, "x": x + (to_x - x) * share, "y": y + (to_y - y) * share}
+                for n, ((x, y), (to_x, to_y)) in enumerate(fingers)
+            ]
+            self._fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        self._fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        self.catch_up()
+
+    def choose(self, setting, choice):
+        self.press("Menu")
+        self.press(choice, self.page.get_by_role("group", name=setting))
+        self.press("Close")

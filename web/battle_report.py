@@ -1,0 +1,114 @@
+"""The battle report: one HTML file that needs nothing else, with a chapter for each turn."""
+
+import base64
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, render_template, request
+
+from board.fields import MM_PER_INCH
+from board.spelling import slug
+from rules.state import Event
+from web.gate import role
+from web.host import Host
+from web.replay import Past
+from web.view import GameView
+
+# Keeping up with the table is no part of the story.
+_LEFT_OUT = frozenset({"pause", "nudge", "deploy", "amend"})
+# As on the play screen: see static/play/sides.js.
+_COLOURS = ("blue", "red", "yellow", "purple", "green", "white")
+_CUSTOMARY = {"defenders": "red", "infiltrators": "blue"}
+
+
+@dataclass(frozen=True)
+class Caption:
+    """`number` ties it to its arrow on the map."""
+
+    event: Event
+    number: int | None
+
+
+@dataclass(frozen=True)
+class Chapter:
+    turn: int
+    game: GameView  # as the turn ended
+    captions: list[Caption]
+    photo: str | None  # in base 64
+
+
+def chapters_of(past: Past) -> Iterator[Chapter]:
+    told: dict[int, list[Event]] = {}
+    ends: dict[int, int] = {}
+    for index, step in enumerate(past.steps):
+        # The step that ends one turn also begins the next, so it may belong to both.
+        for turn in (step.data["turn"], *(event.turn for event in step.events)):
+            ends[turn] = index
+        for event in past.events(index):
+            if event.kind not in _LEFT_OUT:
+                told.setdefault(event.turn, []).append(event)
+    photos = past.photos()
+    for turn, index in sorted(ends.items()):
+        photo = photos.get(f"turn-{turn}")
+        encoded = base64.b64encode(photo).decode() if photo else None
+        yield Chapter(turn, past.view(index), list(_captions(told.get(turn, []))), encoded)
+
+
+def _captions(events: list[Event]) -> Iterator[Caption]:
+    arrows = 0
+    for event in events:
+        has_arrow = len(set(event.path)) > 1
+        arrows += has_arrow
+        yield Caption(event, arrows if has_arrow else None)
+
+
+def _colours_of(sides: tuple[str, ...]) -> dict[str, str]:
+    """A side that is named for a colour gets it."""
+    colours: dict[str, str] = {}
+    for side in sides:
+        words = [_CUSTOMARY.get(side), *re.split("[^a-z]+", side.lower())]
+        if named := [each for each in _COLOURS if each in words and each not in colours.values()]:
+            colours[side] = named[0]
+    for number, side in enumerate(sides):
+        free = [each for each in _COLOURS if each not in colours.values()]
+        colours.setdefault(side, free[0] if free else _COLOURS[number % len(_COLOURS)])
+    return colours
+
+
+def _initials(name: str) -> str:
+    number = re.search(r"\d{1,2}$", name)
+    if number is None:
+        return name[0].upper() + name[1:2]
+    return number[0] if len(number[0]) > 1 or number[0] == name else name[0].upper() + number[0]
+
+
+def _in_centimetres(text: str) -> str:
+    return re.sub(
+        r"(\d+(?:\.\d+)?)″", lambda found: f"{round(float(found[1]) * MM_PER_INCH / 10, 1):g} cm", text
+    )
+
+
+def battle_report(host: Host) -> Blueprint:
+    routes = Blueprint("battle_report", __name__)
+
+    @routes.get("/api/battle-report")
+    def download() -> Response:
+        """With `units=cm`, lengths are in centimetres."""
+        past = Past(host, role())
+        game = past.view(-1)
+        chapters = list(chapters_of(past))
+        page = render_template(
+            "battle_report.html",
+            game=game,
+            chapters=chapters,
+            colours=_colours_of(tuple(dict.fromkeys(s for each in chapters for s in each.game.sides))),
+            initials=_initials,
+            say=_in_centimetres if request.args.get("units") == "cm" else str,
+        )
+        response = Response(page, mimetype="text/html")
+        name = re.sub("[^a-z0-9]+", "-", slug(game.name)).strip("-") or "battle"
+        response.headers.set("Content-Disposition", "attachment", filename=f"{name}-report.html")
+        return response
+
+    return routes

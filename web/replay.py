@@ -1,0 +1,59 @@
+"""The game so far, a step at a time."""
+
+from collections.abc import Mapping
+
+from flask import Blueprint, abort
+
+from rules.state import Event, Game
+from web.gate import role
+from web.host import Host
+from web.measuring import current_game
+from web.view import Curtain, GameView, Role, game_view
+
+
+class Past:
+    """A game's steps, as one role may see them. What is secret now was secret all along."""
+
+    def __init__(self, host: Host, role: Role) -> None:
+        self._curtain = Curtain(current_game(host), role)
+        self._host, self._role = host, role
+        self.steps = host.steps()
+
+    def photos(self) -> Mapping[str, bytes]:
+        return self._host.photos() if self._role == "umpire" else {}
+
+    def events(self, index: int) -> tuple[Event, ...]:
+        return self._curtain.only_open(self.steps[index].events)
+
+    def view(self, index: int) -> GameView:
+        game = self._with_secrets_kept(self.steps[index].game)
+        return game_view(game, Curtain(game, self._role)).but(actions=(), prompt=None, errands=(), pause=None)
+
+    def _with_secrets_kept(self, game: Game) -> Game:
+        """A piece may have been put on the board first and made secret afterwards."""
+        hidden = {
+            name: game.pieces[name].but(secret=True) for name in self._curtain.hidden & set(game.pieces)
+        }
+        return game.but(pieces={**game.pieces, **hidden})
+
+
+def replay(host: Host) -> Blueprint:
+    routes = Blueprint("replay", __name__, url_prefix="/api/replay")
+
+    @routes.get("")
+    def contents() -> dict[str, object]:
+        past = Past(host, role())
+        return {"steps": len(past.steps), "photos": sorted(past.photos())}
+
+    @routes.get("/<int:index>")
+    def step(index: int) -> dict[str, object]:
+        past = Past(host, role())
+        if index >= len(past.steps):
+            abort(404, f"The game has only {len(past.steps)} steps.")
+        return {
+            "index": index,
+            "game": past.view(index).model_dump(mode="json"),
+            "events": [event.model_dump(mode="json") for event in past.events(index)],
+        }
+
+    return routes

@@ -1,0 +1,60 @@
+// Tells the players what has just happened: in a passing line, by speech, and by the alarm.
+import { html, useEffect, useRef, useState } from "../shared/ui.js";
+import { usePlay } from "./context.js";
+import { hintFor, instruction } from "./hints.js";
+import { pieceNamed } from "./places.js";
+import { siren, speak, tick } from "./sounds.js";
+
+const SHOWN_MS = 6000;
+const MOST_LINES = 2;
+
+function newLines(before, view) {
+  const count = view.log_length - before.log_length;
+  const lines = count > 0 ? view.log.slice(-count) : [];
+  if (view.role === "umpire") return lines;
+  // The players' log leaves secret lines out, so the count may reach back into old ones.
+  return lines.filter((line) => !before.log.some((old) => old.text === line.text && old.turn === line.turn));
+}
+
+function useSpokenErrands() {
+  const { game, settings, units } = usePlay();
+  const errand = game.pause ? null : game.errands[0];
+  const hint = errand && hintFor(errand, pieceNamed(game, errand.piece), settings.seat, units);
+  const words =
+    errand &&
+    (hint.missed && hint.text ? hint.text : `${instruction(errand, units)} ${units.say(errand.why)}`);
+  useEffect(() => {
+    if (words && settings.speech) speak(words);
+  }, [words, settings.speech]);
+}
+
+export function Announcer() {
+  const { view, settings, units } = usePlay();
+  const [lines, setLines] = useState([]);
+  const before = useRef(view);
+  useSpokenErrands();
+
+  useEffect(() => {
+    const was = before.current;
+    before.current = view;
+    const fresh = newLines(was, view);
+    const errandDone = view.moment === was.moment && view.game.errands.length < was.game.errands.length;
+    if (settings.sound && fresh.some((line) => line.kind === "alarm")) siren();
+    else if (settings.sound && errandDone) tick();
+    // These lines cover a little of the board, so they are kept for weighty news and the results of rolls.
+    const weighty = fresh.filter((line) => line.tone !== "plain");
+    const told = weighty.length || !was.game.prompt ? weighty : fresh;
+    if (told.length || view.log_length < was.log_length) setLines(told.slice(-MOST_LINES));
+  }, [view]);
+
+  useEffect(() => {
+    const timer = lines.length && setTimeout(() => setLines([]), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [lines]);
+
+  return html`
+    <div class="announcer" role="status">
+      ${lines.map((line) => html`<p class="note ${line.tone}">${units.say(line.text)}</p>`)}
+    </div>
+  `;
+}

@@ -1,0 +1,63 @@
+// Turns pointers into taps, drags, pans and pinches.
+import { useRef } from "../../shared/ui.js";
+import { between, distance } from "../geometry.js";
+
+const WOBBLE_PX = 8;
+
+/**
+ * `onGrab(point)` may take a drag by returning {move, drop, cancel}; a drag that nobody takes pans the board.
+ * Points are in the board's pixels.
+ */
+export function useGestures(viewport, { onTap, onGrab }) {
+  const fingers = useRef(new Map()).current;
+  const gesture = useRef({});
+
+  function pointOf(event) {
+    const frame = viewport.ref.current.getBoundingClientRect();
+    return [event.clientX - frame.left, event.clientY - frame.top];
+  }
+
+  function onPointerDown(event) {
+    if (event.button) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    fingers.set(event.pointerId, pointOf(event));
+    gesture.current.drag?.cancel();
+    gesture.current = fingers.size === 1 ? { start: pointOf(event) } : {};
+  }
+
+  function onPointerMove(event) {
+    const [from, to] = [fingers.get(event.pointerId), pointOf(event)];
+    const { start } = gesture.current;
+    if (!from || (start && distance(start, to) < WOBBLE_PX)) return;
+    if (start) gesture.current = { drag: onGrab?.(start) };
+    fingers.set(event.pointerId, to);
+    const other = [...fingers.values()].find((point) => point !== to);
+    if (gesture.current.drag) gesture.current.drag.move(to);
+    else if (!other) viewport.move(from, to);
+    else
+      viewport.move(
+        between(from, other, 0.5),
+        between(to, other, 0.5),
+        distance(to, other) / (distance(from, other) || 1),
+      );
+  }
+
+  function onPointerUp(event) {
+    if (!fingers.delete(event.pointerId)) return;
+    const { start, drag } = gesture.current;
+    gesture.current = {};
+    if (event.type === "pointercancel") drag?.cancel();
+    else if (start) onTap?.(start);
+    else drag?.drop(pointOf(event));
+  }
+
+  function onWheel(event) {
+    event.preventDefault();
+    viewport.move(pointOf(event), pointOf(event), Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 500)));
+  }
+
+  // A tap may open a sheet, and the click that follows the touch would land on it.
+  const ontouchend = (event) => event.cancelable && event.preventDefault();
+
+  return { onPointerDown, onPointerMove, onPointerUp, onPointerCancel: onPointerUp, onWheel, ontouchend };
+}

@@ -1,0 +1,154 @@
+// What a tap or a drag on the board means.
+import { ahead, bearing, clamp, distance, nearest, spot } from "../geometry.js";
+import { take } from "../panel/actions.js";
+import { errandFor, pieceNamed, shownAt, undeployed } from "../places.js";
+
+// Half of a 44 px target: a token may be smaller than a fingertip, so the nearest one in reach is meant.
+const FINGER_PX = 22;
+const KNOB_PX = 46;
+
+export const onTable = ({ width, depth }, [x, y]) => [clamp(x, 0, width), clamp(y, 0, depth)];
+
+/** A piece that a real camera follows is dragged only once selected, so that a pan cannot overrule the camera. */
+export function mayDrag({ view, game, umpire, focus }, piece) {
+  if (!umpire || game.pause || game.prompt || piece.out) return false;
+  return view.camera.simulated || !piece.tracking || focus.selected?.name === piece.name;
+}
+
+/** Where the knob that turns the selected piece is, in pixels. */
+export function knobOf(play, viewport, facing) {
+  const { selected, other, mode } = play.focus;
+  const place = selected && !other && !mode && mayDrag(play, selected) && shownAt(play.game, selected);
+  if (!place) return null;
+  const from = viewport.toScreen(spot(place));
+  const reach = KNOB_PX + Math.max(0, (selected.length / 2) * viewport.scale - 12);
+  return { from, at: ahead(from, viewport.angle(facing ?? place.facing), reach), place };
+}
+
+function pieceAt(game, point, scale) {
+  const shown = game.pieces.filter((piece) => shownAt(game, piece));
+  const middle = (piece) => spot(shownAt(game, piece));
+  const covers = (piece) => distance(middle(piece), point) <= Math.max(piece.width, piece.length) / 2;
+  return nearest(shown, middle, point, FINGER_PX / scale) ?? shown.find(covers);
+}
+
+/** A target may stand for a whole team, and then any of the team will do. */
+export function targetFor(game, action, piece) {
+  const isTeamMate = (other) =>
+    Boolean(piece.team) && other?.team === piece.team && other.side === piece.side;
+  return (
+    action.targets.find(({ id }) => id === piece.name) ??
+    action.targets.find(({ id }) => isTeamMate(pieceNamed(game, id)))
+  );
+}
+
+export function choosePiece(play, piece) {
+  const { focus } = play;
+  const { selected, other, mode } = focus;
+  if (mode?.action?.needs === "target") {
+    const target = targetFor(play.game, mode.action, piece);
+    return target && take(play, mode.action, { target: target.id });
+  }
+  if (selected?.name === piece.name) return focus.select(other ? piece.name : null);
+  const isEnemy = selected?.place && piece.place && piece.side !== selected.side;
+  const itsTurn = piece.active && !selected?.active;
+  if (isEnemy && !itsTurn && other?.name !== piece.name) focus.compare(selected.name, piece.name);
+  else focus.select(piece.name);
+}
+
+/** Two pieces under the ruler's ends are compared, base to base, whatever their sides. */
+function measure({ game, focus }, points, scale) {
+  const [one, other] = points.map((point) =>
+    nearest(
+      game.pieces.filter(({ place }) => place),
+      ({ place }) => spot(place),
+      point,
+      FINGER_PX / 2 / scale,
+    ),
+  );
+  if (one && other && one !== other) focus.compare(one.name, other.name);
+  else focus.enter({ kind: "ruler", points });
+}
+
+function deploy({ game, focus, drag, pending }, name, point) {
+  const piece = pieceNamed(game, name);
+  drag(piece, point);
+  const waiting = undeployed(game).filter(
+    (each) => each !== piece && !pending.some((sent) => sent.piece === each.name),
+  );
+  const next = waiting.find(({ side }) => side === piece.side);
+  if (next) focus.enter({ kind: "place", piece: next.name });
+  else focus.leave();
+}
+
+export const wantsPoint = (mode) => Boolean(mode) && mode.action?.needs !== "target";
+
+export function choosePoint(play, point, scale) {
+  const { mode, enter } = play.focus;
+  if (mode.kind === "ruler")
+    measure(play, mode.points.length === 1 ? [...mode.points, point] : [point], scale);
+  else if (mode.kind === "redraw") enter({ ...mode, via: [...mode.via, point] });
+  else if (mode.kind === "place") deploy(play, mode.piece, point);
+  else take(play, mode.action, { point });
+}
+
+export function tapBoard(play, viewport, pixel) {
+  const { game, focus, umpire, openSheet } = play;
+  const point = viewport.toTable(pixel);
+  if (wantsPoint(focus.mode)) return choosePoint(play, onTable(game.table, point), viewport.scale);
+  const piece = pieceAt(game, point, viewport.scale);
+  const reach = Math.min(
+    FINGER_PX / viewport.scale,
+    piece ? distance(spot(shownAt(game, piece)), point) : Infinity,
+  );
+  const die = umpire && !focus.mode && !game.prompt && nearest(game.dice, spot, point, reach);
+  if (die) openSheet({ kind: "die", die });
+  else if (piece) choosePiece(play, piece);
+  else if (!focus.mode) focus.select(null);
+}
+
+/** A drag whose every point gives a place for the piece. `hold` shows it under the finger. */
+function carry(play, piece, hold, placeAt) {
+  return {
+    move: (pixel) => hold({ piece: piece.name, ...placeAt(pixel) }),
+    cancel: () => hold(null),
+    drop(pixel) {
+      const place = placeAt(pixel);
+      hold(null);
+      play.drag(piece, spot(place), place.facing);
+    },
+  };
+}
+
+export function grabBoard(play, viewport, pixel, hold) {
+  const { game, focus } = play;
+  const { toTable, scale } = viewport;
+  const start = toTable(pixel);
+  if (focus.mode?.kind === "ruler") {
+    const ends = (end) => [start, toTable(end)].map((point) => onTable(game.table, point));
+    const move = (end) => focus.enter({ kind: "ruler", points: ends(end) });
+    return { move, drop: (end) => measure(play, ends(end), scale), cancel() {} };
+  }
+  const knob = knobOf(play, viewport);
+  const piece = focus.mode ? null : pieceAt(game, start, scale);
+  const toPiece = piece ? distance(spot(shownAt(game, piece)), start) * scale : FINGER_PX;
+  if (knob && distance(knob.at, pixel) <= toPiece) {
+    const { x, y } = knob.place;
+    return carry(play, focus.selected, hold, (end) => ({
+      x,
+      y,
+      facing: bearing([x, y], toTable(end)),
+      turning: true,
+    }));
+  }
+  if (!piece || !mayDrag(play, piece)) return null;
+  const [from, goal] = [shownAt(game, piece), errandFor(game, piece.name)?.to];
+  if (!goal) focus.select(piece.name);
+  return carry(play, piece, hold, (end) => {
+    const [x, y] = onTable(
+      game.table,
+      toTable(end).map((value, axis) => value - start[axis] + spot(from)[axis]),
+    );
+    return goal && distance([x, y], spot(goal)) * scale <= FINGER_PX ? goal : { x, y, facing: from.facing };
+  });
+}

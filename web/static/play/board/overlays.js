@@ -1,0 +1,152 @@
+// The page's own marks: moves, errands, ranges, sight lines and the ruler.
+import { distance, lengthOf, spot } from "../geometry.js";
+import { errandFor, isInPlace, pieceNamed } from "../places.js";
+
+// More lines than this hide the board; the panel lists them all.
+const MOST_SIGHT_LINES = 6;
+
+const ghost = (piece, place, role, more) => ({
+  kind: "ghost",
+  piece,
+  points: [spot(place)],
+  facing: place.facing,
+  role,
+  ...more,
+});
+
+export function moveMarks(game, units) {
+  return game.pieces
+    .filter((piece) => piece.start && piece.place)
+    .flatMap(({ name, path, moved }) => [
+      { kind: "spot", points: [path[0]], role: "move" },
+      { kind: "arrow", points: path, role: "move", piece: name, label: units.length(moved) },
+    ]);
+}
+
+function errandMarks(game) {
+  return game.errands.flatMap(({ piece, start, to, path }, n) => {
+    const role = n === 0 ? "errand" : "queued";
+    const from = pieceNamed(game, piece).seen ?? start;
+    if (!to) return [];
+    const stillThere = start && path.length > 1 && distance(spot(from), path[0]) < 1;
+    const arrow = from &&
+      n === 0 && { kind: "arrow", points: stillThere ? path : [spot(from), spot(to)], role };
+    return [ghost(piece, to, role, { label: n === 0 && !from ? piece : "", urgent: true }), arrow].filter(
+      Boolean,
+    );
+  });
+}
+
+const resumingMarks = (game) =>
+  game.pieces
+    .filter((piece) => piece.place && piece.seen && !isInPlace(piece))
+    .flatMap(({ seen, place }) => [
+      { kind: "spot", points: [spot(seen)], role: "move" },
+      { kind: "arrow", points: [spot(seen), spot(place)], role: "move" },
+    ]);
+
+/** Moves are measured between centres from where the piece began; ranges from its base's edge. */
+function ringMarks(piece) {
+  return piece.rings.map(({ kind, label, radius }) => {
+    const ring = { kind: "ring", label, radius, points: [spot(piece.place)], role: `${kind}-ring` };
+    if (kind === "move") return { ...ring, points: [spot(piece.start ?? piece.place)] };
+    if (piece.round) return { ...ring, radius: radius + piece.width / 2 };
+    return { ...ring, around: [piece.length, piece.width], facing: piece.place.facing };
+  });
+}
+
+function sightMarks({ game, focus, measured, units }) {
+  const { verdicts = [], back = [], side_view: sideView } = measured.data ?? {};
+  const pairs = verdicts.map((verdict, n) => ({ verdict, spotted: verdict.spotted || back[n].spotted }));
+  const shown = pairs.filter(({ verdict, spotted }) => focus.other || spotted || verdict.sight !== "blocked");
+  shown.sort((a, b) => Boolean(b.spotted) - Boolean(a.spotted) || a.verdict.range - b.verdict.range);
+  // The ruleset may have drawn that line already, as for a spotting.
+  const isDrawn = (enemy) =>
+    game.marks.some(
+      ({ kind, piece, points }) =>
+        kind === "line" && piece === focus.selected.name && distance(points[0], spot(enemy)) < 0.1,
+    );
+  const lines = shown.slice(0, MOST_SIGHT_LINES).flatMap(({ verdict, spotted }) => {
+    const target = pieceNamed(game, verdict.target)?.place;
+    const role = `sight ${verdict.sight}${measured.stale ? " stale" : ""}`;
+    const line = {
+      kind: "line",
+      role,
+      tone: spotted && "danger",
+      label: units.length(verdict.range),
+      urgent: Boolean(focus.other),
+    };
+    if (!target || (!focus.other && isDrawn(target))) return [];
+    return [{ ...line, points: [spot(focus.selected.place), spot(target)] }];
+  });
+  const blockers = sideView ? game.terrain.filter(({ name }) => name === verdicts[0].blocker) : [];
+  return [
+    ...lines,
+    ...blockers.map(({ outline }) => ({ kind: "area", points: outline, tone: "warning", role: "blocker" })),
+  ];
+}
+
+function modeMarks({ game, focus: { mode }, units }) {
+  const piece = pieceNamed(game, mode.piece);
+  const tape = (points) => [
+    ...points.map((point) => ({ kind: "spot", points: [point], role: "ruler" })),
+    {
+      kind: "line",
+      points,
+      role: "ruler",
+      label: points.length > 1 ? units.length(lengthOf(points)) : "",
+      urgent: true,
+    },
+  ];
+  if (mode.kind === "ruler") return tape(mode.points);
+  if (mode.kind === "redraw") return tape([spot(piece.start), ...mode.via, spot(piece.place)]);
+  if (mode.kind !== "aim" || !mode.action.reach || !piece?.place) return [];
+  const { reach } = mode.action;
+  return [
+    {
+      kind: "ring",
+      points: [spot(piece.place)],
+      radius: reach,
+      role: "move-ring",
+      label: units.length(reach),
+    },
+  ];
+}
+
+/** `held` is the piece under the finger: {piece, x, y, facing}. */
+function heldMarks(held, { game, units }) {
+  const piece = pieceNamed(game, held.piece);
+  const start = piece?.place && !errandFor(game, piece.name) && spot(piece.start ?? piece.place);
+  const label = start && !held.turning ? units.length(distance(start, spot(held))) : "";
+  const line = label && { kind: "line", points: [start, spot(held)], role: "ruler" };
+  return [ghost(held.piece, held, "dragged", { label, urgent: true }), line].filter(Boolean);
+}
+
+export function marksFor(play, held, cursor) {
+  const { view, game, focus, units, pending, danger } = play;
+  const { selected, other, mode } = focus;
+  if (game.pause === "resuming")
+    return [...game.marks.filter(({ kind }) => ["point", "noise"].includes(kind)), ...resumingMarks(game)];
+  const measuring = selected?.place && !mode;
+  return [
+    // The danger map says all that the arcs do, and more exactly.
+    ...game.marks.filter(({ kind }) => kind !== "arc" || !danger.data),
+    ...(game.prompt?.marks ?? []).map((mark) => ({ ...mark, role: "asked", urgent: true })),
+    ...moveMarks(game, units),
+    ...(game.pause ? [] : errandMarks(game)),
+    ...(measuring && !other ? ringMarks(selected) : []),
+    ...(measuring && !held ? sightMarks(play) : []),
+    ...(mode ? modeMarks(play) : []),
+    ...(held ? heldMarks(held, play) : []),
+    ...(cursor ? [{ kind: "spot", points: [cursor], role: "ruler" }] : []),
+    ...pending.map((drag) =>
+      ghost(drag.piece, drag, "pending", { label: view.camera.simulated ? "moving…" : "" }),
+    ),
+    ...view.camera.unknown_tags.map((tag) => ({
+      kind: "spot",
+      points: [spot(tag)],
+      tone: "warning",
+      label: `tag ${tag.code}?`,
+    })),
+  ];
+}

@@ -1,0 +1,39 @@
+// Moves made on the screen, shown as pending until the game has them.
+import { useEffect, useState } from "../shared/ui.js";
+import { distance, spot, turnBetween } from "./geometry.js";
+import { pieceNamed } from "./places.js";
+
+// In the demo a drag moves the simulated miniature, and the camera may never find it, as under a tree.
+const LONGEST_WAIT_MS = 15_000;
+
+function hasArrived(drag, view) {
+  const piece = pieceNamed(view.game, drag.piece);
+  if (!piece || drag.revision === undefined || view.revision < drag.revision) return !piece;
+  if (!view.camera.simulated || !piece.tagged) return true;
+  const there = (place) =>
+    place && distance(spot(place), spot(drag)) < 0.25 && Math.abs(turnBetween(place.facing, drag.facing)) < 8;
+  return there(piece.seen) || there(piece.place);
+}
+
+export function useDrags(view, tap) {
+  const [drags, setDrags] = useState([]);
+  const forget = (id) => setDrags((all) => all.filter((each) => each.id !== id));
+
+  useEffect(
+    () => drags.filter((each) => hasArrived(each, view)).forEach(({ id }) => forget(id)),
+    [drags, view],
+  );
+
+  /** With no `facing`, the piece keeps the one it has. */
+  async function drag(piece, [x, y], facing = null) {
+    const id = Symbol();
+    const shown = { id, piece: piece.name, x, y, facing: facing ?? piece.place?.facing ?? 90 };
+    setDrags((all) => [...all.filter((each) => each.piece !== piece.name), shown]);
+    const revision = await tap({ type: "drag", piece: piece.name, to: [x, y], facing });
+    if (revision === null) return forget(id);
+    setDrags((all) => all.map((each) => (each.id === id ? { ...each, revision } : each)));
+    setTimeout(() => forget(id), LONGEST_WAIT_MS);
+  }
+
+  return { drag, pending: drags.filter((each) => !hasArrived(each, view)) };
+}

@@ -1,0 +1,31 @@
+// Answers from the server that depend on the state of the game.
+import { get } from "../shared/api.js";
+import { useLayoutEffect, useRef, useState } from "../shared/ui.js";
+
+/**
+ * Fetches `url`, unless it is null, and again when `version` changes. Meanwhile the last answer is kept and
+ * marked `stale`. One request is out at a time, so that scrubbing or a busy table builds no queue.
+ */
+export function useFetched(url, version) {
+  const [answer, setAnswer] = useState({});
+  const waiting = useRef(false);
+  const current = answer.url === url && answer.version === version;
+
+  useLayoutEffect(() => {
+    if (!url || current || waiting.current) return;
+    waiting.current = true;
+    get(url)
+      .then(
+        (data) => ({ data }),
+        (problem) => ({ problem }),
+      )
+      .then((found) => {
+        waiting.current = false;
+        setAnswer({ url, version, ...found });
+      });
+  }, [url, version, answer]);
+
+  return url && answer.url === url ? { ...answer, stale: !current } : {};
+}
+
+export const withQuery = (path, query) => `${path}?${new URLSearchParams(query)}`;

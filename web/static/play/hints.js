@@ -1,0 +1,50 @@
+// Words for a guided move, as the player sees the table from where he sits.
+import { distance, lengthOf, spot, turnBetween } from "./geometry.js";
+import { NEAR, NEAR_DEGREES } from "./places.js";
+
+/** For each seat, the table's directions to the player's right and away from him. */
+export const SEATS = {
+  near: { right: [1, 0], away: [0, 1] },
+  right: { right: [0, 1], away: [-1, 0] },
+  far: { right: [-1, 0], away: [0, -1] },
+  left: { right: [0, -1], away: [1, 0] },
+};
+
+/** "1½″ further left", or "" when the miniature is where it should be. */
+export function correction(from, to, seat, units, further = true) {
+  const along = ([x, y]) => (to.x - from.x) * x + (to.y - from.y) * y;
+  const [right, away] = [along(SEATS[seat].right), along(SEATS[seat].away)];
+  const more = further ? "further " : "";
+  const steps = [
+    [Math.abs(right), right > 0 ? `${more}right` : `${more}left`],
+    [Math.abs(away), away > 0 ? `${more}away` : "towards you"],
+  ]
+    .filter(([length]) => length > NEAR / 2 && distance(spot(from), spot(to)) > NEAR)
+    .sort((a, b) => b[0] - a[0])
+    .map(([length, way]) => `${units.roughly(length)} ${way}`);
+  const turn = turnBetween(from.facing, to.facing);
+  if (Math.abs(turn) > NEAR_DEGREES) {
+    const degrees = Math.round(Math.abs(turn) / 5) * 5;
+    steps.push(
+      degrees > 165 ? "turn it about" : `turn ${degrees}° ${turn > 0 ? "anticlockwise" : "clockwise"}`,
+    );
+  }
+  return steps.join(", ");
+}
+
+/** `missed` is set once a hand has put the miniature down, and not in the right place. */
+export function hintFor(errand, piece, seat, units) {
+  const from = piece.seen ?? errand.start;
+  if (!from || !errand.to) return { text: "", missed: false };
+  const missed = !errand.start || distance(spot(from), spot(errand.start)) > NEAR / 2;
+  return { text: correction(from, errand.to, seat, units, missed), missed };
+}
+
+export function instruction({ piece, start, to, path }, units) {
+  if (!to) return `Take ${piece} off the table.`;
+  if (!start) return `Put ${piece} on the table, on its ghost.`;
+  const length = path.length > 1 ? lengthOf(path) : distance(spot(start), spot(to));
+  return length < NEAR / 2
+    ? `Turn ${piece} to match its ghost.`
+    : `Move ${piece} ${units.roughly(length)} to its ghost.`;
+}

@@ -1,0 +1,41 @@
+import { html, render, useEffect } from "../shared/ui.js";
+import { useConnection } from "./connection.js";
+import { Screen } from "./screen.js";
+import { useSettings } from "./settings.js";
+import { allowSound } from "./sounds.js";
+
+function Waiting({ view, live }) {
+  const text = !live
+    ? "Table Umpire cannot be reached. Trying again…"
+    : view
+      ? "No game is open yet."
+      : "Connecting…";
+  return html`
+    <main class="waiting">
+      <img src="/static/icon.svg" alt="" />
+      <p role="status">${text}</p>
+      ${view?.role === "umpire" && html`<a class="button primary" href="/setup">Set up a game</a>`}
+    </main>
+  `;
+}
+
+function App() {
+  const { view, live } = useConnection();
+  const settings = useSettings();
+  const name = view?.game?.name;
+  useEffect(() => {
+    document.title = name ? `${name} · Table Umpire` : "Table Umpire";
+  }, [name]);
+  if (!view?.game) return html`<${Waiting} view=${view} live=${live} />`;
+  return html`<${Screen} key=${view.game_id} view=${view} live=${live} settings=${settings} />`;
+}
+
+function onTouch() {
+  allowSound();
+  // Only the laptop's own browser has this: it needs https or localhost.
+  navigator.wakeLock?.request("screen").catch(() => {});
+}
+
+addEventListener("click", onTouch, { once: true });
+document.addEventListener("visibilitychange", () => addEventListener("click", onTouch, { once: true }));
+render(html`<${App} />`, document.body);

@@ -1,0 +1,104 @@
+// The ruleset's actions, as buttons. The page knows where each kind goes, and nothing of what it does.
+import { classes, html } from "../../shared/ui.js";
+import { usePlay } from "../context.js";
+
+/** Sends an action, or first asks for the point or target that it `needs`. */
+export async function take({ tap, focus }, action, aim) {
+  if (action.needs && !aim) return focus.enter({ kind: "aim", id: action.id, piece: action.piece });
+  if (await tap({ type: "act", action: action.id, piece: action.piece, ...aim })) focus.leave();
+}
+
+function percentage({ percent, fraction }) {
+  // Rounding must not promise a certainty that the dice do not.
+  if (percent < 0.5 && fraction !== "0") return "<1%";
+  return percent >= 99.5 && fraction !== "1" ? ">99%" : `${Math.round(percent)}%`;
+}
+
+export function Odds({ odds }) {
+  const { units } = usePlay();
+  const chance = (each) =>
+    html`<span title=${each.fraction}>${units.say(each.label)} <b>${percentage(each)}</b></span>`;
+  return odds.length > 0 && html`<span class="odds">${odds.map(chance)}</span>`;
+}
+
+/** A button with its odds and its reason under the label. */
+export function Choice({ label, why, odds = [], primary, onClick }) {
+  const { units } = usePlay();
+  return html`
+    <button
+      class=${classes("choice", primary && "primary", (why || odds.length > 0) && "explained")}
+      onClick=${onClick}
+    >
+      <span>${units.say(label)}</span>
+      <${Odds} odds=${odds} />
+      ${why && html`<small>${units.say(why)}</small>`}
+    </button>
+  `;
+}
+
+export function Actions({ actions, onTaken, children }) {
+  const play = usePlay();
+  const button = (action) => {
+    const onClick = () => {
+      take(play, action);
+      onTaken?.();
+    };
+    return html`<${Choice}
+      key="${action.id} ${action.piece}"
+      ...${action}
+      primary=${false}
+      onClick=${onClick}
+    />`;
+  };
+  return html`<div class="choices">${actions.map(button)}${children}</div>`;
+}
+
+/** Those that are not primary and answer no question: a piece's, or with null the game's. */
+export const actionsOf = (game, piece, minor) =>
+  game.actions.filter(
+    (action) => action.piece === piece && action.minor === minor && !action.primary && !action.asks,
+  );
+
+/** Questions that can wait, each with its answers. */
+export function Questions() {
+  const { game, units } = usePlay();
+  const questions = [...new Set(game.actions.map(({ asks }) => asks).filter(Boolean))];
+  return questions.map(
+    (text) => html`
+      <section class="ask stack" key=${text} aria-label=${units.say(text)}>
+        <p>${units.say(text)}</p>
+        <${Actions} actions=${game.actions.filter(({ asks }) => asks === text)} />
+      </section>
+    `,
+  );
+}
+
+function ModeSteps({ mode }) {
+  const { tap, focus } = usePlay();
+  const redraw = async () =>
+    (await tap({ type: "redraw", piece: mode.piece, via: mode.via })) && focus.leave();
+  return html`
+    ${mode.kind === "redraw" && html`<button class="primary" onClick=${redraw}>${mode.via.length ? "Use this path" : "Shortest way"}</button>`}
+    <button onClick=${focus.leave}>${mode.kind === "ruler" ? "Put the ruler away" : "Cancel"}</button>
+  `;
+}
+
+/** The primary actions, always in the same place under the thumb. */
+export function NextSteps() {
+  const play = usePlay();
+  const { game, focus, units } = play;
+  const button = (action, n) => html`
+    <button
+      key="${action.id} ${action.piece}"
+      class=${classes(n === 0 && "primary")}
+      title=${units.say(action.why)}
+      onClick=${() => take(play, action)}
+    >
+      ${units.say(action.label)}<${Odds} odds=${action.odds} />
+    </button>
+  `;
+  const steps = game.actions.filter(({ primary, asks }) => primary && !asks);
+  return html`<footer class="next-steps">
+    ${focus.mode ? html`<${ModeSteps} mode=${focus.mode} />` : steps.map(button)}
+  </footer>`;
+}

@@ -1,0 +1,39 @@
+// Warnings from the rules and from the camera, the gravest first.
+import { html, useState } from "../../shared/ui.js";
+import { usePlay } from "../context.js";
+
+const GRAVITY = ["danger", "warning", "good", "plain"];
+const FEW = 3;
+
+export function Notices() {
+  const { view, game, focus, units } = usePlay();
+  const [all, showAll] = useState(false);
+  const trouble = [view.trouble, view.camera.trouble]
+    .filter(Boolean)
+    .map((text, n) => ({ text, tone: view.trouble && !n ? "danger" : "warning" }));
+  const rank = ({ tone, piece }) =>
+    GRAVITY.indexOf(tone) - (piece && piece === focus.selected?.name ? 0.5 : 0);
+  const notices = [...trouble, ...game.notices].sort((a, b) => rank(a) - rank(b));
+  const hidden = all || notices.length <= FEW + 1 ? 0 : notices.length - FEW;
+  return (
+    notices.length > 0 &&
+    html`
+      <section class="notices" aria-label="Notices" aria-live="polite">
+        ${notices.slice(0, notices.length - hidden).map(({ text, tone }) => html`<p key=${text} class="note ${tone}">${units.say(text)}</p>`)}
+        ${notices.length > FEW + 1 && html`<button class="quiet" onClick=${() => showAll(!all)}>${all ? "Show fewer" : `${hidden} more`}</button>`}
+      </section>
+    `
+  );
+}
+
+export function UnknownTags() {
+  const { view } = usePlay();
+  const link = ({ code }) =>
+    html`<a class="button" href="/setup?${new URLSearchParams({ tag: code })}#forces"
+      >Who is tag ${code}?</a
+    >`;
+  return (
+    view.camera.unknown_tags.length > 0 &&
+    html`<section class="chips">${view.camera.unknown_tags.map(link)}</section>`
+  );
+}

@@ -1,0 +1,93 @@
+// Beside the board: whatever needs the players first, then what they have chosen to look at.
+import { html, useLayoutEffect, useRef } from "../../shared/ui.js";
+import { usePlay } from "../context.js";
+import { undeployed } from "../places.js";
+import { ReportLink } from "../report-link.js";
+import { PausePhoto, PhotoButton, Thumbnail } from "../sheets/camera.js";
+import { Actions, Questions, actionsOf, take } from "./actions.js";
+import { DangerKey } from "./danger-key.js";
+import { Errand, Resuming } from "./errand.js";
+import { Latest, Log } from "./log.js";
+import { Notices, UnknownTags } from "./notices.js";
+import { PairCard } from "./pair.js";
+import { PieceCard } from "./piece.js";
+import { Prompt, SoFar, Targets } from "./prompt.js";
+import { Chips, Roster } from "./roster.js";
+
+function Ending() {
+  const { umpire, openSheet } = usePlay();
+  return html`
+    <section class="ask stack" aria-label="The game is over">
+      <${ReportLink} look="primary" />
+      <button onClick=${() => openSheet({ kind: "replay" })}>Watch the replay</button>
+      ${umpire && html`<a class="button" href="/setup#games">Another game</a>`}
+    </section>
+  `;
+}
+
+function Overview() {
+  const { view, game, umpire } = usePlay();
+  const running = umpire && !game.outcome && !game.errands.length;
+  return html`
+    ${running && html`<${Chips} caption="Not yet on the table" pieces=${undeployed(game)} />`}
+    ${view.camera.state === "photo" && umpire && html`<section class="stack"><${PhotoButton} /></section>`}
+    <${UnknownTags} />
+    <${Thumbnail} />
+    <${Latest} count=${6} />
+    ${
+      game.notes &&
+      game.turn <= 1 &&
+      html`<section class="stack">
+        <h2 class="caption">${game.name}</h2>
+        <p class="muted small notes">${game.notes}</p>
+      </section>`
+    }
+  `;
+}
+
+function Selection() {
+  const { game, focus } = usePlay();
+  const { selected, other } = focus;
+  if (other) return html`<${PairCard} one=${selected} other=${other} />`;
+  if (selected) return html`<${PieceCard} piece=${selected} />`;
+  return !game.prompt && html`<${Overview} />`;
+}
+
+function Now() {
+  const play = usePlay();
+  const { game, focus } = play;
+  const action = focus.mode?.action;
+  if (action)
+    return html`<${Targets} action=${action} onChosen=${(target) => take(play, action, { target })} />`;
+  if (game.pause)
+    return html`${game.pause === "resuming" && html`<${Resuming} />`}<${Notices} /><${PausePhoto} /><${Thumbnail} />`;
+  const forTheGame = actionsOf(game, null, false);
+  return html`
+    ${game.prompt && html`<${Prompt} prompt=${game.prompt} />`}
+    <${SoFar} lines=${game.so_far} />
+    ${game.outcome && html`<${Ending} />`}
+    ${game.errands.length > 0 && html`<${Errand} errand=${game.errands[0]} />`}
+    <${Questions} />
+    <${Notices} />
+    <${DangerKey} />
+    ${forTheGame.length > 0 && html`<section><${Actions} actions=${forTheGame} /></section>`}
+    <${Selection} />
+  `;
+}
+
+const PANELS = { roster: Roster, log: Log };
+
+export function Panel() {
+  const { game, focus } = usePlay();
+  const panel = useRef();
+  const subject = [
+    focus.panel,
+    focus.selected?.name,
+    focus.other?.name,
+    focus.mode?.kind,
+    game.prompt?.text,
+    game.errands[0]?.piece,
+  ];
+  useLayoutEffect(() => panel.current.scrollTo(0, 0), subject);
+  return html`<aside class="panel" ref=${panel}><${PANELS[focus.panel] ?? Now} /></aside>`;
+}

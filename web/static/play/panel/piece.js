@@ -1,0 +1,117 @@
+// The selected piece: what it is, what it can do, and how it stands to each enemy.
+import { classes, html } from "../../shared/ui.js";
+import { usePlay } from "../context.js";
+import { IconButton } from "../icons.js";
+import { pieceNamed } from "../places.js";
+import { Emblem } from "../sides.js";
+import { Actions, Odds, actionsOf } from "./actions.js";
+
+const TRACKING = {
+  covered: ["covered", "plain"],
+  missing: ["missing", "warning"],
+  unseen: ["not seen", "warning"],
+};
+const SIGHT = { clear: "In sight", partial: "Partly seen", blocked: "No sight" };
+const COVER = { obscured: "obscured", hard: "hard cover", trench: "in a trench" };
+
+export const Badge = ({ text, tone = "plain" }) => html`<span class="badge ${tone}">${text}</span>`;
+
+export function Badges({ piece }) {
+  const { units, game } = usePlay();
+  const badges = [
+    piece.out ? [piece.out, "warning"] : !piece.place && ["not deployed", "warning"],
+    piece.place && !game.pause && TRACKING[piece.tracking],
+    piece.moved !== null && [`moved ${units.length(piece.moved)}`, "accent"],
+    ...[...new Set([...piece.badges, ...piece.status])]
+      .filter((badge) => badge !== piece.out)
+      .map((badge) => [units.say(badge)]),
+    piece.secret && ["secret"],
+  ];
+  return html`<span class="badges"
+    >${badges.filter(Boolean).map(([text, tone]) => html`<${Badge} text=${text} tone=${tone} />`)}</span
+  >`;
+}
+
+/** `back` is the verdict the other way, which says whether the enemy has spotted this piece. */
+export function VerdictBadges({ verdict, back }) {
+  const either = (key) => verdict[key] || back?.[key];
+  return html`
+    <span class="badges">
+      <${Badge} text=${SIGHT[verdict.sight]} tone=${verdict.sight === "blocked" ? "plain" : "accent"} />
+      ${verdict.sight !== "blocked" && COVER[verdict.cover] && html`<${Badge} text=${COVER[verdict.cover]} />`}
+      ${either("spotted") && html`<${Badge} text="spotted" tone="danger" />`}
+      ${either("too_close") && html`<${Badge} text="too close to call" tone="warning" />`}
+      ${either("overruled") && html`<${Badge} text="overruled" tone="warning" />`}
+    </span>
+  `;
+}
+
+function Enemies({ piece }) {
+  const { game, measured, focus, looks, units } = usePlay();
+  const { verdicts = [], back = [] } = measured.data ?? {};
+  const pairs = verdicts.map((verdict, n) => ({
+    verdict,
+    back: back[n],
+    enemy: pieceNamed(game, verdict.target),
+  }));
+  const row = ({ verdict, back, enemy }) => html`
+    <li key=${enemy.name}>
+      <button
+        class=${classes("entry", verdict.sight === "blocked" && "faint")}
+        onClick=${() => focus.compare(piece.name, enemy.name)}
+      >
+        <${Emblem} look=${looks.get(enemy.side)} />
+        <span>
+          <b>${enemy.name}</b> <${VerdictBadges} verdict=${verdict} back=${back} />
+          ${verdict.sight !== "blocked" && html`<${Odds} odds=${verdict.odds} />`}
+        </span>
+        <strong>${units.length(verdict.range)}</strong>
+      </button>
+    </li>
+  `;
+  const rows = pairs
+    .filter(({ enemy }) => enemy)
+    .sort((a, b) => a.verdict.range - b.verdict.range)
+    .map(row);
+  return (
+    rows.length > 0 &&
+    html`<section>
+      <ul class=${classes("entries", measured.stale && "stale")} aria-label="Ranges">
+        ${rows}
+      </ul>
+    </section>`
+  );
+}
+
+export function PieceCard({ piece }) {
+  const { game, focus, looks, units, umpire, openSheet } = usePlay();
+  // A line is about two pieces, and its reason is in their verdict.
+  const own = game.marks.filter((mark) => mark.piece === piece.name && mark.kind !== "line");
+  const reasons = new Set(own.map(({ why }) => why));
+  const free = umpire && !game.prompt && !game.pause;
+  const enter = (kind) => () => focus.enter({ kind, piece: piece.name, via: [] });
+  return html`
+    <section class="stack" aria-label=${piece.name}>
+      <div>
+        <div class="titled">
+          <${Emblem} look=${looks.get(piece.side)} />
+          <h2>${piece.name}</h2>
+          ${
+            actionsOf(game, piece.name, true).length > 0 &&
+            html`<button class="quiet" onClick=${() => openSheet({ kind: "piece", name: piece.name })}>
+              More
+            </button>`
+          }
+          <${IconButton} icon="close" label="Deselect" onClick=${() => focus.select(null)} />
+        </div>
+        <p class="muted small">${units.say(piece.about || piece.side)} <${Badges} piece=${piece} /></p>
+      </div>
+      ${[piece.notes, ...reasons].filter(Boolean).map((text) => html`<p class="small">${units.say(text)}</p>`)}
+      <${Actions} actions=${actionsOf(game, piece.name, false)}>
+        ${free && piece.start && html`<button class="choice" onClick=${enter("redraw")}>Redraw the path</button>`}
+        ${free && !piece.place && !piece.out && html`<button class="choice" onClick=${enter("place")}>Put it on the board</button>`}
+      <//>
+    </section>
+    <${Enemies} piece=${piece} />
+  `;
+}

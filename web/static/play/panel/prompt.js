@@ -1,0 +1,46 @@
+// A question that holds up the game. Its text is the headline; here are its reason and its answers.
+import { html } from "../../shared/ui.js";
+import { usePlay } from "../context.js";
+import { Choice, Odds } from "./actions.js";
+import { Dice } from "./dice.js";
+import { Lines } from "./log.js";
+
+export function Prompt({ prompt }) {
+  const { view, tap, units } = usePlay();
+  const option = ({ id, ...rest }) =>
+    html`<${Choice} key=${id} ...${rest} onClick=${() => tap({ type: "answer", option: id })} />`;
+  return html`
+    <section class="ask prompt stack" aria-label=${units.say(prompt.text)}>
+      ${prompt.why && html`<p>${units.say(prompt.why)}</p>`}
+      <${Odds} odds=${prompt.odds} />
+      ${
+        prompt.options.length
+          ? html`<div class="choices">${prompt.options.map(option)}</div>`
+          : html`<${Dice}
+              key="${view.moment} ${prompt.dice}"
+              dice=${prompt.dice}
+              onRolled=${(dice) => tap({ type: "answer", dice })}
+            />`
+      }
+    </section>
+  `;
+}
+
+export const SoFar = ({ lines }) =>
+  lines.length > 0 &&
+  html`<section class="stack">
+    <h2 class="caption">So far</h2>
+    <${Lines} lines=${[...lines].reverse()} />
+  </section>`;
+
+export function Targets({ action, onChosen }) {
+  const { units } = usePlay();
+  const option = ({ id, ...rest }) => html`<${Choice} key=${id} ...${rest} onClick=${() => onChosen(id)} />`;
+  return html`
+    <section class="ask stack" aria-label=${units.say(action.label)}>
+      <p>${units.say(action.why || action.label)}</p>
+      <${Odds} odds=${action.odds} />
+      ${action.targets.length > 0 && html`<div class="choices">${action.targets.map(option)}</div>`}
+    </section>
+  `;
+}

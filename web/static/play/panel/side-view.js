@@ -1,0 +1,65 @@
+// The table cut along the line between two pieces. Heights are stretched to be seen.
+import { html } from "../../shared/ui.js";
+import { usePlay } from "../context.js";
+import { areaPath, clamp, linePath } from "../geometry.js";
+
+const [WIDTH, HEIGHT, FLOOR, MARGIN] = [300, 116, 96, 16];
+const LETTER_WIDTH = 6;
+
+export function SideView({ view, one, other, verdict }) {
+  const { looks, units } = usePlay();
+  const { length, observer, target, stretches } = view;
+  const tallest = Math.max(observer.top, target.top, ...stretches.map(({ height }) => height), 2);
+  const x = (along) => MARGIN + ((WIDTH - 2 * MARGIN) * along) / (length || 1);
+  const y = (height) => FLOOR - ((FLOOR - 20) * height) / tallest;
+  const eye = [x(0), y(observer.top)];
+
+  const block = ({ start, end, height, kind }) => html`
+    <rect
+      class="block ${kind}"
+      x=${x(start)}
+      y=${Math.min(y(height), FLOOR - 2)}
+      width=${Math.max(2, x(end) - x(start))}
+      height=${Math.max(2, FLOOR - y(height))}
+      rx="2"
+    />
+  `;
+  const figure = (piece, along, { feet, top }) => html`
+    <rect
+      class="figure side-${looks.get(piece.side).colour}"
+      x=${x(along) - 4}
+      y=${y(top)}
+      width="8"
+      height=${y(feet) - y(top)}
+      rx="4"
+    />
+  `;
+  const named =
+    stretches.find(({ name }) => name === verdict.blocker) ??
+    [...stretches].sort((a, b) => b.height - a.height)[0];
+  const caption = named && `${named.name}, ${units.length(named.height)} high`;
+  const half = named && Math.min(WIDTH, caption.length * LETTER_WIDTH) / 2;
+
+  return html`
+    <svg
+      class="side-view"
+      viewBox="0 0 ${WIDTH} ${HEIGHT}"
+      role="img"
+      aria-label="Side view: ${units.say(verdict.why)}"
+    >
+      ${[...stretches].sort((a, b) => b.height - a.height).map(block)}
+      <path class="gaze" d=${areaPath([[eye, [x(length), y(target.top)], [x(length), y(target.feet)]]])} />
+      <path
+        class="floor"
+        d=${linePath([
+          [0, FLOOR],
+          [WIDTH, FLOOR],
+        ])}
+      />
+      ${figure(one, 0, observer)} ${figure(other, length, target)}
+      ${named && html`<text x=${clamp(x((named.start + named.end) / 2), half, WIDTH - half)} y="13" text-anchor="middle">${caption}</text>`}
+      <text x="6" y=${HEIGHT - 5}>${one.name}</text>
+      <text x=${WIDTH - 6} y=${HEIGHT - 5} text-anchor="end">${other.name}</text>
+    </svg>
+  `;
+}

@@ -1,0 +1,91 @@
+// Scrubs through the game so far. It changes nothing, and play goes on behind it on the other screens.
+import { html, useEffect, useRef, useState } from "../shared/ui.js";
+import { Board } from "./board/board.js";
+import { moveMarks } from "./board/overlays.js";
+import { useViewport } from "./board/viewport.js";
+import { usePlay } from "./context.js";
+import { useFetched } from "./fetched.js";
+import { Headline } from "./header.js";
+import { IconButton } from "./icons.js";
+import { Lines } from "./panel/log.js";
+import { ReportLink } from "./report-link.js";
+
+const STEP_MS = 1100;
+
+function StepBoard({ step }) {
+  const { settings, units } = usePlay();
+  const game = { ...step.game, errands: [], pause: null };
+  const viewport = useViewport(game.table, settings.seat);
+  const arrows = step.events
+    .filter(({ path }) => path.length > 1)
+    .map(({ path, tone }) => ({ kind: "arrow", points: path, tone, role: "move" }));
+  const marks = [...game.marks, ...moveMarks(game, units), ...arrows];
+  return html`<${Board} game=${game} viewport=${viewport} marks=${marks} />`;
+}
+
+function Scrubber({ count, index, setIndex }) {
+  const [playing, setPlaying] = useState(false);
+  const atEnd = index >= count - 1;
+
+  useEffect(() => {
+    if (atEnd) setPlaying(false);
+    const timer = playing && !atEnd && setTimeout(() => setIndex(index + 1), STEP_MS);
+    return () => clearTimeout(timer);
+  }, [playing, index]);
+
+  function toggle() {
+    if (atEnd) setIndex(0);
+    setPlaying(!playing);
+  }
+
+  return html`
+    <footer class="next-steps scrubber">
+      <input
+        type="range"
+        aria-label="Step"
+        max=${count - 1}
+        value=${index}
+        onInput=${(event) => setIndex(+event.target.value)}
+      />
+      <${IconButton}
+        icon="back"
+        label="Step back"
+        disabled=${index === 0}
+        onClick=${() => setIndex(index - 1)}
+      />
+      <${IconButton}
+        icon=${playing ? "pause" : "play"}
+        label=${playing ? "Stop" : "Play"}
+        onClick=${toggle}
+      />
+      <${IconButton} icon="on" label="Step on" disabled=${atEnd} onClick=${() => setIndex(index + 1)} />
+    </footer>
+  `;
+}
+
+export function Replay({ onClose }) {
+  const { view } = usePlay();
+  const [chosen, setIndex] = useState(0);
+  const count = useFetched("/api/replay", view.moment).data?.steps ?? 1;
+  const index = Math.min(chosen, count - 1);
+  const { data } = useFetched(`/api/replay/${index}`, view.moment);
+  // The last step stays up while the next one loads, so that the pieces glide.
+  const shown = useRef();
+  const step = (shown.current = data ?? shown.current);
+  const above = ["Replay", step?.game.turn > 0 && `Turn ${step.game.turn}`, step?.game.phase];
+  return html`
+    <div class="screen replay">
+      <${Headline} above=${above} text=${`Step ${(step?.index ?? 0) + 1} of ${count}`} tone="plain">
+        <button class="primary" onClick=${onClose}>Back to the game</button>
+      <//>
+      <main class="stage">${step && html`<${StepBoard} step=${step} />`}</main>
+      <aside class="panel">
+        <section class="stack">
+          ${step && html`<${Lines} lines=${step.events} />`}
+          <${ReportLink} />
+        </section>
+      </aside>
+      <${Scrubber} count=${count} index=${index} setIndex=${setIndex} />
+    </div>
+  `;
+}

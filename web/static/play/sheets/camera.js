@@ -1,0 +1,121 @@
+// The camera's picture and health, and photos in place of a camera.
+import { post } from "../../shared/api.js";
+import { classes, html, useEffect, useState } from "../../shared/ui.js";
+import { usePlay } from "../context.js";
+import { useFetched } from "../fetched.js";
+import { UnknownTags } from "../panel/notices.js";
+
+const STATES = {
+  none: "There is no camera. Drag the pieces on the board, or take a photo of the table.",
+  photo: "Take a photo of the whole table after each move.",
+  searching: "Looking for the anchor cards.",
+  tracking: "Following the table.",
+  paused: "Not tracking while the game is paused.",
+  lost: "The camera has stopped. Play goes on by dragging until it is back.",
+};
+const DOUBTS = {
+  missing: "Missing from their places",
+  covered: "Covered, and held in place",
+  unseen: "Not seen yet",
+};
+
+/** Polled, not streamed: a browser has few connections to spare. The next is asked for once the last is in. */
+function Picture({ pause }) {
+  const { view, live } = usePlay();
+  const [count, setCount] = useState(Date.now);
+  const [answer, setAnswer] = useState(null);
+  const { state } = view.camera;
+  useEffect(() => {
+    const next = () => (document.hidden ? setAnswer({ ...answer }) : setCount(Date.now()));
+    const timer = answer && live && state !== "photo" && setTimeout(next, pause);
+    return () => clearTimeout(timer);
+  }, [answer, live, state]);
+  const old = !live || answer?.failed || ["lost", "paused"].includes(state);
+  return html`
+    <img
+      class=${classes("picture", old && "old")}
+      src="/api/picture.jpg?${state === "photo" ? view.serial : count}"
+      alt="The camera’s picture, with what it found"
+      onLoad=${() => setAnswer({})}
+      onError=${() => setAnswer({ failed: true })}
+    />
+  `;
+}
+
+export function Thumbnail() {
+  const { view, sheet, openSheet } = usePlay();
+  if (!view.camera.has_picture || sheet) return null;
+  return html`<section>
+    <button class="thumbnail" onClick=${() => openSheet({ kind: "camera" })}>
+      <${Picture} pause=${1000} />
+    </button>
+  </section>`;
+}
+
+export function PausePhoto() {
+  const { view, umpire } = usePlay();
+  const photos = useFetched(umpire ? "/api/replay" : null, view.moment).data?.photos;
+  return (
+    photos?.includes("pause") &&
+    html`
+      <section class="stack">
+        <h2 class="caption">The table at the pause</h2>
+        <a href="/api/photos/pause.jpg" target="_blank"
+          ><img class="picture" src="/api/photos/pause.jpg?${view.moment}" alt="The table at the pause"
+        /></a>
+      </section>
+    `
+  );
+}
+
+export function PhotoButton() {
+  const { complain } = usePlay();
+  const [reading, setReading] = useState(false);
+
+  async function send({ target }) {
+    const [photo] = target.files;
+    if (!photo) return;
+    setReading(true);
+    await post("/api/photo", photo).catch((problem) => complain(problem.message));
+    target.value = "";
+    setReading(false);
+  }
+
+  return html`
+    <label class="button photo-button">
+      ${reading ? "Reading the photo…" : "Take a photo of the table"}
+      <input
+        class="visually-hidden"
+        type="file"
+        accept="image/*"
+        capture="environment"
+        disabled=${reading}
+        onChange=${send}
+      />
+    </label>
+  `;
+}
+
+export function CameraSheet() {
+  const { view, game, units } = usePlay();
+  const { state, name, rate, trouble, has_picture: hasPicture } = view.camera;
+  const doubt = ([tracking, words]) => {
+    const names = game.pieces
+      .filter((piece) => piece.place && piece.tracking === tracking)
+      .map((piece) => piece.name);
+    return names.length > 0 && html`<p><b>${words}:</b> ${names.join(", ")}</p>`;
+  };
+  return html`
+    ${hasPicture && html`<${Picture} pause=${300} />`}
+    <p>
+      ${STATES[state]}
+      <span class="muted">${[name, rate > 0 && `${rate} frames a second`].filter(Boolean).join(", ")}</span>
+    </p>
+    ${trouble && html`<p class="note warning">${units.say(trouble)}</p>`} ${Object.entries(DOUBTS).map(doubt)}
+    <${UnknownTags} />
+    <div class="row">
+      ${["none", "photo", "lost"].includes(state) && html`<${PhotoButton} />`}
+      <a class="button" href="/setup#camera">Camera set-up</a>
+    </div>
+  `;
+}

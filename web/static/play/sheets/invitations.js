@@ -1,0 +1,34 @@
+// One invitation at a time, so that showing the players theirs does not show them the umpire's.
+import { html, useState } from "../../shared/ui.js";
+import { useFetched } from "../fetched.js";
+import { Segments } from "./segments.js";
+
+const ROLES = [
+  ["player", "Players"],
+  ["umpire", "Umpire"],
+];
+const POWERS = {
+  player: "It can watch and measure. It gets no routes, next moves, secret units or camera picture.",
+  umpire: "It sees everything, and can change the game.",
+};
+
+export function Invitations() {
+  const [role, setRole] = useState("player");
+  const { data, problem } = useFetched("/api/invitations");
+  const { qr, address, code } = data?.[role] ?? {};
+  return html`
+    <${Segments} label="A screen for" choices=${ROLES} value=${role} onChoose=${setRole} />
+    <p class="muted">${POWERS[role]}</p>
+    ${problem && html`<p class="note danger">${problem.message}</p>`}
+    ${
+      data &&
+      html`
+        <div class="invitation">
+          <img src=${qr} alt="A QR code that pairs a device" />
+          <p>Scan this on the same Wi-Fi, or open <b>${address}</b> and type</p>
+          <p class="code">${code}</p>
+        </div>
+      `
+    }
+  `;
+}
