@@ -66,7 +66,7 @@ def detect_tags(
         settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
     corners, ids, _ = cv2.aruco.ArucoDetector(opencv_dictionary(dictionary), settings).detectMarkers(image)
     # `ids` is (n, 1) in OpenCV 4 and (n,) in 5; with no tags it is None, or empty.
-    codes: list[int] = [] if ids is None else np.asarray(ids).reshape(-1).tolist()
+    codes: list[int] = [] if ids is None else np.asarray(ids, int).reshape(-1).tolist()
     return [
         Tag(code, np.asarray(quad, float).reshape(4, 2)) for code, quad in zip(codes, corners, strict=True)
     ]

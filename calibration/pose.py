@@ -136,7 +136,7 @@ def camera_from_corners(
         predicted, _, by_camera = camera.slopes(points)
         slopes, misses = by_camera.reshape(8, UNKNOWNS) / tap_px, (pixels - predicted).ravel() / tap_px
         away, firmness = camera_prior(camera, prior)
-        covariance: Floats = np.linalg.inv(slopes.T @ slopes + np.diag(firmness + 1e-9))
+        covariance = np.linalg.inv(slopes.T @ slopes + np.diag(firmness + 1e-9)).astype(float)
         step = covariance @ (slopes.T @ misses - firmness * away)
         camera = replace(camera.nudged(step / max(1.0, abs(step[6]) / 0.15)), covariance=covariance)
     if not (np.abs(misses).max() < 5 and camera.position[2] > 0):

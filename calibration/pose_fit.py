@@ -113,7 +113,7 @@ def fit_cards(
         away = np.concatenate([away, [camera.print_scale - 1], (askew - meant).ravel()])
         firmness = np.concatenate([firmness, [_PRINT_SCALE**-2], card_firmness.ravel()])
 
-        covariance: Floats = np.linalg.inv((slopes.T * trust) @ slopes + np.diag(firmness + 1e-9))
+        covariance = np.linalg.inv((slopes.T * trust) @ slopes + np.diag(firmness + 1e-9)).astype(float)
         step = covariance @ (slopes.T @ (misses * trust) - firmness * away)
         # Focal length trades against height along a curve, which a long step would leave.
         step /= max(1.0, abs(step[6]) / 0.15)

@@ -11,7 +11,7 @@ from board.table import ANCHOR_TAG_MM, Table
 from calibration.anchors import ANCHOR_IDS
 from calibration.aruco import tag_cells
 from calibration.camera import Camera
-from calibration.sampling import Pixels, grey, sample
+from calibration.sampling import Pixels, Singles, grey, sample
 from vision.tags.patches import Patches
 from vision.tags.spots import points_in
 from vision.tags.squares import SIDE_PX
@@ -22,8 +22,9 @@ Mask = NDArray[np.bool_]
 _CELLS = np.stack(np.meshgrid(np.arange(-3.5, 4), np.arange(-3.5, 4)), -1).reshape(-1, 2) / 6
 _RING = np.abs(_CELLS).max(1) * 6
 _MARGIN, _BORDER, _INSIDE = _RING > 3, (_RING > 2) & (_RING < 3), _RING < 2
+_BEYOND = _CELLS[_MARGIN] * 1.45
 # The share of the border and margin that must look right. A tag that is 60% in view has about that.
-_LEAST_RIM = 0.56
+_LEAST_RIM, _WHOLE_RIM = 0.56, 0.92
 # Unrelated patterns of 64 cells correlate by about 0.2.
 _LIKE_THE_CARD = 0.65
 # In the sample scenes, searched for at five sizes, no grille, die, base or wrongly sized tag has a clarity
@@ -36,18 +37,21 @@ _BLURRIER, _OTHER_SPREAD = 0.6, 0.5
 _LIGHTER, _BRIGHT = 1.12, 150
 
 
-def have_rims(view: Pixels, squares: Floats) -> Mask:
+def worth_fitting(view: Pixels, squares: Floats) -> Mask:
     """A quick look: most of the margin is one white, most of the border one black, and some cell white."""
-    right = np.exp(1j * squares[:, 2:]).astype(np.complex64) * SIDE_PX
-    places = (squares[:, :2] @ [[1], [1j]]).astype(np.complex64) + right * (_CELLS @ [1, 1j]).astype(
-        np.complex64
-    )
-    values = sample(view, places.view(np.float32)).astype(np.float32)
+    centres = (squares[:, :2] @ [[1], [1j]]).astype(np.complex64)
+    turns = np.exp(1j * squares[:, 2:]).astype(np.complex64)
+    places = centres + turns * (np.vstack([_CELLS, _BEYOND]) @ [SIDE_PX, SIDE_PX * 1j]).astype(np.complex64)
+    values, beyond = np.hsplit(sample(view, places.view(np.float32)).astype(np.float32), [len(_CELLS)])
     margin, border = np.sort(values[:, _MARGIN]), np.sort(values[:, _BORDER])
     black, white = border[:, 8:9], margin[:, 17:18]
     near = 0.4 * np.maximum(white - black, 1)
-    fitting = (np.abs(margin - white) < near).sum(1) + (np.abs(border - black) < near).sum(1)
-    return np.asarray((fitting >= _LEAST_RIM * (~_INSIDE).sum()) & (values[:, _INSIDE] > black + near).any(1))
+    rim = np.hstack([np.abs(margin - white) < near, np.abs(border - black) < near]).mean(1)
+    whites = (values[:, _INSIDE] > black + near).sum(1)
+    whole = (rim >= _WHOLE_RIM) & (whites >= 1)
+    marred = (rim >= _LEAST_RIM) & (whites >= 2) & _is_paper(margin, beyond) & ~whole
+    marred[marred] = ~(np.abs(centres[marred] - centres[whole].T) < 0.6 * SIDE_PX).any(1)
+    return np.asarray(whole | marred)
 
 
 class Judge:
@@ -72,11 +76,14 @@ class Judge:
 
 
 def _on_paper(image: Pixels, camera: Camera, spots: Floats) -> Mask:
+    points = points_in(spots, np.vstack([_CELLS[_MARGIN], _BEYOND]))
+    return _is_paper(*np.hsplit(grey(sample(image, camera.pixel_from_table(points))).astype(np.float32), 2))
+
+
+def _is_paper(margin: Singles, beyond: Singles) -> Mask:
     """A grille printed on the mat has a dark square too, but its margin is only more mat."""
-    rings = np.concatenate([_CELLS[_MARGIN], _CELLS[_MARGIN] * 1.45])
-    values = grey(sample(image, camera.pixel_from_table(points_in(spots, rings))))
-    margin, beyond = np.sort(values.reshape(len(spots), 2, -1))[..., 17].T
-    return np.asarray((margin > _LIGHTER * beyond) | (margin > _BRIGHT))
+    white, mat = np.sort(margin)[:, 17], np.sort(beyond)[:, 18]
+    return np.asarray((white > _LIGHTER * mat) | (white > _BRIGHT))
 
 
 def parts_of_cards(image: Pixels, camera: Camera, table: Table, spots: Floats) -> Mask:

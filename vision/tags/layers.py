@@ -11,7 +11,7 @@ from board.ground import Board, Floats
 from board.pieces import Piece
 from calibration.camera import Camera, ray_from_pixel
 from calibration.sampling import Pixels, grey, sample
-from vision.tags.ghosts import have_rims
+from vision.tags.ghosts import worth_fitting
 from vision.tags.spots import magnified
 from vision.tags.squares import REACH_PX, SIDE_PX, find_squares
 from vision.tags.standing import footings
@@ -50,7 +50,7 @@ class Layer:
         view = grey(sample(image, places, self.interpolation))
         squares = find_squares(view)
         if len(squares):
-            squares = squares[have_rims(view, squares)]
+            squares = squares[worth_fitting(view, squares)]
         centres = self.origin + (squares[:, :2] + low) * step
         return np.column_stack([centres, squares[:, 2], np.full(len(squares), self.side)])
 
