@@ -4,19 +4,14 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from flask import Blueprint, Flask
+from flask import Flask
 
 from tableumpire.guide import Guide
 from tableumpire.umpire import Umpire
 from web.app import create_app
 from web.pairing import Pairing
 from web.server import Server
-from web.setup import setup_routes
 from web.view import Role
-
-
-def _more_routes(umpire: Umpire) -> list[Blueprint]:
-    return [setup_routes(Guide(umpire, umpire.data_dir))]
 
 
 class Dashboard:
@@ -27,7 +22,11 @@ class Dashboard:
         self.server: Server | None = None
         self._host = host
         self.app: Flask = create_app(
-            self.umpire, self.pairing, address=self.address, host_names=[host], more=_more_routes(self.umpire)
+            self.umpire,
+            Guide(self.umpire, data_dir),
+            self.pairing,
+            address=self.address,
+            host_names=[host],
         )
 
     def serve(self, port: int = 0) -> Server:

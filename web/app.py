@@ -1,9 +1,9 @@
 """The Flask app: its routes, and one shape for every error."""
 
 import mimetypes
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 
-from flask import Blueprint, Flask
+from flask import Flask
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
@@ -11,21 +11,25 @@ from board import limits
 from board.errors import BadInput
 from rules.commands import Refusal
 from rules.journal import NotSaved
+from web.battle_report import battle_report
 from web.gate import gate
 from web.host import Host
 from web.invitations import invitations
 from web.measuring import measuring
 from web.pairing import Pairing
 from web.play import play
+from web.replay import replay
+from web.setup import setup_routes
+from web.setup.guide import Guide
 
 
 def create_app(
     host: Host,
+    guide: Guide,
     pairing: Pairing,
     *,
     address: Callable[[], str] = lambda: "http://localhost",
     host_names: Collection[str] = (),
-    more: Iterable[Blueprint] = (),
 ) -> Flask:
     # Windows takes these from its registry, where they may be wrong.
     mimetypes.add_type("text/javascript", ".js")
@@ -38,7 +42,9 @@ def create_app(
         invitations(pairing, address),
         play(host),
         measuring(host),
-        *more,
+        replay(host),
+        battle_report(host),
+        setup_routes(guide),
     ):
         app.register_blueprint(routes)
     app.register_error_handler(Refusal, lambda error: _problem(409, error.code, str(error)))
