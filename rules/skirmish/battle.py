@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
-from rules.offers import Chance, chance
+from rules.offers import Chance
 from rules.ruling import Ruling
 from rules.skirmish.forces import Unit, forces_of
 from rules.skirmish.state import Activation, Battle
@@ -81,14 +80,6 @@ def cup(game: Game) -> Counter[str | None]:
         chits[battle.chit] -= 1
     chits[None] = int(forces_of(game.scenario).options.events and not battle.event_drawn)
     return +chits
-
-
-def cup_odds(game: Game) -> tuple[Chance, ...]:
-    chits = cup(game)
-    return tuple(
-        chance(f"Next chit: {side or 'event'}", Fraction(count, chits.total()))
-        for side, count in chits.items()
-    )
 
 
 def roll_throw(

@@ -1,6 +1,7 @@
 """The numbers that dice must reach, and their exact odds. Play and the shown odds both go by these."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -73,8 +74,13 @@ def to_hit(number: int) -> Need:
     return at_least(min(6, max(2, number)))
 
 
-def to_spot(sensor: int, *, bouncing: bool = False, fired: bool = False, clutter: bool = False) -> Need:
-    return at_least(sensor - BOUNCING * bouncing - FIRING * fired - CLUTTER * clutter)
+def to_spot(
+    sensor: int, *, bouncing: bool = False, fired: bool = False, clutter: bool = False
+) -> tuple[Need, str]:
+    """The roll to find a hidden target, and how it is made up."""
+    modifiers = {"bouncing": BOUNCING * bouncing, "fired": FIRING * fired, "in clutter": CLUTTER * clutter}
+    parts = [f"{value:+} {cause}".replace("-", "−") for cause, value in modifiers.items() if value]
+    return at_least(sensor - sum(modifiers.values())), ", ".join([f"sensors {sensor}+", *parts])
 
 
 def against_flyer(under_first_band: bool, within_second_band: bool) -> int:
@@ -126,10 +132,12 @@ def any_of(*chances: Fraction) -> Fraction:
     return 1 - prod((1 - each for each in chances), start=Fraction(1))
 
 
-def successes(dice: int, each: Fraction) -> dict[int, Fraction]:
-    """The chance of each number of successes."""
-    one = icepool.Die({1: each.numerator, 0: each.denominator - each.numerator})
-    return _spread(dice @ one)
+def successes(handfuls: Iterable[tuple[int, Fraction]]) -> dict[int, Fraction]:
+    """The chance of each number of successes, from so many dice at each chance."""
+    total = icepool.Die([0])
+    for dice, each in handfuls:
+        total += dice @ icepool.Die({1: each.numerator, 0: each.denominator - each.numerator})
+    return _spread(total)
 
 
 @lru_cache(maxsize=64)

@@ -18,6 +18,7 @@ from rules.skirmish.machines import change_damage, damage_of
 from rules.skirmish.scenery import ruin
 from rules.skirmish.state import Hindrance, Impact
 from rules.skirmish.throws import Throw
+from rules.skirmish.words import capital
 
 SCATTER = Throw(4)
 BOGS_DOWN = at_least(4)
@@ -116,7 +117,7 @@ def _explosion(ruling: Ruling, unit: Unit) -> None:
         _tell(ruling, "An explosion is due, but no cargo or building is left standing.")
         return
     radius, ap = options.explosion_radius, options.explosion_ap
-    text = f"{feature.name} explodes and is a ruin: a hit at AP {ap} on every model within {inches(radius)}."
+    text = f"{capital(feature.name)} explodes and is a ruin: a hit at AP {ap} on every model within {inches(radius)}."
     ruling.log("event", text, tone="danger")
     area = shapely.get_coordinates(feature.shape.buffer(radius, quad_segs=4).exterior).tolist()
     mark = Mark(kind="area", points=area, label=f"{feature.name} explodes", tone="danger")

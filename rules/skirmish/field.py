@@ -165,12 +165,12 @@ class Field:
         return bool(self._among_civilians[self.index(name)])
 
     def spot_need(self, observer: str, target: str) -> tuple[Need, str]:
-        """The roll to spot a hidden target, and how it is made up."""
-        sensor, clutter = self.kits[observer].spot, bool(self._in_clutter[self.index(target)])
-        bouncing, fired = self.has(target, "bouncing"), self.has(target, "fired")
-        parts = [f"sensors {sensor}+"] + ["+1 bouncing"] * bouncing + ["+2 fired"] * fired
-        why = ", ".join(parts + ["−2 in clutter"] * clutter)
-        return to_spot(sensor, bouncing=bouncing, fired=fired, clutter=clutter), why
+        return to_spot(
+            self.kits[observer].spot,
+            bouncing=self.has(target, "bouncing"),
+            fired=self.has(target, "fired"),
+            clutter=bool(self._in_clutter[self.index(target)]),
+        )
 
     def best_spot_need(self, observers: Sequence[str], unit: Unit) -> tuple[Need, str] | None:
         """A team's one roll for a hidden unit; None when none of them has a glimpse of it."""

@@ -33,12 +33,13 @@ def _rings(kit: Kit) -> tuple[Ring, ...]:
 def notes(at: Field, active: Collection[str]) -> dict[str, PieceNote]:
     found, now, team = dict(_plain_notes(at.forces)), at.battle.activation, acting(at.game)
     acted, spotted = set(at.battle.acted) - set(team), set().union(*at.battle.spotted.values())
-    if at.game.overrulings:
+    # What was last recorded may be out of date.
+    if at.game.overrulings or at.battle.deploying:
         spotted = set().union(*map(at.known, at.forces.sides))
     for name, note in found.items():
         badges = [*_badges(at, name), *["acted"] * (name in acted)]
         fights = at.forces.unit_of[name].side in at.forces.sides
-        if fights and not at.battle.deploying and name not in spotted and at.game.pieces[name].place:
+        if fights and name not in spotted and at.game.pieces[name].place:
             badges.append("hidden")
         if badges or name in active:
             found[name] = note.but(badges=tuple(badges), active=name in active)

@@ -55,7 +55,7 @@ def _odds(throw: Throw) -> tuple[Chance, ...]:
     distances = (
         {throw.total([1] * throw.count) + 1, round(throw.mean + 0.1), throw.most} if throw.count else ()
     )
-    return tuple(chance(f"{inches(far)} or more", reaches(throw, far)) for far in sorted(distances))
+    return tuple(chance(f"{inches(far)}+", reaches(throw, far)) for far in sorted(distances))
 
 
 def _has_target(at: Field, order: Order) -> bool:
@@ -73,13 +73,18 @@ def orders(at: Field, unit: Unit) -> list[Action]:
         why = "Getting out is the team's move, so it may still shoot (a house rule)."
         return [] if "no-move" in activation_of(game).hindrances else [_order("dismount", "Get out", why)]
     moving, still = list(_moving_orders(at, team)), list(_still_orders(at, team))
-    shoots_now = not movers(game) and _has_target(at, "stand")
-    return [*_fights(at, team), *(still + moving if shoots_now else moving + still)]
+    if movers(game):
+        return moving + still
+    if _has_target(at, "stand"):
+        return [*_fights(at, team), *still, *moving]
+    # Standing stays on offer, as the players may overrule the sight.
+    idle = [stand.but(why=f"It has no target from here. {stand.why}") for stand in still[:1]]
+    return [*_fights(at, team), *moving, *still[1:], *idle]
 
 
 def _fights(at: Field, team: list[str]) -> Iterator[Action]:
     pairs = [(name, other) for name in team for other in melee.opponents(at, name)]
-    if pairs and not movers(at.game) and "no-move" not in activation_of(at.game).hindrances:
+    if pairs and "no-move" not in activation_of(at.game).hindrances:
         why = "It is still in contact. Fighting takes its activation."
         yield Action(
             id="fight", label="Fight hand to hand", why=why, odds=melee.melee_odds(at.game, *pairs[0])
@@ -116,6 +121,7 @@ def _moving_orders(at: Field, team: list[str]) -> Iterator[Action]:
 
 
 def _still_orders(at: Field, team: list[str]) -> Iterator[Action]:
+    """Standing and shooting comes first."""
     if not firers(at.game, "stand"):
         return
     why = "One more die for each model, except with grenades and weapons that never fire on the move."

@@ -1,15 +1,17 @@
 """What the page shows at each step of a battle. Each step has one primary action."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 
 from board.paths import length_of
 from board.ranges import inches
-from rules.offers import Action, Mark, Notice, Option, Scene
+from rules.offers import Action, Mark, Notice, Option, Scene, chance
 from rules.skirmish import melee, overwatch
 from rules.skirmish.activation import firers, firing_under, may_move, smoke_reaches, usable_weapons
-from rules.skirmish.battle import able, acting, active_unit, cup, cup_odds, ready_units
+from rules.skirmish.battle import able, acting, active_unit, cup, ready_units
 from rules.skirmish.field import Field
 from rules.skirmish.forces import Unit
 from rules.skirmish.harm import impact_mark
@@ -78,11 +80,16 @@ def _cup_notices(at: Field) -> tuple[Notice, ...]:
 
 def _cup(at: Field) -> Scene:
     """The players draw from a cup of their own."""
-    chits = cup(at.game) if sides_left(at.game) else {}
-    asks = "Which chit is it?"
+    chits = cup(at.game) if sides_left(at.game) else Counter()
     actions = [
-        Action(id=f"chit:{side or ''}", label=capital(side or "event"), odds=(odds,), asks=asks, primary=True)
-        for side, odds in zip(chits, cup_odds(at.game), strict=False)
+        Action(
+            id=f"chit:{side or ''}",
+            label=capital(side or "event"),
+            odds=(chance("Chance", Fraction(count, chits.total())),),
+            asks="Which chit is it?",
+            primary=True,
+        )
+        for side, count in chits.items()
     ]
     return Scene(
         phase="The cup",
@@ -136,7 +143,7 @@ def _activation(at: Field, unit: Unit, now: Activation) -> Scene:
         if movers(game):
             far = max(length_of(way_of(game, name)) for name in movers(game))
             headline = f"{unit.name} has moved {inches(far)}. Choose how it moves."
-        actions.append(_end(at, "Do nothing" if acting(game) else "Stay aboard"))
+        actions.append(_end("Do nothing" if acting(game) else "Stay aboard"))
     elif movers(game):
         wrong = [Notice(text=text, piece=name) for name, text in faults(at)]
         notices += [*wrong, *_ahead(at, unit)]
@@ -154,8 +161,8 @@ def _activation(at: Field, unit: Unit, now: Activation) -> Scene:
     )
 
 
-def _end(at: Field, label: str) -> Action:
-    return Action(id="end", label=label, why="Ends its activation.", odds=cup_odds(at.game))
+def _end(label: str) -> Action:
+    return Action(id="end", label=label, why="Ends its activation.")
 
 
 def _hindrances(at: Field, unit: Unit, now: Activation) -> Iterator[Notice]:
@@ -169,6 +176,8 @@ def _hindrances(at: Field, unit: Unit, now: Activation) -> Iterator[Notice]:
 
 def _ahead(at: Field, unit: Unit) -> Iterator[Notice]:
     """What confirming the move will bring."""
+    if still := [name for name in at.present(unit) if not at.game.pieces[name].move]:
+        yield Notice(text=f"Not moved yet: {listed(still)}.", tone="plain", piece=still[0])
     for watcher, _ in overwatch.watching(at.game):
         text = f"{watcher.name} is on overwatch and can see this move."
         yield Notice(text=text, tone="danger", piece=at.present(watcher)[0])
@@ -194,10 +203,8 @@ def _under_orders(at: Field, unit: Unit, now: Activation, order: Order) -> tuple
     if may_move(at.game):
         far = "to just beyond the obstacle" if order == "cross" else f"up to {inches(now.allowance)}"
         headline = f"Move {unit.name} {far}{', or shoot first' * bool(shots)}."
-        return headline, [*shots, _end(at, "Stay put"), *smoke]
-    end = _end(
-        at, f"Board {now.transport}" if now.transport else "Hold fire" if shots else "End the activation"
-    )
+        return headline, [*shots, _end("Stay put"), *smoke]
+    end = _end(f"Board {now.transport}" if now.transport else "Hold fire" if shots else "End the activation")
     headline = (
         f"Choose a target for {unit.name}." if shots else f"{unit.name} {_why_no_target(at, unit, order)}."
     )

@@ -15,7 +15,7 @@ from rules.skirmish.battle import (
 from rules.skirmish.chances import Need
 from rules.skirmish.field import field_of
 from rules.skirmish.forces import Unit
-from rules.skirmish.words import count_of, listed
+from rules.skirmish.words import capital, count_of, listed
 
 
 def keep_watch(ruling: Ruling, *, quietly: bool = False) -> None:
@@ -30,7 +30,7 @@ def keep_watch(ruling: Ruling, *, quietly: bool = False) -> None:
         for found, verb in ((True, "can now see"), (False, "has lost sight of")):
             units = dict.fromkeys(at.forces.unit_of[n].name for n in changed if (n in names) == found)
             if units:
-                ruling.log("spot", f"{side} {verb} {listed(units)}.")
+                ruling.log("spot", f"{capital(side)} {verb} {listed(units)}.")
     if spotted != at.battle.spotted:
         change_battle(ruling, spotted=spotted)
 

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from typing import Annotated, Any, Generic, Literal, TypeVar
@@ -12,13 +13,15 @@ from pydantic import BeforeValidator, Field
 
 from board.complaints import Complaint, Place, checked
 from board.fields import Inches, Name, Slug, Typed, Whole, forgiving
-from board.spelling import pick, slug
+from board.spelling import did_you_mean, pick, slug
 from rules.scenario import Data, Scenario
 from rules.skirmish.options import Small
 from rules.skirmish.throws import Dice, Throw
 
 NO_SAVE = 7
 UNARMED = ("none", "unarmed")
+# A new entry whose name is this like a known one is more likely a slip of the finger.
+_SLIP = 0.8
 
 Needs = Annotated[Whole, Field(ge=1, le=7)]
 Words = Annotated[
@@ -120,9 +123,7 @@ def _standard() -> Tables:
     return _extended(Tables(Listing({}), Listing({}), Listing({}), Listing({})), data)
 
 
-def tables_of(scenario: Scenario | None) -> Tables:
-    if scenario is None:
-        return _standard()
+def tables_of(scenario: Scenario) -> Tables:
     tables = _extended(_standard(), {key: getattr(scenario, key) for key in Tables.__annotations__})
     for key, suit in tables.suits.entries.items():
         _check_arms(tables, suit.weapons, ("suits", key, "weapons"))
@@ -153,22 +154,32 @@ def _extended(tables: Tables, data: Mapping[str, Data]) -> Tables:
 
 
 def _merged(listing: Listing[Listed], model: type[Listed], table: str, changes: Data) -> Listing[Listed]:
-    """A known name changes that entry; a new one starts from the entry that it is `like`, or from nothing."""
     entries = dict(listing.entries)
     for word, given in changes.items():
         if not isinstance(given, dict):
             raise _complaint((table, word), f"should be a table of keys. Put them under [{table}.{word}].")
-        try:
-            key = listing.key(word)
-        except ValueError:
-            key = slug(word)
         keys: dict[str, Any] = {slug(name).replace("-", "_"): value for name, value in given.items()}
-        start = dict(entries[key]) if key in entries else {"label": key.replace("-", " ")}
-        if "like" in keys:
-            try:
-                model_entry = Listing(entries).find(str(keys.pop("like")))
-            except ValueError as error:
-                raise _complaint((table, word, "like"), str(error)) from None
-            start = {**dict(model_entry), "label": start["label"], "also": start.get("also", ())}
-        entries[key] = checked(model, start | keys, (table, word))
+        named = {slug(each.label): key for key, each in entries.items()} | {key: key for key in entries}
+        key = named.get(slug(word), slug(word))
+        own: dict[str, Any] = {"label": key.replace("-", " "), "also": ()}
+        if key in entries:
+            own = {"label": entries[key].label, "also": entries[key].also}
+        try:
+            start = _starting_point(Listing(entries), key, keys.pop("like", None))
+        except ValueError as error:
+            raise _complaint((table, word, "like"), str(error)) from None
+        if not start and "label" not in keys and get_close_matches(key, listing.entries, cutoff=_SLIP):
+            advice = f"{did_you_mean(key, listing.entries)} If it is new, give it a label."
+            raise _complaint((table, word), f"is not known. {advice}")
+        entries[key] = checked(model, start | own | keys, (table, word))
     return Listing(entries)
+
+
+def _starting_point(listing: Listing[Listed], key: str, like: object) -> dict[str, Any]:
+    """An entry's other name, such as `tank`, starts a copy and leaves the entry itself alone."""
+    if like is not None:
+        return dict(listing.find(str(like)))
+    try:
+        return dict(listing.find(key))
+    except ValueError:
+        return {}

@@ -4,20 +4,24 @@ from fractions import Fraction
 
 from rules.offers import Verdict, chance
 from rules.skirmish.field import Field
-from rules.skirmish.volley import Firing, Shot, Volley, aim, volley_odds
+from rules.skirmish.volley import STANDING, Firing, Shot, Volley, aim, plan, volley_odds
 
 
 def verdict(at: Field, observer: str, target: str) -> Verdict:
     measured, side = at.tape.verdict(observer, target), at.game.figure(observer).side
-    if side == at.game.figure(target).side:
+    if at.game.figure(target).side == side:
         return measured
-    spotted = target in at.known(side) if at.game.battle else None
+    fights = at.game.figure(target).side in at.forces.sides
+    spotted = target in at.known(side) if at.game.battle and fights else None
     if measured.sight == "blocked":
         return measured.but(spotted=spotted, reported={"spot_chance": "0", "casualty_chance": "0"})
     spot, made_up = at.spot_need(observer, target)
     volley, shot_words = _first_weapon(at, observer, target)
     spotting = f"{'to spot' if spotted is False else 'to spot if hidden'}: {spot} ({made_up})"
     odds = volley_odds(at, volley) if volley else ()
+    if volley is None and (standing := plan(at, [observer], [target], STANDING)).shots:
+        shot_words += f"; standing still, {standing.in_words()}"
+        odds = tuple(each.but(label=f"{each.label}, standing still") for each in volley_odds(at, standing))
     return measured.but(
         cover=at.cover(observer, target),
         spotted=spotted,

@@ -38,6 +38,7 @@ _COVER_WORDS: dict[Cover, str] = {
     "hard": "in hard cover",
     "trench": "in a trench",
 }
+_UNDAMAGED = Damage()
 
 
 class Doubt(NamedTuple):
@@ -61,6 +62,9 @@ class Firing:
     prefer: str | None = None  # the label of a weapon that figures use if they can
     blasts: bool = True
     settled: Mapping[Doubt, bool] = field(default_factory=dict)
+
+
+STANDING = Firing(pace="still", standing=True)
 
 
 class Hit(NamedTuple):
@@ -229,9 +233,6 @@ def aim(at: Field, firer: str, slot: int, targets: Sequence[str], firing: Firing
         _hit_by(at, firer, weapon, name) for name in blasted for _ in range(at.game.pieces[name].figures)
     )
     return Shot(firer, weapon, dice, hit, reached, touched, evadable, tuple(ranges.doubts))
-
-
-_UNDAMAGED = Damage()
 
 
 def _hit_by(at: Field, firer: str, weapon: Weapon, name: str) -> Hit:

@@ -1,0 +1,191 @@
+"""Spotting, volleys, smoke and close calls."""
+
+import pytest
+
+from tests.rules.skirmish.battles import Battle, black, box, piece, red
+
+WOODS = box("woods", "woods", 18, 5, 24, 15)
+BLOCK = box("block", "building", 13, 5, 15, 15)
+
+
+def test_a_unit_in_cover_is_hidden_until_a_roll_finds_it():
+    battle = Battle(red("r1", 10, 10), red("r2", 10, 14), black("b", 20, 10), terrain=[WOODS])
+    assert "hidden" in battle.badges("b") and "hidden" not in battle.badges("r1")
+    battle.activate("r1")
+    battle.roll(3)
+    battle.act("order:advance")
+    battle.roll(2)
+    battle.move("r1", 11, 10)
+    assert battle.prompt is None and "spotted nobody" in battle.scene.headline
+    battle.act("end")
+    battle.activate("r2")
+    battle.roll(4)
+    assert battle.verdict("r1", "b").spotted
+
+
+def test_a_team_rolls_once_with_its_best_sensor():
+    team = red("r1", 10, 10, team="a", suit="work"), red("r2", 10, 12, team="a", suit="power-armour")
+    battle = Battle(*team, black("b", 20, 10), terrain=[WOODS])
+    battle.activate("r1")
+    assert battle.prompt.dice == (6,) and "b on 3+" in battle.prompt.why
+
+
+def test_a_spotting_is_lost_with_the_line_of_sight():
+    battle = Battle(
+        red("r", 10, 20), black("b", 20, 10), terrain=[box("trench", "trench", 19, 9, 21, 11), BLOCK]
+    )
+    battle.drag("r", 16, 20)
+    battle.activate("r")
+    battle.roll(6)
+    battle.act("order:bounce")
+    battle.roll(6, 6)
+    battle.move("r", 10, 10)
+    battle.rest("b")
+    assert "hidden" not in battle.badges("b")
+    battle.activate("r")
+    assert "hidden" in battle.badges("b")
+
+
+def test_crossing_open_ground_into_cover_gives_a_unit_away():
+    terrain = [BLOCK, box("woods", "woods", 14, 19, 24, 24)]
+    battle = Battle(red("r", 5, 15), black("b", 17, 12), terrain=terrain)
+    assert "hidden" in battle.badges("b")
+    battle.order("b", "bounce", 6, 6)
+    battle.roll(1)
+    battle.move("b", 17, 21)
+    assert "hidden" not in battle.badges("b")
+
+
+def test_an_enemy_among_civilians_needs_a_positive_id():
+    battle = Battle(
+        red("r", 10, 10), black("b", 20, 10), piece("c", "civilians", 22, 10, training="civilian")
+    )
+    battle.activate("r")
+    battle.roll(4)
+    battle.act("order:stand")
+    assert "r identifies b" in battle.told and list(battle.targets) == ["b"]
+
+
+def test_a_secret_piece_is_looked_for_by_the_app_and_revealed_when_spotted():
+    battle = Battle(
+        red("r", 10, 10, profile="drone"), black("b", 20, 10, secret=True, status="fired"), terrain=[WOODS]
+    )
+    assert battle.game.pieces["b"].secret
+    battle.activate("r")
+    assert not battle.game.pieces["b"].secret and battle.game.errand_for("b").to.point == (20, 10)
+
+
+@pytest.mark.parametrize(("suit", "shoots"), [("combat", False), ("power-armour", True)])
+def test_any_bouncer_spots_over_a_building_but_only_power_armour_shoots(suit, shoots):
+    battle = Battle(red("r", 10, 10, suit=suit), black("b", 30, 10), terrain=[BLOCK])
+    battle.order("r", "bounce", 1, 1)
+    battle.roll(6)
+    assert "hidden" not in battle.badges("b") and bool(battle.targets) == shoots
+
+
+def test_hits_are_spread_evenly_nearest_first_each_with_its_own_save():
+    team = black("far", 22, 10, team="t"), black("near", 20, 10, team="t", suit="power-armour")
+    battle = Battle(red("r", 10, 10, weapons="saw"), *team, black("beyond", 47.5, 10, team="t"))
+    battle.order("r", "stand")
+    battle.shoot("t", (4, 5, 6))
+    assert battle.prompt.text == "Roll 2 saves for near: 3+."
+    battle.roll(3, 3)
+    assert battle.prompt.text == "Roll 1 save for far: 4+."
+    battle.roll(3)
+    assert [name for name in battle.game.pieces if battle.out(name)] == ["far"]
+
+
+def test_a_stand_fires_and_falls_figure_by_figure():
+    battle = Battle(red("r", 10, 10, figures=2), black("b", 20, 10, figures=3, suit="light-vac"))
+    battle.order("r", "stand")
+    battle.shoot("b", (6, 6, 1, 1))
+    assert (battle.game.pieces["b"].figures, battle.out("b")) == (1, None)
+
+
+def test_the_shot_may_come_before_the_move_and_only_once():
+    battle = Battle(red("r", 10, 10), black("b", 20, 10))
+    battle.order("r", "advance", 3)
+    battle.shoot("b", (1,))
+    assert battle.targets == {}
+    battle.move("r", 12, 10)
+    assert battle.game.battle.activation is None
+
+
+def test_a_figure_fires_its_best_weapon_unless_told_otherwise():
+    battle = Battle(red("r", 10, 10, weapons="AR/UGL"), black("b", 20, 10))
+    battle.order("r", "advance", 1)
+    assert "UGL" in battle.targets["b"].why and "shoot:UGL" not in battle.offered
+    battle.act("shoot:rifle", target="b")
+    assert "fires rifle" in battle.prompt.text
+
+
+def test_a_grenade_reaches_what_a_friend_can_see():
+    battle = Battle(
+        red("r", 10, 10, suit="power-armour"), red("eyes", 17, 30), black("b", 17, 10), terrain=[BLOCK]
+    )
+    battle.order("r", "stand")
+    assert "grenades: 1 die on 5+" in battle.targets["b"].why
+
+
+def test_smoke_takes_the_shot_and_blocks_sight_to_the_end_of_the_next_turn():
+    battle = Battle(red("r", 10, 10, suit="power-armour"), black("b", 30, 10))
+    battle.order("r", "stand")
+    battle.act("smoke", point=(16, 10))
+    battle.rest("b", "r")
+    assert battle.verdict("b", "r").sight == "blocked"
+    battle.rest("b")
+    assert (battle.game.turn, battle.verdict("b", "r").sight) == (3, "clear")
+
+
+def test_smoke_beyond_its_range_is_questioned():
+    battle = Battle(red("r", 10, 10, suit="power-armour"), black("b", 30, 10))
+    battle.order("r", "stand")
+    battle.act("smoke", point=(25, 10))
+    battle.choose("no")
+    assert not battle.game.scenario.terrain and "b" in battle.targets
+
+
+def test_a_blast_hits_friends_too_after_a_warning():
+    pieces = (
+        red("bot", 10, 10, profile="missilebot"),
+        red("friend", 20, 12.4),
+        black("b", 20, 10),
+        black("clear", 23, 10),
+    )
+    battle = Battle(*pieces)
+    battle.order("bot", "stand")
+    battle.shoot("b")
+    assert "would also hit friend" in battle.prompt.text
+    battle.choose("yes")
+    battle.roll(3)
+    assert [name for name in battle.game.pieces if battle.out(name)] == ["friend", "b"]
+
+
+@pytest.mark.parametrize(("answer", "fires"), [("yes", True), ("no", False)])
+def test_the_players_settle_a_range_inside_the_measuring_error(answer, fires):
+    battle = Battle(red("r", 10, 10, weapons="pistol"), black("b", 23, 10))
+    battle.see("b", 23.02, 10, error=0.05)
+    assert battle.verdict("r", "b").too_close
+    battle.order("r", "stand")
+    battle.shoot("b")
+    assert battle.prompt.text.startswith("Too close to call")
+    battle.choose(answer)
+    assert bool(battle.prompt) == fires
+
+
+def test_the_players_overrule_sight_spotting_cover_and_range():
+    battle = Battle(red("r", 10, 10, weapons="pistol"), black("b", 30, 10), terrain=[BLOCK])
+    battle.order("r", "stand")
+    battle.overrule("r", "b", sight="partial", range=11)
+    assert battle.targets == {}
+    battle.overrule("r", "b", spotted=True)
+    assert "in hard cover" in battle.targets["b"].why
+    battle.overrule("r", "b", cover="obscured")
+    assert "saves on 3+ (obscured)" in battle.targets["b"].why
+    battle.overrule("r", "b", spotted=False)
+    assert battle.targets == {}
+
+
+def test_a_verdict_gives_standing_odds_for_a_weapon_that_cannot_fire_on_the_move():
+    verdict = Battle(red("r", 10, 10, weapons="rocket-launcher"), black("b", 20, 10)).verdict("r", "b")
+    assert [(each.label, each.fraction) for each in verdict.odds] == [("A casualty, standing still", "1/2")]
