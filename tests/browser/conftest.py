@@ -3,11 +3,14 @@
 import os
 import re
 from pathlib import Path
+from random import Random
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from tableumpire.dashboard import Dashboard
 from tests.browser.chromium import TABLET, launch
+from tests.browser.screen import Screen
 
 # Only a failing test waits this long; a busy machine needs the room.
 PATIENCE_MS = 30_000
@@ -64,3 +67,23 @@ def open_page(browser, expected_errors):
     for device in devices:
         device.close()
     assert [error for error in errors if not any(re.search(p, error) for p in expected_errors)] == []
+
+
+@pytest.fixture
+def dashboard(tmp_path, monkeypatch):
+    monkeypatch.setattr("tableumpire.live.SystemRandom", lambda: Random(1))
+    with Dashboard(tmp_path) as dashboard:
+        dashboard.serve()
+        yield dashboard
+
+
+@pytest.fixture
+def play(dashboard, open_page):
+    """Opens the play screen on a new device, after starting the scenario if one is given."""
+
+    def opened(scenario=None, role="umpire", **device):
+        if scenario:
+            dashboard.umpire.start(scenario)
+        return Screen(open_page(dashboard.link(role), **device))
+
+    return opened

@@ -1,5 +1,10 @@
 """The play screen as a player works it: by fingers on the board and by the words on buttons."""
 
+import re
+from pathlib import Path
+
+_LAYOUT_FAULTS = (Path(__file__).parent / "layout_faults.js").read_text(encoding="utf-8")
+
 _PIXEL = """([x, y]) => {
     const pixel = new DOMPoint(x, y).matrixTransform(document.querySelector(".mat").getScreenCTM());
     return [pixel.x, pixel.y];
@@ -79,3 +84,37 @@ class Screen:
         self.press("Menu")
         self.press(choice, self.page.get_by_role("group", name=setting))
         self.press("Close")
+
+    def offer(self, action, piece=None):
+        return next(
+            (a for a in self.game["actions"] if a["id"] == action and piece in (None, a["piece"])), None
+        )
+
+    def select(self, name):
+        """Tapping an enemy of the selected piece compares the two, so it may take a second tap."""
+        for _ in range(2):
+            if not self.panel.get_by_role("region", name=name, exact=True).count():
+                self.tap(name)
+
+    def take(self, action, piece=None):
+        """Finds the button for an action, wherever the page has put it."""
+        offer = self.offer(action, piece)
+        assert offer, f"{action} is not on offer: {self.game['headline']}"
+        if offer["piece"] and not offer["primary"]:
+            self.select(offer["piece"])
+        if offer["minor"]:
+            self.press("More" if offer["piece"] else "Menu")
+        self.press_label(offer["label"])
+
+    def press_label(self, label):
+        """A button may also bear its odds and its reason."""
+        words = self.page.get_by_text(re.compile(rf"^{re.escape(label)}$".replace("/", r"\/")))
+        self.page.get_by_role("button").filter(has=words).last.tap()
+        self.catch_up()
+
+    def roll(self, *dice):
+        for value in dice:
+            self.press(str(value), self.panel)
+
+    def check_layout(self):
+        assert self.page.evaluate(_LAYOUT_FAULTS) == []

@@ -1,6 +1,7 @@
 // Tells the players what has just happened: in a passing line, by speech, and by the alarm.
-import { html, useEffect, useRef, useState } from "../shared/ui.js";
+import { classes, html, useEffect, useRef, useState } from "../shared/ui.js";
 import { usePlay } from "./context.js";
+import { last, spot } from "./geometry.js";
 import { hintFor, instruction } from "./hints.js";
 import { pieceNamed } from "./places.js";
 import { siren, speak, tick } from "./sounds.js";
@@ -28,8 +29,8 @@ function useSpokenErrands() {
   }, [words, settings.speech]);
 }
 
-export function Announcer() {
-  const { view, settings, units } = usePlay();
+export function Announcer({ viewport }) {
+  const { view, game, settings, units } = usePlay();
   const [lines, setLines] = useState([]);
   const before = useRef(view);
   useSpokenErrands();
@@ -48,12 +49,21 @@ export function Announcer() {
   }, [view]);
 
   useEffect(() => {
-    const timer = lines.length && setTimeout(() => setLines([]), SHOWN_MS);
-    return () => clearTimeout(timer);
+    if (!lines.length) return;
+    const clear = () => setLines([]);
+    const timer = setTimeout(clear, SHOWN_MS);
+    addEventListener("pointerdown", clear);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("pointerdown", clear);
+    };
   }, [lines]);
 
+  // Whichever end of the board is further from the piece that matters now.
+  const subject = pieceNamed(game, game.errands[0]?.piece ?? last(lines)?.piece)?.place;
+  const below = subject && viewport.toScreen(spot(subject))[1] < viewport.centre[1];
   return html`
-    <div class="announcer" role="status">
+    <div class=${classes("announcer", below && "below")} role="status">
       ${lines.map((line) => html`<p class="note ${line.tone}">${units.say(line.text)}</p>`)}
     </div>
   `;

@@ -24,10 +24,9 @@ export function useDrags(view, tap) {
     [drags, view],
   );
 
-  /** With no `facing`, the piece keeps the one it has. */
-  async function drag(piece, [x, y], facing = null) {
+  async function drag(piece, [x, y], facing) {
     const id = Symbol();
-    const shown = { id, piece: piece.name, x, y, facing: facing ?? piece.place?.facing ?? 90 };
+    const shown = { id, piece: piece.name, x, y, facing };
     setDrags((all) => [...all.filter((each) => each.piece !== piece.name), shown]);
     const revision = await tap({ type: "drag", piece: piece.name, to: [x, y], facing });
     if (revision === null) return forget(id);

@@ -29,6 +29,9 @@ function handled(before, game) {
   return found.length === 1 && !game.pause ? found[0].name : null;
 }
 
+// When any of these changes, what was selected is no longer what matters.
+const stageOf = (game) => JSON.stringify([game.turn, game.phase, game.pause, game.errands[0]?.piece]);
+
 export function useFocus(game) {
   const [state, setState] = useState(NOTHING);
   const change = (changes) => setState((old) => ({ ...old, ...changes }));
@@ -41,9 +44,7 @@ export function useFocus(game) {
     const was = before.current;
     before.current = game;
     const name = handled(was, game);
-    if (game.phase !== was.phase || game.turn !== was.turn || game.pause !== was.pause) {
-      change({ selected: null, other: null });
-    }
+    if (stageOf(game) !== stageOf(was)) change({ selected: null, other: null });
     if (name && !mode) change({ selected: name, other: null });
     if (state.mode && !mode) change({ mode: null });
     if (game.prompt && game.prompt.text !== was.prompt?.text) change({ panel: null });

@@ -48,7 +48,7 @@ export const Headline = ({ above, text, tone, children }) => html`
   <header class="header ${tone}">
     <div>
       <p class="phase">${above.filter(Boolean).join(" · ")}</p>
-      <h1 class=${classes(text.length > 60 && "long")} aria-live="polite">${text}</h1>
+      <h1 class=${classes(text.length > 52 && "long")} aria-live="polite">${text}</h1>
     </div>
     ${children}
   </header>

@@ -2,7 +2,7 @@
 import { html, useEffect, useRef, useState } from "../shared/ui.js";
 import { Board } from "./board/board.js";
 import { moveMarks } from "./board/overlays.js";
-import { useViewport } from "./board/viewport.js";
+import { shapeOf, useViewport } from "./board/viewport.js";
 import { usePlay } from "./context.js";
 import { useFetched } from "./fetched.js";
 import { Headline } from "./header.js";
@@ -64,7 +64,7 @@ function Scrubber({ count, index, setIndex }) {
 }
 
 export function Replay({ onClose }) {
-  const { view } = usePlay();
+  const { view, settings } = usePlay();
   const [chosen, setIndex] = useState(0);
   const count = useFetched("/api/replay", view.moment).data?.steps ?? 1;
   const index = Math.min(chosen, count - 1);
@@ -74,7 +74,7 @@ export function Replay({ onClose }) {
   const step = (shown.current = data ?? shown.current);
   const above = ["Replay", step?.game.turn > 0 && `Turn ${step.game.turn}`, step?.game.phase];
   return html`
-    <div class="screen replay">
+    <div class="screen" style=${shapeOf(view.game.table, settings.seat)}>
       <${Headline} above=${above} text=${`Step ${(step?.index ?? 0) + 1} of ${count}`} tone="plain">
         <button class="primary" onClick=${onClose}>Back to the game</button>
       <//>

@@ -1,7 +1,7 @@
 // The play screen: joins the view, the taps and this screen's focus, and lays out the parts.
 import { classes, html, useEffect, useState } from "../shared/ui.js";
-import { Announcer } from "./announcer.js";
 import { PlayBoard } from "./board/play-board.js";
+import { shapeOf } from "./board/viewport.js";
 import { Play } from "./context.js";
 import { useDrags } from "./drags.js";
 import { useFetched, withQuery } from "./fetched.js";
@@ -76,11 +76,15 @@ export function Screen({ view, live, settings }) {
   useShortcuts(play);
 
   const table = html`
-    <div class=${classes("screen", !live && "offline")} aria-busy=${busy} data-revision=${view.revision}>
+    <div
+      class=${classes("screen", !live && "offline")}
+      aria-busy=${busy}
+      data-revision=${view.revision}
+      style=${shapeOf(game.table, settings.seat)}
+    >
       <${Header} />
       <main class="stage">
         <${PlayBoard} />
-        <${Announcer} />
       </main>
       <${Rail} />
       <${Panel} />

@@ -70,15 +70,17 @@ function measure({ game, focus }, points, scale) {
   else focus.enter({ kind: "ruler", points });
 }
 
-function deploy({ game, focus, drag, pending }, name, point) {
+/** It starts with its back to the nearest edge. */
+function deploy({ game, focus, drag, pending }, name, [x, y]) {
   const piece = pieceNamed(game, name);
-  drag(piece, point);
+  const gaps = [x, y, game.table.width - x, game.table.depth - y];
+  drag(piece, [x, y], 90 * gaps.indexOf(Math.min(...gaps)));
   const waiting = undeployed(game).filter(
     (each) => each !== piece && !pending.some((sent) => sent.piece === each.name),
   );
   const next = waiting.find(({ side }) => side === piece.side);
+  focus.select(null);
   if (next) focus.enter({ kind: "place", piece: next.name });
-  else focus.leave();
 }
 
 export const wantsPoint = (mode) => Boolean(mode) && mode.action?.needs !== "target";

@@ -5,7 +5,7 @@ import { dieRadius, tokenRadius } from "./tokens.js";
 
 // Past this many pieces the letters on the tokens must do, until the board is zoomed.
 const FEW_PIECES = 20;
-const NAMES_FROM_PX_PER_INCH = { few: 14, many: 30 };
+const NAMES_FROM_PX_PER_INCH = { few: 12, many: 30 };
 const ruler = document.createElement("canvas").getContext("2d");
 const widths = new Map();
 
@@ -42,7 +42,12 @@ function placesFor(mark, { toScreen, scale, centre }) {
   if (points.length === 1) return beside(at, mark.role === "dragged" ? 34 : Math.max(12, scale * 0.8));
   const along =
     points.length === 2 ? [0.62, 0.38, 0.75, 0.25].map((share) => on(between(at, last(points), share))) : [];
-  return [on(halfway(points)), ...along, ...beside(halfway(points), 14)];
+  // Sight lines fan out from one piece, so their labels are told apart best near the other end.
+  const first =
+    mark.role?.startsWith("sight") && !mark.urgent
+      ? [0.8, 0.7].map((share) => on(between(at, last(points), share)))
+      : [];
+  return [...first, on(halfway(points)), ...along, ...beside(halfway(points), 14)];
 }
 
 function middleOf(points) {

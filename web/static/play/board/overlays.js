@@ -57,7 +57,10 @@ function ringMarks(piece) {
 
 function sightMarks({ game, focus, measured, units }) {
   const { verdicts = [], back = [], side_view: sideView } = measured.data ?? {};
-  const pairs = verdicts.map((verdict, n) => ({ verdict, spotted: verdict.spotted || back[n].spotted }));
+  const pairs = verdicts.map((verdict, n) => ({
+    verdict,
+    spotted: game.has_danger_map && (verdict.spotted || back[n].spotted),
+  }));
   const shown = pairs.filter(({ verdict, spotted }) => focus.other || spotted || verdict.sight !== "blocked");
   shown.sort((a, b) => Boolean(b.spotted) - Boolean(a.spotted) || a.verdict.range - b.verdict.range);
   // The ruleset may have drawn that line already, as for a spotting.
@@ -135,7 +138,7 @@ export function marksFor(play, held, cursor) {
     ...moveMarks(game, units),
     ...(game.pause ? [] : errandMarks(game)),
     ...(measuring && !other ? ringMarks(selected) : []),
-    ...(measuring && !held ? sightMarks(play) : []),
+    ...(measuring && !held && (other || !game.prompt) ? sightMarks(play) : []),
     ...(mode ? modeMarks(play) : []),
     ...(held ? heldMarks(held, play) : []),
     ...(cursor ? [{ kind: "spot", points: [cursor], role: "ruler" }] : []),

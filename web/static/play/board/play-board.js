@@ -1,5 +1,6 @@
 // The board in play: what is drawn on it, and how fingers and keys work it.
 import { html, useState } from "../../shared/ui.js";
+import { Announcer } from "../announcer.js";
 import { usePlay } from "../context.js";
 import { linePath, spot } from "../geometry.js";
 import { pieceNamed, shownAt } from "../places.js";
@@ -89,5 +90,6 @@ export function PlayBoard() {
     >
       ${knob && html`<${Knob} ...${knob} />`}
     <//>
+    <${Announcer} viewport=${viewport} />
   `;
 }

@@ -21,14 +21,26 @@ function useSize(ref) {
 
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1];
 
+const axesOf = (seat) => SEATS[seat] ?? SEATS.near;
+
+/** Inches across and up the screen. */
+const extentOf = ({ width, depth }, seat) =>
+  [axesOf(seat).right, axesOf(seat).away].map((axis) => Math.abs(dot(axis, [width, depth])));
+
+/** A style for the screen, so that upright it gives the board no more height than it can use. */
+export function shapeOf(table, seat) {
+  const [across, up] = extentOf(table, seat);
+  return { "--tallness": String(Math.max(up / across, 0.6)) };
+}
+
 /** `pan` is where the table's middle lies, in pixels from the screen's. Put `ref` on the board's frame. */
 export function useViewport(table, seat) {
   const ref = useRef();
   const size = useSize(ref);
   const [held, setHeld] = useState({ zoom: 1, pan: [0, 0] });
-  const { right, away } = SEATS[seat] ?? SEATS.near;
+  const { right, away } = axesOf(seat);
   const room = (size ?? [1, 1]).map((side) => Math.max(1, side - 2 * MARGIN_PX));
-  const extent = [right, away].map((axis) => Math.abs(dot(axis, [table.width, table.depth])));
+  const extent = extentOf(table, seat);
   const fitted = Math.min(room[0] / extent[0], room[1] / extent[1]);
 
   function keptInView({ zoom, pan }) {

@@ -2,6 +2,8 @@
 import { classes, html } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 
+const MOST_STEPS = 3;
+
 /** Sends an action, or first asks for the point or target that it `needs`. */
 export async function take({ tap, focus }, action, aim) {
   if (action.needs && !aim) return focus.enter({ kind: "aim", id: action.id, piece: action.piece });
@@ -83,6 +85,16 @@ function ModeSteps({ mode }) {
   `;
 }
 
+/** The primary actions: those that fit under the panel, and the rest, which go in it. */
+export function stepsOf(game) {
+  const steps = game.actions.filter(({ primary, asks }) => primary && !asks);
+  // While a miniature awaits a hand, nothing else should look like the next step.
+  const first = steps
+    .filter(({ id }) => !game.errands.length || id.startsWith("table:"))
+    .slice(0, MOST_STEPS);
+  return [first, steps.filter((step) => !first.includes(step))];
+}
+
 /** The primary actions, always in the same place under the thumb. */
 export function NextSteps() {
   const play = usePlay();
@@ -91,13 +103,14 @@ export function NextSteps() {
     <button
       key="${action.id} ${action.piece}"
       class=${classes(n === 0 && "primary")}
-      title=${units.say(action.why)}
       onClick=${() => take(play, action)}
     >
-      ${units.say(action.label)}<${Odds} odds=${action.odds} />
+      <span>${units.say(action.label)}</span>
+      <${Odds} odds=${action.odds} />
+      ${n === 0 && action.why && !action.needs && html`<small>${units.say(action.why)}</small>`}
     </button>
   `;
-  const steps = game.actions.filter(({ primary, asks }) => primary && !asks);
+  const [steps] = stepsOf(game);
   return html`<footer class="next-steps">
     ${focus.mode ? html`<${ModeSteps} mode=${focus.mode} />` : steps.map(button)}
   </footer>`;

@@ -33,7 +33,7 @@ export function Faces({ faces, onRolled }) {
       ${faces === 6 ? html`<${Pips} value=${n + 1} />` : n + 1}
     </button>
   `;
-  return html`<div class="faces">${Array.from({ length: faces }, face)}</div>`;
+  return html`<div class="faces d${faces}">${Array.from({ length: faces }, face)}</div>`;
 }
 
 /** The last die sends them all. `onRolled([])` asks the app to roll. */

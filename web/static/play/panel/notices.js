@@ -5,7 +5,8 @@ import { usePlay } from "../context.js";
 const GRAVITY = ["danger", "warning", "good", "plain"];
 const FEW = 3;
 
-export function Notices() {
+/** Those that only inform are `plain`, and are shown apart from the rest. */
+export function Notices({ plain = false }) {
   const { view, game, focus, units } = usePlay();
   const [all, showAll] = useState(false);
   const trouble = [view.trouble, view.camera.trouble]
@@ -13,12 +14,14 @@ export function Notices() {
     .map((text, n) => ({ text, tone: view.trouble && !n ? "danger" : "warning" }));
   const rank = ({ tone, piece }) =>
     GRAVITY.indexOf(tone) - (piece && piece === focus.selected?.name ? 0.5 : 0);
-  const notices = [...trouble, ...game.notices].sort((a, b) => rank(a) - rank(b));
+  const notices = [...trouble, ...game.notices]
+    .filter(({ tone }) => plain === (tone === "plain"))
+    .sort((a, b) => rank(a) - rank(b));
   const hidden = all || notices.length <= FEW + 1 ? 0 : notices.length - FEW;
   return (
     notices.length > 0 &&
     html`
-      <section class="notices" aria-label="Notices" aria-live="polite">
+      <section class="notices" aria-label=${plain ? "Notes" : "Warnings"} aria-live="polite">
         ${notices.slice(0, notices.length - hidden).map(({ text, tone }) => html`<p key=${text} class="note ${tone}">${units.say(text)}</p>`)}
         ${notices.length > FEW + 1 && html`<button class="quiet" onClick=${() => showAll(!all)}>${all ? "Show fewer" : `${hidden} more`}</button>`}
       </section>

@@ -4,13 +4,13 @@ import { usePlay } from "../context.js";
 import { undeployed } from "../places.js";
 import { ReportLink } from "../report-link.js";
 import { PausePhoto, PhotoButton, Thumbnail } from "../sheets/camera.js";
-import { Actions, Questions, actionsOf, take } from "./actions.js";
+import { Actions, Questions, actionsOf, stepsOf } from "./actions.js";
 import { DangerKey } from "./danger-key.js";
 import { Errand, Resuming } from "./errand.js";
 import { Latest, Log } from "./log.js";
 import { Notices, UnknownTags } from "./notices.js";
 import { PairCard } from "./pair.js";
-import { PieceCard } from "./piece.js";
+import { Enemies, PieceCard } from "./piece.js";
 import { Prompt, SoFar, Targets } from "./prompt.js";
 import { Chips, Roster } from "./roster.js";
 
@@ -49,19 +49,39 @@ function Selection() {
   const { game, focus } = usePlay();
   const { selected, other } = focus;
   if (other) return html`<${PairCard} one=${selected} other=${other} />`;
-  if (selected) return html`<${PieceCard} piece=${selected} />`;
-  return !game.prompt && html`<${Overview} />`;
+  const notes = html`<${Notices} plain />`;
+  if (selected) return html`<${PieceCard} piece=${selected}>${notes}<//><${Enemies} piece=${selected} />`;
+  return html`${notes}${!game.prompt && html`<${Overview} />`}`;
+}
+
+/** The game's own actions. If the next step is to choose a target, its targets are laid out to save a tap. */
+function Orders() {
+  const { game } = usePlay();
+  const [[next], more] = stepsOf(game);
+  const actions = [...more, ...actionsOf(game, null, false)];
+  return html`
+    ${next?.needs === "target" && html`<${Targets} action=${next} />`}
+    ${actions.length > 0 && html`<section class="whole"><${Actions} actions=${actions} /></section>`}
+  `;
+}
+
+function Paused() {
+  const { game } = usePlay();
+  return html`
+    ${game.pause === "resuming" && html`<${Resuming} />`}
+    <${Notices} />
+    <${PausePhoto} />
+    <${Thumbnail} />
+  `;
 }
 
 function Now() {
-  const play = usePlay();
-  const { game, focus } = play;
+  const { game, focus } = usePlay();
   const action = focus.mode?.action;
-  if (action)
-    return html`<${Targets} action=${action} onChosen=${(target) => take(play, action, { target })} />`;
-  if (game.pause)
-    return html`${game.pause === "resuming" && html`<${Resuming} />`}<${Notices} /><${PausePhoto} /><${Thumbnail} />`;
-  const forTheGame = actionsOf(game, null, false);
+  if (action) return html`<${Targets} action=${action} />`;
+  if (game.pause) return html`<${Paused} />`;
+  // Whoever taps a piece that is not the one to act wants its ranges, more than the orders.
+  const ordersFirst = !focus.selected || (focus.selected.active && !focus.other);
   return html`
     ${game.prompt && html`<${Prompt} prompt=${game.prompt} />`}
     <${SoFar} lines=${game.so_far} />
@@ -70,8 +90,9 @@ function Now() {
     <${Questions} />
     <${Notices} />
     <${DangerKey} />
-    ${forTheGame.length > 0 && html`<section><${Actions} actions=${forTheGame} /></section>`}
+    ${ordersFirst && html`<${Orders} />`}
     <${Selection} />
+    ${!ordersFirst && html`<${Orders} />`}
   `;
 }
 

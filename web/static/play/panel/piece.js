@@ -34,19 +34,24 @@ export function Badges({ piece }) {
 
 /** `back` is the verdict the other way, which says whether the enemy has spotted this piece. */
 export function VerdictBadges({ verdict, back }) {
+  const { game } = usePlay();
   const either = (key) => verdict[key] || back?.[key];
+  // Where there is a danger map, being spotted is the news. Elsewhere it is usual, and its lack is.
+  const spotted = game.has_danger_map && either("spotted");
+  const unspotted = !game.has_danger_map && verdict.spotted === false && verdict.sight !== "blocked";
   return html`
     <span class="badges">
       <${Badge} text=${SIGHT[verdict.sight]} tone=${verdict.sight === "blocked" ? "plain" : "accent"} />
       ${verdict.sight !== "blocked" && COVER[verdict.cover] && html`<${Badge} text=${COVER[verdict.cover]} />`}
-      ${either("spotted") && html`<${Badge} text="spotted" tone="danger" />`}
+      ${spotted && html`<${Badge} text="spotted" tone="danger" />`}
+      ${unspotted && html`<${Badge} text="not spotted" tone="warning" />`}
       ${either("too_close") && html`<${Badge} text="too close to call" tone="warning" />`}
       ${either("overruled") && html`<${Badge} text="overruled" tone="warning" />`}
     </span>
   `;
 }
 
-function Enemies({ piece }) {
+export function Enemies({ piece }) {
   const { game, measured, focus, looks, units } = usePlay();
   const { verdicts = [], back = [] } = measured.data ?? {};
   const pairs = verdicts.map((verdict, n) => ({
@@ -83,7 +88,7 @@ function Enemies({ piece }) {
   );
 }
 
-export function PieceCard({ piece }) {
+export function PieceCard({ piece, children }) {
   const { game, focus, looks, units, umpire, openSheet } = usePlay();
   // A line is about two pieces, and its reason is in their verdict.
   const own = game.marks.filter((mark) => mark.piece === piece.name && mark.kind !== "line");
@@ -111,7 +116,7 @@ export function PieceCard({ piece }) {
         ${free && piece.start && html`<button class="choice" onClick=${enter("redraw")}>Redraw the path</button>`}
         ${free && !piece.place && !piece.out && html`<button class="choice" onClick=${enter("place")}>Put it on the board</button>`}
       <//>
+      ${children}
     </section>
-    <${Enemies} piece=${piece} />
   `;
 }

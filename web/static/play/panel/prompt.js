@@ -1,7 +1,7 @@
 // A question that holds up the game. Its text is the headline; here are its reason and its answers.
 import { html } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
-import { Choice, Odds } from "./actions.js";
+import { Choice, Odds, take } from "./actions.js";
 import { Dice } from "./dice.js";
 import { Lines } from "./log.js";
 
@@ -33,12 +33,15 @@ export const SoFar = ({ lines }) =>
     <${Lines} lines=${[...lines].reverse()} />
   </section>`;
 
-export function Targets({ action, onChosen }) {
-  const { units } = usePlay();
-  const option = ({ id, ...rest }) => html`<${Choice} key=${id} ...${rest} onClick=${() => onChosen(id)} />`;
+export function Targets({ action }) {
+  const play = usePlay();
+  const { units } = play;
+  const option = ({ id, ...rest }) =>
+    html`<${Choice} key=${id} ...${rest} onClick=${() => take(play, action, { target: id })} />`;
   return html`
     <section class="ask stack" aria-label=${units.say(action.label)}>
-      <p>${units.say(action.why || action.label)}</p>
+      <h2 class="caption">${units.say(action.label)}</h2>
+      ${action.why && html`<p class="small">${units.say(action.why)}</p>`}
       <${Odds} odds=${action.odds} />
       ${action.targets.length > 0 && html`<div class="choices">${action.targets.map(option)}</div>`}
     </section>

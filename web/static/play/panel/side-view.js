@@ -1,9 +1,9 @@
 // The table cut along the line between two pieces. Heights are stretched to be seen.
 import { html } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
-import { areaPath, clamp, linePath } from "../geometry.js";
+import { areaPath, clamp } from "../geometry.js";
 
-const [WIDTH, HEIGHT, FLOOR, MARGIN] = [300, 116, 96, 16];
+const [WIDTH, HEIGHT, FLOOR, MARGIN] = [300, 92, 86, 16];
 const LETTER_WIDTH = 6;
 
 export function SideView({ view, one, other, verdict }) {
@@ -49,17 +49,10 @@ export function SideView({ view, one, other, verdict }) {
     >
       ${[...stretches].sort((a, b) => b.height - a.height).map(block)}
       <path class="gaze" d=${areaPath([[eye, [x(length), y(target.top)], [x(length), y(target.feet)]]])} />
-      <path
-        class="floor"
-        d=${linePath([
-          [0, FLOOR],
-          [WIDTH, FLOOR],
-        ])}
-      />
+      <path class="floor" d="M0 ${FLOOR}H${WIDTH}" />
       ${figure(one, 0, observer)} ${figure(other, length, target)}
       ${named && html`<text x=${clamp(x((named.start + named.end) / 2), half, WIDTH - half)} y="13" text-anchor="middle">${caption}</text>`}
-      <text x="6" y=${HEIGHT - 5}>${one.name}</text>
-      <text x=${WIDTH - 6} y=${HEIGHT - 5} text-anchor="end">${other.name}</text>
     </svg>
+    <p class="ends"><span>${one.name}</span><span>${other.name}</span></p>
   `;
 }
