@@ -24,7 +24,7 @@ def test_an_unpaired_device_gets_nothing_from_any_route(dashboard):
 
 def test_a_player_can_only_look(dashboard, player):
     for method, path in guarded_routes(dashboard.app):
-        if path not in OPEN_TO_PLAYERS and not path.startswith(("/api/replay", "/api/report")):
+        if path not in OPEN_TO_PLAYERS and not path.startswith(("/api/replay", "/api/battle-report")):
             assert player.open(path, method=method, json={}).status_code == 403, path
     view = player.get("/api/view")
     assert (view.json["role"], view.json["game"]["actions"]) == ("player", [])

@@ -1,0 +1,42 @@
+"""Feeds the live loop by hand with frames of the simulated table."""
+
+import queue
+
+from tableumpire.guide.host import Optics
+from vision.frames import Frame, Health
+
+
+class Filming:
+    """A camera whose clock runs only when the test lets it, so that a slow machine changes nothing."""
+
+    name, trouble, health = "test camera", None, Health(rate=10)
+
+    def __init__(self, umpire, table):
+        self.table, self._seconds = table, 0.0
+        self._frames, self._reading = queue.Queue(1), False
+        umpire.use_source(self, Optics(lens=table.lens))
+
+    def read(self, timeout):
+        if self._reading:
+            self._frames.task_done()
+        try:
+            frame = self._frames.get(timeout=timeout)
+        except queue.Empty:
+            frame = None
+        self._reading = frame is not None
+        return frame
+
+    def close(self):
+        pass
+
+    def show(self, image):
+        self._seconds += 0.1
+        self._frames.put(Frame(image, self._seconds))
+        self._frames.join()
+
+    def watch(self, seconds=1.5):
+        """Until the hands have gone, and that much longer."""
+        while self.table.busy:
+            self.show(self.table.draw(self._seconds))
+        for _ in range(round(seconds * 10)):
+            self.show(self.table.draw(self._seconds))
