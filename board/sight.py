@@ -77,15 +77,19 @@ class _Screens:
     edges: Floats  # (4, e) x0, y0, x1, y1
 
 
+@lru_cache(maxsize=1024)
+def _edges(feature: Terrain) -> Floats:
+    """(e, 4) x0, y0, x1, y1, with the inside on the left."""
+    shape = shapely.geometry.polygon.orient(feature.shape)
+    rings = [shapely.get_coordinates(ring) for ring in (shape.exterior, *shape.interiors)]
+    return np.concatenate([np.hstack([ring[:-1], ring[1:]]) for ring in rings])
+
+
 @lru_cache(maxsize=8)
 def _screens(board: Board) -> _Screens:
     index = [n for n, each in enumerate(board.terrain) if each.kind in SOLID | WOODED and each.height > 0]
     features = [board.terrain[n] for n in index]
-    edges = []
-    for feature in features:
-        shape = shapely.geometry.polygon.orient(feature.shape)
-        rings = [shapely.get_coordinates(ring) for ring in (shape.exterior, *shape.interiors)]
-        edges.append(np.concatenate([np.hstack([ring[:-1], ring[1:]]) for ring in rings]))
+    edges = [_edges(feature) for feature in features]
     centres = np.array([(each[:, :2].min(0) + each[:, :2].max(0)) / 2 for each in edges]).reshape(-1, 2)
     return _Screens(
         feature=np.array(index, np.intp),
@@ -189,6 +193,12 @@ class _Wedges:
         (t0, v0), (t1, v1) = self._local(line[pair], x0, y0), self._local(line[pair], x1, y1)
         misses = ((v0 > t0 / 2) & (v1 > t1 / 2)) | ((v0 < -t0 / 2) & (v1 < -t1 / 2))
         meets = ~(misses | ((t0 > 1) & (t1 > 1)) | ((t0 <= 0) & (t1 <= 0)))
+        # What overtops the eye hides most where a ray enters it, so its far side need not be worked,
+        # unless it is woods that the target may stand in.
+        to_target = np.hypot(*(screens.centre[screen] - self.foot[line, :2]).T)
+        may_be_own = screens.wooded[screen] & (to_target <= screens.reach[screen] + self.width[line] / 2)
+        both_sides = may_be_own | (screens.height[screen] <= self.eye[line, 2])
+        meets &= both_sides[pair] | (v0 * t1 > v1 * t0)
         pair, t0, v0, t1, v1 = pair[meets], t0[meets, None], v0[meets, None], t1[meets, None], v1[meets, None]
         hidden = np.zeros((len(line), len(_COLUMNS)))
         if not len(pair):
@@ -199,7 +209,7 @@ class _Wedges:
             t = t0 + (t1 - t0) * left0 / (left0 - left1)
         entering = left0 > 0
         crosses = (entering != (left1 > 0)) & (t > 1e-9) & (t < 1 - 1e-9)
-        woods = screens.wooded[screen[pair]]
+        woods = screens.wooded[screen[pair]] & both_sides[pair]
         crosses[woods] &= ~_own_stretch(pair[woods], t[woods], crosses[woods], entering[woods])
 
         at = line[pair]
@@ -236,6 +246,17 @@ def _own_stretch(pair: Ints, t: Floats, crosses: Bools, entering: Bools) -> Bool
 
 def _group_starts(ordered: Ints) -> Ints:
     return np.flatnonzero(np.r_[True, np.diff(ordered) > 0])
+
+
+def length_within(feature: Terrain, starts: Floats, ends: Floats) -> Floats:
+    """How much of each line, from starts (n, 2) to ends (n, 2), lies in the feature."""
+    x0, y0, x1, y1 = _edges(feature).T
+    (x, y), (dx, dy) = starts.T[:, :, None], (ends - starts).T[:, :, None]
+    left0, left1 = dx * (y0 - y) - dy * (x0 - x), dx * (y1 - y) - dy * (x1 - x)  # (n, e)
+    # The endless line leaves as often as it enters: where it leaves, less where it enters, is what lies in.
+    sign = (left1 > 0).astype(float) - (left0 > 0)
+    t = ((x0 - x) * (y1 - y0) - (y0 - y) * (x1 - x0)) / np.where(sign != 0, left1 - left0, 1)
+    return np.asarray((sign * np.clip(t, 0, 1)).sum(1) * np.hypot(dx, dy)[:, 0])
 
 
 class Stretch(NamedTuple):

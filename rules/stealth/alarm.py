@@ -4,6 +4,7 @@ from board.fields import Point
 from rules.offers import Mark
 from rules.ruleset import ruleset_named
 from rules.ruling import Ruling
+from rules.state import Game
 from rules.stealth import handover
 from rules.stealth.keys import INFILTRATORS
 from rules.stealth.moving import make_move
@@ -13,10 +14,16 @@ from rules.stealth.scene import only_suspects, spotting_line, who
 from rules.stealth.watch import Spotting
 
 
-def is_seen(ruling: Ruling, spotting: Spotting, *, unannounced: bool = False) -> bool:
+def is_news(game: Game, spotting: Spotting) -> bool:
+    """A second glimpse in one turn adds nothing to the first."""
+    return not (only_suspects(game, spotting) and spotting.target in raid_of(game).glimpsed)
+
+
+def is_seen(ruling: Ruling, spotting: Spotting, *, walking: bool = False) -> bool:
     """The players settle a doubt, and have the last word on an alarm that they could not overrule before."""
     game, sentry = ruling.game, spotting.sentry
-    if spotting.spotted and (not unannounced or only_suspects(game, spotting)):
+    could_overrule = not walking and not game.pieces[spotting.target].out
+    if spotting.spotted and (could_overrule or only_suspects(game, spotting)):
         return True
     ghost = Mark(kind="ghost", points=(spotting.eye,), facing=spotting.facing, piece=sentry, tone="danger")
     if spotting.spotted:
@@ -27,14 +34,12 @@ def is_seen(ruling: Ruling, spotting: Spotting, *, unannounced: bool = False) ->
             "Spotted",
             "Not spotted",
         )
-    marks = [spotting_line(game, spotting).but(secret=False), *([ghost] if unannounced else [])]
+    marks = [spotting_line(game, spotting).but(secret=False), *([ghost] if walking else [])]
     return ruling.agree(text, yes, no, piece=sentry, why=spotting.why, marks=marks)
 
 
 def arouse_suspicion(ruling: Ruling, spotting: Spotting) -> None:
     raid, target = raid_of(ruling.game), spotting.target
-    if target in raid.glimpsed:
-        return
     change_raid(ruling, glimpsed={**raid.glimpsed, target: ruling.game.turn})
     make_noise(ruling, spotting.spot)
     ruling.reveal(spotting.sentry, f"{spotting.sentry} has seen something.")

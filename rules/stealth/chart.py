@@ -9,7 +9,7 @@ import shapely
 from board.fields import ROUNDING
 from board.ground import Board, Bools, Floats, Ints
 from board.ranges import Standing
-from board.sight import SightLines, sight_lines
+from board.sight import SightLines, length_within, sight_lines
 from board.terrain import WOODED
 from rules.stealth.options import Options
 
@@ -162,6 +162,16 @@ def _ranges(eyes: Poses, targets: Poses, gap: Floats) -> Floats:
     return np.asarray(np.maximum(0, gap - eyes.radius - targets.radius))
 
 
+def least_row(board: Board, targets: Poses) -> Ints:
+    """The concealment that each target has from every side."""
+    rows = np.full(len(targets.x), OPEN, np.intp)
+    for feature in board.terrain:
+        if feature.kind in WOODED:
+            inside = shapely.intersects_xy(feature.shape, targets.x, targets.y)
+            rows = np.maximum(rows, inside * (DEEP if feature.dense else EDGE))
+    return rows
+
+
 def _woods_rows(
     board: Board, options: Options, eyes: Poses, targets: Poses, rims: Floats
 ) -> tuple[Ints, Ints]:
@@ -173,8 +183,7 @@ def _woods_rows(
         inside = np.flatnonzero(shapely.intersects_xy(feature.shape, targets.x, targets.y))
         if not len(inside):
             continue
-        lines = shapely.linestrings(np.stack([np.c_[eyes.x[inside], eyes.y[inside]], rims[inside]], 1))
-        crossed = shapely.length(shapely.intersection(lines, feature.shape))
+        crossed = length_within(feature, np.c_[eyes.x[inside], eyes.y[inside]], rims[inside])
         row = np.where(crossed > options.woods_edge + ROUNDING, DEEP, EDGE) + feature.dense
         better = row > rows[inside]
         rows[inside[better]], woods[inside[better]] = row[better], index

@@ -15,7 +15,7 @@ from rules.stealth.hidden import reveal_those_seen
 from rules.stealth.keys import DEFENDERS, INFILTRATORS
 from rules.stealth.moving import make_move, moving_offers, shake_off
 from rules.stealth.options import options_of
-from rules.stealth.patrols import facing_after
+from rules.stealth.patrols import stance_after
 from rules.stealth.raid import Offer, change_raid, guide, next_turn, note_deed, offer, raid_of
 from rules.stealth.shooting import has_a_shot, in_sight, shoot, targets_of
 from rules.stealth.state import Opening
@@ -139,5 +139,5 @@ def _activate(ruling: Ruling, name: str, opening: Opening) -> bool:
         return False
     text = f"{name} moves {inches(length_of(path))}. {why}"
     ruling.log("move", text, name, path=path, secret=game.pieces[name].secret)
-    guide(ruling, name, game.stance_at(name, path[-1], facing_after(path, 0)), why, path)
+    guide(ruling, name, stance_after(game.board, path), why, path)
     return True

@@ -16,10 +16,10 @@ from rules.ruleset import ruleset_named
 from rules.ruling import Ruling
 from rules.scenario import Figure
 from rules.state import Game
+from rules.stealth.crowd import Crowd
 from rules.stealth.keys import DEFENDERS
 from rules.stealth.mission import objectives
 from rules.stealth.options import options_of
-from rules.stealth.patrols import Crowd
 from rules.stealth.raid import change_raid, raid_of
 from rules.stealth.shooting import COVERING, in_sight
 from rules.tape import tape_of
@@ -50,15 +50,17 @@ def _goal(game: Game, name: str) -> tuple[Point, str]:
     enemy = raid_of(game).last_seen or (table.width / 2, table.depth / 2)
     if aggression == "aggressive":
         return enemy, "Closes on where the enemy was last seen."
-    watched, what = enemy, "where the enemy was last seen"
+    watched, what = [enemy], "where the enemy was last seen"
     if aggression == "cautious" and objectives(game):
         objective = min(objectives(game), key=lambda each: each.shape.distance(shapely.Point(enemy)))
-        approach = objective.shape.buffer(game.figure(name).radius)
-        x, y = shapely.shortest_line(approach, shapely.Point(enemy)).coords[0]
-        watched, what = (x, y), objective.name
-    if cover := _nearest_cover(game, name, watched, enemy):
-        return cover, f"Takes cover that watches {what}."
-    return watched, f"Finds no cover that watches {what}, and goes there."
+        rim = objective.shape.buffer(game.figure(name).radius)
+        # The side that the enemy will come to; failing that, his own.
+        lines = [shapely.shortest_line(rim, shapely.Point(at)) for at in (enemy, game.place(name).point)]
+        watched, what = [(line.coords[0][0], line.coords[0][1]) for line in lines], objective.name
+    for point in watched:
+        if cover := _nearest_cover(game, name, point, enemy):
+            return cover, f"Takes cover that watches {what}."
+    return watched[0], f"Finds no cover that watches {what}, and goes there."
 
 
 def _nearest_cover(game: Game, name: str, watched: Point, enemy: Point) -> Point | None:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Literal
 
-import icepool
+import icepool  # type: ignore[import-untyped]
 
 from board.fields import ROUNDING
 from rules.offers import Chance, chance

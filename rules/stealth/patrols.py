@@ -1,26 +1,29 @@
 """Where each sentry goes next, and why."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-import shapely
-
-from board.fields import MM_PER_INCH, ROUNDING, Point
-from board.paths import Way, cut, length_of, points_along, shortest_path
+from board.fields import ROUNDING, Point
+from board.ground import Board
+from board.paths import Way, cut, length_of, shortest_path
 from board.pieces import Stance, bearing, turn_between
-from board.ranges import Standing, footprint, inches
+from board.ranges import inches
 from rules.caches import by_identity
+from rules.scenario import Scenario
 from rules.state import Game
+from rules.stealth.crowd import Crowd
 from rules.stealth.keys import DEFENDERS
-from rules.stealth.options import options_of
-from rules.stealth.raid import points_of, raid_of
-from rules.stealth.state import Noise, Patrol
+from rules.stealth.options import Options, options_of
+from rules.stealth.raid import raid_of
+from rules.stealth.state import Noise, Patrol, PatrolPoint
 
-# Goals in one move, when he carries on: points that lie within `arrival` of each other cost nothing to reach.
+# Goals in one move, when he carries on: points within `arrival` of each other cost nothing to reach.
 _MOST_GOALS = 20
+# A shorter walk is none.
+_SHUFFLE = 0.02
 
 
 class SentryMove(NamedTuple):
@@ -35,72 +38,56 @@ class SentryMove(NamedTuple):
         return len(self.path) > 1 or abs(turn_between(post.facing, self.stance.facing)) > 0.01
 
 
-class Crowd:
-    """The pieces on the table, which a ruled move may pass but not end on."""
+class _Milestone(NamedTuple):
+    """What holds once he has walked so far."""
 
-    def __init__(self, game: Game) -> None:
-        self._standings = {name: game.standing(name) for name in game.on_table()}
-        self._names = list(self._standings)
-        circles = [(*s.stance.point, math.hypot(*s.piece.base) / 2) for s in self._standings.values()]
-        self._circles = np.array(circles, float).reshape(-1, 3)
-        self._die_radius = game.scenario.table.die_mm / MM_PER_INCH / 2
+    walked: float
+    patrol: Patrol
+    reached: tuple[int, ...]
 
-    def move(self, name: str, to: Stance) -> None:
-        self._standings[name] = Standing(self._standings[name].piece, to)
-        self._circles[self._names.index(name), :2] = to.point
 
-    def stop_short(self, name: str, path: Way, dice: Iterable[Point] = ()) -> tuple[Way, str | None]:
-        """As much of the path as ends clear of the others and those dice, and what was in the way."""
-        dice = list(dice)
-        in_the_way = self._under(name, path[-1], dice)
-        if in_the_way is None or len(path) < 2:
-            return path, None
-        points = points_along(path, 0.01)
-        walked = np.r_[0, np.cumsum(np.hypot(*np.diff(points, axis=0).T))]
-        spots, radius = shapely.points(points), self._standings[name].piece.radius
-        clear = np.ones(len(points), bool)
-        for _, shape, grown in self._near(name, path[-1], walked[-1], dice):
-            clear &= shapely.distance(spots, shape) >= radius + grown - ROUNDING
-        return cut(path, float(walked[clear].max(initial=0))), in_the_way
+class _Plan(NamedTuple):
+    """A patroller's move on an empty table."""
 
-    def _under(self, name: str, point: Point, dice: list[Point]) -> str | None:
-        radius = self._standings[name].piece.radius
-        for other, shape, grown in self._near(name, point, 0, dice):
-            if shapely.distance(shape, shapely.Point(point)) < radius + grown - ROUNDING:
-                return other
-        return None
-
-    def _near(
-        self, name: str, point: Point, within: float, dice: list[Point]
-    ) -> list[tuple[str, shapely.Geometry, float]]:
-        x, y, reach = self._circles.T
-        within += self._standings[name].piece.radius
-        near = np.flatnonzero(np.hypot(x - point[0], y - point[1]) < within + reach).tolist()
-        others = [self._names[n] for n in near if self._names[n] != name]
-        pieces = [(other, *footprint(self._standings[other])) for other in others]
-        close = [die for die in dice if math.dist(die, point) < within + self._die_radius]
-        return [*pieces, *(("a die", shapely.Point(die), self._die_radius) for die in close)]
+    path: Way
+    why: str
+    milestones: tuple[_Milestone, ...]  # the start, and each goal that he comes to
+    other_dice: tuple[Point, ...] = ()  # those that are not his goals
 
 
 @by_identity
 def next_moves(game: Game) -> tuple[SentryMove, ...]:
     """In order: each sentry finds the earlier ones where they have got to."""
-    crowd, moves = Crowd(game), []
+    raid, options, crowd, moves = raid_of(game), options_of(game.scenario), Crowd(game), []
     for name in game.on_table(DEFENDERS):
-        move = _Walk(game, name).plan(crowd) if game.figure(name).patrols else _keep_post(game, name)
+        post = game.place(name)
+        if not game.figure(name).patrols:
+            move = _keep_post(name, post, raid.noises, options)
+        elif name not in raid.patrols:
+            move = SentryMove(name, (post.point,), post, "Waits: his route has not been rolled.")
+        else:
+            plan = _planner(game.scenario)(raid.points, raid.noises, name, post.point, raid.patrols[name])
+            move = _follow(game, name, plan, crowd)
         crowd.move(name, move.stance)
         moves.append(move)
     return tuple(moves)
 
 
-def facing_after(path: Way, before: float) -> float:
-    return bearing(path[-2], path[-1]) if len(path) > 1 else before
+@by_identity
+def _planner(scenario: Scenario) -> Callable[..., _Plan]:
+    """Plans are remembered, so that an infiltrator's move costs no path-finding."""
+    return lru_cache(maxsize=2048)(lambda *given: _Walk(scenario, *given).plan())
 
 
-def _keep_post(game: Game, name: str) -> SentryMove:
-    options, post = options_of(game.scenario), game.place(name)
+@lru_cache(maxsize=4096)
+def stance_after(board: Board, path: Way) -> Stance:
+    """He faces the way he last walked."""
+    return board.stance(*path[-1], bearing(path[-2], path[-1]))
+
+
+def _keep_post(name: str, post: Stance, noises: tuple[Noise, ...], options: Options) -> SentryMove:
     reach = min(options.chart.open[1], options.hearing or math.inf)
-    gaps = {noise: math.dist(post.point, noise.at) for noise in raid_of(game).noises}
+    gaps = {noise: math.dist(post.point, noise.at) for noise in noises}
     noise = _nearest({noise: gap for noise, gap in gaps.items() if ROUNDING < gap <= reach + ROUNDING})
     if noise is None:
         return SentryMove(name, (post.point,), post, "Holds his post.")
@@ -113,74 +100,72 @@ def _nearest(gaps: dict[Noise, float]) -> Noise | None:
     return min(gaps, key=lambda noise: (round(gaps[noise], 6), -noise.number), default=None)
 
 
+def _follow(game: Game, name: str, plan: _Plan, crowd: Crowd) -> SentryMove:
+    path, in_the_way = crowd.stop_short(name, plan.path, plan.other_dice)
+    first, last = plan.milestones[0], plan.milestones[-1]
+    if in_the_way:
+        walked, ending = length_of(path), f", and stops short of {in_the_way}"
+        # He is as near to a noise as he can stand; and to a point, once he cannot take another step.
+        if first.patrol.noise is None and walked > _SHUFFLE:
+            last = [each for each in plan.milestones if each.walked <= walked + ROUNDING][-1]
+    elif last is first:
+        ending = ""
+    else:
+        ending = (
+            ", and arrives" if length_of(path) <= plan.milestones[1].walked else ", arrives and carries on"
+        )
+    stance = stance_after(game.board, path) if len(path) > 1 else game.place(name)
+    return SentryMove(name, path, stance, f"{plan.why}{ending}.", last.patrol, last.reached)
+
+
 class _Walk:
-    """One patroller's move, goal by goal."""
+    """Works out a plan, goal by goal."""
 
-    def __init__(self, game: Game, name: str) -> None:
-        self.game, self.name, self.options = game, name, options_of(game.scenario)
-        self.points, self.noises = points_of(game), raid_of(game).noises
-        self.patrol = raid_of(game).patrols.get(name)
-        self.start = game.place(name)
-        self.path: Way = (self.start.point,)
-        self.reached: list[int] = []
+    def __init__(
+        self,
+        scenario: Scenario,
+        points: tuple[PatrolPoint, ...],
+        noises: tuple[Noise, ...],
+        name: str,
+        start: Point,
+        patrol: Patrol,
+    ) -> None:
+        self.board, self.figure, self.options = scenario.board, scenario.roster[name], options_of(scenario)
+        self.points, self.noises = {point.number: point.at for point in points}, noises
+        self.patrol = patrol
+        self.path: Way = (start,)
+        self.reached: tuple[int, ...] = ()
 
-    def plan(self, crowd: Crowd) -> SentryMove:
-        if self.patrol is None:
-            return self._move("Waits: his route has not been rolled.")
+    def plan(self) -> _Plan:
         self._pass_points()
         noise, why = self._choose_noise()
         goal = noise.at if noise else self._point()
+        goals: list[Point] = []
+        milestones = [self._milestone()]
         if goal is None:
-            return self._move("Waits: no point of his route is on the table.")
-        left = self.options.move_of(self.game.figure(self.name))
-        # For each goal that he comes to: the inches walked by then, his orders, and the noises reached.
-        marks = [(0.0, self.patrol, list(self.reached))]
-        goals = [goal]
-        while len(goals) < _MOST_GOALS:
-            leg = self._leg(goals[-1])
+            return _Plan(self.path, "Waits: no point of his route is on the table", tuple(milestones))
+        left = self.options.move_of(self.figure)
+        while goal and len(goals) < _MOST_GOALS:
+            goals.append(goal)
+            leg = self._leg(goal)
             self.path += cut(leg, left)[1:]
             left -= length_of(leg)
             if left < -ROUNDING:
                 break
-            why += self._arrive(noise)
-            marks.append((length_of(self.path), self.patrol, list(self.reached)))
-            noise, goal = None, self._point()
-            if not self.options.carry_on or left <= ROUNDING or goal in (None, goals[-1]):
-                break
-            assert goal
-            goals.append(goal)
-            why += " and carries on"
-        return self._end_clear(crowd, goals, marks, why)
+            self._arrive()
+            milestones.append(self._milestone())
+            goal = self._point() if self.options.carry_on and left > ROUNDING else None
+        dice = (*self.points.values(), *(each.at for each in self.noises))
+        return _Plan(self.path, why, tuple(milestones), tuple(at for at in dice if at not in goals))
 
-    def _end_clear(
-        self, crowd: Crowd, goals: list[Point], marks: list[tuple[float, Patrol, list[int]]], why: str
-    ) -> SentryMove:
-        dice = [at for at in (*self.points.values(), *(noise.at for noise in self.noises)) if at not in goals]
-        self.path, in_the_way = crowd.stop_short(self.name, self.path, dice)
-        if in_the_way is None:
-            return self._move(f"{why}.")
-        walked = length_of(self.path)
-        # He is as near as he can stand to a noise, and to a point if he cannot take another step towards it.
-        if marks[0][1].noise is None and walked > 0.02:
-            _, self.patrol, self.reached = [mark for mark in marks if mark[0] <= walked + ROUNDING][-1]
-        return self._move(f"{why.split(', arrives')[0]}, and stops short of {in_the_way}.")
-
-    def _move(self, why: str) -> SentryMove:
-        end = self.start
-        if len(self.path) > 1:
-            end = self.game.stance_at(self.name, self.path[-1], facing_after(self.path, end.facing))
-        return SentryMove(self.name, self.path, end, why, self.patrol, tuple(self.reached))
-
-    def _number(self) -> int:
-        assert self.patrol
-        return self.patrol.route[self.patrol.leg]
+    def _milestone(self) -> _Milestone:
+        return _Milestone(length_of(self.path), self.patrol, self.reached)
 
     def _point(self) -> Point | None:
-        return self.points.get(self._number())
+        return self.points.get(self.patrol.route[self.patrol.leg])
 
     def _take_next_point(self) -> None:
-        """Skips any that is not on the table."""
-        assert self.patrol
+        """Passes by any that is not on the table."""
         for _ in self.patrol.route:
             self.patrol = self.patrol.but(leg=(self.patrol.leg + 1) % len(self.patrol.route))
             if self._point():
@@ -188,7 +173,6 @@ class _Walk:
 
     def _pass_points(self) -> None:
         """One who starts at his point goes on to the next."""
-        assert self.patrol
         for _ in self.patrol.route:
             point = self._point()
             if point and not self._is_at(point):
@@ -198,17 +182,15 @@ class _Walk:
     def _is_at(self, goal: Point) -> bool:
         return length_of(self._leg(goal)) <= 1e-4
 
-    def _arrive(self, noise: Noise | None) -> str:
-        assert self.patrol
-        if noise:
-            self.reached.append(noise.number)
-            self.patrol = self.patrol.but(noise=None)
-        else:
+    def _arrive(self) -> None:
+        if self.patrol.noise is None:
             self._take_next_point()
-        return ", arrives"
+        else:
+            self.reached += (self.patrol.noise,)
+            self.patrol = self.patrol.but(noise=None)
 
     def _way(self, goal: Point) -> Way:
-        return shortest_path(self.game.board, self.path[-1], goal, self.game.figure(self.name).radius)
+        return shortest_path(self.board, self.path[-1], goal, self.figure.radius)
 
     def _leg(self, goal: Point) -> Way:
         """From where he has got to, until his centre is `arrival` from the goal or as near as it can be."""
@@ -217,24 +199,22 @@ class _Walk:
 
     def _distance(self, goal: Point) -> float:
         if not self.options.noise_by_path:
-            return math.dist(self.start.point, goal)
+            return math.dist(self.path[0], goal)
         way = self._way(goal)
         return length_of(way) + math.dist(way[-1], goal)
 
     def _choose_noise(self) -> tuple[Noise | None, str]:
         """The noise that he makes for, if any, and the reason for his goal either way."""
-        assert self.patrol
         while True:
             noise, why = self._loudest([each for each in self.noises if each.number not in self.reached])
             if noise is None or not self._is_at(noise.at):
                 self.patrol = self.patrol.but(noise=noise.number if noise else None)
                 return noise, why
-            self.reached.append(noise.number)
+            self.reached += (noise.number,)
 
     def _loudest(self, noises: list[Noise]) -> tuple[Noise | None, str]:
-        assert self.patrol
         gaps = {noise: self._distance(noise.at) for noise in noises}
-        if lure := _nearest({noise: gap for noise, gap in gaps.items() if noise.lures == self.name}):
+        if lure := _nearest({noise: gap for noise, gap in gaps.items() if noise.lures == self.figure.name}):
             return lure, f"Goes to the distraction {inches(gaps[lure])} away"
         hearing = self.options.hearing or math.inf
         heard = {noise: gap for noise, gap in gaps.items() if gap <= hearing + ROUNDING}
@@ -246,7 +226,9 @@ class _Walk:
             return kept, f"Keeps on towards the noise, {inches(gaps[kept])} away"
         point, noise = self._point(), _nearest(heard)
         to_point = self._distance(point) if point else math.inf
-        on_route = f"point {self._number()} ({inches(to_point)})" if point else "his route"
+        on_route = (
+            f"point {self.patrol.route[self.patrol.leg]} ({inches(to_point)})" if point else "his route"
+        )
         if noise is None:
             return None, f"Patrols towards {on_route}"
         pull: float = getattr(self.options.noise_pull, self.options.aggression)
@@ -259,13 +241,11 @@ class _Walk:
 def _length_to_circle(path: Way, centre: Point, radius: float) -> float:
     """How far along the path it first comes within `radius` of the centre; its whole length if never."""
     walked = 0.0
-    for start, end in pairwise(path):
-        step, gap = math.dist(start, end), math.dist(start, centre)
+    for (x, y), end in pairwise(path):
+        step, gap = math.dist((x, y), end), math.dist((x, y), centre)
         if gap <= radius + ROUNDING:
             return walked
-        along = (
-            (centre[0] - start[0]) * (end[0] - start[0]) + (centre[1] - start[1]) * (end[1] - start[1])
-        ) / step
+        along = ((centre[0] - x) * (end[0] - x) + (centre[1] - y) * (end[1] - y)) / step
         half_chord_squared = radius**2 - (gap**2 - along**2)
         if radius > 0 and half_chord_squared >= 0 and 0 <= along - math.sqrt(half_chord_squared) <= step:
             return walked + along - math.sqrt(half_chord_squared)

@@ -201,21 +201,27 @@ def piece_notes(game: Game) -> dict[str, PieceNote]:
     }
 
 
-def stealth_scene(game: Game) -> Scene:
-    seen = list(spotting_notices(game))
-    alarming = [notice for notice in seen if notice.tone == "danger" and not notice.secret]
-    phase, headline = "Infiltrators' turn", f"Move your figures to {mission.aim(game)}, then end the turn."
+def _alarming(game: Game) -> Spotting | None:
+    known = (each for each in spottings_now(game) if not game.pieces[each.sentry].secret)
+    return next((each for each in known if _tone(game, each) == "danger"), None)
+
+
+def _stealth_headline(game: Game) -> str:
     if defenders_are_moving(game):
-        phase, headline = "Sentries' turn", "Move each sentry as shown."
-    elif alarming:
-        name = str(alarming[0].piece)
-        cure = "Move him elsewhere, or confirm" if game.pieces[name].move else "Ending the turn will"
-        headline = f"{name} is seen. {cure} {'to ' if game.pieces[name].move else ''}raise the alarm."
+        return "Move each sentry as shown."
+    if (spotting := _alarming(game)) is None:
+        return f"Move your figures to {mission.aim(game)}, then end the turn."
+    if game.pieces[spotting.target].move:
+        return f"{spotting.target} would be seen. Move him elsewhere, or confirm and raise the alarm."
+    return f"{who(game, spotting)} is seen. Ending the turn will raise the alarm."
+
+
+def stealth_scene(game: Game) -> Scene:
     return Scene(
-        phase=phase,
-        headline=headline,
-        tone="danger" if alarming else "plain",
-        notices=(*seen, *_move_notices(game), *_forecast(game)),
+        phase="Sentries' turn" if defenders_are_moving(game) else "Infiltrators' turn",
+        headline=_stealth_headline(game),
+        tone="danger" if _alarming(game) else "plain",
+        notices=(*spotting_notices(game), *_move_notices(game), *_forecast(game)),
         marks=(*watch_marks(game), *mission_marks(game)),
         pieces=piece_notes(game),
         has_danger_map=True,
@@ -244,12 +250,13 @@ def _combat_headline(game: Game) -> str:
 
 
 def combat_scene(game: Game) -> Scene:
+    theirs = defenders_are_moving(game) and raid_of(game).opening is None
     marks, last_seen = list(mission_marks(game)), raid_of(game).last_seen
     if last_seen:
         why = "Where the defenders last knew an enemy to be"
         marks.append(Mark(kind="spot", points=(last_seen,), label="last seen", why=why, secret=True))
     return Scene(
-        phase="Alarm: defenders' turn" if defenders_are_moving(game) else "Alarm: infiltrators' turn",
+        phase="Alarm: defenders' turn" if theirs else "Alarm: infiltrators' turn",
         headline=_combat_headline(game),
         tone="warning",
         notices=(

@@ -9,10 +9,11 @@ from rules.state import Game
 from rules.stealth import odds
 from rules.stealth.activations import SHAKEN, shaken
 from rules.stealth.chart import sight_in_doubt
+from rules.stealth.crowd import Crowd
 from rules.stealth.keys import DEFENDERS, INFILTRATORS
 from rules.stealth.mission import home_edge, on_edge
 from rules.stealth.options import options_of
-from rules.stealth.patrols import Crowd, facing_after
+from rules.stealth.patrols import stance_after
 from rules.stealth.raid import guide
 from rules.tape import tape_of
 
@@ -136,4 +137,4 @@ def _bail(ruling: Ruling, name: str) -> None:
     why = f"{name} bails {inches(length_of(path))} towards the {edge} edge."
     ruling.change_status(name, drop=SHAKEN)
     ruling.log("move", why, name, path=path, tone="warning")
-    guide(ruling, name, game.stance_at(name, path[-1], facing_after(path, here.facing)), why, path)
+    guide(ruling, name, stance_after(game.board, path) if len(path) > 1 else here, why, path)

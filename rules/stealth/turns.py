@@ -16,7 +16,7 @@ from rules.stealth.moving import make_move
 from rules.stealth.patrols import SentryMove, next_moves
 from rules.stealth.raid import change_raid, guide, next_turn, raid_of
 from rules.stealth.routes import roll_missing_routes
-from rules.stealth.scene import only_suspects
+from rules.stealth.scene import only_suspects, who
 from rules.stealth.sightings import going_of, spottings, spottings_next, spottings_now
 from rules.stealth.table_dice import lift_noises
 from rules.stealth.watch import Spotting
@@ -37,14 +37,28 @@ def confirm(ruling: Ruling, name: str) -> bool:
 
 
 def _heed(ruling: Ruling, found: Sequence[Spotting]) -> None:
+    alarming, unseen = _sift(ruling, found, walking=False)
+    for spotting in unseen:
+        _rule_unseen(ruling, spotting)
+    if alarming:
+        alarm.raise_for(ruling, alarming)
+
+
+def _sift(
+    ruling: Ruling, found: Sequence[Spotting], *, walking: bool
+) -> tuple[Spotting | None, list[Spotting]]:
+    """The first spotting that raises the alarm, and those before it that the players ruled out."""
+    unseen: list[Spotting] = []
     for spotting in found:
-        if not alarm.is_seen(ruling, spotting):
-            _rule_unseen(ruling, spotting)
+        if not alarm.is_news(ruling.game, spotting):
+            continue
+        if not alarm.is_seen(ruling, spotting, walking=walking):
+            unseen.append(spotting)
         elif only_suspects(ruling.game, spotting):
             alarm.arouse_suspicion(ruling, spotting)
         else:
-            alarm.raise_for(ruling, spotting)
-            return
+            return spotting, unseen
+    return None, unseen
 
 
 def _rule_unseen(ruling: Ruling, spotting: Spotting) -> None:
@@ -65,6 +79,8 @@ def end_turn(ruling: Ruling) -> None:
         _sentries_turn(ruling)
     if is_quiet(ruling):
         reveal_those_seen(ruling)
+        # One who was only glimpsed, on the players' word, may since have gone still.
+        ruling.change(overrulings=tuple(each for each in ruling.game.overrulings if not each.word.spotted))
         next_turn(ruling)
 
 
@@ -73,18 +89,12 @@ def _sentries_turn(ruling: Ruling) -> None:
     moves, found = next_moves(ruling.game), spottings_next(ruling.game)
     change_raid(ruling, noises=tuple(noise.but(fresh=False) for noise in raid_of(ruling.game).noises))
     for move in moves:
-        unseen = []
-        for spotting in sorted(
-            (each for each in found if each.sentry == move.name), key=lambda each: each.step
-        ):
-            if not alarm.is_seen(ruling, spotting, unannounced=True):
-                unseen.append(spotting)
-            elif only_suspects(ruling.game, spotting):
-                alarm.arouse_suspicion(ruling, spotting)
-            else:
-                _walk(ruling, _until(ruling, move, spotting))
-                alarm.raise_for(ruling, spotting)
-                return
+        his = sorted((each for each in found if each.sentry == move.name), key=lambda each: each.step)
+        alarming, unseen = _sift(ruling, his, walking=True)
+        if alarming:
+            _walk(ruling, _until(ruling, move, alarming))
+            alarm.raise_for(ruling, alarming)
+            return
         _walk(ruling, move)
         for spotting in unseen:
             _rule_unseen(ruling, spotting)
@@ -97,7 +107,7 @@ def _until(ruling: Ruling, move: SentryMove, spotting: Spotting) -> SentryMove:
         return move
     path = cut(move.path, shapely.LineString(move.path).project(shapely.Point(spotting.eye)))
     stance = ruling.game.stance_at(move.name, path[-1], spotting.facing)
-    return move._replace(path=path, stance=stance, why=f"Stops where he spots {spotting.target}.")
+    return move._replace(path=path, stance=stance, why=f"Stops where he spots {who(ruling.game, spotting)}.")
 
 
 def _walk(ruling: Ruling, move: SentryMove) -> None:

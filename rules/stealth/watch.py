@@ -17,7 +17,7 @@ from board.ranges import Standing, inches
 from rules.commands import Overrule
 from rules.ruleset import SAFE, SAFE_IF_SNEAKING, SPOTTED
 from rules.scenario import Figure, Scenario
-from rules.stealth.chart import DEEP, EDGE, Doubts, Looks, Poses, look, weigh, worth_a_look
+from rules.stealth.chart import DEEP, EDGE, Doubts, Looks, Poses, least_row, look, weigh, worth_a_look
 from rules.stealth.options import Options, options_of
 
 Conduct = Literal["still", "sneaking", "moving", "firing", "lying"]
@@ -26,6 +26,7 @@ Conduct = Literal["still", "sneaking", "moving", "firing", "lying"]
 STEP = 0.5
 _SHOWN = {"clear": 1.0, "partial": 0.5, "blocked": 0.0}
 _REMEMBERED = 5000
+_EYES_AT_ONCE = 64
 
 
 class Going(NamedTuple):
@@ -124,18 +125,26 @@ class Watch:
         figure = self.roster[target.piece.name]
         still, moving = (np.array([_column(self.options, figure, column)]) for column in (0, 1))
         danger = np.full(len(points), SAFE, np.uint8)
-        # Eyes far apart go first: what they spot needs no look from the ones between.
-        steps = np.array([step for _, step in self.steps], np.intp)
-        rounds = np.select([steps % 12 == 0, steps % 4 == 0], [0, 1], 2)
-        for eyes in (self.eyes.take(rounds == each) for each in np.unique(rounds)):
-            left = np.flatnonzero(danger != SPOTTED)
-            furthest = np.where(danger[left] == SAFE, moving.max(), still.max())
-            eye, spot = worth_a_look(eyes, spots.take(left), furthest, self.options)
-            looks = look(self.board, self.options, eyes.take(eye), spots.take(left[spot]))
-            for column, grade in ((moving, SAFE_IF_SNEAKING), (still, SPOTTED)):
+        least_hidden = least_row(self.board, spots)
+        for column, grade in ((still, SPOTTED), (moving, SAFE_IF_SNEAKING)):
+            furthest = np.maximum.accumulate(column[0, ::-1])[::-1][least_hidden]
+            for eyes in self._batches():
+                left = np.flatnonzero(danger < grade)
+                eye, spot = worth_a_look(eyes, spots.take(left), furthest[left], self.options)
+                looks = look(self.board, self.options, eyes.take(eye), spots.take(left[spot]))
                 seen = (looks.range <= looks.limit(column) + ROUNDING) & (looks.beyond_arc <= ROUNDING)
                 danger[left[spot[seen]]] = grade
         return danger
+
+    def _batches(self) -> list[Poses]:
+        """Eyes far apart go first: what they spot needs no look from the ones between."""
+        steps = np.array([step for _, step in self.steps], np.intp)
+        rounds = np.select([steps % 12 == 0, steps % 4 == 0], [0, 1], 2)
+        return [
+            self.eyes.take(eyes[start : start + _EYES_AT_ONCE])
+            for eyes in (np.flatnonzero(rounds == each) for each in range(3))
+            for start in range(0, len(eyes), _EYES_AT_ONCE)
+        ]
 
 
 _poses_along = lru_cache(maxsize=4096)(poses_along)

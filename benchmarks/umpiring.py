@@ -1,0 +1,151 @@
+"""How long the rules take: all ranges, sight, spottings and next moves, and the danger map.
+
+    python benchmarks/umpiring.py
+
+Times are this process's own, on one core. Each cold figure comes from a table that no cache has met.
+"""
+
+import math
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+import click
+import numpy as np
+import shapely
+
+import tableumpire
+from board.ground import Floats
+from board.pieces import Stance
+from rules.commands import Act, Begin, Seen
+from rules.judge import judge, scene_of
+from rules.ruleset import ruleset_named
+from rules.scenario import Scenario
+from rules.scenario_file import load_scenario, scenario_from
+from rules.state import Game, new_game
+from rules.stealth.keys import INFILTRATORS
+from rules.tape import tape_of
+
+WIDTH, DEPTH = 72, 48
+FEATURES = 40
+# What a 1080p camera gives on a 3-foot table. It makes every look be weighed for doubt.
+ERROR = 0.03
+GRID = 72
+
+
+def _feature(random: Random, number: int) -> dict[str, object]:
+    """One to a cell of an 8 by 5 grid, so that they spread as a player would lay them."""
+    kind = ("woods", "building", "wall", "hill", "woods", "hedge", "ruin")[number % 7]
+    x, y = (
+        (number % 8 + random.uniform(0.3, 0.7)) * WIDTH / 8,
+        (number // 8 + random.uniform(0.3, 0.7)) * DEPTH / 5,
+    )
+    if kind in ("woods", "hill"):
+        shape = shapely.Point(x, y).buffer(random.uniform(2, 3), quad_segs=2)
+    else:
+        half = 0.15 if kind in ("wall", "hedge") else random.uniform(1.2, 2)
+        shape = shapely.box(x - 2.5, y - half, x + 2.5, y + half)
+    outline = shapely.affinity.rotate(shape, random.uniform(0, 180)).exterior.coords[:-1]
+    return {"name": f"{kind} {number}", "kind": kind, "outline": outline, "objective": number == 1}
+
+
+def crowded_raid(pieces: int, seed: int) -> Game:
+    """Half are infiltrators. Of the sentries, four in five patrol."""
+    random = Random(seed)
+    roster = []
+    for number in range(pieces):
+        at = [random.uniform(1, WIDTH - 1), random.uniform(1, DEPTH - 1)]
+        keys: dict[str, object] = {"side": "defenders" if number % 2 else INFILTRATORS}
+        if number % 2 and number % 5:
+            keys["route"] = random.sample([1, 2, 3], random.choice([2, 3]))
+        roster.append({"name": f"piece {number}", "at": at, "facing": random.uniform(0, 360), **keys})
+    scenario = scenario_from(
+        {
+            "ruleset": "stealth",
+            "table": {"width": WIDTH, "depth": DEPTH},
+            "terrain": [_feature(random, number) for number in range(FEATURES)],
+            "pieces": roster,
+            "patrol_points": [
+                {"number": n, "at": at} for n, at in enumerate([(36, 44), (58, 16), (14, 16)], 1)
+            ],
+            "noises": [{"at": [30, 20]}],
+        }
+    )
+    return started(scenario)
+
+
+def started(scenario: Scenario) -> Game:
+    """In the first turn, by a way that measures nothing, so that the caches stay cold."""
+    game, _ = judge(new_game(scenario), Begin())
+    assert game.raid
+    pieces = dict(game.pieces)
+    for name in game.on_table(INFILTRATORS):
+        pieces[name] = pieces[name].but(at=game.place(name)._replace(error=ERROR))
+    return game.but(turn=1, raid=game.raid.but(phase="stealth"), pieces=pieces)
+
+
+def milliseconds(work: Callable[..., object], *given: object) -> float:
+    start = time.process_time()
+    work(*given)
+    return 1000 * (time.process_time() - start)
+
+
+def umpire(game: Game) -> None:
+    tape_of(game)
+    scene_of(game)
+
+
+def after_moves(game: Game, count: int) -> list[float]:
+    """The camera sees one infiltrator after another move 4 inches. Each move is then taken back, untimed."""
+    random, times = Random(0), []
+    for name in game.on_table(INFILTRATORS)[:count]:
+        (x, y), way = game.place(name).point, random.uniform(0, math.tau)
+        to = Stance(
+            min(max(x + 4 * math.cos(way), 0), WIDTH), min(max(y + 4 * math.sin(way), 0), DEPTH), error=ERROR
+        )
+        times.append(milliseconds(lambda seen: umpire(judge(game, seen)[0]), Seen(piece=name, at=to)))
+        umpire(game.but())
+    return times
+
+
+def grid_of(game: Game) -> Floats:
+    shares, table = (np.arange(GRID) + 0.5) / GRID, game.scenario.table
+    return np.stack(np.meshgrid(shares * table.width, shares * table.depth), -1).reshape(-1, 2)
+
+
+def danger_map(game: Game, later: bool) -> float:
+    umpire(game)
+    names, points = game.on_table(INFILTRATORS)[:5], grid_of(game)
+    return statistics.median(
+        milliseconds(ruleset_named("stealth").danger, game, n, points, later) for n in names
+    )
+
+
+@click.command(help=__doc__)
+@click.option("--tables", default=7, help="Random tables of 100 pieces.")
+def main(tables: int) -> None:
+    raid = started(load_scenario(Path(tableumpire.__file__).parent / "samples" / "raid.toml"))
+    judge(raid, Act(action="end-turn"))  # loads the libraries
+    medians = {}
+    for pieces, count in ((100, tables), (1000, 3)):
+        cold, moved = [], []
+        for seed in range(count):
+            game = crowded_raid(pieces, pieces + seed)
+            cold.append(milliseconds(umpire, game))
+            moved += after_moves(game, 10 if pieces == 100 else 3)
+        medians[pieces] = statistics.median(cold), statistics.median(moved)
+        click.echo(
+            f"{pieces} pieces, {FEATURES} features: cold {medians[pieces][0]:.0f} ms (worst {max(cold):.0f}), "
+            f"after one move {medians[pieces][1]:.1f} ms (worst {max(moved):.1f})"
+        )
+    growth = [many / few for few, many in zip(medians[100], medians[1000], strict=True)]
+    click.echo(f"10× the pieces, 100× the pairs: cold {growth[0]:.0f}×, after one move {growth[1]:.0f}×")
+    for label, game in (("the sample raid", raid), ("100 pieces", crowded_raid(100, 0))):
+        now, later = danger_map(game, later=False), danger_map(game, later=True)
+        click.echo(f"danger map, {GRID}×{GRID}, {label}: now {now:.0f} ms, next move {later:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
