@@ -29,9 +29,14 @@ class Window:
         return np.asarray((beyond <= slack * self.px_per_inch).all(-1))
 
 
-def window_on(image: Image, camera: Camera, board: Board, region: Region | None, rim: float) -> Window | None:
-    """On the table, or on that region of it, with `rim` inches to spare. None if they do not meet."""
-    low, high, px_per_inch = _table_in_picture(camera, board)
+def window_on(
+    image: Image, camera: Camera, board: Board, region: Region | None, *, beyond: float, rim: float
+) -> Window | None:
+    """On the table, or on that region of it. None if they do not meet.
+
+    What is sought may lie `beyond` inches over the edge or above the ground, and needs `rim` inches round it.
+    """
+    low, high, px_per_inch = _table_in_picture(camera, board, beyond)
     if region is not None:
         low, high = np.maximum(low, region[:2]), np.minimum(high, region[2:])
     if (low >= high).any():
@@ -54,11 +59,10 @@ def scales(axes: Floats) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def _table_in_picture(camera: Camera, board: Board) -> tuple[Floats, Floats, float]:
+def _table_in_picture(camera: Camera, board: Board, beyond: float) -> tuple[Floats, Floats, float]:
     table, size = board.table, np.array(camera.size, float)
-    # Room for a tab that hangs over the edge, and for a tag on a tall model on the highest ground.
-    xs, ys = np.linspace(-2, table.width + 2, 9), np.linspace(-2, table.depth + 2, 9)
-    points = np.stack(np.meshgrid(xs, ys, [0, board.levels()[-1] + 2]), -1).reshape(-1, 3)
+    xs, ys = (np.linspace(-beyond, length + beyond, 9) for length in (table.width, table.depth))
+    points = np.stack(np.meshgrid(xs, ys, [0, board.levels()[-1] + beyond]), -1).reshape(-1, 3)
     pixels = camera.pixel_from_table(points)
     low, high = np.clip(pixels.min(0), 0, size), np.clip(pixels.max(0), 0, size)
     ahead = (points - camera.position) @ camera.camera_from_table[2] > 0

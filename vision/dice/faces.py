@@ -44,6 +44,19 @@ class Faces:
         turn = rotations(radians)
         return Faces(self.centres, self.axes @ turn, np.einsum("nji,nj->ni", turn, self.leans))
 
+    def and_backed_off(self, which: NDArray[np.bool_]) -> "Faces":
+        """These, and after them the chosen ones again, smaller and further from the side that shows.
+
+        A side as well lit as the top draws the networks towards it.
+        """
+        some = self[which]
+        away = -0.2 * some.leans / np.maximum(np.linalg.norm(some.leans, axis=1, keepdims=True), 0.2)
+        return Faces(
+            np.concatenate([self.centres, some.centres + np.einsum("nij,nj->ni", some.axes, away)]),
+            np.concatenate([self.axes, 0.9 * some.axes]),
+            np.concatenate([self.leans, some.leans]),
+        )
+
     def corrected(self, poses: Tensor) -> "Faces":
         centres = self.centres + np.einsum("nij,nj->ni", self.axes, poses[:, :2])
         moved = Faces(centres, self.axes * np.exp(poses[:, 2, None, None]), self.leans)

@@ -5,7 +5,6 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 Tensor = NDArray[np.float32]
@@ -30,6 +29,7 @@ def _layers(name: str) -> list[Layer]:
 def run(name: str, pictures: Tensor) -> Tensor:
     """From (n, height, width, inputs) to (n, rows, columns, outputs), without padding."""
     *hidden, last = _layers(name)
+    pictures = np.ascontiguousarray(pictures, np.float32)
     for layer in hidden:
         pictures = _convolve(pictures, layer)
         np.maximum(pictures, 0, out=pictures)
@@ -38,8 +38,15 @@ def run(name: str, pictures: Tensor) -> Tensor:
 
 def _convolve(pictures: Tensor, layer: Layer) -> Tensor:
     size, _, inputs, outputs = layer.weights.shape
-    windows = sliding_window_view(pictures, (size, size, inputs), (1, 2, 3))
-    windows = windows[:, :: layer.stride, :: layer.stride]
+    count, height, width, _ = pictures.shape
+    rows, columns = ((length - size) // layer.stride + 1 for length in (height, width))
+    by_picture, by_row, by_column, by_input = pictures.strides
+    windows = np.ndarray(
+        (count, rows, columns, size, size * inputs),
+        np.float32,
+        pictures,
+        strides=(by_picture, by_row * layer.stride, by_column * layer.stride, by_row, by_input),
+    )
     answers: Tensor = windows.reshape(-1, size * size * inputs) @ layer.weights.reshape(-1, outputs)
     answers += layer.bias
-    return answers.reshape(*windows.shape[:3], outputs)
+    return answers.reshape(count, rows, columns, outputs)

@@ -21,12 +21,18 @@ _MOST_SPOTS = 500
 # With no size given: the smallest die that is sought, in pixels and as a share of the picture.
 _SMALLEST_GUESS_PX = 14.0
 _MOST_SIDES_ACROSS = 120
-# Log odds of being a die: to get another look after each correction, and to be reported.
-_CORRECTIONS = (("aligner", -2.5), ("aligner", -2.0), ("reader", -3.0))
-_SURE_OF_DIE = 2.7
-# The aligner sees the base under a figure and the tree round a leaf; the reader sees fainter pips.
-_ALIGNERS_SAY = 0.35
+# Log odds of being a die: to go on after the aligner's looks, and after each of the reader's; to be reported;
+# and to need no further look.
+_HOPEFUL = -2.5
+_STILL_HOPEFUL = (-1.5, 0.0)
+_WORTH_ANOTHER_START = 1.5
+_SURE_OF_DIE = 3.0
+_PLAINLY_A_DIE = 6.0
+# Likewise the chance of a value.
 _SURE_OF_VALUE = 0.9
+_PLAIN_VALUE = 0.9995
+# The aligner sees the base under a figure and the tree round a leaf; the reader sees fainter pips.
+_ALIGNERS_SAY = 0.25
 # Two dice cannot be nearer than a side, so faces nearer than this are one.
 _SAME_DIE = 0.7
 
@@ -66,27 +72,48 @@ def read_dice(
         return []
     faces = faces_at(spots) if faces_at else _square_on(spots, side_px)
     faces = Faces(faces.centres / shrink, faces.axes / shrink, faces.leans)
-    for name, least in _CORRECTIONS:
-        if len(faces):
-            answers = _look(name, image, faces)
-            faces = faces.corrected(answers[:, POSE])[_log_odds(answers).max(1) > least]
-    return _one_for_each_place(_read(image, faces, shrink)) if len(faces) else []
+    dice = [
+        die._replace(x=die.x * shrink, y=die.y * shrink, side_px=die.side_px * shrink)
+        for die in _read(image, faces)
+    ]
+    return _one_for_each_place(dice)
+
+
+def _read(image: Image, faces: Faces) -> list[SeenDie]:
+    """Each look squares the faces up a little more. Only the doubtful ones get every look."""
+    for _ in range(2):
+        wide = _look("aligner", image, faces)
+        hopeful = _log_odds(wide).max(1) > _HOPEFUL
+        faces, wide = faces.corrected(wide[:, POSE])[hopeful], wide[hopeful]
+    plain, faces, wide = _sifted(image, faces, wide, _STILL_HOPEFUL[0])
+    again = _log_odds(wide).max(1) > _WORTH_ANOTHER_START
+    faces, wide = faces.and_backed_off(again), np.concatenate([wide, wide[again]])
+    more, faces, _ = _sifted(image, faces, wide, _STILL_HOPEFUL[1])
+    close, wide = _look("reader", image, faces, turns=4), _look("aligner", image, faces, turns=2)
+    return plain + more + _verdicts(faces, close, wide)
+
+
+def _sifted(image: Image, faces: Faces, wide: Tensor, least: float) -> tuple[list[SeenDie], Faces, Tensor]:
+    """One look by the reader: the plain dice, and the faces still in doubt with the aligner's answers."""
+    close = _look("reader", image, faces)
+    faces, odds = faces.corrected(close[:, POSE]), _joint_odds(close, wide).max(1)
+    plain = (odds > _PLAINLY_A_DIE) & (_value_chance(close) > _PLAIN_VALUE)
+    doubtful = ~plain & (odds > least)
+    return _verdicts(faces[plain], close[plain], wide[plain]), faces[doubtful], wide[doubtful]
 
 
 def _square_on(spots: Floats, side_px: float) -> Faces:
     return Faces(spots, np.tile(side_px * np.eye(2), (len(spots), 1, 1)), np.zeros_like(spots))
 
 
-def _look(name: str, image: Image, faces: Faces) -> Tensor:
-    stack = crops([image] * len(faces), faces, _VIEWS[name])
-    return network.run(name, crop_inputs(stack, faces.leans))[:, 0, 0]
-
-
-def _look_all_ways(name: str, image: Image, faces: Faces, turns: int) -> Tensor:
-    """The mean answer over that many turns of each face, which seldom share a mistake."""
+def _look(name: str, image: Image, faces: Faces, turns: int = 1) -> Tensor:
+    """The network's answers. The mean over several `turns` is surer, but tells nothing of the pose."""
+    if not len(faces):
+        return np.zeros((0, POSE.stop), np.float32)
     each = faces[np.repeat(np.arange(len(faces)), turns)]
-    answers = _look(name, image, each.turned(np.arange(len(each)) * 2 * np.pi / turns))
-    return np.asarray(answers.reshape(len(faces), turns, -1).mean(1))
+    each = each.turned(np.arange(len(each)) * 2 * np.pi / turns)
+    inputs = crop_inputs(crops([image] * len(each), each, _VIEWS[name]), each.leans)
+    return np.asarray(network.run(name, inputs).reshape(len(faces), turns, -1).mean(1))
 
 
 def _log_odds(answers: Tensor) -> Tensor:
@@ -95,22 +122,24 @@ def _log_odds(answers: Tensor) -> Tensor:
     return kinds[:, 1:] - kinds[:, :1]
 
 
-def _read(image: Image, faces: Faces, shrink: int) -> list[SeenDie]:
-    close, wide = _look_all_ways("reader", image, faces, 4), _look_all_ways("aligner", image, faces, 2)
-    odds = (1 - _ALIGNERS_SAY) * _log_odds(close) + _ALIGNERS_SAY * _log_odds(wide)
-    places = np.column_stack([faces.centres, scales(faces.axes)]) * shrink
+def _joint_odds(close: Tensor, wide: Tensor) -> Tensor:
+    return (1 - _ALIGNERS_SAY) * _log_odds(close) + _ALIGNERS_SAY * _log_odds(wide)
+
+
+def _value_chance(close: Tensor) -> Tensor:
+    scores = close[:, VALUE]
+    return np.asarray(1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1))
+
+
+def _verdicts(faces: Faces, close: Tensor, wide: Tensor) -> list[SeenDie]:
+    odds = _joint_odds(close, wide).tolist()
+    values = ((close[:, VALUE].argmax(1) + 1) * (_value_chance(close) > _SURE_OF_VALUE)).tolist()
+    places = np.column_stack([faces.centres, scales(faces.axes)]).tolist()
     return [
-        SeenDie("red" if red > green else "green", _value(scores), x, y, side, max(red, green))
-        for (red, green), scores, (x, y, side) in zip(
-            odds.tolist(), close[:, VALUE], places.tolist(), strict=True
-        )
+        SeenDie("red" if red > green else "green", value or None, x, y, side, max(red, green))
+        for (red, green), value, (x, y, side) in zip(odds, values, places, strict=True)
         if max(red, green) > _SURE_OF_DIE
     ]
-
-
-def _value(scores: Tensor) -> int | None:
-    chance = 1 / np.exp(scores - scores.max()).sum()
-    return int(scores.argmax()) + 1 if chance > _SURE_OF_VALUE else None
 
 
 def _one_for_each_place(dice: list[SeenDie]) -> list[SeenDie]:

@@ -11,7 +11,7 @@ from vision.readings import Image
 PX_PER_SIDE = 6
 # The network answers for every STRIDE pixels, from a square of FIELD pixels.
 STRIDE, FIELD = 4, 16
-_LEAST_LOG_ODDS = -3.5
+_LEAST_LOG_ODDS = -2.0
 # Taken a band at a time, a large picture stays in the processor's cache.
 _BAND_CELLS = 4096
 

@@ -22,7 +22,7 @@ _FOOTPRINT = 0.4 * np.array([(0, 0), (0, 0), (0, 0), (1, 0), (0, 1), (-1, 0), (0
 def find_dice(image: Image, camera: Camera, board: Board, region: Region | None = None) -> list[Die]:
     """The dice on the table; with `region`, those of which the top face's middle is in that box of pixels."""
     side = board.table.die_mm / MM_PER_INCH
-    window = window_on(image, camera, board, region, rim=1.8 * side)
+    window = window_on(image, camera, board, region, beyond=side, rim=1.5 * side)
     if window is None:
         return []
 

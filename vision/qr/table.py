@@ -32,8 +32,9 @@ def find_qr_pieces(
     roster = {piece.qr: piece for piece in pieces if piece.qr is not None}
     if not roster:
         return [], []
-    sizes = sorted(piece.tag_size for piece in roster.values())
-    window = window_on(image, camera, board, region, rim=sizes[-1])
+    largest = max(piece.tag_size for piece in roster.values())
+    beyond = max(piece.tag_behind + piece.tag_lift for piece in roster.values())
+    window = window_on(image, camera, board, region, beyond=beyond, rim=largest)
     if window is None:
         return [], []
     readings: dict[str, Reading] = {}
