@@ -12,6 +12,7 @@ PX_PER_SIDE = 6
 # The network answers for every STRIDE pixels, from a square of FIELD pixels.
 STRIDE, FIELD = 4, 16
 _LEAST_LOG_ODDS = -2.0
+_SAME_SPOT = 0.5  # sides
 # Taken a band at a time, a large picture stays in the processor's cache.
 _BAND_CELLS = 4096
 
@@ -22,13 +23,13 @@ def likely_spots(image: Image, side_px: float, most: int) -> Floats:
     small = halved(np.asarray(cv2.resize(image, (2 * size).tolist()), np.uint8))
     rim = FIELD // 2
     answers = _answers(np.asarray(cv2.copyMakeBorder(small, rim, rim, rim, rim, cv2.BORDER_REPLICATE)))
-    odds = np.ascontiguousarray(answers[..., 0])
-    # A cell need only beat the four beside it: touching dice can lie in cells that meet at a corner.
-    beside = cv2.dilate(odds, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
-    rows, columns = np.nonzero((odds > _LEAST_LOG_ODDS) & (odds == beside))
-    spots = np.stack([columns, rows], 1) * STRIDE + answers[rows, columns, 1:] * PX_PER_SIDE
-    likeliest = np.argsort(-odds[rows, columns], kind="stable")[:most]
-    return np.asarray(spots[likeliest] * image.shape[1::-1] / size - 0.5, float)
+    rows, columns = np.nonzero(answers[..., 0] > _LEAST_LOG_ODDS)
+    likeliest = np.argsort(-answers[rows, columns, 0], kind="stable")[: 3 * most]
+    spots = (np.stack([columns, rows], 1) * STRIDE + answers[rows, columns, 1:] * PX_PER_SIDE)[likeliest]
+    # Cells are merged by where they point, since touching dice lie in neighbouring cells.
+    places = spots @ [1, 1j]
+    repeats = np.tril(np.abs(places[:, None] - places) < _SAME_SPOT * PX_PER_SIDE, -1).any(1)
+    return np.asarray(spots[~repeats][:most] * image.shape[1::-1] / size - 0.5, float)
 
 
 def _answers(small: Image) -> network.Tensor:
