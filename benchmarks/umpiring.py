@@ -137,7 +137,7 @@ def main(tables: int) -> None:
             moved += after_moves(game, 10 if pieces == 100 else 3)
         medians[pieces] = statistics.median(cold), statistics.median(moved)
         click.echo(
-            f"{pieces} pieces, {FEATURES} features: cold {medians[pieces][0]:.0f} ms (worst {max(cold):.0f}), "
+            f"{pieces} pieces: cold {medians[pieces][0]:.0f} ms (worst {max(cold):.0f}), "
             f"after one move {medians[pieces][1]:.1f} ms (worst {max(moved):.1f})"
         )
     growth = [many / few for few, many in zip(medians[100], medians[1000], strict=True)]

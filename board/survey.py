@@ -45,5 +45,7 @@ _latest: WeakKeyDictionary[Board, Survey] = WeakKeyDictionary()
 
 def survey_of(board: Board, standings: Sequence[Standing]) -> Survey:
     """A survey that builds on the last one of this board."""
-    survey = _latest[board] = Survey(board, standings, _latest.get(board))
+    survey = _latest.get(board)
+    if survey is None or survey.standings != tuple(standings):
+        survey = _latest[board] = Survey(board, standings, survey)
     return survey

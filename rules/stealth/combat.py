@@ -48,12 +48,12 @@ def offers(game: Game) -> Iterator[Offer]:
             )
             yield offer(action, take_a_shot, name)
         yield from moving_offers(game, name)
-        yield from exits.exit_offers(game, name, _settle)
+    yield from exits.exit_offers(game, _settle)
 
 
 def _roll_opening(ruling: Ruling, side: str) -> Opening:
     why = "1 is a scurry, when all may move. 6 is a firefight, when all may shoot. Otherwise half do both."
-    (die,) = ruling.roll(f"Roll for the {side}' turn", why=why, odds=odds.opening_odds())
+    (die,) = ruling.roll(f"Roll for the {side}' turn.", why=why, odds=odds.opening_odds())
     opening = odds.opening_of(die)
     ruling.log("phase", f"The {side} roll {die}, {odds.OPENINGS[opening]}.")
     return opening

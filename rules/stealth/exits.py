@@ -1,6 +1,7 @@
 """Infiltrators leaving the table under the raid's own movement rules."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from board.fields import Point
 from board.paths import length_of
@@ -11,7 +12,7 @@ from rules.stealth import mission
 from rules.stealth.activations import faults_of
 from rules.stealth.keys import INFILTRATORS
 from rules.stealth.paces import DASH_DIE, walking_allowance, way_of
-from rules.stealth.raid import Offer, activation_of, offer
+from rules.stealth.raid import Offer, activation_of
 
 Confirm = Callable[[Ruling, str], object]
 
@@ -24,9 +25,11 @@ def _exit(game: Game, name: str, *, at_a_run: bool = False) -> Point | None:
     return mission.way_out(game, name, max(left, game.figure(name).radius) + GRACE)
 
 
-def exit_offers(game: Game, name: str, confirm: Confirm) -> Iterator[Offer]:
-    if edge := _exit(game, name, at_a_run=game.pieces[name].missing):
-        yield offer(mission.leave_action(game, name), _leave, name, edge, confirm)
+def exit_offers(game: Game, confirm: Confirm) -> Iterator[Offer]:
+    edges = {
+        name: _exit(game, name, at_a_run=game.pieces[name].missing) for name in game.on_table(INFILTRATORS)
+    }
+    return mission.leave_offers(game, edges, partial(_leave, confirm=confirm))
 
 
 def _leave(ruling: Ruling, name: str, edge: Point, confirm: Confirm) -> None:

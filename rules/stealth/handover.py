@@ -12,7 +12,7 @@ from rules.state import Game
 from rules.stealth import mission
 from rules.stealth.defenders import march, note_the_enemy
 from rules.stealth.keys import DEFENDERS, INFILTRATORS
-from rules.stealth.raid import Offer, offer
+from rules.stealth.raid import Offer
 from rules.stealth.scene import mission_marks
 
 if TYPE_CHECKING:
@@ -33,9 +33,8 @@ def skirmish() -> "Skirmish":
 def _offers(game: Game) -> Iterator[Offer]:
     acting = [name for name in skirmish().acting(game) if name in game.on_table(INFILTRATORS)]
     yield from mission.task_offers(game, acting, _settle)
-    for name in acting:
-        if edge := mission.way_out(game, name, game.figure(name).radius + _AT_THE_EDGE):
-            yield offer(mission.leave_action(game, name), _leave, name, edge)
+    edges = {name: mission.way_out(game, name, game.figure(name).radius + _AT_THE_EDGE) for name in acting}
+    yield from mission.leave_offers(game, edges, _leave)
 
 
 def _settle(ruling: Ruling, name: str) -> bool:

@@ -58,7 +58,7 @@ def offers(game: Game) -> Iterator[Offer]:
         if name in with_a_shot:
             action = Action(id="shoot", label="Open fire", piece=name, why="Any shot raises the alarm.")
             yield offer(action, _open_fire, name)
-        yield from exits.exit_offers(game, name, turns.confirm)
+    yield from exits.exit_offers(game, turns.confirm)
     yield from dice_offers(game)
     yield from _thrown_dice(game)
     yield offer(Action(id="alarm", label="Raise the alarm", minor=True), _raise_by_word)
@@ -174,7 +174,7 @@ def _distract(ruling: Ruling, name: str, point: Point) -> None:
     if not allowed(thrown := math.dist(here, point), options.distract_range):
         faults.append(f"throws {inches(thrown)}, and may throw {inches(options.distract_range)}")
     (die,) = ruling.roll(
-        f"Roll for {name}'s distraction",
+        f"Roll for {name}'s distraction.",
         piece=name,
         why=f"Under {options.distract_on}, the noise is where he stands. {in_words(name, faults)}".strip(),
         odds=odds.at_least(options.distract_on, "it lands there"),
@@ -243,7 +243,7 @@ def _kill(ruling: Ruling, name: str, sentry: str) -> None:
     score = options_of(ruling.game.scenario).kill_on
     why = f"He needs {score} or more. A failure raises the alarm."
     (die,) = ruling.roll(
-        f"Roll for {name}'s stealth kill", piece=name, why=why, odds=odds.at_least(score, "a silent kill")
+        f"Roll for {name}'s stealth kill.", piece=name, why=why, odds=odds.at_least(score, "a silent kill")
     )
     note_deed(ruling, name, "kill")
     if die < score:

@@ -87,7 +87,7 @@ def _try_task(ruling: Ruling, name: str, settle: Settle) -> None:
     score = options_of(ruling.game.scenario).task_on
     chances = odds.at_least(score, "the charge is set")
     (die,) = ruling.roll(
-        f"Roll for {name} to set the charge", piece=name, why=f"He needs {score} or more.", odds=chances
+        f"Roll for {name} to set the charge.", piece=name, why=f"He needs {score} or more.", odds=chances
     )
     change_raid(ruling, task_turn=ruling.game.turn)
     if die < score:
@@ -109,21 +109,34 @@ def way_out(game: Game, name: str, reach: float) -> Point | None:
     return None
 
 
-def leave_action(game: Game, name: str) -> Action:
-    """Kept in the menu until it is what the players are likely to want."""
+def leave_offers(
+    game: Game, edges: dict[str, Point | None], leave: Callable[[Ruling, str, Point], None]
+) -> Iterator[Offer]:
+    """`edges` gives where each could leave. It stays in the menu until the players are likely to want it."""
+    first = True
+    for name, edge in edges.items():
+        if edge is None:
+            continue
+        wanted = charges_are_set(game) or game.pieces[name].missing or _is_through(game, edge)
+        label = f"{name}: leave the table"
+        yield offer(
+            Action(id="leave", label=label, piece=name, primary=wanted and first, minor=not wanted),
+            leave,
+            name,
+            edge,
+        )
+        first = first and not wanted
+
+
+def _is_through(game: Game, at: Point) -> bool:
     table = game.scenario.table
-    across = (
-        table.distance_to_edge(*game.place(name).point, table.defenders_edge)
-        < min(table.width, table.depth) / 2
-    )
-    wanted = charges_are_set(game) or game.pieces[name].missing or (across and not objectives(game))
-    return Action(id="leave", label=f"{name}: leave the table", piece=name, primary=wanted, minor=not wanted)
+    return not objectives(game) and table.distance_to_edge(*at, table.defenders_edge) <= ROUNDING
 
 
 def take_off(ruling: Ruling, name: str, at: Point) -> None:
-    table = ruling.game.scenario.table
-    through = table.distance_to_edge(*at, table.defenders_edge) <= ROUNDING and not objectives(ruling.game)
-    ruling.remove(name, "got through" if through else "escaped", f"{name} leaves the table.")
+    ruling.remove(
+        name, "got through" if _is_through(ruling.game, at) else "escaped", f"{name} leaves the table."
+    )
 
 
 def decide(ruling: Ruling) -> None:

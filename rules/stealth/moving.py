@@ -13,7 +13,7 @@ from rules.stealth import odds
 from rules.stealth.activations import SHAKEN, faults_of, in_words, shaken, warn
 from rules.stealth.keys import DEFENDERS, MOST_MANEUVERS
 from rules.stealth.options import options_of
-from rules.stealth.paces import DASH_DIE, Stride, bogs_in, stride_of, walking_allowance
+from rules.stealth.paces import DASH_DIE, Stride, bogs_in, needs_a_dash, stride_of, walking_allowance
 from rules.stealth.raid import (
     Offer,
     activation_of,
@@ -53,10 +53,10 @@ def make_move(ruling: Ruling, name: str) -> Stride:
 
 def _settle_run(ruling: Ruling, name: str, stride: Stride) -> Stride:
     walk = walking_allowance(ruling.game, name)
-    if activation_of(ruling.game, name).dash is None:
+    if needs_a_dash(ruling.game, name, stride):
         why = f"He has gone {inches(stride.length)}. A run is {inches(walk)} and a die."
         chances = odds.dash_odds(stride.length - GRACE - walk)
-        (die,) = ruling.roll(f"Roll for {name}'s run", (DASH_DIE,), piece=name, why=why, odds=chances)
+        (die,) = ruling.roll(f"Roll for {name}'s run.", (DASH_DIE,), piece=name, why=why, odds=chances)
         change_activation(ruling, name, pace="run", dash=die)
         stride = stride_of(ruling.game, name)
     if allowed(stride.length, stride.allowance):
@@ -77,7 +77,7 @@ def _test_for_bogging(ruling: Ruling, name: str, stride: Stride) -> None:
         return
     chances = odds.at_least(worst + 1, "it keeps going")
     why = f"It bogs down on {worst} or less."
-    (die,) = ruling.roll(f"Roll for {name} in {woods.name}", piece=name, why=why, odds=chances)
+    (die,) = ruling.roll(f"Roll for {name} in {woods.name}.", piece=name, why=why, odds=chances)
     if die <= worst:
         ruling.change_status(name, add=["bogged"])
         ruling.log("bogged", f"{name} bogs down in {woods.name}.", name, tone="warning")
@@ -125,7 +125,7 @@ def _roll_to_run(ruling: Ruling, name: str) -> None:
     walk = walking_allowance(ruling.game, name)
     why = f"A run is {inches(walk)} and a die."
     (die,) = ruling.roll(
-        f"Roll for {name}'s run", (DASH_DIE,), piece=name, why=why, odds=odds.any_dash_odds()
+        f"Roll for {name}'s run.", (DASH_DIE,), piece=name, why=why, odds=odds.any_dash_odds()
     )
     change_activation(ruling, name, pace="run", dash=die)
     ruling.log("roll", f"{name} may run {inches(walk + die)}.", name)

@@ -86,6 +86,12 @@ def stride_of(game: Game, name: str) -> Stride:
     return Stride(path, pace, allowance, maneuvers, tuple(faults))
 
 
+def needs_a_dash(game: Game, name: str, stride: Stride) -> bool:
+    """A run that the lowest die would cover needs no roll."""
+    unrolled = stride.pace == "run" and activation_of(game, name).dash is None
+    return unrolled and not allowed(stride.length, walking_allowance(game, name) + 1)
+
+
 def _hop(game: Game, name: str, path: Way, hedge: Terrain) -> float:
     """From contact on one side to contact on the other."""
     through = shapely.LineString(path).intersection(hedge.shape).length

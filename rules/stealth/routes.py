@@ -74,7 +74,7 @@ def route_in_words(patrol: Patrol) -> str:
 
 def roll_route(ruling: Ruling, name: str) -> None:
     dice = ruling.roll(
-        f"Roll {name}'s route die, then his direction die",
+        f"Roll {name}'s route die, then his direction die.",
         (6, 6),
         piece=name,
         why="Route: 1-2 a circuit, 3-4 between points 1 and 2, 5-6 between 1 and 3. "

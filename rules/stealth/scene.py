@@ -11,7 +11,7 @@ from rules.stealth.activations import activated, activations_allowed, faults_of,
 from rules.stealth.keys import DEFENDERS, INFILTRATORS
 from rules.stealth.moving import defenders_are_moving
 from rules.stealth.options import options_of, unit_of
-from rules.stealth.paces import DASH_DIE, stride_of, walking_allowance
+from rules.stealth.paces import DASH_DIE, needs_a_dash, stride_of, walking_allowance
 from rules.stealth.patrols import next_moves
 from rules.stealth.raid import activation_of, points_of, raid_of
 from rules.stealth.sightings import is_on_the_way, spottings_next, spottings_now
@@ -85,9 +85,9 @@ def _move_notices(game: Game) -> Iterator[Notice]:
             yield Notice(text=in_words(name, stride.faults), piece=name)
             continue
         text = f"{name} {stride.pace}s {inches(stride.length)}"
-        if stride.pace == "run" and activation_of(game, name).dash is None:
+        if needs_a_dash(game, name, stride):
             text += f", which is more than {inches(walking_allowance(game, name))} and needs a roll"
-        else:
+        elif stride.pace != "run" or activation_of(game, name).dash:
             text += f" of {inches(stride.allowance)}"
         noisy = stride.pace == "run" and raid_of(game).phase == "stealth"
         yield Notice(text=f"{text}.{' It will make a noise.' if noisy else ''}", tone="plain", piece=name)
@@ -172,12 +172,11 @@ def _infiltrator_note(game: Game, name: str) -> PieceNote:
             _ring(True, "walk", walk),
             _ring(True, "run" if dash else "run up to", walk + (dash or DASH_DIE)),
         ]
-    badges = [*state.status, *([f"{stride_of(game, name).pace}?"] if state.move else [])]
-    badges += ["suspected"] if name in raid.glimpsed else []
+    badges = (*state.status, *(["suspected"] if name in raid.glimpsed else []))
     unit = unit_of(game.figure(name))
     return PieceNote(
         about="infiltrator" if unit == "troops" else f"infiltrators' {unit}",
-        badges=tuple(badges),
+        badges=badges,
         rings=tuple(rings),
         active=state.place is not None and (may_move or may_shoot or may_recover),
     )
@@ -210,9 +209,10 @@ def _stealth_headline(game: Game) -> str:
     if defenders_are_moving(game):
         return "Move each sentry as shown."
     if (spotting := _alarming(game)) is None:
-        return f"Move your figures to {mission.aim(game)}, then end the turn."
+        aim = mission.aim(game)
+        return f"{aim[0].upper()}{aim[1:]}. Move your figures, then end the turn."
     if game.pieces[spotting.target].move:
-        return f"{spotting.target} would be seen. Move him elsewhere, or confirm and raise the alarm."
+        return f"{spotting.target} would be seen. Move him, or confirm and raise the alarm."
     return f"{who(game, spotting)} is seen. Ending the turn will raise the alarm."
 
 

@@ -80,7 +80,7 @@ def _line(game: Game, name: str, target: str) -> Mark:
 def shoot(ruling: Ruling, name: str, target: str) -> None:
     game, line = ruling.game, _line(ruling.game, name, target)
     kill, shock = ruling.roll(
-        f"{name} shoots at {target}: roll the kill die, then the shock die",
+        f"{name} shoots at {target}: roll the kill die, then the shock die.",
         (6, 6),
         piece=name,
         why=f"{tape_of(game).verdict(name, target).why}. "

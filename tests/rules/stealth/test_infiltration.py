@@ -44,6 +44,13 @@ def test_a_run_that_falls_short_is_pulled_back_or_stands_with_a_warning(answer, 
     assert any(event.kind == "illegal" for event in players.log) is (answer == "no")
 
 
+def test_a_run_that_any_die_would_cover_is_not_rolled():
+    players = raid(raider(10, 30))
+    players.drag("Fox", 17, 30)
+    players.act("confirm", "Fox")
+    assert (players.prompt, players.noises) == (None, [(17, 30)])
+
+
 def test_a_run_may_be_rolled_first_and_its_ring_shows_how_far():
     players = raid(raider(10, 30))
     players.act("run", "Fox")
