@@ -53,8 +53,6 @@ def detect_tags(
     # outline is counted in pixel steps, of which a diagonal one has 2.8 to the side.
     settings.minMarkerPerimeterRate = 2.8 * least / max(image.shape[:2])
     settings.maxMarkerPerimeterRate = 4.4 * most / max(image.shape[:2])
-    # By default a tag is dropped in favour of the outline of its own white margin.
-    settings.minMarkerDistanceRate = 0.03
     settings.minDistanceToBorder = 1
     cell = least / cells_across(dictionary)
     if quick:

@@ -1,6 +1,6 @@
 """A lens at a known place above the table."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from board.ground import Floats
 from calibration.lens import Lens
 
 # What a pose fit may change, in this order: a small turn about the camera's own axes (3), its position (3),
-# the logarithm of the focal length, the principal point (2), k1 and k2.
+# the focal length as a share of itself, the principal point (2), k1 and k2.
 UNKNOWNS = 11
 _NO_MOVE = np.zeros(3)
 _EXACT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 60, 1e-5)
@@ -52,7 +52,7 @@ class Camera:
     def nudged(self, step: Floats) -> "Camera":
         """With `step` added to the `UNKNOWNS`."""
         matrix, distortion = self.lens.matrix.copy(), self.lens.distortion.flatten()
-        matrix[:2, :2] *= np.exp(step[6])
+        matrix[:2, :2] *= 1 + step[6]
         matrix[:2, 2] += step[7:9]
         distortion[:2] += step[9:11]
         turned = np.asarray(cv2.Rodrigues(step[:3])[0], float) @ self.camera_from_table
@@ -61,9 +61,23 @@ class Camera:
 
     def doubt(self, points: Floats) -> Floats:
         """(n, 2, 2) square inches: how unsure the pose and the lens leave x and y at (n, 3) points."""
+        shifts = self._shifts(points)
+        return np.asarray(shifts @ self.covariance @ shifts.transpose(0, 2, 1))
+
+    def as_unsure_as(self, before: "Camera", points: Floats) -> "Camera":
+        """For a camera that was moved, and found again by (n, 3) points whose places `before` gave.
+
+        Its errors are those that leave the same lens and the same points as wrong as they were.
+        """
+        then, now = (camera._shifts(points).reshape(-1, UNKNOWNS) for camera in (before, self))
+        then[:, 6:] -= now[:, 6:]
+        carried = np.eye(UNKNOWNS)
+        carried[:6] = np.linalg.lstsq(now[:, :6], then, rcond=None)[0]
+        return replace(self, covariance=carried @ before.covariance @ carried.T)
+
+    def _shifts(self, points: Floats) -> Floats:
         _, by_point, by_unknown = self.slopes(points)
-        shift = np.linalg.solve(by_point[..., :2], by_unknown)
-        return np.asarray(shift @ self.covariance @ shift.transpose(0, 2, 1))
+        return np.asarray(np.linalg.solve(by_point[..., :2], by_unknown), float)
 
 
 def radius_95(covariance: Floats) -> Floats:

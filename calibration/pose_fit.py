@@ -5,17 +5,12 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from board.fields import MM_PER_INCH
 from board.ground import Floats
-from board.table import ANCHOR_TAG_MM
-from calibration.anchors import SQUARE
 from calibration.camera import UNKNOWNS, Camera, ray_from_pixel
+from calibration.card_layout import card_corners
 from calibration.lens import Lens, Size
 
-TAG_INCHES = ANCHOR_TAG_MM / MM_PER_INCH
-
-# All of these are standard deviations. First, how well a careful hand lays a card: x, y and turn.
-LAID_BY_HAND = np.array([0.6 / MM_PER_INCH, 0.6 / MM_PER_INCH, np.radians(1.0)])
+# These are standard deviations.
 _PRINT_SCALE = 0.03
 # The logarithm of the focal length, the principal point as a share of the picture's long side, k1 and k2.
 _GOOD_CALIBRATION = np.array([0.003, 0.0015, 0.0015, 0.003, 0.003])
@@ -25,6 +20,8 @@ _USUAL_FOCAL = 0.72
 # A height read off a tape to the nearest inch, to a lens whose centre is somewhere inside the camera.
 _TAPE_INCHES = 0.5
 _BEST_CORNER_PX = 0.02
+# The expected spread counts as this many measurements, for three cards say almost nothing of their own.
+_USUAL_CARE = 3
 
 
 @dataclass(frozen=True)
@@ -37,10 +34,22 @@ class Expected:
 
 
 @dataclass(frozen=True)
+class Cards:
+    """The cards that were seen, and how each is expected to lie."""
+
+    centres: Floats  # (n, 2) inches: their proper places
+    corners_px: Floats  # (n, 4, 2)
+    meant: Floats  # (n, 3): x, y and turn in radians from that place
+    spread: Floats  # (3,) about `meant`
+
+
+@dataclass(frozen=True)
 class Fit:
     camera: Camera
     askew: Floats  # (n, 3): each card's x, y and turn in radians from its place
-    corner_px: float  # how far the corners typically lie from where the fit puts them
+    # Both of these start wide, so that no card is taken for an outlier before the rest have been heard.
+    corner_px: float = 1.0  # how far the corners typically lie from where the fit puts them
+    carelessness: float = 5.0  # how far the cards lie from where they were meant to, in expected spreads
 
 
 def expected(size: Size, lens: Lens | None, camera_height: float | None) -> Expected:
@@ -52,23 +61,18 @@ def expected(size: Size, lens: Lens | None, camera_height: float | None) -> Expe
     return Expected(Lens(matrix, np.zeros(5), size), _ANY_WEBCAM * in_pixels, camera_height)
 
 
-def card_corners(centres: Floats, askew: Floats, print_scale: float = 1.0) -> Floats:
-    """(n, 4, 3) inches."""
-    turned = (SQUARE @ [1, 1j]) * np.exp(1j * askew[:, 2:]) * TAG_INCHES * print_scale
-    flat = turned + ((centres + askew[:, :2]) @ [1, 1j])[:, None]
-    return np.stack([flat.real, flat.imag, np.zeros(flat.shape)], -1)
-
-
 def rough_camera(points: Floats, pixels: Floats, size: Size, prior: Expected) -> Camera:
     """A start for the fit. SQPNP, because IPPE is millimetres out when it looks straight down."""
     camera = Camera(prior.lens, size, np.eye(3), np.zeros(3))
     for zooms_left in range(2 if prior.height else 0, -1, -1):
-        rays = ray_from_pixel(camera.lens, pixels)
-        _, turn, shift = cv2.solvePnP(points, rays, np.eye(3), np.zeros(5), flags=cv2.SOLVEPNP_SQPNP)
+        rays = ray_from_pixel(camera.lens, pixels).reshape(-1, 2)
+        _, turn, shift = cv2.solvePnP(
+            points.reshape(-1, 3), rays, np.eye(3), np.zeros(5), flags=cv2.SOLVEPNP_SQPNP
+        )
         rotation = np.asarray(cv2.Rodrigues(turn)[0], float)
         camera = replace(camera, camera_from_table=rotation, position=-rotation.T @ np.ravel(shift))
         if zooms_left and prior.height and camera.position[2] > 0:
-            camera = camera.nudged(np.eye(UNKNOWNS)[6] * np.log(prior.height / camera.position[2]))
+            camera = camera.nudged(np.eye(UNKNOWNS)[6] * (prior.height / camera.position[2] - 1))
     return camera
 
 
@@ -85,53 +89,61 @@ def camera_prior(camera: Camera, prior: Expected) -> tuple[Floats, Floats]:
     return away, firmness
 
 
-def fit_cards(
-    start: Fit,
-    centres: Floats,
-    corners_px: Floats,
-    prior: Expected,
-    meant: Floats,
-    laid: Floats = LAID_BY_HAND,
-) -> Fit:
+def fit_cards(fit: Fit, cards: Cards, prior: Expected) -> Fit:
     """Least squares for the camera, the print scale and each card's offset and turn.
 
     How sharp the corners are and how carefully the cards were laid are both judged from the misfits, so
-    curled or careless cards widen the camera's covariance. Each card is expected within `laid` of
-    `meant`, which is shaped like `askew`.
+    curled or careless cards widen the camera's covariance.
     """
-    camera, askew, corner_px = start.camera, start.askew, start.corner_px
-    count, care = len(centres), 1.0
-    first_card = UNKNOWNS + 1
-    for _ in range(30):
-        slopes, misses = _linearised(camera, centres, askew, corners_px)
-        # One curled or half-covered card must not bend the lens to suit it.
-        trust = np.repeat(_trust((misses.reshape(count, 8) ** 2).mean(1) / corner_px**2, 3), 8) / corner_px**2
-        away, firmness = camera_prior(camera, prior)
-        off = ((askew - meant) / laid) ** 2
-        placed = _trust(off[:, :2].mean(1) / care**2, 5)
-        card_firmness = np.column_stack([placed / care**2, placed / care**2, _trust(off[:, 2], 5)]) / laid**2
-        away = np.concatenate([away, [camera.print_scale - 1], (askew - meant).ravel()])
-        firmness = np.concatenate([firmness, [_PRINT_SCALE**-2], card_firmness.ravel()])
-
-        covariance = np.linalg.inv((slopes.T * trust) @ slopes + np.diag(firmness + 1e-9)).astype(float)
-        step = covariance @ (slopes.T @ (misses * trust) - firmness * away)
-        # Focal length trades against height along a curve, which a long step would leave.
-        step /= max(1.0, abs(step[6]) / 0.15)
-        camera = replace(camera.nudged(step[:UNKNOWNS]), print_scale=camera.print_scale + step[UNKNOWNS])
-        askew = askew + step[first_card:].reshape(-1, 3)
-
-        from_picture = 1 - firmness * covariance.diagonal()
-        left = misses - slopes @ step
-        was = corner_px
-        corner_px = float(np.sqrt((left**2 @ trust) * was**2 / max(len(left) - from_picture.sum(), 1)))
-        corner_px = max(corner_px, _BEST_CORNER_PX)
-        # The usual care counts as four measurements, for three cards say almost nothing of their own.
-        offsets = from_picture[first_card:].reshape(-1, 3)[:, :2].sum()
-        care = float(np.sqrt((4 + placed @ (((askew - meant) / laid)[:, :2] ** 2).sum(1)) / (4 + offsets)))
-        # The covariance belongs to the place before the step, so the focal length too must have settled.
-        if np.abs(slopes @ step).max() < 0.02 and abs(step[6]) < 5e-4 and abs(corner_px / was - 1) < 0.1:
+    for done in range(30):
+        # With no lens or height the cards barely fix the focal length, and whole steps swing to and fro.
+        before, fit = fit, _improved(fit, cards, prior, 1.0 if done < 4 else 3 / done)
+        changes = fit.corner_px / before.corner_px - 1, fit.carelessness / before.carelessness - 1
+        # The covariance belongs to the camera before the last step, so that step must be small.
+        moved = np.linalg.norm(fit.camera.position - before.camera.position) / abs(fit.camera.position[2])
+        if moved < 3e-4 and np.abs(changes).max() < 0.05:
             break
-    return Fit(replace(camera, covariance=covariance[:UNKNOWNS, :UNKNOWNS]), askew, corner_px)
+    return fit
+
+
+def _improved(fit: Fit, cards: Cards, prior: Expected, stride: float) -> Fit:
+    slopes, misses = _linearised(fit.camera, cards.centres, fit.askew, cards.corners_px)
+    slopes, misses = slopes / fit.corner_px, misses / fit.corner_px
+    # One curled card must not bend the lens to suit it, nor one bumped card move the table.
+    trust = np.repeat(_trust((misses.reshape(-1, 8) ** 2).mean(1), 3), 8)
+    spread = cards.spread * (fit.carelessness, fit.carelessness, 1)
+    off = ((fit.askew - cards.meant) / spread) ** 2
+    placed = _trust(off[:, :2].mean(1), 4)
+    of_cards = np.column_stack([placed, placed, _trust(off[:, 2], 5)]) / spread**2
+    away, firmness = camera_prior(fit.camera, prior)
+    away = np.concatenate([away, [fit.camera.print_scale - 1], (fit.askew - cards.meant).ravel()])
+    firmness = np.concatenate([firmness, [_PRINT_SCALE**-2], of_cards.ravel()])
+
+    step, covariance = newton_step(slopes * np.sqrt(trust)[:, None], misses * np.sqrt(trust), away, firmness)
+    left = misses - slopes @ step
+    step *= stride
+    camera = replace(
+        fit.camera.nudged(step[:UNKNOWNS]),
+        covariance=covariance[:UNKNOWNS, :UNKNOWNS],
+        print_scale=fit.camera.print_scale + step[UNKNOWNS],
+    )
+    askew = fit.askew + step[UNKNOWNS + 1 :].reshape(-1, 3)
+
+    # Each spread is the misfits' sum of squares over the number of them that the fit left free.
+    from_picture = 1 - firmness * covariance.diagonal()
+    corner_px = fit.corner_px * np.sqrt(left**2 @ trust / max(len(misses) - from_picture.sum(), 1))
+    squares = placed @ (((askew - cards.meant) / cards.spread)[:, :2] ** 2).sum(1)
+    offsets = from_picture[UNKNOWNS + 1 :].reshape(-1, 3)[:, :2].sum()
+    carelessness = np.sqrt((_USUAL_CARE + squares) / (_USUAL_CARE + offsets))
+    return Fit(camera, askew, max(float(corner_px), _BEST_CORNER_PX), float(carelessness))
+
+
+def newton_step(slopes: Floats, misses: Floats, away: Floats, firmness: Floats) -> tuple[Floats, Floats]:
+    """The step and its covariance, for misses in standard deviations. The camera's unknowns come first."""
+    covariance = np.linalg.inv(slopes.T @ slopes + np.diag(firmness + 1e-9)).astype(float)
+    step = covariance @ (slopes.T @ misses - firmness * away)
+    # Focal length trades against height and distortion along a curve, which a long step would leave.
+    return step / max(1.0, abs(step[6]) / 0.15), covariance
 
 
 def _trust(squared: Floats, usual: float) -> Floats:
