@@ -101,10 +101,8 @@ def is_spent(game: Game) -> bool:
     unit, now = active_unit(game), activation_of(game)
     if unit is None or not able(game, unit):
         return True
-    if movers(game):
+    if movers(game) or now.order is None:
         return False
-    if now.order is None:
-        return "no-shot" in now.hindrances
     return not may_move(game) and not firers(game, now.order)
 
 

@@ -22,7 +22,6 @@ from rules.skirmish.words import capital
 
 SCATTER = Throw(4)
 BOGS_DOWN = at_least(4)
-_NAMES = ("Craft overhead", "Meteor", "Murk", "Crevasse", "Explosion", "Cyber-attack")
 # Terrain has no kind for cargo, so its name tells.
 _CARGO = re.compile(r"cargo|crate|container|barrel|fuel", re.IGNORECASE)
 
@@ -31,9 +30,9 @@ def roll_event(ruling: Ruling, unit: Unit) -> None:
     (rolled,) = ruling.roll(
         f"Roll for the random event that falls on {unit.name}.",
         piece=unit.members[0],
-        why="1 it may not move, 2 a meteor, 3 murk cuts its range, 4 a vehicle may fall in a crevasse, "
-        "5 cargo or a building explodes, 6 it may neither move nor shoot.",
-        odds=[chance(name, Fraction(1, 6)) for name in _NAMES],
+        why="1: it may not move. 2: a meteor. 3: murk cuts its range. 4: a vehicle may fall in a crevasse. "
+        "5: cargo or a building explodes. 6: it may neither move nor shoot.",
+        odds=[chance("Each event", Fraction(1, 6))],
         by_app=is_automatic(ruling.game, unit.members[0]),
     )
     murk = inches(forces_of(ruling.game.scenario).options.murk_range)
@@ -117,8 +116,8 @@ def _explosion(ruling: Ruling, unit: Unit) -> None:
         _tell(ruling, "An explosion is due, but no cargo or building is left standing.")
         return
     radius, ap = options.explosion_radius, options.explosion_ap
-    text = f"{capital(feature.name)} explodes and is a ruin: a hit at AP {ap} on every model within {inches(radius)}."
-    ruling.log("event", text, tone="danger")
+    effect = f"a hit at AP {ap} on every model within {inches(radius)}"
+    ruling.log("event", f"{capital(feature.name)} explodes and is a ruin: {effect}.", tone="danger")
     area = shapely.get_coordinates(feature.shape.buffer(radius, quad_segs=4).exterior).tolist()
     mark = Mark(kind="area", points=area, label=f"{feature.name} explodes", tone="danger")
     area_attack(ruling, feature.shape, radius, ap, mark, ignores_cover=False)

@@ -21,8 +21,7 @@ from rules.skirmish.throws import Throw
 from rules.skirmish.transport import disembark, transports
 from rules.state import Game
 
-ORDER = "order:"
-VERBS: dict[Order, str] = {
+_VERBS: dict[Order, str] = {
     "advance": "moves",
     "fast": "moves fast",
     "bounce": "bounces",
@@ -30,8 +29,6 @@ VERBS: dict[Order, str] = {
     "stand": "stands and shoots",
     "prone": "goes prone",
     "cross": "crosses an obstacle",
-    "board": "boards",
-    "dismount": "gets out",
     "pop-up": "pops up",
 }
 
@@ -63,7 +60,7 @@ def _has_target(at: Field, order: Order) -> bool:
 
 
 def _order(order: Order, label: str, why: str) -> Action:
-    return Action(id=ORDER + order, label=label, why=why)
+    return Action(id=f"order:{order}", label=label, why=why)
 
 
 def orders(at: Field, unit: Unit) -> list[Action]:
@@ -144,8 +141,8 @@ def give(ruling: Ruling, unit: Unit, word: str, target: str | None = None) -> No
     change_activation(ruling, order=order, transport=target if order == "board" else None)
     if order in ("advance", "fast", "bounce", "low"):
         _roll_move(ruling, unit, order)
-    elif order not in ("board", "dismount"):
-        ruling.log("order", f"{unit.name} {VERBS[order]}.", team[0])
+    elif order in _VERBS:
+        ruling.log("order", f"{unit.name} {_VERBS[order]}.", team[0])
     if order in ("bounce", "prone"):
         for name in team:
             ruling.change_status(name, add=["bouncing" if order == "bounce" else "prone"])
@@ -169,7 +166,7 @@ def _roll_move(ruling: Ruling, unit: Unit, order: Order) -> None:
         ruling, f"Roll {throw} for how far {unit.name} may move.", throw, leader, why=why, odds=_odds(throw)
     )
     change_activation(ruling, allowance=float(allowance))
-    ruling.log("order", f"{unit.name} {VERBS[order]}, up to {inches(allowance)}.", leader)
+    ruling.log("order", f"{unit.name} {_VERBS[order]}, up to {inches(allowance)}.", leader)
 
 
 def set_overwatch(ruling: Ruling, unit: Unit) -> None:

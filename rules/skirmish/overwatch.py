@@ -95,8 +95,6 @@ def _offer(ruling: Ruling, watcher: Unit, moments: list[int]) -> None:
     if chosen := _choose(ruling, watcher, mover, known(possible)):
         whole = _halt(ruling, chosen.at.game)
         mark_spotted(ruling, watcher.side, acting(ruling.game))
-        for name in acting(ruling.game):
-            ruling.reveal(name, f"{name} has been spotted. Put the miniature here.")
         ruling.log(
             "overwatch", f"{watcher.name} on overwatch interrupts {mover.name}.", firers[0], tone="warning"
         )

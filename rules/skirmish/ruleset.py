@@ -55,11 +55,6 @@ class Skirmish(Ruleset):
         """The activation stays open, even if nothing is left of it."""
         activation.confirm_moves(ruling)
 
-    def end_activation(self, ruling: Ruling) -> None:
-        if battle_of(ruling.game).activation:
-            activation.finish(ruling)
-            turns.carry_on(ruling)
-
     def handling(self, game: Game, name: str) -> Handling:
         battle, unit = battle_of(game), unit_of(game, name)
         if battle.deploying or unit.side not in forces_of(game.scenario).sides:

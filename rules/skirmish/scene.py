@@ -140,7 +140,9 @@ def _activation(at: Field, unit: Unit, now: Activation) -> Scene:
     notices = [*_hindrances(at, unit, now)]
     if now.order is None:
         headline, actions = f"What does {unit.name} do?", orders(at, unit)
-        if movers(game):
+        if not actions:
+            headline = f"{unit.name} can do nothing this turn."
+        elif movers(game):
             far = max(length_of(way_of(game, name)) for name in movers(game))
             headline = f"{unit.name} has moved {inches(far)}. Choose how it moves."
         actions.append(_end("Do nothing" if acting(game) else "Stay aboard"))
@@ -212,6 +214,8 @@ def _under_orders(at: Field, unit: Unit, now: Activation, order: Order) -> tuple
 
 
 def _why_no_target(at: Field, unit: Unit, order: Order) -> str:
+    if not firers(at.game, order):
+        return "has no shot left"
     over = firing_under(at.game, order).over
     enemies = [name for enemy in at.enemies(unit.side) for name in at.present(enemy)]
     seen = [n for n in enemies if any(at.sees(own, n, over) for own in at.present(unit))]

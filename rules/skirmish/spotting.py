@@ -24,8 +24,7 @@ def keep_watch(ruling: Ruling, *, quietly: bool = False) -> None:
     spotted = {side: tuple(n for n in at.names if n in at.known(side)) for side in at.forces.sides}
     for side, names in spotted.items():
         before = set(at.battle.spotted.get(side, ()))
-        for name in names:
-            ruling.reveal(name, f"{name} has been spotted. Put the miniature here.")
+        _reveal(ruling, names)
         changed = [n for n in at.names if (n in before) != (n in at.known(side)) and not quietly]
         for found, verb in ((True, "can now see"), (False, "has lost sight of")):
             units = dict.fromkeys(at.forces.unit_of[n].name for n in changed if (n in names) == found)
@@ -38,6 +37,12 @@ def keep_watch(ruling: Ruling, *, quietly: bool = False) -> None:
 def mark_spotted(ruling: Ruling, side: str, names: Sequence[str]) -> None:
     spotted = battle_of(ruling.game).spotted
     change_battle(ruling, spotted={**spotted, side: tuple(dict.fromkeys([*spotted.get(side, ()), *names]))})
+    _reveal(ruling, names)
+
+
+def _reveal(ruling: Ruling, names: Sequence[str]) -> None:
+    for name in names:
+        ruling.reveal(name, f"{name} has been spotted. Put the miniature here.")
 
 
 def look_about(ruling: Ruling) -> None:
@@ -75,8 +80,6 @@ def try_to_spot(ruling: Ruling, observers: Sequence[str], hidden: Sequence[Unit]
         die = f"rolled {rolled[unit]}, needing {need}" if unit in rolled else "no roll is needed"
         if need.passed((rolled.get(unit, 6),)):
             mark_spotted(ruling, watcher.side, members)
-            for name in members:
-                ruling.reveal(name, f"{name} has been spotted. Put the miniature here.")
             verb = "identifies" if any(map(at.among_civilians, members)) else "spots"
             ruling.log("spot", f"{watcher.name} {verb} {unit.name}: {die} ({why}).", members[0], tone="good")
         else:

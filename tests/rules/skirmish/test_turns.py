@@ -141,7 +141,8 @@ def test_the_nearest_building_explodes_into_a_ruin_and_a_wall_shelters():
 def test_a_cyber_attack_spends_the_activation():
     battle = duel(events=True)
     battle.event("r", 6)
-    assert "acted" in battle.badges("r") and battle.game.battle.chit == "black"
+    assert "Cyber-attack" in battle.notices
+    assert [key for key, action in battle.offered.items() if not action.minor] == ["end"]
 
 
 def test_a_missing_piece_is_asked_about_when_the_turn_ends():
