@@ -8,9 +8,10 @@ from board.table import Table
 from calibration.aruco import cells_across
 from calibration.lens import Size
 
-# Pixels to one cell of a tag: plenty, and the least that still reads. From benchmarks/tag_sizes.py.
-GOOD_CELL_PX = 2.6
-LEAST_CELL_PX = 2.0
+# Pixels to one cell of a tag: plenty, and the least to rely on. Simulated pictures read with fewer
+# (benchmarks/tag_sizes.py), but a real webcam is softer.
+GOOD_CELL_PX = 2.4
+LEAST_CELL_PX = 1.8
 # A QR code of up to 14 letters is 21 cells across.
 QR_CELLS = 21
 # Across the diagonal, as makers quote it: that of most webcams, and near a phone's main camera.

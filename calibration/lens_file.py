@@ -6,6 +6,7 @@ OpenCV's own reader is not used: it refuses ROS's files and says nothing a playe
 import json
 import math
 import re
+from itertools import accumulate
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -78,7 +79,8 @@ def lens_from(given: object, name: str) -> Lens:
 
 
 def _entries(text: str) -> object:
-    text = text.strip()
+    # What a copy from a web page brings with it.
+    text = re.sub(r"(?m)^```.*$", "", text.replace("\xa0", " ")).strip()
     try:
         if text.startswith("<"):
             if "<!ENTITY" in text:
@@ -86,8 +88,11 @@ def _entries(text: str) -> object:
             return _from_xml(ElementTree.fromstring(text))
         if text.startswith("{"):
             # OpenCV writes comments, and numbers such as `0.`, which JSON does not allow.
-            text = re.sub(r"(?<=\d)\.(?!\d)", ".0", re.sub(r"(?m)^[ \t]*//.*$", "", text))
-            return json.loads(text, parse_int=float)
+            text = re.sub(r"(?<=\d)\.(?!\d)", ".0", re.sub(r"(?m)^[ \t]*(//|#|/\*).*$", "", text))
+            return json.loads(re.sub(r",(?=\s*[\]}])", "", text), parse_int=float)
+        # The YAML reader takes seconds to give up on deep nesting.
+        if max(accumulate((mark in "[{") - (mark in "]}") for mark in text), default=0) > 20:
+            raise RecursionError
         # OpenCV's first line is not valid YAML. BaseLoader builds only text, lists and tables.
         text = re.sub(r"(?m)^[ \t]*%YAML.*$", "", text).replace("\t", "  ")
         return next(filter(None, yaml.load_all(text, yaml.BaseLoader)), None)
@@ -95,7 +100,7 @@ def _entries(text: str) -> object:
         line = error.lineno
     except ElementTree.ParseError as error:
         line = error.position[0]
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         line = mark.line + 1 if mark else 1
     raise ValueError(f"cannot be read at line {line}: it is cut short, damaged or no lens file. {_CURE}")

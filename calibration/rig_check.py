@@ -16,9 +16,9 @@ from calibration.advice import LEAST_CELL_PX, QR_CELLS, advise, tag_mm_for
 from calibration.anchor_names import ANCHOR_NAMES
 from calibration.anchors import SQUARE
 from calibration.aruco import cells_across
-from calibration.camera import Camera
+from calibration.camera import Camera, radius_95
 from calibration.pose import Card, Pose
-from calibration.sampling import Pixels, light, sample
+from calibration.sampling import Pixels, grey, sample
 
 # A fault loses tags or bends ranges. A note is worth knowing, and play is sound without acting on it.
 Weight = Literal["fault", "note"]
@@ -32,8 +32,9 @@ _BLUR_CELLS = 0.55
 _STEEP_DEGREES = 45
 # Of 255: paper darker than this is noisy, and a patch brighter than that is burnt out.
 _DARK, _BURNT = 70, 248
-# Toner gives back under a tenth of the light that paper does. More is a reflection.
-_WASHED_OUT = 0.35
+# In a picture, toner is about a quarter as bright as paper. Much more is a reflection.
+_WASHED_OUT = 0.6
+_HILL_INCHES, _WORTH_MENDING_INCHES = 2, 0.06
 # How well one tag's centre is found, in pixels, 95 times in 100.
 _TAG_PX = 0.5
 
@@ -56,7 +57,7 @@ class _Edge(NamedTuple):
     """The border of one card's black square."""
 
     code: int
-    black: float  # light, from 0 to 1
+    black: float  # from 0 to 255
     white: float
     blur_px: float  # one standard deviation
 
@@ -70,6 +71,7 @@ def check_rig(image: Pixels, table: Table, pieces: Sequence[Piece], pose: Pose) 
     findings = [
         *_framing(camera, table, corners, pose.mirrored),
         *_cards(pose),
+        *_heights(camera, corners, pose.error),
         *_detail(table, pieces, px_per_inch, edges),
         *_lighting(image, camera, table, edges),
     ]
@@ -116,6 +118,14 @@ def _cards(pose: Pose) -> Iterator[Finding]:
         yield Finding("print", "fault", what, cure + "the table's size is wrong: measure it.")
 
 
+def _heights(camera: Camera, corners: Floats, flat_error: float) -> Iterator[Finding]:
+    """Flat cards hardly show how far away the camera is, and that decides where raised things appear."""
+    error = float(radius_95(camera.doubt(corners + np.array([0, 0, _HILL_INCHES]))).max())
+    if error > flat_error + _WORTH_MENDING_INCHES:
+        what = f"On a {_HILL_INCHES}″ hill, positions may be off by {error:.2f}″."
+        yield Finding("height", "note", what, "Give the camera's height, or measure its lens.")
+
+
 def _detail(
     table: Table, pieces: Sequence[Piece], px_per_inch: float, edges: list[_Edge]
 ) -> Iterator[Finding]:
@@ -140,7 +150,7 @@ def _detail(
 
 
 def _lighting(image: Pixels, camera: Camera, table: Table, edges: list[_Edge]) -> Iterator[Finding]:
-    if edges and np.median([edge.white for edge in edges]) < (_DARK / 255) ** 2.2:
+    if edges and np.median([edge.white for edge in edges]) < _DARK:
         yield Finding("dark", "fault", "The picture is dark.", "Turn on more light, from the side.")
     cure = "Move the lamp to one side or bounce it off the ceiling, and use matt paper."
     if shining := [edge.code for edge in edges if edge.black > _WASHED_OUT * edge.white]:
@@ -174,7 +184,7 @@ def _edge(image: Pixels, card: Card, cells: int) -> _Edge:
         SQUARE.astype(np.float32), card.corners_px.astype(np.float32)
     )
     pixels = cv2.perspectiveTransform(np.stack([points.real, points.imag], -1), pixel_from_tag)
-    profile = np.median(light(sample(image, np.asarray(pixels, float))), axis=0)
+    profile = np.median(grey(sample(image, np.asarray(pixels, float))).astype(float), axis=0)
     black, white = float(profile[:4].mean()), float(profile[-4:].mean())
     share = np.clip((profile - black) / max(white - black, 1e-6), 0, 1)
     step_px = float(np.linalg.norm(pixels[:, 1] - pixels[:, 0], axis=-1).mean())

@@ -1,17 +1,14 @@
 """Putting a roster's figures into a scenario, and giving them tags."""
 
-from collections.abc import Callable, Collection, MutableMapping
+from collections.abc import Callable, Collection
 from typing import Any
-
-import tomlkit
 
 from board.complaints import Complaint
 from board.errors import BadInput
-from board.spelling import slug
 from board.table import DICTIONARIES, RESERVED_IDS, Table
 from rules.roster_file import Roster
 from rules.scenario import Data, Scenario
-from rules.scenario_file import scenario_from, scenario_toml
+from rules.scenario_file import scenario_from
 
 # Given a dictionary, the ids in use and how many more are wanted: those ids, the best first.
 ChooseTags = Callable[[str, Collection[int], int], list[int]]
@@ -80,31 +77,3 @@ def give_tags(data: dict[str, Any], wanting: list[Data], choose_tags: ChooseTags
 def _row_of(complaint: Complaint, roster: Roster) -> str:
     named = (entry.row for entry in roster.entries if f'"{entry.figure.name}"' in str(complaint))
     return next((f", row {row}" for row in named), "")
-
-
-def with_pieces_rewritten(text: str, before: Scenario, after: Scenario) -> str:
-    """The TOML of `before` changed to hold the pieces of `after`. Comments and layout stay."""
-    document = tomlkit.parse(text if text.endswith("\n") else text + "\n")
-    fresh = tomlkit.parse(scenario_toml(after)).unwrap()
-    if after.table.dictionary != before.table.dictionary:
-        table: Any = document[_as_spelt(document, "table")]
-        table[_as_spelt(table, "dictionary")] = after.table.dictionary
-    listed = document.setdefault(_as_spelt(document, "pieces"), tomlkit.aot())
-    for old, new, written, wanted in zip(before.pieces, after.pieces, listed, fresh["pieces"], strict=False):
-        for key in (key for key, value in new if value != getattr(old, key)):
-            if key in wanted:
-                written[_as_spelt(written, key)] = wanted[key]
-            else:
-                del written[_as_spelt(written, key)]
-    added = fresh["pieces"][len(before.pieces) :]
-    if isinstance(listed, tomlkit.items.Array):
-        listed.extend(added)
-        return tomlkit.dumps(document)
-    # At the very end, where they cannot come between a comment and what it speaks of.
-    return (
-        tomlkit.dumps(document).rstrip() + "\n" + ("\n" + tomlkit.dumps({"pieces": added}) if added else "")
-    )
-
-
-def _as_spelt(table: MutableMapping[str, Any], key: str) -> str:
-    return next((written for written in table if slug(written) == slug(key)), key)

@@ -24,6 +24,8 @@ _COLUMNS = {slug(key): key for key in (*Figure.model_fields, "x", "y")} | {
     "tag": "aruco", "tag-id": "aruco", "aruco-id": "aruco", "qr-code": "qr", "tag-size": "tag_mm",
     "base": "base_mm", "base-size": "base_mm", "height": "height_mm", "weapon": "weapons", "note": "notes",
 }  # fmt: skip
+# A last row of our own, which a quote that is never closed swallows.
+_END = "\x1a\x04"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
@@ -52,6 +54,8 @@ def parse_roster(data: bytes, name: str) -> Roster:
     keys = _keys(titles, f"{name}, row {row}")
     entries: list[Entry] = []
     for row, cells in rows:
+        if cells != [_END] and any(cell.endswith(_END) for cell in cells):
+            raise _open_quote(name, row)
         # A long list may repeat its header.
         if _is_remark(cells) or _is_header(cells):
             continue
@@ -76,7 +80,7 @@ def parse_roster(data: bytes, name: str) -> Roster:
 def _rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
     row = 0
     try:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
         for row, cells in enumerate(reader, 1):
             yield row, [_tidy(cell) for cell in cells]
     except csv.Error:

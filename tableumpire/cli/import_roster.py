@@ -8,8 +8,9 @@ from board import limits
 from board.errors import BadInput
 from board.files import read_bytes, read_text, write_atomically
 from calibration.tag_choice import most_distinct
-from rules.roster import scenario_for, with_pieces_rewritten, with_roster
+from rules.roster import scenario_for, with_roster
 from rules.roster_file import parse_roster
+from rules.roster_rewrite import with_pieces_rewritten
 from rules.scenario_file import parse_scenario, scenario_toml
 from tableumpire.cli.options import FILE
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.host import Host
-from tableumpire.guide.survey import Survey
 from tableumpire.guide.shelf import EMPTY, Shelf
+from tableumpire.guide.survey import Survey
 from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench
 from web.setup.guide import Json
 

@@ -19,8 +19,8 @@ from rules.scenario import Scenario
 from rules.scenario_file import parse_scenario, scenario_toml
 from tableumpire.guide.changes import changed, has_fixed_sides
 from tableumpire.guide.host import Host
-from tableumpire.guide.survey import Survey
 from tableumpire.guide.shelf import EMPTY, Shelf, file_stem
+from tableumpire.guide.survey import Survey
 from tableumpire.guide.tracing import TRACED_ON_TOP
 from web.setup import edits
 from web.setup.guide import Json

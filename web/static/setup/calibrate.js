@@ -39,17 +39,18 @@ export function CalibrateStep() {
     </section>
     <aside class="stack">
       <${RigCheck} look=${look} />
+      ${!look.lens &&
+      html`<${Figure}
+        label="Camera's height above the table, in inches"
+        placeholder="Optional"
+        value=${look.camera_height}
+        optional
+        onCommit=${(inches) => place({ camera_height: inches })}
+      />`}
       ${!look.camera && html`<${PhotoButton} onTaken=${lookAgain}>Take another photo<//>`}
       <button onClick=${() => setTask("corners")}>${look.tapped ? "Tap the corners again" : "No cards? Tap the corners"}</button>
       ${look.tapped && html`<${Patient} onClick=${() => place({ corners_px: null })}>Use the anchor cards<//>`}
-      <${LensCard} look=${look} onWave=${() => setTask("lens")} onChange=${lookAgain}>
-        <${Figure}
-          label="Or the camera's height above the table, in inches"
-          value=${look.camera_height}
-          optional
-          onCommit=${(inches) => place({ camera_height: inches })}
-        />
-      <//>
+      <${LensCard} look=${look} onWave=${() => setTask("lens")} onChange=${lookAgain} />
     </aside>
   `;
 }
@@ -85,7 +86,7 @@ function RigCheck({ look }) {
   return html`
     <div class=${classes("note verdict", faults ? "warning" : "good")}>
       <h2>${faults ? `${count(faults, "thing")} to mend` : "Ready to play"}</h2>
-      <p>Expect positions within <b>${rounded(look.error, 2)}″</b> (${rounded(look.error * 25.4)} mm).</p>
+      <p>Expect positions within <b>${rounded(look.error, 2)}″</b> (${rounded(look.error * 25.4)}${"\u00a0"}mm).</p>
       ${tagged > 0 && html`<p>${look.pieces.length} of ${count(tagged, "tag")} in view.</p>`}
     </div>
     ${look.findings.map(

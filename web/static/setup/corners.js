@@ -9,6 +9,7 @@ const GEARING = 0.35;
 
 export function Corners({ look, onDone, onCancel }) {
   const [corners, setCorners] = useState([]);
+  const [held, setHeld] = useState(null);
   const drag = useRef(null);
   const radius = Math.max(...look.size) / 36;
 
@@ -19,6 +20,7 @@ export function Corners({ look, onDone, onCancel }) {
     const isNew = corners.length < 4 && !(gaps[nearest] < 2 * radius);
     if (isNew) setCorners([...corners, at]);
     drag.current = { index: isNew ? corners.length : nearest, from: at, start: isNew ? at : corners[nearest] };
+    setHeld(drag.current.index);
     event.currentTarget.setPointerCapture(event.pointerId);
   }
 
@@ -32,15 +34,8 @@ export function Corners({ look, onDone, onCancel }) {
   const release = () => (drag.current = null);
   return html`
     <section class="stack whole">
-      <div class="row spread">
-        <h1 role="status">${corners.length < 4 ? `Tap the ${NAMES[corners.length]} corner` : "Drag near a corner to nudge it"}</h1>
-        <div class="row">
-          <button class="quiet" onClick=${onCancel}>Cancel</button>
-          <button disabled=${!corners.length} onClick=${() => setCorners([])}>Start again</button>
-          <${Patient} class="primary" disabled=${corners.length < 4} onClick=${() => onDone(corners)}>Use these corners<//>
-        </div>
-      </div>
-      <${Picture} look=${look} class="touchable" onPointerDown=${press} onPointerMove=${move} onPointerUp=${release} onPointerCancel=${release}>
+      <h1 role="status">${corners.length < 4 ? `Tap the ${NAMES[corners.length]} corner` : "Drag each into place"}</h1>
+      <${Picture} look=${look} loupe=${corners[held]} class="touchable" onPointerDown=${press} onPointerMove=${move} onPointerUp=${release} onPointerCancel=${release}>
         <polygon class="tapped" points=${pointList(corners)} />
         ${corners.map(
           ([x, y]) => html`
@@ -51,7 +46,12 @@ export function Corners({ look, onDone, onCancel }) {
           `,
         )}
       <//>
-      <p class="muted small centred">Left and right are as you stand at the table, whichever way up the picture is.</p>
+      <div class="row spread">
+        <p class="muted small roomy">Left and right are as you stand at the table, whichever way up the picture is.</p>
+        <button class="quiet" onClick=${onCancel}>Cancel</button>
+        <button disabled=${!corners.length} onClick=${() => setCorners([])}>Start again</button>
+        <${Patient} class="primary" disabled=${corners.length < 4} onClick=${() => onDone(corners)}>Use these corners<//>
+      </div>
     </section>
   `;
 }

@@ -1,7 +1,7 @@
 // Controls that are large enough for a finger. A typed field counts once it is left, or Enter is pressed.
 import { classes, html, useRef, useState } from "../shared/ui.js";
 import { useBench } from "./bench.js";
-import { numberIn } from "./words.js";
+import { numberIn, rounded } from "./words.js";
 
 /** `options` are pairs of a value and its label. */
 export function Choice({ label, options, value, onChoose, disabled = false, kind }) {
@@ -52,8 +52,16 @@ export function Figure({ label, value, onCommit, optional = false, ...rest }) {
   return html`<${Text} label=${label} value=${value ?? ""} inputmode="decimal" onCommit=${commit} ...${rest} />`;
 }
 
-export function Stepper({ label, value, onStep, step = 1, least = 0, most = 100, unit = "" }) {
-  const by = (change) => () => onStep(Math.min(most, Math.max(least, value + change)));
+export function Stepper({ label, value: stored, onStep, step = 1, least = 0, most = 100, unit = "" }) {
+  // Quick taps add up, though the server has not yet answered the first.
+  const [asked, setAsked] = useState(null);
+  const value = asked ?? stored;
+  const by = (change) => async () => {
+    const next = Math.min(most, Math.max(least, rounded(value + change, 2)));
+    setAsked(next);
+    await onStep(next);
+    setAsked((now) => (now === next ? null : now));
+  };
   return html`
     <div class="field" role="group" aria-label=${label}>
       ${label}

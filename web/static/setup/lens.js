@@ -12,8 +12,10 @@ function tell(say, warnings, goodNews) {
   say(warnings.join(" ") || goodNews, warnings.length ? "warning" : "good");
 }
 
-export function LensCard({ look, onWave, onChange, children }) {
+export function LensCard({ look, onWave, onChange }) {
   const { attempt, say } = useBench();
+
+  const forget = () => attempt(() => lensStep("forget")).then(onChange);
 
   async function load(file) {
     const loaded = await attempt(() => upload("lens-file", file));
@@ -32,9 +34,7 @@ export function LensCard({ look, onWave, onChange, children }) {
         </p>
         <${Patient} onClick=${() => attempt(() => lensStep("begin")).then((begun) => begun && onWave())}>Measure the lens<//>
         <${FileButton} onFile=${load}>Load a lens file<//>
-        ${look.lens
-          ? html`<${Patient} class="danger" onClick=${() => attempt(() => lensStep("forget")).then(onChange)}>Forget it<//>`
-          : children}
+        ${look.lens && html`<${Patient} class="danger" onClick=${forget}>Forget it<//>`}
       </div>
     </details>
   `;

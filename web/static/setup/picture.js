@@ -22,7 +22,8 @@ export function pointIn(svg, { clientX, clientY }) {
 
 export const pointList = (points) => points.map((point) => point.join(",")).join(" ");
 
-export function Picture({ look, children, ...rest }) {
+/** `loupe` is a pixel to show enlarged. It lies over the middle, where no corner of the table is. */
+export function Picture({ look, loupe, children, ...rest }) {
   const [address, setAddress] = useState(null);
   useReleased(address);
   const [width, height] = look.size;
@@ -31,7 +32,18 @@ export function Picture({ look, children, ...rest }) {
     <div class="picture" style=${{ aspectRatio: `${width} / ${height}` }}>
       ${address && html`<img src=${address} alt="What the camera sees" />`}
       <svg viewBox=${`-0.5 -0.5 ${width} ${height}`} ...${rest}>${children}</svg>
+      ${loupe && html`<${Loupe} address=${address} at=${loupe} size=${look.size} />`}
     </div>
+  `;
+}
+
+function Loupe({ address, at: [x, y], size: [width, height] }) {
+  const reach = Math.max(width, height) / 40;
+  return html`
+    <svg class="loupe" viewBox=${`${x - reach} ${y - reach} ${2 * reach} ${2 * reach}`} aria-hidden="true">
+      <image href=${address} x="-0.5" y="-0.5" width=${width} height=${height} />
+      <path class="tapped" d=${`M${x - reach},${y}h${2 * reach}M${x},${y - reach}v${2 * reach}`} />
+    </svg>
   `;
 }
 

@@ -2,11 +2,16 @@
 import { Sheet } from "../shared/sheet.js";
 import { html, useState } from "../shared/ui.js";
 import { useBench } from "./bench.js";
-import { Choice, Figure, Select, Stepper, Text } from "./fields.js";
+import { Choice, Figure, Select, Stepper, Text, Tick } from "./fields.js";
 import { useSides } from "./recruit.js";
 import { TAGGINGS, isTagged, spoken, taggingOf } from "./words.js";
 
 const SHAPES = [[false, "Round"], [true, "Oblong"]];
+// What no longer makes sense once the key has changed.
+const GOES_WITH = {
+  side: { sentry: null, route: null, next: null },
+  sentry: { route: null, next: null },
+};
 const MOUNTS = [["tab", "On a tab"], ["top", "On its roof"]];
 
 export function PieceSheet({ piece, onClose }) {
@@ -14,7 +19,7 @@ export function PieceSheet({ piece, onClose }) {
   const sides = useSides();
   const [unsure, setUnsure] = useState(false);
   const set = (keys) => edit({ type: "change-piece", name: piece.name, keys });
-  const setter = (key) => (value) => set({ [key]: value === "" ? null : value });
+  const setter = (key) => (value) => set({ ...GOES_WITH[key], [key]: value === "" ? null : value });
 
   function remove() {
     // Undo would bring it back to the roster, and not to where it stood in the game.
@@ -46,6 +51,8 @@ export function PieceSheet({ piece, onClose }) {
             <${Text} label="Team" value=${piece.team ?? ""} placeholder="Acts alone" maxlength="80" onCommit=${setter("team")} />
             <${Stepper} label="Figures on the base" value=${piece.figures} least=${1} onStep=${setter("figures")} />
           </div>`}
+          <${Tick} label="Secret: kept from the players' view until revealed" value=${piece.secret} onTick=${setter("secret")} />
+          <${Text} label="Notes" value=${piece.notes} maxlength="2000" onCommit=${setter("notes")} />
         </div>
         <div class="stack">
           <${Model} piece=${piece} setter=${setter} />
@@ -56,7 +63,6 @@ export function PieceSheet({ piece, onClose }) {
             onChoose=${(tagging) => edit({ type: "change-piece", name: piece.name, tagging })}
           />
           ${isTagged(piece) && html`<${Tag} piece=${piece} setter=${setter} />`}
-          <${Text} label="Notes" value=${piece.notes} maxlength="2000" onCommit=${setter("notes")} />
         </div>
       </div>
       <div class="row spread">

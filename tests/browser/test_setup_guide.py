@@ -1,0 +1,282 @@
+"""The guide, by touch, with the simulated table as a network camera that it knows nothing about."""
+
+import re
+import time
+
+import cv2
+import numpy as np
+import pypdfium2
+import pytest
+import shapely
+from playwright.sync_api import expect
+
+from rules.scenario_file import load_scenario, scenario_from
+from tableumpire.dashboard import Dashboard
+from tests.browser.chromium import PHONE
+from tests.calibration.sheets import LENS, waved_sheet
+from tests.tableumpire.guide.tables import (
+    BARN,
+    BARN_HEIGHT,
+    PLACES,
+    STRANGER,
+    TAGS,
+    WOOD,
+    camera_over,
+    real_table,
+)
+from tests.vision.sources.servers import Http, serving
+
+ROSTER = "Name;Side;Base (mm)\nOlga;blue;25,0\nPiet;blue;25\n"
+DUEL = {
+    "name": "Duel",
+    "table": {"width": 36, "depth": 36},
+    "terrain": [{"name": "hut", "kind": "building", "outline": [(10, 10), (20, 10), (20, 20), (10, 20)]}],
+    "pieces": [{"name": "Ann", "side": "red", "at": (5, 5)}, {"name": "Bo", "side": "blue", "at": (30, 30)}],
+}
+
+
+class Phone(Http):
+    def answer(self, _method, _path):
+        self.reply(200, "Content-Type: multipart/x-mixed-replace; boundary=frame")
+        while self.server.on:
+            self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + self.server.picture + b"\r\n")
+            time.sleep(0.2)
+
+
+def jpeg(image):
+    return cv2.imencode(".jpg", image)[1].tobytes()
+
+
+@pytest.fixture
+def dashboard(tmp_path, monkeypatch):
+    monkeypatch.setattr("tableumpire.guide.cameras.list_cameras", list)
+    with Dashboard(tmp_path) as dashboard:
+        dashboard.serve()
+        yield dashboard
+
+
+@pytest.fixture(scope="module")
+def table():
+    return real_table()
+
+
+@pytest.fixture
+def phone(table):
+    with serving(Phone) as phone:
+        phone.picture = jpeg(table.draw(0))
+        yield phone
+
+
+def tap(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=isinstance(name, str)).tap()
+
+
+def fill(page, label, text):
+    page.get_by_label(label, exact=True).last.fill(text)
+    page.keyboard.press("Tab")
+
+
+def choose_file(page, button, name, data):
+    with page.expect_file_chooser() as chooser:
+        tap(page, button)
+    chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+
+
+def on_screen(svg, points):
+    return svg.evaluate(
+        """(svg, points) => points.map(([x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()))
+                                  .map(({ x, y }) => ({ x, y }))""",
+        np.asarray(points, float).tolist(),
+    )
+
+
+def draw(page, inches):
+    """With a finger, on the table from above."""
+    first, *rest = on_screen(page.get_by_label("The table from above"), np.multiply(inches, (1, -1)))
+    screen = page.context.new_cdp_session(page)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [first]})
+    for point in rest:
+        screen.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [point]})
+    # A finger that leaves at speed starts a fling, and Chromium spends the next tap on stopping it.
+    page.wait_for_timeout(200)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [rest[-1]]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def eventually(page, holds):
+    for _ in range(300):
+        if holds():
+            return
+        page.wait_for_timeout(100)
+    assert holds()
+
+
+def describe_the_table(page):
+    tap(page, "New game")
+    fill(page, "Name of the game", "Barn <b>raid</b>")
+    tap(page, "cm")
+    tap(page, "120 × 90")
+    expect(page.get_by_label("Width")).to_have_value("120")
+    fill(page, "Width", "91,44")
+    fill(page, "Depth", "91.44")
+    tap(page, "in")
+    expect(page.get_by_role("button", name="3 × 3 ft")).to_have_attribute("aria-pressed", "true")
+
+
+def raise_the_forces(page):
+    tap(page, "Next: Forces", "link")
+    fill(page, "Name", "Scout")
+    tap(page, "More")
+    tap(page, "More")
+    tap(page, "Add")
+    expect(page.get_by_role("button", name="Scout 3")).to_contain_text(f"Tag {TAGS[2]}")
+    choose_file(page, "Import a CSV roster", "blue.csv", ROSTER.encode("utf-16"))
+    expect(page.get_by_role("button", name="Piet")).to_contain_text(f"Tag {TAGS[4]}")
+
+
+def print_the_kit(page):
+    tap(page, "Next: Print", "link")
+    expect(page.get_by_text("Your tags are large enough")).to_be_visible()
+    with page.expect_download() as download:
+        tap(page, "Get the kit (PDF)", "link")
+    assert "Olga" in pypdfium2.PdfDocument(download.value.path())[2].get_textpage().get_text_range()
+
+
+def connect(page, phone):
+    tap(page, "Camera", "link")
+    page.get_by_label("The address that its app shows").fill(f"me:sesame@{phone.host}/video")
+    tap(page, "Connect")
+    expect(page.get_by_alt_text("What the camera sees")).to_be_visible()
+    expect(page.get_by_label("The address that its app shows")).to_have_value("")
+    assert "sesame" not in page.content()
+
+
+def find_the_table(page):
+    tap(page, "Next: Calibrate", "link")
+    expect(page.get_by_label("8 anchor cards found")).to_be_visible()
+    expect(page.get_by_text("Ready to play")).to_be_visible()
+    expect(page.get_by_text("On a 2″ hill")).to_be_visible()
+    fill(page, "Camera's height above the table, in inches", "50")
+    expect(page.get_by_text("On a 2″ hill")).to_be_hidden()
+    tap(page, "Who is it?")
+    expect(page.get_by_role("dialog")).to_contain_text(f"Who has tag {STRANGER}?")
+    fill(page, "Name", "Latecomer")
+    tap(page, "That is Latecomer")
+    expect(page.get_by_text("6 of 6 tags in view")).to_be_visible()
+
+
+def trace_the_terrain(page, table):
+    tap(page, "Next: Terrain", "link")
+    expect(page.get_by_role("button", name="Refresh picture")).to_be_visible()
+    camera = camera_over(table)
+    roof = camera.table_from_pixel(camera.pixel_from_table([(x, y, BARN_HEIGHT) for x, y in BARN]))[:, :2]
+    draw(page, [roof[0], roof.mean(0), roof[2]])
+    for _ in range(4):
+        tap(page, "More")
+    expect(page.locator("output")).to_have_text("3.5″")
+    page.get_by_label("It is an objective").tap()
+    tap(page, "Done")
+    tap(page, "Woods")
+    draw(page, WOOD)
+    tap(page, "Dense")
+    tap(page, "Done")
+    tap(page, "Wall")
+    draw(page, [(18, 16.15), (22, 17.1), (27, 18.15)])
+    expect(page.get_by_label("Name")).to_have_value("wall 1")
+
+
+def save(page):
+    tap(page, "Next: Save", "link")
+    expect(page.get_by_text("The camera sees the table, and 6 of 6 tags")).to_be_visible()
+    tap(page, "Save the scenario")
+    expect(page.get_by_text("Saved as")).to_be_visible()
+
+
+def test_seven_steps_lead_from_an_empty_table_to_a_tracked_game(dashboard, table, phone, tmp_path, open_page):
+    page = open_page(dashboard.link())
+    describe_the_table(page)
+    raise_the_forces(page)
+    print_the_kit(page)
+    connect(page, phone)
+    find_the_table(page)
+    trace_the_terrain(page, table)
+    save(page)
+    tap(page, "Start the game")
+    expect(page).to_have_url(re.compile(r":\d+/$"))
+
+    def game():
+        return dashboard.umpire.snapshot().game
+
+    eventually(page, lambda: all(piece.at for piece in game().pieces.values()))
+    assert game().pieces["Piet"].at.point == pytest.approx(PLACES[4], abs=0.1)
+    barn, wood, wall = game().scenario.terrain
+    assert barn.shape.hausdorff_distance(shapely.Polygon(BARN)) < 0.15
+    assert (barn.objective, wood.dense, len(wall.outline)) == (True, True, 4)
+    assert load_scenario(tmp_path / "scenarios" / "barn-b-raid-b.toml") == game().scenario
+    assert not any(b"sesame" in path.read_bytes() for path in tmp_path.rglob("*.*"))
+
+
+def test_terrain_is_moved_reshaped_deleted_and_brought_back_in_mid_game(dashboard, open_page):
+    dashboard.umpire.start(scenario_from(DUEL))
+    page = open_page(dashboard.link())
+    page.goto(f"{dashboard.address()}/setup#terrain")
+
+    def becomes(*outline):
+        def holds():
+            now = [corner for feature in dashboard.umpire.scenario().terrain for corner in feature.outline]
+            return len(now) == len(outline) and np.allclose(now, outline, atol=0.15)
+
+        eventually(page, holds)
+        page.wait_for_timeout(200)
+
+    tap(page, "hut")
+    draw(page, [(13, 13), (14, 14), (15, 14)])
+    becomes((12, 11), (22, 11), (22, 21), (12, 21))
+    draw(page, [(22, 21), (23, 22), (25, 24)])
+    draw(page, [(17, 11), (17, 10), (17, 8)])
+    becomes((12, 11), (17, 8), (22, 11), (25, 24), (12, 21))
+    tap(page, "Delete")
+    becomes()
+    tap(page, "↶ Undo")
+    becomes((12, 11), (17, 8), (22, 11), (25, 24), (12, 21))
+
+
+def test_a_phone_with_no_cards_takes_a_photo_and_taps_the_corners(
+    dashboard, table, expected_errors, open_page
+):
+    expected_errors.append("status of 400")
+    image = table.draw(0).copy()
+    pixels = camera_over(table).pixel_from_table
+    for centre in pixels([(x, y, 0) for x, y in table.board.table.anchor_centres().values()]):
+        cv2.circle(image, centre.astype(int), 50, (90, 90, 90), -1)
+    page = open_page(dashboard.link(), PHONE)
+    tap(page, "New game")
+    tap(page, "Calibrate", "link")
+    choose_file(page, "Take a photo", "notes.jpg", b"not a photo")
+    expect(page.get_by_role("alert")).to_contain_text("not a photo")
+    choose_file(page, "Take a photo", "table.jpg", jpeg(image))
+    expect(page.get_by_text("No anchor cards are in view")).to_be_visible()
+
+    tap(page, "No cards? Tap the corners")
+    for corner in pixels([(0, 0, 0), (36, 0, 0), (36, 36, 0), (0, 36, 0)]):
+        page.touchscreen.tap(**on_screen(page.locator(".picture svg"), [corner])[0])
+    tap(page, "Use these corners")
+    expect(page.get_by_text(f"Tag {TAGS[0]} is on the table, 8″ across")).to_be_attached()
+    assert page.evaluate("document.querySelector('main').scrollWidth") <= PHONE[0]
+
+
+def test_waving_the_sheet_measures_the_lens(dashboard, phone, open_page):
+    phone.picture = jpeg(waved_sheet()[0])
+    page = open_page(dashboard.link())
+    tap(page, "New game")
+    connect(page, phone)
+    tap(page, "Calibrate", "link")
+    page.get_by_text("Lens: estimated").tap()
+    tap(page, "Measure the lens")
+    for count, image in enumerate(waved_sheet(), 1):
+        phone.picture = jpeg(image)
+        expect(page.get_by_role("heading", name=f"{count} view")).to_be_visible()
+    expect(page.get_by_text("That is enough")).to_be_visible()
+    tap(page, "Finish")
+    expect(page.get_by_text("Lens: measured")).to_be_visible()
+    assert dashboard.umpire.optics().lens.matrix[0, 0] == pytest.approx(LENS.matrix[0, 0], rel=0.01)

@@ -1,0 +1,111 @@
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.lens_file import save_lens
+from calibration.rig_file import load_rig
+from tableumpire.dashboard import Dashboard
+from tableumpire.simulation import SimulatedSource
+from tests.calibration.sheets import LENS, waved_sheet
+from tests.tableumpire.guide.conftest import Tablet
+from tests.tableumpire.guide.tables import STRANGER, TAGS, camera_over, real_table
+from vision.sources import Webcam
+
+table = cache(real_table)
+
+
+def photo(image):
+    return cv2.imencode(".jpg", image)[1].tobytes()
+
+
+def look_at(tablet, image):
+    tablet.ask("photo", photo(image))
+    return tablet.ask("look")
+
+
+def test_a_photo_shows_the_cards_the_roster_and_the_strangers(tablet):
+    tablet.add("Scout", count=len(TAGS))
+    look = look_at(tablet, table().draw(0))
+    assert (len(look["cards"]), len(look["pieces"]), len(look["grid"])) == (8, len(TAGS), 2 * 37)
+    assert [stranger["code"] for stranger in look["strangers"]] == [STRANGER]
+
+
+def test_a_mirrored_picture_is_drawn_on_as_it_is_and_traced_the_right_way_round(tablet):
+    grids, plans = [], []
+    for image in (table().draw(0), cv2.flip(table().draw(0), 1)):
+        grids.append(np.array(look_at(tablet, image)["grid"]))
+        plans.append(cv2.imdecode(np.frombuffer(tablet.ask("plan.jpg"), np.uint8), cv2.IMREAD_GRAYSCALE))
+    assert grids[0][..., 0] + grids[1][..., 0] == pytest.approx(1919, abs=1)
+    assert cv2.absdiff(*plans).mean() < 4
+
+
+def test_two_cards_light_up_though_they_are_too_few(tablet):
+    look = look_at(tablet, table().draw(0)[:700, :700])
+    assert sorted(card["code"] for card in look["cards"]) == [3, 7] and "three are needed" in look["lost"]
+    assert tablet.send("plan.jpg").status_code == 404
+
+
+def test_tapped_corners_are_used_only_if_they_fit(tablet):
+    look_at(tablet, table().draw(0))
+    corners = camera_over(table()).pixel_from_table([(0, 0, 0), (36, 0, 0), (36, 36, 0), (0, 36, 0)]).tolist()
+    assert "in order" in tablet.refusal("placing", {"corners_px": corners[::-1]})
+    assert not tablet.ask("look")["tapped"]
+    tablet.ask("placing", {"corners_px": corners})
+    tablet.ask("placing", {"camera_height": 50})
+    look = tablet.ask("look")
+    assert (look["tapped"], look["cards"], look["viewpoint"][2]) == (True, [], pytest.approx(50, abs=1))
+
+
+def test_a_measured_lens_is_there_next_time_until_it_is_forgotten(tmp_path):
+    with Dashboard(tmp_path) as first:
+        tablet = Tablet(first)
+        tablet.ask("photo", photo(waved_sheet()[0]))
+        assert "at least 3" in tablet.refusal("lens", {"step": "finish"})
+        for image in waved_sheet():
+            tablet.ask("photo", photo(image))
+            progress = tablet.ask("lens", {"step": "look"})
+        assert progress["enough"] and tablet.ask("lens", {"step": "finish"})["warnings"] == []
+    assert load_rig(tmp_path / "rig.toml").lens("photos", LENS.size).matrix == pytest.approx(
+        LENS.matrix, abs=3
+    )
+    with Dashboard(tmp_path) as second:
+        tablet = Tablet(second)
+        assert look_at(tablet, waved_sheet()[0])["lens"]
+        tablet.ask("lens", {"step": "forget"})
+        assert not tablet.ask("look")["lens"]
+
+
+def test_a_lens_file_must_suit_the_picture(tablet, tmp_path):
+    save_lens(LENS, tmp_path / "lens.yml")
+    file = (tmp_path / "lens.yml").read_bytes()
+    assert "no picture yet" in tablet.refusal("lens-file", file)
+    look_at(tablet, np.zeros((480, 640, 3), np.uint8))
+    assert "another shape" in tablet.refusal("lens-file", file)
+    look_at(tablet, np.zeros((720, 1280, 3), np.uint8))
+    assert tablet.ask("lens-file", file) == {"warnings": []} and tablet.ask("look")["lens"]
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    specs = []
+    monkeypatch.setattr("tableumpire.guide.cameras.list_cameras", lambda: [Webcam(2, SimulatedSource.name)])
+    monkeypatch.setattr(
+        "tableumpire.umpire.open_source", lambda spec, _: specs.append(spec) or SimulatedSource(table())
+    )
+    return specs
+
+
+def test_a_webcam_is_picked_by_name_and_remembered(tablet, opened, tmp_path):
+    (webcam,) = tablet.ask("cameras")["webcams"]
+    tablet.ask("camera", {"index": webcam["index"]})
+    assert opened == ["2"]
+    assert tablet.ask("look")["camera"] == load_rig(tmp_path / "rig.toml").devices[0].name == webcam["name"]
+    tablet.ask("camera", {})
+    assert tablet.ask("look")["camera"] is None
+
+
+def test_an_address_is_never_taken_for_a_file(tablet, opened):
+    tablet.ask("camera", {"address": " holiday.jpg "})
+    assert opened == ["http://holiday.jpg"]
