@@ -133,6 +133,7 @@ def _take_back(ruling: Ruling, name: str) -> None:
     assert start
     ruling.send(name, start, f"{name}'s move was taken back.")
     ruling.log("overrule", f"{name}'s move was taken back.", name)
+    ruleset_named(ruling.game.ruleset).placed(ruling, name)
 
 
 def _count_as_no_move(ruling: Ruling, name: str) -> None:

@@ -58,7 +58,7 @@ class Ruleset(ABC):
         return
 
     def placed(self, ruling: Ruling, name: str) -> None:
-        """A piece's `at` changed at no cost: deployed, nudged, or put somewhere by the players' word."""
+        """A piece's place changed at no cost: deployed, nudged, taken back, or put by the players' word."""
         return
 
     def removed(self, ruling: Ruling, name: str) -> None:
