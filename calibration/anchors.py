@@ -145,7 +145,7 @@ def _fit_warps(
         [(normals[..., None] * _warp_terms(middles)).sum(-2), np.ones_like(shifts)[..., None]], -1
     )
     weights = usable.astype(float)
-    for _ in range(4):
+    for _ in range(3):
         weighted = (terms * weights[..., None]).transpose(0, 2, 1)
         warps = np.linalg.solve(weighted @ terms + 1e-6 * np.eye(9), weighted @ shifts[..., None])
         misses = np.abs(shifts - (terms @ warps)[..., 0])

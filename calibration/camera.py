@@ -92,8 +92,8 @@ def pixel_from_ray(lens: Lens, rays: Floats) -> Floats:
     terms = lens.distortion.ravel().tolist()
     if any(terms[8:]) and rays.size:
         local = np.concatenate([rays, np.ones_like(rays[..., :1])], -1).reshape(-1, 3)
-        pixels = cv2.projectPoints(local, _NO_MOVE, _NO_MOVE, lens.matrix, lens.distortion)[0]
-        return np.asarray(pixels, float).reshape(rays.shape)
+        exact = cv2.projectPoints(local, _NO_MOVE, _NO_MOVE, lens.matrix, lens.distortion)[0]
+        return np.asarray(exact, float).reshape(rays.shape)
     k1, k2, p1, p2, k3, k4, k5, k6 = (terms + [0.0] * 8)[:8]
     x, y = rays[..., 0], rays[..., 1]
     r2 = x * x + y * y
@@ -106,7 +106,9 @@ def pixel_from_ray(lens: Lens, rays: Floats) -> Floats:
     else:
         x, y = x * gain, y * gain
     (fx, _, cx), (_, fy, cy), _ = lens.matrix.tolist()
-    return np.stack([fx * x + cx, fy * y + cy], -1)
+    pixels = np.empty(rays.shape)
+    pixels[..., 0], pixels[..., 1] = fx * x + cx, fy * y + cy
+    return pixels
 
 
 def ray_from_pixel(lens: Lens, pixels: ArrayLike) -> Floats:

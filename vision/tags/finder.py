@@ -11,12 +11,11 @@ from board.ground import Board, Floats
 from board.pieces import Piece
 from board.table import RESERVED_IDS
 from calibration.camera import Camera
-from calibration.sampling import grey
 from vision.readings import Image, Reading, Stranger
-from vision.tags.ghosts import parts_of_cards
+from vision.tags.ghosts import parts_of_cards, picture_of
 from vision.tags.layers import Box, Layer, layers_for
 from vision.tags.patches import Patches
-from vision.tags.reader import Picture, TagReader
+from vision.tags.reader import TagReader
 from vision.tags.spots import SIDE, spot_of, tag_corners
 from vision.tags.standing import Stood, stand
 
@@ -59,12 +58,14 @@ class TagFinder:
 
     def find(self, image: Image, regions: Sequence[Box] | None = None) -> Found:
         """Every tag on the table, or those centred in the regions: left, top, right and bottom in pixels."""
-        picture = Picture(image, grey(image) if regions is None and self._layers else image)
+        if not self._layers:
+            return Found((), ())
+        picture = picture_of(image, self.camera, self.board.table, whole=regions is None)
         boxes = [None] if regions is None else [self._on_table(region) for region in regions]
-        proposed = [layer.propose(picture.quick, box) for box in boxes for layer in self._layers]
+        proposed = [layer.propose(picture, box) for box in boxes for layer in self._layers]
         spots = np.concatenate([np.zeros((0, 4)), *proposed])
         if len(spots):
-            spots = spots[~parts_of_cards(picture.quick, self.camera, self.board.table, spots)]
+            spots = spots[~parts_of_cards(picture, self.camera, self.board.table, spots)]
         if not len(spots):
             return Found((), ())
         codes, patches = self._reader.read(picture, spots)

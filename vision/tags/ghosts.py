@@ -1,6 +1,7 @@
 """Telling tags from things that look like them. Codes of sixteen bits are too short to do that alone."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from board.table import ANCHOR_TAG_MM, Table
 from calibration.anchors import ANCHOR_IDS
 from calibration.aruco import tag_cells
 from calibration.camera import Camera
+from calibration.card_layout import card_corners
 from calibration.sampling import Pixels, Singles, grey, sample
 from vision.tags.patches import Patches
 from vision.tags.spots import points_in
@@ -22,90 +24,112 @@ Mask = NDArray[np.bool_]
 _CELLS = np.stack(np.meshgrid(np.arange(-3.5, 4), np.arange(-3.5, 4)), -1).reshape(-1, 2) / 6
 _RING = np.abs(_CELLS).max(1) * 6
 _MARGIN, _BORDER, _INSIDE = _RING > 3, (_RING > 2) & (_RING < 3), _RING < 2
-_BEYOND = _CELLS[_MARGIN] * 1.45
-# The share of the border and margin that must look right. A tag that is 60% in view has about that.
+_BORDER_BY_MARGIN = np.pad(np.arange(64).reshape(8, 8)[1:-1, 1:-1], 1, "edge").ravel()[_MARGIN]
+_CELLS_AND_BEYOND = np.vstack([_CELLS, _CELLS[_MARGIN] * 1.45])
+# The share of the border and margin that must look right: with 60% of a tag in view, and with all of it.
 _LEAST_RIM, _WHOLE_RIM = 0.56, 0.92
+# Blur evens out a small tag's border and margin, but this share of the margin is still the lighter.
+_LEAST_STEPS = 0.8
+# Paper is lighter than most mats. On snow it is about as bright as the cards, or far lighter than its ink.
+_LIGHTER_THAN_MAT, _AS_BRIGHT_AS_CARDS, _LIGHTER_THAN_INK = 1.12, 0.75, 3.2
 # Unrelated patterns of 64 cells correlate by about 0.2.
 _LIKE_THE_CARD = 0.65
-# In the sample scenes, searched for at five sizes, no grille, die, base or wrongly sized tag has a clarity
-# over 1.3, and no tag that is 60% in view has one under 0.85.
-_PLAIN, _LEAST_CLARITY = 1.45, 0.8
-_LEAST_MATCH = 0.6
-# Real tags stay within 1.5 times the usual blur and 0.45 of the usual spread.
+# In the sample scenes, searched at five sizes, no grille, die or base is as clear as a plain tag, and no tag
+# that is 60% in view falls below the other two figures.
+_PLAIN, _LEAST_CLARITY, _LEAST_MATCH = 1.45, 0.8, 0.6
+# Real tags there stay within half again the usual blur, and within 0.5 of the usual spread.
 _BLURRIER, _OTHER_SPREAD = 0.6, 0.5
-# Paper is lighter than nearly any mat. On snow, or on a card, it is at least bright.
-_LIGHTER, _BRIGHT = 1.12, 150
 
 
-def worth_fitting(view: Pixels, squares: Floats) -> Mask:
+class Picture(NamedTuple):
+    colour: Pixels
+    quick: Pixels  # grey, where enough of it is read to repay converting it
+    paper: float  # the grey level of the anchor cards' margins
+
+
+def picture_of(image: Pixels, camera: Camera, table: Table, whole: bool) -> Picture:
+    margins = card_corners(np.array(list(table.anchor_centres().values())), print_scale=7 / 6)
+    levels = np.sort(grey(sample(image, camera.pixel_from_table(margins))), axis=None)
+    return Picture(image, grey(image) if whole else image, float(levels[len(levels) * 2 // 3]))
+
+
+def worth_fitting(view: Pixels, squares: Floats, paper: float) -> Mask:
     """A quick look: most of the margin is one white, most of the border one black, and some cell white."""
     centres = (squares[:, :2] @ [[1], [1j]]).astype(np.complex64)
     turns = np.exp(1j * squares[:, 2:]).astype(np.complex64)
-    places = centres + turns * (np.vstack([_CELLS, _BEYOND]) @ [SIDE_PX, SIDE_PX * 1j]).astype(np.complex64)
-    values, beyond = np.hsplit(sample(view, places.view(np.float32)).astype(np.float32), [len(_CELLS)])
-    margin, border = np.sort(values[:, _MARGIN]), np.sort(values[:, _BORDER])
-    black, white = border[:, 8:9], margin[:, 17:18]
+    places = centres + turns * (_CELLS_AND_BEYOND @ [SIDE_PX, SIDE_PX * 1j]).astype(np.complex64)
+    rings = _Rings(sample(view, places.view(np.float32)))
+    cells, black, white = rings.cells, rings.black[:, None], rings.white[:, None]
     near = 0.4 * np.maximum(white - black, 1)
-    rim = np.hstack([np.abs(margin - white) < near, np.abs(border - black) < near]).mean(1)
-    whites = (values[:, _INSIDE] > black + near).sum(1)
+    rim = np.hstack(
+        [np.abs(cells[:, _MARGIN] - white) < near, np.abs(cells[:, _BORDER] - black) < near]
+    ).mean(1)
+    steps = (cells[:, _MARGIN] - cells[:, _BORDER_BY_MARGIN] > near / 2).mean(1)
+    whites = (cells[:, _INSIDE] > black + near).sum(1)
     whole = (rim >= _WHOLE_RIM) & (whites >= 1)
-    marred = (rim >= _LEAST_RIM) & (whites >= 2) & _is_paper(margin, beyond) & ~whole
+    marred = ~whole & ((rim >= _LEAST_RIM) | (steps >= _LEAST_STEPS)) & (whites >= 2) & rings.are_paper(paper)
     marred[marred] = ~(np.abs(centres[marred] - centres[whole].T) < 0.6 * SIDE_PX).any(1)
     return np.asarray(whole | marred)
+
+
+def parts_of_cards(picture: Picture, camera: Camera, table: Table, spots: Floats) -> Mask:
+    """Told by the card's own pattern and not by place, because pieces may stand on the cards."""
+    points = points_in(spots, _CELLS)
+    seen = grey(sample(picture.quick, camera.pixel_from_table(points))).astype(float)
+    centres = np.array(list(table.anchor_centres().values()))
+    nearest = np.abs(spots[:, None, :2] - centres).max(-1).argmin(1)
+    cards = _card_patterns(table.dictionary)
+    across = cards.shape[1]
+    cell = ANCHOR_TAG_MM / MM_PER_INCH * camera.print_scale / (across - 2)
+    local = (points[..., :2] - centres[nearest, None]) / (cell, -cell) + across / 2
+    columns, rows = np.moveaxis(local.clip(0, across - 1).astype(int), -1, 0)
+    card = cards[nearest[:, None], rows, columns]
+    card, seen = card - card.mean(1, keepdims=True), seen - seen.mean(1, keepdims=True)
+    return np.asarray((card * seen).sum(1) > _LIKE_THE_CARD * np.sqrt((card**2).sum(1) * (seen**2).sum(1)))
 
 
 class Judge:
     """Learns from the plain tags how this camera blurs them, and holds the doubtful ones to that."""
 
-    def __init__(self) -> None:
-        self._usual: tuple[float, float] | None = None
+    def __init__(self, camera: Camera) -> None:
+        self._camera = camera
+        self._blur_px, self._spread = np.inf, 0.0
 
-    def are_tags(self, image: Pixels, camera: Camera, patches: Patches, clarity: Floats) -> Mask:
+    def are_tags(self, picture: Picture, patches: Patches, clarity: Floats) -> Mask:
         plain = clarity >= _PLAIN
         if plain.sum() >= 3:
-            self._usual = float(np.median(patches.blur_px[plain])), float(np.median(patches.spread[plain]))
-        blur_px, spread = self._usual or (np.inf, 0.0)
+            self._blur_px, self._spread = np.median([patches.blur_px[plain], patches.spread[plain]], axis=1)
         doubtful = ~plain & (clarity >= _LEAST_CLARITY) & (patches.match >= _LEAST_MATCH)
         # A shadow across a tag passes for blur and spread, so a clearer tag is allowed more of both.
         leeway = np.maximum(clarity, 1) ** 3
-        doubtful &= patches.blur_px < (1 + _BLURRIER * leeway) * blur_px
-        doubtful &= np.abs(patches.spread - spread) < _OTHER_SPREAD * leeway
+        doubtful &= patches.blur_px < (1 + _BLURRIER * leeway) * self._blur_px
+        doubtful &= np.abs(patches.spread - self._spread) < _OTHER_SPREAD * leeway
         if doubtful.any():
-            doubtful[doubtful] = _on_paper(image, camera, patches.spots[doubtful])
+            pixels = self._camera.pixel_from_table(points_in(patches.spots[doubtful], _CELLS_AND_BEYOND))
+            doubtful[doubtful] = _Rings(grey(sample(picture.quick, pixels))).are_paper(picture.paper)
         return plain | doubtful
 
 
-def _on_paper(image: Pixels, camera: Camera, spots: Floats) -> Mask:
-    points = points_in(spots, np.vstack([_CELLS[_MARGIN], _BEYOND]))
-    return _is_paper(*np.hsplit(grey(sample(image, camera.pixel_from_table(points))).astype(np.float32), 2))
+class _Rings:
+    """From the grey levels at `_CELLS_AND_BEYOND`: those of the border, the margin and the mat round it."""
+
+    def __init__(self, levels: Pixels) -> None:
+        self.cells, beyond = np.hsplit(levels.astype(np.float32), [len(_CELLS)])
+        self.black = _ranked(self.cells[:, _BORDER], 0.4)
+        self.white = _ranked(self.cells[:, _MARGIN], 0.62)
+        self._mat = _ranked(beyond, 0.66)
+
+    def are_paper(self, paper: float) -> Mask:
+        """A grille printed on the mat has a dark square too, but its margin is only more mat."""
+        least = np.minimum(_LIGHTER_THAN_MAT * self._mat, _LIGHTER_THAN_INK * self.black)
+        return np.asarray(self.white > np.minimum(least, _AS_BRIGHT_AS_CARDS * paper))
 
 
-def _is_paper(margin: Singles, beyond: Singles) -> Mask:
-    """A grille printed on the mat has a dark square too, but its margin is only more mat."""
-    white, mat = np.sort(margin)[:, 17], np.sort(beyond)[:, 18]
-    return np.asarray((white > _LIGHTER * mat) | (white > _BRIGHT))
-
-
-def parts_of_cards(image: Pixels, camera: Camera, table: Table, spots: Floats) -> Mask:
-    """Told by the card's own pattern and not by place, because pieces may stand on the cards."""
-    points = points_in(spots, _CELLS)
-    values = grey(sample(image, camera.pixel_from_table(points))).astype(np.float32)
-    points = points[..., :2]
-    centres = np.array(list(table.anchor_centres().values()))
-    nearest = np.abs(points.mean(1)[:, None] - centres).max(-1).argmin(1)
-    cards = _card_patterns(table.dictionary)
-    across = cards.shape[1]
-    local = (points - centres[nearest, None]) * (1, -1) / (ANCHOR_TAG_MM / MM_PER_INCH * camera.print_scale)
-    columns, rows = np.moveaxis((local * (across - 2) + across / 2).clip(0, across - 1).astype(int), -1, 0)
-    card = cards[nearest[:, None], rows, columns]
-    card, seen = card - card.mean(1, keepdims=True), values - values.mean(1, keepdims=True)
-    return np.asarray(
-        (card * seen).sum(1) > _LIKE_THE_CARD * np.sqrt((card**2).sum(1) * (seen**2).sum(1)) + 1e-6
-    )
+def _ranked(values: Singles, share: float) -> Singles:
+    return np.sort(values)[:, int(share * values.shape[1])]
 
 
 @cache
 def _card_patterns(dictionary: str) -> Floats:
-    return np.array(
-        [np.pad(tag_cells(dictionary, code), 1, constant_values=True) for code in ANCHOR_IDS], float
-    )
+    cards = [np.pad(tag_cells(dictionary, code), 1, constant_values=True) for code in ANCHOR_IDS]
+    return np.array(cards, float)

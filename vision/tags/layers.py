@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from board.ground import Board, Floats
 from board.pieces import Piece
 from calibration.camera import Camera, ray_from_pixel
-from calibration.sampling import Pixels, grey, sample
-from vision.tags.ghosts import worth_fitting
+from calibration.sampling import grey, sample
+from vision.tags.ghosts import Picture, worth_fitting
 from vision.tags.spots import magnified
 from vision.tags.squares import REACH_PX, SIDE_PX, find_squares
 from vision.tags.standing import footings
@@ -37,7 +37,7 @@ class Layer:
     pixels: NDArray[np.float32]  # (rows, columns, 2): where each lies in the camera's picture
     interpolation: int
 
-    def propose(self, image: Pixels, box: Box | None = None) -> Floats:
+    def propose(self, picture: Picture, box: Box | None = None) -> Floats:
         """Spots centred in `box`, or anywhere. Their bearings are known only up to quarter turns."""
         step = self.side / SIDE_PX
         low, high = np.zeros(2, int), np.array(self.pixels.shape[1::-1])
@@ -47,10 +47,10 @@ class Layer:
         if (high - low).min() <= 2 * REACH_PX + 2:
             return np.zeros((0, 4))
         places = self.pixels[low[1] : high[1], low[0] : high[0]]
-        view = grey(sample(image, places, self.interpolation))
+        view = grey(sample(picture.quick, places, self.interpolation))
         squares = find_squares(view)
         if len(squares):
-            squares = squares[worth_fitting(view, squares)]
+            squares = squares[worth_fitting(view, squares, picture.paper)]
         centres = self.origin + (squares[:, :2] + low) * step
         return np.column_stack([centres, squares[:, 2], np.full(len(squares), self.side)])
 

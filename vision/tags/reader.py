@@ -12,7 +12,7 @@ from calibration.aruco import cells_across
 from calibration.camera import Camera
 from calibration.sampling import Pixels, Singles, sample
 from vision.tags.codes import Decoded, decode, patterns_of
-from vision.tags.ghosts import Judge, Mask
+from vision.tags.ghosts import Judge, Mask, Picture
 from vision.tags.overlay import grid_of
 from vision.tags.patches import Patches, fit_patches
 from vision.tags.spots import BEARING, SIDE, points_in
@@ -35,11 +35,6 @@ _SPOTLESS = 0.3
 _MOST_GROWTH = 0.17
 
 
-class Picture(NamedTuple):
-    colour: Pixels
-    quick: Pixels  # grey, where enough of it is read to repay converting it
-
-
 class _Attempt(NamedTuple):
     patches: Patches
     codes: Codes
@@ -51,13 +46,13 @@ class TagReader:
     def __init__(self, camera: Camera, dictionary: str, roster: Collection[int]) -> None:
         self._camera, self._dictionary = camera, dictionary
         self._grid = grid_of(cells_across(dictionary))
-        self._judge = Judge()
+        self._judge = Judge(camera)
         self._expected = np.full(DICTIONARIES[dictionary], np.log(_STRANGER))
         self._expected[list(roster)] = 0
 
     def read(self, picture: Picture, spots: Floats) -> tuple[Codes, Patches]:
         """The tags at some of these spots, the clearest first. There is at least one spot."""
-        rough = fit_patches(picture.quick, self._camera, self._grid, spots, rounds=2)
+        rough = fit_patches(picture.quick, self._camera, self._grid, spots, rounds=1)
         rough = rough[
             (rough.match >= _WORTH_READING)
             & (np.abs(np.log(rough.spots[:, SIDE] / spots[:, SIDE])) < _MOST_GROWTH)
@@ -93,7 +88,7 @@ class TagReader:
         patterns = patterns_of(self._dictionary)[codes]
         patches = fit_patches(picture.quick, self._camera, self._grid, upright, 2, patterns, rough.blur_px)
         read = self._check(picture.colour, patches, codes, patterns, expected)
-        are_tags = self._judge.are_tags(picture.quick, self._camera, patches, read.clarity)
+        are_tags = self._judge.are_tags(picture, patches, read.clarity)
         needed = np.where(self._expected[codes] == 0, _SURE_OF_PIECE, _SURE_OF_STRANGER)
         needed += _LIKE_A_HELMET * ((patterns[:, 2:-2, 2:-2].mean((1, 2)) <= 0.25) & (patches.match < 0.8))
         return _Attempt(patches, codes, are_tags, are_tags & _agrees(read, codes) & (read.odds >= needed))
