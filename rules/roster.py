@@ -26,7 +26,7 @@ def scenario_for(roster: Roster, name: str) -> Scenario:
         ruleset = "stealth"
     else:
         ruleset = "measure"
-    if any(figure.sentry for figure in figures):
+    if any(figure.sentry or figure.route for figure in figures):
         ruleset = "stealth"
     tables = [Table(width=width, depth=depth) for width, depth in _USUAL_TABLES]
     places = [figure.at for figure in figures if figure.at]

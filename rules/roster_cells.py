@@ -90,6 +90,8 @@ _READERS: dict[str, Callable[[str], JsonValue]] = {
     "elevation": _inches,
     "facing": lambda cell: _number(cell, "°|deg|degrees"),
     "figures": _whole,
+    "maneuvers": _whole,
+    "movement": lambda cell: [_inches(part) for part in _parts(cell, r",\s+|[;|/]")],
     "next": _whole,
     "route": _route,
     "at": _point,

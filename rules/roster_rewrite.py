@@ -16,7 +16,7 @@ from rules.scenario_file import scenario_toml
 
 
 def with_pieces_rewritten(text: str, before: Scenario, after: Scenario) -> str:
-    """`text` is that of `before`. `after` has the same pieces first, changed or not, and then any new ones."""
+    """`text` is that of `before`. `after` has the same pieces first, changed or not, then any new ones."""
     sections = list(_sections(text))
     if after.table.dictionary != before.table.dictionary:
         _put(_under("table", sections)[0], "dictionary", after.table.dictionary)

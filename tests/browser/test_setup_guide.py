@@ -259,7 +259,7 @@ def test_a_phone_with_no_cards_takes_a_photo_and_taps_the_corners(
 
     tap(page, "No cards? Tap the corners")
     for corner in pixels([(0, 0, 0), (36, 0, 0), (36, 36, 0), (0, 36, 0)]):
-        page.touchscreen.tap(**on_screen(page.locator(".picture svg"), [corner])[0])
+        page.touchscreen.tap(**on_screen(page.locator(".picture .touchable"), [corner])[0])
     tap(page, "Use these corners")
     expect(page.get_by_text(f"Tag {TAGS[0]} is on the table, 8″ across")).to_be_attached()
     assert page.evaluate("document.querySelector('main').scrollWidth") <= PHONE[0]
@@ -280,3 +280,67 @@ def test_waving_the_sheet_measures_the_lens(dashboard, phone, open_page):
     tap(page, "Finish")
     expect(page.get_by_text("Lens: measured")).to_be_visible()
     assert dashboard.umpire.optics().lens.matrix[0, 0] == pytest.approx(LENS.matrix[0, 0], rel=0.01)
+
+
+def test_a_skirmish_is_built_from_profiles_and_played_with_no_camera(dashboard, open_page):
+    page = open_page(dashboard.link())
+    tap(page, "New game")
+    tap(page, re.compile("^SF skirmish"))
+    tap(page, "Forces", "link")
+    tap(page, "No tag")
+    tap(page, "More")
+    tap(page, "Add a team")
+    tap(page, "Black")
+    tap(page, "Less")
+    page.get_by_label("Profile").select_option("Sniper")
+    tap(page, "Add")
+    tap(page, re.compile("^Sniper"))
+    page.get_by_label("Add to Weapons").select_option("pistol")
+    fill(page, "Name", "Vera")
+    expect(page.get_by_role("dialog", name="Vera")).to_be_visible()
+    tap(page, "Done")
+    tap(page, "Save", "link")
+    tap(page, "Start the game")
+    expect(page).to_have_url(re.compile(r":\d+/$"))
+    one, two, vera = dashboard.umpire.scenario().pieces
+    assert one.team and one.team == two.team and one.code is None
+    assert (vera.side, vera.training, vera.weapons) == ("black", "sniper", ("rifle", "pistol"))
+
+
+def test_the_start_screen_offers_samples_and_saved_games(dashboard, open_page):
+    dashboard.umpire.start(scenario_from(DUEL))
+    page = open_page(dashboard.link())
+    page.goto(f"{dashboard.address()}/setup#games")
+    tap(page, re.compile("Raid on the relay station"))
+    tap(page, "Save", "link")
+    tap(page, "Start the game")
+    expect(page).to_have_url(re.compile(r":\d+/$"))
+    assert dashboard.umpire.scenario().ruleset == "stealth"
+    page.goto(f"{dashboard.address()}/setup#games")
+    tap(page, re.compile("^Duel"))
+    expect(page).to_have_url(re.compile(r":\d+/$"))
+    assert dashboard.umpire.scenario().name == "Duel"
+
+
+def test_the_play_screen_can_ask_who_a_tag_is(dashboard, open_page):
+    dashboard.umpire.start(scenario_from(DUEL))
+    page = open_page(dashboard.link())
+    page.goto(f"{dashboard.address()}/setup?tag=88#forces")
+    page.get_by_label("It is").select_option("Bo")
+    tap(page, "That is Bo")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    assert dashboard.umpire.scenario().pieces[1].aruco == 88
+
+
+def test_two_fingers_zoom_and_draw_nothing(dashboard, open_page):
+    dashboard.umpire.start(scenario_from(DUEL))
+    page = open_page(dashboard.link())
+    page.goto(f"{dashboard.address()}/setup#terrain")
+    surface = page.get_by_label("The table from above")
+    near, far = [(24, -25), (28, -25)], [(22, -25), (30, -25)]
+    before, after = on_screen(surface, near), on_screen(surface, far)
+    screen = page.context.new_cdp_session(page)
+    for kind, fingers in (("touchStart", before), ("touchMove", after), ("touchEnd", [])):
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    eventually(page, lambda: on_screen(surface, near) == [pytest.approx(each, abs=3) for each in after])
+    assert len(dashboard.umpire.scenario().terrain) == 1

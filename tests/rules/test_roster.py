@@ -104,6 +104,11 @@ def test_a_route_may_be_typed_many_ways(cell):
     assert imported(f'name,side,route\nguard,defenders,"{cell}"').pieces[0].route == (1, 2, 3)
 
 
+def test_movement_is_one_figure_or_a_pair_and_a_switch_is_yes_or_no():
+    pieces = imported("name;side;movement;secret\nA;infiltrators;4,5;Yes\nB;infiltrators;0/0;no").pieces
+    assert [(piece.movement, piece.secret) for piece in pieces] == [((4.5,), True), ((0, 0), False)]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -13,7 +13,8 @@ export const freshKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-
 
 export function upload(path, file, query = {}) {
   // A browser reports a refused upload as a lost connection.
-  if (file.size > MOST_BYTES) throw new Problem("too-large", `${file.name}: is larger than the limit of 50 MB.`);
+  if (file.size > MOST_BYTES)
+    throw new Problem("too-large", `${file.name}: is larger than the limit of 50 MB.`);
   return post(url(path, { name: file.name, ...query }), file);
 }
 

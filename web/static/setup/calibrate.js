@@ -22,33 +22,46 @@ export function CalibrateStep() {
     if (finished) setTask(null);
     lookAgain();
   }
-  const place = (placing) => attempt(() => post(url("placing"), placing)).then((placed) => done(Boolean(placed)));
-  if (task === "corners") return html`<${Corners} look=${look} onDone=${(corners) => place({ corners_px: corners })} onCancel=${() => done()} />`;
-  if (task === "lens") return html`<${LensWaving} look=${look} onTaken=${lookAgain} onDone=${() => done()} />`;
+  const place = (placing) =>
+    attempt(() => post(url("placing"), placing)).then((placed) => done(Boolean(placed)));
+  if (task === "corners")
+    return html`<${Corners}
+      look=${look}
+      onDone=${(corners) => place({ corners_px: corners })}
+      onCancel=${() => done()}
+    />`;
+  if (task === "lens")
+    return html`<${LensWaving} look=${look} onTaken=${lookAgain} onDone=${() => done()} />`;
 
   return html`
     <section class="stack">
       <h1>Find the table</h1>
       <${Picture} look=${look}><${Overlay} look=${look} /><//>
-      ${!look.tapped &&
-      html`<div class="lamps" role="group" aria-label=${`${count(look.cards.length, "anchor card")} found`}>
-        ${CARDS.map((code) => html`<b class=${classes(look.cards.some((card) => card.code === code) && "lit")}>${code}</b>`)}
-      </div>`}
+      ${
+        !look.tapped &&
+        html`<div class="lamps" role="group" aria-label=${`${count(look.cards.length, "anchor card")} found`}>
+          ${CARDS.map((code) => html`<b class=${classes(look.cards.some((card) => card.code === code) && "lit")}>${code}</b>`)}
+        </div>`
+      }
       ${look.grid && html`<p class="muted small centred">The grid is in inches. It should end at the edges of the play area.</p>`}
       <${Strangers} look=${look} />
     </section>
     <aside class="stack">
       <${RigCheck} look=${look} />
-      ${!look.lens &&
-      html`<${Figure}
-        label="Camera's height above the table, in inches"
-        placeholder="Optional"
-        value=${look.camera_height}
-        optional
-        onCommit=${(inches) => place({ camera_height: inches })}
-      />`}
+      ${
+        !look.lens &&
+        html`<${Figure}
+          label="Camera's height above the table, in inches"
+          placeholder="Optional"
+          value=${look.camera_height}
+          optional
+          onCommit=${(inches) => place({ camera_height: inches })}
+        />`
+      }
       ${!look.camera && html`<${PhotoButton} onTaken=${lookAgain}>Take another photo<//>`}
-      <button onClick=${() => setTask("corners")}>${look.tapped ? "Tap the corners again" : "No cards? Tap the corners"}</button>
+      <button onClick=${() => setTask("corners")}>
+        ${look.tapped ? "Tap the corners again" : "No cards? Tap the corners"}
+      </button>
       ${look.tapped && html`<${Patient} onClick=${() => place({ corners_px: null })}>Use the anchor cards<//>`}
       <${LensCard} look=${look} onWave=${() => setTask("lens")} onChange=${lookAgain} />
     </aside>
@@ -80,17 +93,22 @@ function Overlay({ look }) {
 
 function RigCheck({ look }) {
   const { scenario } = useBench();
-  if (look.trouble || look.lost) return html`<p class="note warning" role="status">${look.trouble ?? look.lost}</p>`;
+  if (look.trouble || look.lost)
+    return html`<p class="note warning" role="status">${look.trouble ?? look.lost}</p>`;
   const faults = look.findings.filter((finding) => finding.weight === "fault").length;
   const tagged = scenario.pieces.filter(isTagged).length;
   return html`
     <div class=${classes("note verdict", faults ? "warning" : "good")}>
       <h2>${faults ? `${count(faults, "thing")} to mend` : "Ready to play"}</h2>
-      <p>Expect positions within <b>${rounded(look.error, 2)}″</b> (${rounded(look.error * 25.4)}${"\u00a0"}mm).</p>
+      <p>
+        Expect positions within
+        <b>${rounded(look.error, 2)}″</b> (${rounded(look.error * 25.4)}${"\u00a0"}mm).
+      </p>
       ${tagged > 0 && html`<p>${look.pieces.length} of ${count(tagged, "tag")} in view.</p>`}
     </div>
     ${look.findings.map(
-      ({ weight, what, cure }) => html`<p class=${classes("note small", weight === "fault" && "warning")}><b>${what}</b> ${cure}</p>`,
+      ({ weight, what, cure }) =>
+        html`<p class=${classes("note small", weight === "fault" && "warning")}><b>${what}</b> ${cure}</p>`,
     )}
   `;
 }

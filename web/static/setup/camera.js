@@ -30,7 +30,12 @@ export function CameraStep() {
         </div>
         ${webcams?.map(
           ({ index, name }) => html`
-            <${Patient} key=${index} aria-pressed=${String(look?.camera === name)} busyWords="Opening…" onClick=${() => choose({ index })}>
+            <${Patient}
+              key=${index}
+              aria-pressed=${String(look?.camera === name)}
+              busyWords="Opening…"
+              onClick=${() => choose({ index })}
+            >
               ${name}
             <//>
           `,
@@ -41,9 +46,11 @@ export function CameraStep() {
       <div class="card stack">
         <h2>No camera</h2>
         <p class="muted">Take a photo of the table after each move, or drag the figures on the screen.</p>
-        ${look?.camera
-          ? html`<${Patient} onClick=${() => choose({})}>Play without a camera<//>`
-          : html`<${PhotoButton} onTaken=${lookAgain}>Try a photo now<//>`}
+        ${
+          look?.camera
+            ? html`<${Patient} onClick=${() => choose({})}>Play without a camera<//>`
+            : html`<${PhotoButton} onTaken=${lookAgain}>Try a photo now<//>`
+        }
       </div>
     </section>
     <aside class="stack preview">${look && html`<${Preview} look=${look} />`}</aside>
@@ -86,10 +93,14 @@ function Preview({ look }) {
   const rate = look.health?.rate && `${Math.round(look.health.rate)} frames a second`;
   const about = [look.camera ?? "Your photo", look.size?.join(" × "), rate].filter(Boolean).join(" · ");
   return html`
-    ${look.size
-      ? html`<${Picture} look=${look} />
-          <p class="muted small">${about}</p>`
-      : html`<div class="empty tall"><p>${look.camera ? `Waiting for ${look.camera}…` : "The picture will appear here."}</p></div>`}
+    ${
+      look.size
+        ? html`<${Picture} look=${look} />
+            <p class="muted small">${about}</p>`
+        : html`<div class="empty tall">
+            <p>${look.camera ? `Waiting for ${look.camera}…` : "The picture will appear here."}</p>
+          </div>`
+    }
     ${look.trouble && html`<p class="note danger">${look.trouble}</p>`}
     ${look.health?.advice.map((advice) => html`<p class="note warning">${advice}</p>`)}
     ${look.size && !look.trouble && html`<p class="note">Aim it so that the whole table is in view, and fills the picture.</p>`}

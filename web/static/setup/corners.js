@@ -19,7 +19,11 @@ export function Corners({ look, onDone, onCancel }) {
     const nearest = gaps.indexOf(Math.min(...gaps));
     const isNew = corners.length < 4 && !(gaps[nearest] < 2 * radius);
     if (isNew) setCorners([...corners, at]);
-    drag.current = { index: isNew ? corners.length : nearest, from: at, start: isNew ? at : corners[nearest] };
+    drag.current = {
+      index: isNew ? corners.length : nearest,
+      from: at,
+      start: isNew ? at : corners[nearest],
+    };
     setHeld(drag.current.index);
     event.currentTarget.setPointerCapture(event.pointerId);
   }
@@ -27,15 +31,27 @@ export function Corners({ look, onDone, onCancel }) {
   function move(event) {
     if (!drag.current) return;
     const { index, from, start } = drag.current;
-    const moved = pointIn(event.currentTarget, event).map((now, axis) => start[axis] + (now - from[axis]) * GEARING);
+    const moved = pointIn(event.currentTarget, event).map(
+      (now, axis) => start[axis] + (now - from[axis]) * GEARING,
+    );
     setCorners((before) => before.map((corner, n) => (n === index ? moved : corner)));
   }
 
   const release = () => (drag.current = null);
   return html`
     <section class="stack whole">
-      <h1 role="status">${corners.length < 4 ? `Tap the ${NAMES[corners.length]} corner` : "Drag each into place"}</h1>
-      <${Picture} look=${look} loupe=${corners[held]} class="touchable" onPointerDown=${press} onPointerMove=${move} onPointerUp=${release} onPointerCancel=${release}>
+      <h1 role="status">
+        ${corners.length < 4 ? `Tap the ${NAMES[corners.length]} corner` : "Drag each into place"}
+      </h1>
+      <${Picture}
+        look=${look}
+        loupe=${corners[held]}
+        class="touchable"
+        onPointerDown=${press}
+        onPointerMove=${move}
+        onPointerUp=${release}
+        onPointerCancel=${release}
+      >
         <polygon class="tapped" points=${pointList(corners)} />
         ${corners.map(
           ([x, y]) => html`
@@ -47,10 +63,14 @@ export function Corners({ look, onDone, onCancel }) {
         )}
       <//>
       <div class="row spread">
-        <p class="muted small roomy">Left and right are as you stand at the table, whichever way up the picture is.</p>
+        <p class="muted small roomy">
+          Left and right are as you stand at the table, whichever way up the picture is.
+        </p>
         <button class="quiet" onClick=${onCancel}>Cancel</button>
         <button disabled=${!corners.length} onClick=${() => setCorners([])}>Start again</button>
-        <${Patient} class="primary" disabled=${corners.length < 4} onClick=${() => onDone(corners)}>Use these corners<//>
+        <${Patient} class="primary" disabled=${corners.length < 4} onClick=${() => onDone(corners)}
+          >Use these corners<//
+        >
       </div>
     </section>
   `;

@@ -11,7 +11,11 @@ export function Choice({ label, options, value, onChoose, disabled = false, kind
       <div class=${classes("choice", kind)}>
         ${options.map(
           ([each, words]) => html`
-            <button aria-pressed=${String(each === value)} disabled=${disabled} onClick=${() => onChoose(each)}>
+            <button
+              aria-pressed=${String(each === value)}
+              disabled=${disabled}
+              onClick=${() => onChoose(each)}
+            >
               ${words}
             </button>
           `,
@@ -49,7 +53,13 @@ export function Figure({ label, value, onCommit, optional = false, ...rest }) {
     if (Number.isFinite(numberIn(text))) return onCommit(numberIn(text));
     return say(`${label}: type a number.`, "danger");
   }
-  return html`<${Text} label=${label} value=${value ?? ""} inputmode="decimal" onCommit=${commit} ...${rest} />`;
+  return html`<${Text}
+    label=${label}
+    value=${value ?? ""}
+    inputmode="decimal"
+    onCommit=${commit}
+    ...${rest}
+  />`;
 }
 
 export function Stepper({ label, value: stored, onStep, step = 1, least = 0, most = 100, unit = "" }) {
@@ -103,7 +113,9 @@ export function Patient({ onClick, children, busyWords, disabled, ...rest }) {
     setBusy(false);
   }
   return html`
-    <button disabled=${busy || disabled} onClick=${press} ...${rest}>${(busy && busyWords) || children}</button>
+    <button disabled=${busy || disabled} onClick=${press} ...${rest}>
+      ${(busy && busyWords) || children}
+    </button>
   `;
 }
 

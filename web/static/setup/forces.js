@@ -20,7 +20,10 @@ export function ForcesStep() {
   async function importRoster(file) {
     const after = await bench.attempt(() => upload("roster", file));
     setWarnings(after?.warnings ?? []);
-    if (after) bench.say(`${file.name}: ${count(after.scenario.pieces.length - scenario.pieces.length, "figure")} added.`);
+    if (after)
+      bench.say(
+        `${file.name}: ${count(after.scenario.pieces.length - scenario.pieces.length, "figure")} added.`,
+      );
   }
 
   return html`
@@ -31,12 +34,18 @@ export function ForcesStep() {
       </div>
       ${warnings.map((warning) => html`<p class="note warning">${warning}</p>`)}
       <${Strangers} look=${look} />
+    </section>
+    <section class="stack roll">
       ${sidesOf(scenario).map((side) => html`<${Side} key=${side} side=${side} seen=${seen} onOpen=${setOpened} />`)}
-      ${!scenario.pieces.length &&
-      html`<div class="empty">
-        <p><b>Nobody yet.</b> Add figures here, and each is given its own tag.</p>
-        <p class="small">Have a spreadsheet? Save it as CSV, with a column for <i>name</i> and one for <i>side</i>.</p>
-      </div>`}
+      ${
+        !scenario.pieces.length &&
+        html`<div class="empty">
+          <p><b>Nobody yet.</b> Add figures here, and each is given its own tag.</p>
+          <p class="small">
+            Have a spreadsheet? Save it as CSV, with a column for <i>name</i> and one for <i>side</i>.
+          </p>
+        </div>`
+      }
     </section>
     <aside class="card stack"><${Recruit} /></aside>
     ${scenario.pieces[opened] && html`<${PieceSheet} piece=${scenario.pieces[opened]} onClose=${() => setOpened(null)} />`}
@@ -88,7 +97,8 @@ function Recruit() {
   async function add() {
     const keys = asTeam ? { ...recruit.keys, team: freeTeam(scenario, recruit.keys.side) } : recruit.keys;
     const added = await edit({ type: "add-pieces", name: recruit.name, keys, count: many, tagging });
-    if (added) say(`Added ${many === 1 ? added.scenario.pieces.slice(-1)[0].name : `${many} × ${recruit.name}`}.`);
+    if (added)
+      say(`Added ${many === 1 ? added.scenario.pieces.slice(-1)[0].name : `${many} × ${recruit.name}`}.`);
   }
 
   return html`

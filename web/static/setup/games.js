@@ -20,7 +20,9 @@ export function Games() {
 
   const thenGo = (address, work) => bench.attempt(work).then((done) => done && location.assign(address));
   const begin = (sample) =>
-    thenGo(FIRST_STEP, () => post(url("edit", { new: "" }), { key: freshKey(), edit: { type: "begin", sample } }));
+    thenGo(FIRST_STEP, () =>
+      post(url("edit", { new: "" }), { key: freshKey(), edit: { type: "begin", sample } }),
+    );
   const open = (file) => thenGo(FIRST_STEP, () => upload("scenario", file, { new: "" }));
   const resume = (game) => thenGo("/", () => post(url("resume"), { game }));
   const shelf = (kind) => games.scenarios.filter(({ id }) => id.startsWith(kind));

@@ -28,11 +28,15 @@ export function LensCard({ look, onWave, onChange }) {
       <summary>Lens: ${look.lens ? "measured" : "estimated"}</summary>
       <div class="stack">
         <p class="muted small">
-          ${look.lens
-            ? "It is remembered for this camera at this resolution."
-            : "Optional. Measuring it takes a minute, once, and makes positions on hills and roofs more exact."}
+          ${
+            look.lens
+              ? "It is remembered for this camera at this resolution."
+              : "Optional. Measuring it takes a minute, once, and makes positions on hills and roofs more exact."
+          }
         </p>
-        <${Patient} onClick=${() => attempt(() => lensStep("begin")).then((begun) => begun && onWave())}>Measure the lens<//>
+        <${Patient} onClick=${() => attempt(() => lensStep("begin")).then((begun) => begun && onWave())}
+          >Measure the lens<//
+        >
         <${FileButton} onFile=${load}>Load a lens file<//>
         ${look.lens && html`<${Patient} class="danger" onClick=${forget}>Forget it<//>`}
       </div>
@@ -49,7 +53,11 @@ export function LensWaving({ look, onTaken, onDone }) {
   async function finish() {
     const fit = await attempt(() => lensStep("finish"));
     if (!fit) return;
-    tell(say, fit.warnings, `The lens is measured: ${fit.views} views agree to ${rounded(fit.rms_px, 2)} pixels.`);
+    tell(
+      say,
+      fit.warnings,
+      `The lens is measured: ${fit.views} views agree to ${rounded(fit.rms_px, 2)} pixels.`,
+    );
     onDone();
   }
 
@@ -61,7 +69,12 @@ export function LensWaving({ look, onTaken, onDone }) {
           const size = { width: width / row.length, height: height / rows.length };
           return row.map(
             (done, across) =>
-              html`<rect class=${done ? "patch done" : "patch"} x=${across * size.width} y=${down * size.height} ...${size} />`,
+              html`<rect
+                class=${done ? "patch done" : "patch"}
+                x=${across * size.width}
+                y=${down * size.height}
+                ...${size}
+              />`,
           );
         })}
         ${progress.corners_px.map(([x, y]) => html`<circle class="sheet-corner" cx=${x} cy=${y} r=${width / 250} />`)}
@@ -69,15 +82,20 @@ export function LensWaving({ look, onTaken, onDone }) {
     </section>
     <aside class="stack">
       <p>
-        Tape the kit's last page to something flat. Hold it about halfway to the camera, tilted, and pause in each
-        part of the picture.
+        Tape the kit's last page to something flat. Hold it about halfway to the camera, tilted, and pause in
+        each part of the picture.
       </p>
       <div class=${progress.enough ? "note good" : "note"} role="status">
         <h2>${count(progress.views, "view")}</h2>
         <p>${progress.hint}</p>
       </div>
       ${!look.camera && html`<${PhotoButton} onTaken=${onTaken} />`}
-      <${Patient} class=${progress.enough ? "primary" : ""} disabled=${!progress.usable} busyWords="Working it out…" onClick=${finish}>
+      <${Patient}
+        class=${progress.enough ? "primary" : ""}
+        disabled=${!progress.usable}
+        busyWords="Working it out…"
+        onClick=${finish}
+      >
         Finish
       <//>
       <button class="quiet" onClick=${onDone}>Cancel</button>

@@ -45,10 +45,17 @@ function Steps({ at }) {
   return html`
     <div class="guide">
       <nav aria-label="Steps">
-        <a class="button quiet home" href="#games" aria-label="Games"><img src="/static/icon.svg" alt="" /></a>
+        <a class="button quiet home" href="#games" aria-label="Games"
+          ><img src="/static/icon.svg" alt=""
+        /></a>
         ${STEPS.map(
           (step, n) => html`
-            <a class="step" href=${`#${step.id}`} aria-label=${step.label} aria-current=${n === at ? "step" : undefined}>
+            <a
+              class="step"
+              href=${`#${step.id}`}
+              aria-label=${step.label}
+              aria-current=${n === at ? "step" : undefined}
+            >
               <b>${n + 1}</b><span>${step.label}</span>
             </a>
           `,

@@ -17,25 +17,32 @@ export function boundsOf(ring) {
   return { low, high, middle: midway(low, high) };
 }
 
-export const shifted = (rings, from, to) => mapped(rings, ([x, y]) => [x + to[0] - from[0], y + to[1] - from[1]]);
+export const shifted = (rings, from, to) =>
+  mapped(rings, ([x, y]) => [x + to[0] - from[0], y + to[1] - from[1]]);
 
 export function turned(rings, from, to) {
   const [cx, cy] = boundsOf(rings[0]).middle;
   const turn = Math.atan2(to[1] - cy, to[0] - cx) - Math.atan2(from[1] - cy, from[0] - cx);
   const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
-  return mapped(rings, ([x, y]) => [cx + (x - cx) * cos - (y - cy) * sin, cy + (x - cx) * sin + (y - cy) * cos]);
+  return mapped(rings, ([x, y]) => [
+    cx + (x - cx) * cos - (y - cy) * sin,
+    cy + (x - cx) * sin + (y - cy) * cos,
+  ]);
 }
 
 /** With `removed` corners of one ring, from `index`, replaced by `added`. */
 export const spliced = (rings, which, index, removed, ...added) =>
-  rings.map((ring, n) => (n === which ? [...ring.slice(0, index), ...added, ...ring.slice(index + removed)] : ring));
+  rings.map((ring, n) =>
+    n === which ? [...ring.slice(0, index), ...added, ...ring.slice(index + removed)] : ring,
+  );
 
 /** Each corner, and the middle of each side longer than `least`, where a corner can be added. */
 export function handlesOf(rings, least) {
   return rings.flatMap((ring, which) =>
     ring.flatMap((at, index) => {
       const next = ring[(index + 1) % ring.length];
-      const middle = gap(at, next) > least ? [{ at: midway(at, next), which, index: index + 1, isNew: true }] : [];
+      const middle =
+        gap(at, next) > least ? [{ at: midway(at, next), which, index: index + 1, isNew: true }] : [];
       return [{ at, which, index, isNew: false }, ...middle];
     }),
   );

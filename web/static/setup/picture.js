@@ -27,7 +27,9 @@ export function Picture({ look, loupe, children, ...rest }) {
   const [address, setAddress] = useState(null);
   useReleased(address);
   const [width, height] = look.size;
-  useRepeat(async () => setAddress(await fetchPicture("picture.jpg")), look.still ? 3000 : 300, [look.still && look.seconds]);
+  useRepeat(async () => setAddress(await fetchPicture("picture.jpg")), look.still ? 3000 : 300, [
+    look.still && look.seconds,
+  ]);
   return html`
     <div class="picture" style=${{ aspectRatio: `${width} / ${height}` }}>
       ${address && html`<img src=${address} alt="What the camera sees" />`}
@@ -51,5 +53,7 @@ export function PhotoButton({ onTaken, kind, children = "Take a photo" }) {
   const { attempt } = useBench();
   const send = (file) => attempt(() => upload("photo", file)).then(onTaken);
   // A file input, as a page may use the camera itself only over HTTPS.
-  return html`<${FileButton} kind=${kind} accept="image/*" capture="environment" onFile=${send}>${children}<//>`;
+  return html`<${FileButton} kind=${kind} accept="image/*" capture="environment" onFile=${send}
+    >${children}<//
+  >`;
 }

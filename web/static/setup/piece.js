@@ -6,13 +6,19 @@ import { Choice, Figure, Select, Stepper, Text, Tick } from "./fields.js";
 import { useSides } from "./recruit.js";
 import { TAGGINGS, isTagged, spoken, taggingOf } from "./words.js";
 
-const SHAPES = [[false, "Round"], [true, "Oblong"]];
+const SHAPES = [
+  [false, "Round"],
+  [true, "Oblong"],
+];
 // What no longer makes sense once the key has changed.
 const GOES_WITH = {
   side: { sentry: null, route: null, next: null },
   sentry: { route: null, next: null },
 };
-const MOUNTS = [["tab", "On a tab"], ["top", "On its roof"]];
+const MOUNTS = [
+  ["tab", "On a tab"],
+  ["top", "On its roof"],
+];
 
 export function PieceSheet({ piece, onClose }) {
   const { scenario, catalogue, in_play: inPlay, edit } = useBench();
@@ -34,24 +40,55 @@ export function PieceSheet({ piece, onClose }) {
         <div class="stack">
           <div class="across">
             <${Text} label="Name" value=${piece.name} maxlength="80" onCommit=${(name) => set({ name })} />
-            <${Select} label="Side" options=${sides.map((side) => [side, spoken(side)])} value=${piece.side} onChoose=${setter("side")} />
+            <${Select}
+              label="Side"
+              options=${sides.map((side) => [side, spoken(side)])}
+              value=${piece.side}
+              onChoose=${setter("side")}
+            />
           </div>
           ${Object.entries(catalogue.words).map(
-            ([key, words]) => html`<${Words} key=${key} label=${spoken(key)} words=${words} value=${piece[key]} onSet=${setter(key)} />`,
+            ([key, words]) =>
+              html`<${Words}
+                key=${key}
+                label=${spoken(key)}
+                words=${words}
+                value=${piece[key]}
+                onSet=${setter(key)}
+              />`,
           )}
-          ${piece.sentry === "patrol" &&
-          html`<${Text}
-            label="Route: the red dice, in order"
-            value=${piece.route.join(" ")}
-            placeholder="Rolled at the start"
-            onCommit=${(text) => set({ route: (text.match(/\d/g) ?? []).map(Number), next: null })}
-          />`}
-          ${scenario.ruleset === "sf-skirmish" &&
-          html`<div class="across">
-            <${Text} label="Team" value=${piece.team ?? ""} placeholder="Acts alone" maxlength="80" onCommit=${setter("team")} />
-            <${Stepper} label="Figures on the base" value=${piece.figures} least=${1} onStep=${setter("figures")} />
-          </div>`}
-          <${Tick} label="Secret: kept from the players' view until revealed" value=${piece.secret} onTick=${setter("secret")} />
+          ${
+            piece.sentry === "patrol" &&
+            html`<${Text}
+              label="Route: the red dice, in order"
+              value=${piece.route.join(" ")}
+              placeholder="Rolled at the start"
+              onCommit=${(text) => set({ route: (text.match(/\d/g) ?? []).map(Number), next: null })}
+            />`
+          }
+          ${
+            scenario.ruleset === "sf-skirmish" &&
+            html`<div class="across">
+              <${Text}
+                label="Team"
+                value=${piece.team ?? ""}
+                placeholder="Acts alone"
+                maxlength="80"
+                onCommit=${setter("team")}
+              />
+              <${Stepper}
+                label="Figures on the base"
+                value=${piece.figures}
+                least=${1}
+                onStep=${setter("figures")}
+              />
+            </div>`
+          }
+          <${Tick}
+            label="Secret: kept from the players' view until revealed"
+            value=${piece.secret}
+            onTick=${setter("secret")}
+          />
           <${Text} label="Notes" value=${piece.notes} maxlength="2000" onCommit=${setter("notes")} />
         </div>
         <div class="stack">
@@ -66,7 +103,9 @@ export function PieceSheet({ piece, onClose }) {
         </div>
       </div>
       <div class="row spread">
-        <button class="danger" onClick=${remove}>${unsure ? "Tap again: it leaves the game" : "Remove"}</button>
+        <button class="danger" onClick=${remove}>
+          ${unsure ? "Tap again: it leaves the game" : "Remove"}
+        </button>
         <button class="primary" onClick=${onClose}>Done</button>
       </div>
     <//>
@@ -77,15 +116,25 @@ export function PieceSheet({ piece, onClose }) {
 function Words({ label, words, value, onSet }) {
   const options = words.map((word) => [word, spoken(word)]);
   if (!Array.isArray(value)) {
-    return html`<${Select} label=${label} options=${[["", "—"], ...options]} value=${value ?? ""} onChoose=${onSet} />`;
+    return html`<${Select}
+      label=${label}
+      options=${[["", "—"], ...options]}
+      value=${value ?? ""}
+      onChoose=${onSet}
+    />`;
   }
-  const toggle = (word) => onSet(value.includes(word) ? value.filter((each) => each !== word) : [...value, word]);
+  const toggle = (word) =>
+    onSet(value.includes(word) ? value.filter((each) => each !== word) : [...value, word]);
   return html`
     <div class="field" role="group" aria-label=${label}>
       ${label}
       <div class="row">
         ${value.map((word) => html`<button aria-pressed="true" onClick=${() => toggle(word)}>${spoken(word)} ✕</button>`)}
-        <select key=${value.length} aria-label=${`Add to ${label}`} onChange=${(event) => toggle(event.currentTarget.value)}>
+        <select
+          key=${value.length}
+          aria-label=${`Add to ${label}`}
+          onChange=${(event) => toggle(event.currentTarget.value)}
+        >
           <option>Add…</option>
           ${options.map(([word, said]) => !value.includes(word) && html`<option value=${word}>${said}</option>`)}
         </select>
@@ -99,7 +148,12 @@ function Model({ piece, setter }) {
   const oblong = Array.isArray(piece.base_mm);
   const [width, length] = oblong ? piece.base_mm : [piece.base_mm, piece.base_mm];
   return html`
-    <${Choice} label="Base" options=${SHAPES} value=${oblong} onChoose=${(now) => setBase(now ? [width, length] : width)} />
+    <${Choice}
+      label="Base"
+      options=${SHAPES}
+      value=${oblong}
+      onChoose=${(now) => setBase(now ? [width, length] : width)}
+    />
     <div class="across">
       <${Figure} label="Width, mm" value=${width} onCommit=${(mm) => setBase(oblong ? [mm, length] : mm)} />
       ${oblong && html`<${Figure} label="Length, mm" value=${length} onCommit=${(mm) => setBase([width, mm])} />`}
@@ -112,9 +166,16 @@ function Tag({ piece, setter }) {
   return html`
     <${Choice} label="The tag goes" options=${MOUNTS} value=${piece.mount} onChoose=${setter("mount")} />
     <div class="across">
-      ${piece.qr === null
-        ? html`<${Figure} label="Tag number" value=${piece.aruco} onCommit=${setter("aruco")} />`
-        : html`<${Text} label="The code's text" value=${piece.qr} maxlength="80" onCommit=${setter("qr")} />`}
+      ${
+        piece.qr === null
+          ? html`<${Figure} label="Tag number" value=${piece.aruco} onCommit=${setter("aruco")} />`
+          : html`<${Text}
+              label="The code's text"
+              value=${piece.qr}
+              maxlength="80"
+              onCommit=${setter("qr")}
+            />`
+      }
       <${Figure} label="Tag size, mm" value=${piece.tag_mm} onCommit=${setter("tag_mm")} />
     </div>
   `;

@@ -1,19 +1,26 @@
 // Step 3: how large the tags must be, how high the camera goes, and the kit.
 import { get } from "../shared/api.js";
 import { html, useEffect, useState } from "../shared/ui.js";
-import { url, useBench, useKept } from "./bench.js";
+import { url, useBench, useKept, useLook } from "./bench.js";
 import { Choice } from "./fields.js";
 import { Plan } from "./map.js";
-import { count, inchesAndCm, isTagged } from "./words.js";
+import { CM_PER_INCH, count, isTagged } from "./words.js";
 
 const CAMERAS = {
-  "720p": { width: 1280, height: 720 },
-  "1080p": { width: 1920, height: 1080 },
-  "4K": { width: 3840, height: 2160 },
-  Photos: { width: 4032, height: 3024 },
+  "720p": [1280, 720],
+  "1080p": [1920, 1080],
+  "4K": [3840, 2160],
+  Photos: [4032, 3024],
 };
-const VIEWS = [[60, "Narrow, 60°"], [78, "Usual, 78°"], [95, "Wide, 95°"]];
-const PAPERS = [["a4", "A4"], ["letter", "Letter"]];
+const VIEWS = [
+  [60, "60°"],
+  [78, "78°, the usual"],
+  [95, "95°"],
+];
+const PAPERS = [
+  ["a4", "A4"],
+  ["letter", "Letter"],
+];
 
 export function PrintStep() {
   const bench = useBench();
@@ -22,16 +29,33 @@ export function PrintStep() {
   const [view, setView] = useKept("view", 78);
   const [paper, setPaper] = useKept("paper", /-(US|CA|MX|PH)$/.test(navigator.language) ? "letter" : "a4");
   const [advice, setAdvice] = useState(null);
+  const [look] = useLook(5000);
+  // A camera that is already connected speaks for itself.
+  const [width, height] = (look?.camera && look.size) || CAMERAS[camera];
   useEffect(() => {
-    bench.attempt(() => get(url("advice", { ...CAMERAS[camera], view }))).then(setAdvice);
-  }, [camera, view, scenario.table.width, scenario.table.depth]);
+    bench.attempt(() => get(url("advice", { width, height, view }))).then(setAdvice);
+  }, [width, height, view, scenario.table.width, scenario.table.depth]);
   const tagged = scenario.pieces.filter(isTagged);
 
   return html`
     <section class="stack">
       <h1>Print the kit</h1>
-      <${Choice} label="Your camera" options=${Object.keys(CAMERAS).map((name) => [name, name])} value=${camera} onChoose=${setCamera} />
-      <${Choice} label="Its field of view, as the box gives it" options=${VIEWS} value=${view} onChoose=${setView} />
+      ${
+        look?.camera && look.size
+          ? html`<p>For ${look.camera}, at ${width} × ${height}.</p>`
+          : html`<${Choice}
+              label="Your camera"
+              options=${Object.keys(CAMERAS).map((name) => [name, name])}
+              value=${camera}
+              onChoose=${setCamera}
+            />`
+      }
+      <${Choice}
+        label="Its field of view, as the box gives it"
+        options=${VIEWS}
+        value=${view}
+        onChoose=${setView}
+      />
       ${advice && html`<${Advice} advice=${advice} tagged=${tagged} />`}
       <${Choice} label="Paper" options=${PAPERS} value=${paper} onChoose=${setPaper} />
       <div class="across">
@@ -39,8 +63,8 @@ export function PrintStep() {
         ${tagged.length > 0 && html`<a class="button big" href=${url("kit.pdf", { paper, tabs: "" })} download>Tabs only</a>`}
       </div>
       <p class="muted small">
-        Eight anchor cards, ${count(tagged.length, "tab")} and a lens sheet. Print at <b>100%</b> (“Actual size”) on
-        matt paper, and check the ruler at the foot of the page.
+        Eight anchor cards, ${count(tagged.length, "tab")} and a lens sheet. Print at <b>100%</b> (“Actual
+        size”) on matt paper, and check the ruler at the foot of the page.
       </p>
     </section>
     <aside class="stack preview">
@@ -58,28 +82,39 @@ function Advice({ advice, tagged }) {
   const hasQr = tagged.some((piece) => piece.qr !== null);
   return html`
     <div class="across figures">
-      <p class="card"><small>Hang the camera</small><b>${inchesAndCm(advice.height)}</b><small>above the table's middle</small></p>
       <p class="card">
-        <small>Tags need</small><b>${advice.tag_mm} mm</b><small>or more${hasQr && `; QR codes ${advice.qr_mm} mm`}</small>
+        <small>Camera's height</small><b>${Math.round(advice.height)}″</b
+        ><small>${Math.round(advice.height * CM_PER_INCH)} cm over the middle</small>
+      </p>
+      <p class="card">
+        <small>Tags need</small><b>${advice.tag_mm} mm</b
+        ><small>or more${hasQr && `; QR codes ${advice.qr_mm} mm`}</small>
       </p>
     </div>
-    ${small.length > 0 &&
-    html`<div class="note warning row spread">
-      <p>${count(small.length, "tag is", "tags are")} smaller than that.</p>
-      <button onClick=${() => edit({ type: "enlarge-tags", tag_mm: advice.tag_mm, qr_mm: advice.qr_mm })}>
-        Enlarge ${small.length === 1 ? "it" : "them"}
-      </button>
-    </div>`}
+    ${
+      small.length > 0 &&
+      html`<div class="note warning row spread">
+        <p>${count(small.length, "tag is", "tags are")} smaller than that.</p>
+        <button onClick=${() => edit({ type: "enlarge-tags", tag_mm: advice.tag_mm, qr_mm: advice.qr_mm })}>
+          Enlarge ${small.length === 1 ? "it" : "them"}
+        </button>
+      </div>`
+    }
     ${tagged.length > 0 && !small.length && html`<p class="note good">Your tags are large enough.</p>`}
   `;
 }
 
 function TabPicture() {
   return html`
-    <svg class="tab-picture" viewBox="-2 -2 70 28" role="img" aria-label="A figure's base on its tab, with the tag behind it">
+    <svg
+      class="tab-picture"
+      viewBox="-2 -2 70 28"
+      role="img"
+      aria-label="A figure's base on its tab, with the tag behind it"
+    >
       <path class="paper" d="M0,0H36a12,12 0 0 1 0,24H0Z" />
       <path class="ink" d="M3,3h18v18h-18Z M6,6v6h3v3h6v-3h-3v-6Z M15,6v3h3v-3Z M15,15v3h3v-3Z" />
-      <circle class="figure side-0" cx="36" cy="12" r="11.5" />
+      <circle class="figure side-blue" cx="36" cy="12" r="11.5" />
       <path class="ahead" d="M52,12h12m-4,-4l4,4l-4,4" />
     </svg>
   `;

@@ -21,7 +21,8 @@ export function useRecruit() {
   const [chosen, setChosen] = useState({});
   const side = chosen.side ?? sides[0];
   const presets = catalogue.presets.filter(({ keys }) => (keys.side ?? side) === side);
-  const preset = presets.find(({ label }) => label === chosen.label) ?? presets[0] ?? { label: "Figure", keys: {} };
+  const preset = presets.find(({ label }) => label === chosen.label) ??
+    presets[0] ?? { label: "Figure", keys: {} };
   // A label may go on to describe the profile.
   const usualName = preset.label.split(/[,(:]/)[0].trim();
   return {
@@ -47,7 +48,12 @@ export function PickProfile({ recruit }) {
   }
 
   return html`
-    <${Choice} label="Side" options=${fixed ? sides : [...sides, [ANOTHER, "Another"]]} value=${recruit.keys.side} onChoose=${chooseSide} />
+    <${Choice}
+      label="Side"
+      options=${fixed ? sides : [...sides, [ANOTHER, "Another"]]}
+      value=${recruit.keys.side}
+      onChoose=${chooseSide}
+    />
     ${naming && html`<${Text} label="Name of the new side" value="" maxlength="80" onCommit=${(side) => chooseSide(side.trim())} />`}
     <${Select}
       label="Profile"

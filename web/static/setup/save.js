@@ -8,7 +8,8 @@ import { RULESETS, count, isTagged, sidesOf, spoken, tableSize } from "./words.j
 
 export function StartButton() {
   const { attempt } = useBench();
-  const start = () => attempt(() => post(url("start"), {})).then((started) => started && location.assign("/"));
+  const start = () =>
+    attempt(() => post(url("start"), {})).then((started) => started && location.assign("/"));
   return html`<${Patient} class="primary" busyWords="Starting…" onClick=${start}>Start the game<//>`;
 }
 
@@ -21,24 +22,41 @@ export function SaveStep() {
     ["table", true, `${RULESETS[scenario.ruleset][0]}, on ${tableSize(scenario.table)}`],
     ["forces", ...forces(scenario)],
     ...(look ? [camera(look, scenario)] : []),
-    ["terrain", true, scenario.terrain.length ? count(scenario.terrain.length, "piece of terrain", "pieces of terrain") : "An open table"],
+    [
+      "terrain",
+      true,
+      scenario.terrain.length
+        ? count(scenario.terrain.length, "piece of terrain", "pieces of terrain")
+        : "An open table",
+    ],
   ];
   return html`
     <section class="stack">
       <h1>${inPlay ? "Save this scenario" : "Save, and play"}</h1>
-      <${Text} label="Name of the game" value=${scenario.name} maxlength="80" onCommit=${(name) => edit({ type: "change-game", name })} />
+      <${Text}
+        label="Name of the game"
+        value=${scenario.name}
+        maxlength="80"
+        onCommit=${(name) => edit({ type: "change-game", name })}
+      />
       ${lines.map(
         ([step, well, words]) => html`
-          <a class=${`note check ${well ? "good" : "warning"}`} href=${`#${step}`}><b>${well ? "✓" : "!"}</b>${words}</a>
+          <a class=${`note check ${well ? "good" : "warning"}`} href=${`#${step}`}
+            ><b>${well ? "✓" : "!"}</b>${words}</a
+          >
         `,
       )}
       <div class="across">
         <${Patient} onClick=${save}>Save the scenario<//>
         <a class="button" href=${url("scenario.toml")} download>Download to share</a>
       </div>
-      ${saved
-        ? html`<p class="note good small" role="status">Saved as ${saved}</p>`
-        : html`<p class="muted small">A scenario is a text file that other players can open. Games save themselves as you play.</p>`}
+      ${
+        saved
+          ? html`<p class="note good small" role="status">Saved as ${saved}</p>`
+          : html`<p class="muted small">
+              A scenario is a text file that other players can open. Games save themselves as you play.
+            </p>`
+      }
       ${playing && !inPlay && html`<p class="muted small">Starting puts ${playing} away. It stays among the saved games.</p>`}
     </section>
     <aside class="stack preview"><${Plan} scenario=${scenario} /></aside>
@@ -47,7 +65,9 @@ export function SaveStep() {
 
 function forces(scenario) {
   const sides = sidesOf(scenario);
-  const strengths = sides.map((side) => `${spoken(side)}: ${scenario.pieces.filter((piece) => piece.side === side).length}`);
+  const strengths = sides.map(
+    (side) => `${spoken(side)}: ${scenario.pieces.filter((piece) => piece.side === side).length}`,
+  );
   if (sides.length > 1) return [true, strengths.join(" · ")];
   return [false, sides.length ? `${strengths[0]}, and nobody against them` : "No figures yet"];
 }
@@ -58,5 +78,9 @@ function camera(look, scenario) {
   const faults = look.findings.filter((finding) => finding.weight === "fault");
   if (faults.length) return ["calibrate", false, faults[0].what];
   const tagged = scenario.pieces.filter(isTagged).length;
-  return ["calibrate", true, `The camera sees the table, and ${look.pieces.length} of ${count(tagged, "tag")}`];
+  return [
+    "calibrate",
+    true,
+    `The camera sees the table, and ${look.pieces.length} of ${count(tagged, "tag")}`,
+  ];
 }

@@ -54,13 +54,15 @@ function WhoIsIt({ code, seen, onClose }) {
 
   return html`
     <${Sheet} title=${`Who has tag ${code}?`} onClose=${onClose}>
-      ${unseen.length > 0 &&
-      html`<${Select}
-        label="It is"
-        options=${[["", "Someone new"], ...unseen.map(({ name }) => [name, name])]}
-        value=${who}
-        onChoose=${setWho}
-      />`}
+      ${
+        unseen.length > 0 &&
+        html`<${Select}
+          label="It is"
+          options=${[["", "Someone new"], ...unseen.map(({ name }) => [name, name])]}
+          value=${who}
+          onChoose=${setWho}
+        />`
+      }
       ${!who && html`<${PickProfile} recruit=${recruit} />`}
       <${Patient} class="primary" onClick=${settle}>That is ${who || recruit.name}<//>
     <//>

@@ -6,8 +6,22 @@ import { Plan } from "./map.js";
 import { CM_PER_INCH, RULESETS, rounded, spoken } from "./words.js";
 
 const PRESETS = {
-  in: [["2 × 2 ft", 24, 24], ["30 × 22″", 30, 22], ["3 × 3 ft", 36, 36], ["4 × 4 ft", 48, 48], ["60 × 44″", 60, 44], ["6 × 4 ft", 72, 48]],
-  cm: [[60, 60], [80, 80], [90, 90], [120, 90], [120, 120], [180, 120]].map((cm) => [cm.join(" × "), ...cm]),
+  in: [
+    ["2 × 2 ft", 24, 24],
+    ["30 × 22″", 30, 22],
+    ["3 × 3 ft", 36, 36],
+    ["4 × 4 ft", 48, 48],
+    ["60 × 44″", 60, 44],
+    ["6 × 4 ft", 72, 48],
+  ],
+  cm: [
+    [60, 60],
+    [80, 80],
+    [90, 90],
+    [120, 90],
+    [120, 120],
+    [180, 120],
+  ].map((cm) => [cm.join(" × "), ...cm]),
 };
 const EDGES = ["far", "near", "left", "right"].map((edge) => [edge, spoken(edge)]);
 
@@ -20,12 +34,19 @@ export function TableStep() {
   const shown = (length) => rounded(length * perInch, 2);
   const change = (what) => edit({ type: "change-game", ...what });
   const resize = (width, depth) => change({ table: { width: inches(width), depth: inches(depth) } });
-  const preset = PRESETS[unit].find(([, width, depth]) => inches(width) === table.width && inches(depth) === table.depth);
+  const preset = PRESETS[unit].find(
+    ([, width, depth]) => inches(width) === table.width && inches(depth) === table.depth,
+  );
 
   return html`
     <section class="stack">
       <h1>What are you playing?</h1>
-      <${Text} label="Name of the game" value=${scenario.name} maxlength="80" onCommit=${(name) => change({ name })} />
+      <${Text}
+        label="Name of the game"
+        value=${scenario.name}
+        maxlength="80"
+        onCommit=${(name) => change({ name })}
+      />
       <${Choice}
         label="Rules"
         kind="described"
@@ -42,9 +63,25 @@ export function TableStep() {
         onChoose=${([, width, depth]) => resize(width, depth)}
       />
       <div class="across">
-        <${Figure} label="Width" value=${shown(table.width)} onCommit=${(width) => change({ table: { width: inches(width) } })} />
-        <${Figure} label="Depth" value=${shown(table.depth)} onCommit=${(depth) => change({ table: { depth: inches(depth) } })} />
-        <${Choice} label="Measured in" options=${[["in", "in"], ["cm", "cm"]]} value=${unit} onChoose=${setUnit} />
+        <${Figure}
+          label="Width"
+          value=${shown(table.width)}
+          onCommit=${(width) => change({ table: { width: inches(width) } })}
+        />
+        <${Figure}
+          label="Depth"
+          value=${shown(table.depth)}
+          onCommit=${(depth) => change({ table: { depth: inches(depth) } })}
+        />
+        <${Choice}
+          label="Measured in"
+          options=${[
+            ["in", "in"],
+            ["cm", "cm"],
+          ]}
+          value=${unit}
+          onChoose=${setUnit}
+        />
       </div>
       <${Options} change=${change} />
     </section>
@@ -62,22 +99,29 @@ function Options({ change }) {
     <details class="card">
       <summary>Options and house rules</summary>
       <div class="stack">
-        ${scenario.ruleset === "stealth" &&
-        html`<${Choice}
-          label="The defenders' edge"
-          options=${EDGES}
-          value=${scenario.table.defenders_edge}
-          onChoose=${(edge) => change({ table: { defenders_edge: edge } })}
-        />`}
+        ${
+          scenario.ruleset === "stealth" &&
+          html`<${Choice}
+            label="The defenders' edge"
+            options=${EDGES}
+            value=${scenario.table.defenders_edge}
+            onChoose=${(edge) => change({ table: { defenders_edge: edge } })}
+          />`
+        }
         ${catalogue.switches.map(
-          (each) => html`<${Switch}
-            key=${each.key}
-            about=${each}
-            value=${scenario.options[each.key] ?? each.default}
-            onSet=${(value) => change({ options: { [each.key]: value === each.default ? null : value } })}
-          />`,
+          (each) =>
+            html`<${Switch}
+              key=${each.key}
+              about=${each}
+              value=${scenario.options[each.key] ?? each.default}
+              onSet=${(value) => change({ options: { [each.key]: value === each.default ? null : value } })}
+            />`,
         )}
-        <${Figure} label="Size of the dice, in mm" value=${scenario.table.die_mm} onCommit=${(mm) => change({ table: { die_mm: mm } })} />
+        <${Figure}
+          label="Size of the dice, in mm"
+          value=${scenario.table.die_mm}
+          onCommit=${(mm) => change({ table: { die_mm: mm } })}
+        />
       </div>
     </details>
   `;
@@ -89,7 +133,9 @@ function Switch({ about, value, onSet }) {
     const options = about.choices.map((choice) => [choice, spoken(choice)]);
     return html`<${Select} label=${label} options=${options} value=${value} onChoose=${onSet} />`;
   }
-  if (typeof about.default === "boolean") return html`<${Tick} label=${label} value=${value} onTick=${onSet} />`;
-  if (typeof about.default === "string") return html`<${Text} label=${label} value=${value} onCommit=${onSet} />`;
+  if (typeof about.default === "boolean")
+    return html`<${Tick} label=${label} value=${value} onTick=${onSet} />`;
+  if (typeof about.default === "string")
+    return html`<${Text} label=${label} value=${value} onCommit=${onSet} />`;
   return html`<${Figure} label=${label} value=${value} optional onCommit=${onSet} />`;
 }

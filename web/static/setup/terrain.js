@@ -20,9 +20,16 @@ const KINDS = {
   smoke: ["freehand", "Blocks sight, and not movement."],
   impassable: ["freehand", "Blocks movement."],
 };
-const TOOLS = [["rectangle", "Box"], ["wall", "Line"], ["freehand", "Freehand"]];
+const TOOLS = [
+  ["rectangle", "Box"],
+  ["wall", "Line"],
+  ["freehand", "Freehand"],
+];
 const HOW = { rectangle: "Drag from corner to corner of", wall: "Drag along", freehand: "Draw round" };
-const DENSITIES = [["sparse", "Sparse"], ["dense", "Dense"]];
+const DENSITIES = [
+  ["sparse", "Sparse"],
+  ["dense", "Dense"],
+];
 
 export function TerrainStep() {
   const { scenario, kinds, edit, attempt } = useBench();
@@ -79,27 +86,39 @@ export function TerrainStep() {
         onSelect=${setSelected}
         onTrace=${trace}
         onReshape=${(rings) => change({ rings })}
-      />
-      <div class="row spread">
+      >
         <p class="muted small" role="status">
-          ${feature
-            ? "Drag it, its corners or its knob. Tap a corner twice to remove it."
-            : `${HOW[pen.tool]} ${view.picture ? `its ${part}` : "it"}. Tap terrain to change it.`}
+          ${
+            feature
+              ? "Drag it or its handles. Double-tap a corner to drop it."
+              : `${HOW[pen.tool]} ${view.picture ? `its ${part}` : "it"}. Tap terrain to change it.`
+          }
           ${view.couldHave && !view.picture && html` <a href="#calibrate">Find the table</a> to trace on its picture.`}
         </p>
-        ${view.picture && html`<${Patient} class="quiet small" onClick=${retake}>Refresh picture<//>`}
-      </div>
+        ${view.picture && html`<${Patient} aria-label="Refresh picture" title="Refresh picture" onClick=${retake}>↻<//>`}
+      <//>
     </section>
     <aside class="stack">
-      ${feature
-        ? html`<${Feature} key=${selected} feature=${feature} set=${set} onRemove=${remove} onDone=${() => setSelected(null)} />`
-        : html`<${Palette} pen=${pen} onKind=${takePen} onTool=${(tool) => setPen({ ...pen, tool })} />`}
+      ${
+        feature
+          ? html`<${Feature}
+              key=${selected}
+              feature=${feature}
+              set=${set}
+              onRemove=${remove}
+              onDone=${() => setSelected(null)}
+            />`
+          : html`<${Palette} pen=${pen} onKind=${takePen} onTool=${(tool) => setPen({ ...pen, tool })} />`
+      }
     </aside>
   `;
 }
 
 function Palette({ pen, onKind, onTool }) {
-  const kinds = Object.keys(KINDS).map((kind) => [kind, html`<i class=${`swatch ${kind}`}></i>${spoken(kind)}`]);
+  const kinds = Object.keys(KINDS).map((kind) => [
+    kind,
+    html`<i class=${`swatch ${kind}`}></i>${spoken(kind)}`,
+  ]);
   return html`
     <h1>Trace the terrain</h1>
     <${Choice} label="What is it?" kind="palette" options=${kinds} value=${pen.kind} onChoose=${onKind} />
@@ -112,8 +131,12 @@ function Feature({ feature, set, onRemove, onDone }) {
   const { say } = useBench();
 
   function setFloors(text) {
-    const floors = text.split(/,\s+|[\s;]+/).filter(Boolean).map(numberIn);
-    if (floors.some(Number.isNaN)) return say("Floors: type their heights with spaces between, such as 0 3.", "danger");
+    const floors = text
+      .split(/,\s+|[\s;]+/)
+      .filter(Boolean)
+      .map(numberIn);
+    if (floors.some(Number.isNaN))
+      return say("Floors: type their heights with spaces between, such as 0 3.", "danger");
     const all = [...new Set([0, ...floors])].sort((low, high) => low - high);
     return set({ floors: all, height: Math.max(feature.height, ...all) });
   }
@@ -127,12 +150,35 @@ function Feature({ feature, set, onRemove, onDone }) {
         value=${feature.kind}
         onChoose=${(kind) => set({ kind, floors: null, density: null })}
       />
-      <${Stepper} label="Height above the table" value=${feature.height} step=${0.25} unit="″" onStep=${(height) => set({ height })} />
-      ${feature.kind === "woods" &&
-      html`<${Choice} label="Trees" options=${DENSITIES} value=${feature.density} onChoose=${(density) => set({ density })} />`}
-      ${feature.kind === "ruin" &&
-      html`<${Text} label="Heights of its floors, such as 0 3" value=${feature.floors.join(" ")} onCommit=${setFloors} />`}
-      <${Tick} label="It is an objective" value=${feature.objective} onTick=${(objective) => set({ objective })} />
+      <${Stepper}
+        label="Height above the table"
+        value=${feature.height}
+        step=${0.25}
+        unit="″"
+        onStep=${(height) => set({ height })}
+      />
+      ${
+        feature.kind === "woods" &&
+        html`<${Choice}
+          label="Trees"
+          options=${DENSITIES}
+          value=${feature.density}
+          onChoose=${(density) => set({ density })}
+        />`
+      }
+      ${
+        feature.kind === "ruin" &&
+        html`<${Text}
+          label="Heights of its floors, such as 0 3"
+          value=${feature.floors.join(" ")}
+          onCommit=${setFloors}
+        />`
+      }
+      <${Tick}
+        label="It is an objective"
+        value=${feature.objective}
+        onTick=${(objective) => set({ objective })}
+      />
       <div class="across">
         <button class="danger" onClick=${onRemove}>Delete</button>
         <button class="primary" onClick=${onDone}>Done</button>

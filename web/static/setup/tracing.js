@@ -1,7 +1,7 @@
 // The drawing surface. A drag on the selected feature changes it; any other drag draws; a tap selects.
 import { classes, html, useRef, useState } from "../shared/ui.js";
 import { useBench } from "./bench.js";
-import { Mat, pathOf, ringsOf } from "./map.js";
+import { Mat, Scenery, pathOf, ringsOf } from "./map.js";
 import { asSeen, boundsOf, gap, handlesOf, shifted, spliced, turned } from "./outlines.js";
 import { pointIn } from "./picture.js";
 import { rounded } from "./words.js";
@@ -10,12 +10,13 @@ import { useZoom } from "./zoom.js";
 // In pixels of the screen.
 const TAP = 8;
 const REACH = 18;
+const TOGETHER = 12;
 const KNOB = 40;
 const STROKE_STEP = 3;
 const LEAST_SIDE = 70;
 const DOUBLE_TAP_MS = 450;
 
-export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape }) {
+export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, children }) {
   const { scenario, kinds } = useBench();
   const { table, terrain } = scenario;
   const svg = useRef();
@@ -46,8 +47,16 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape }) {
     const under = Number(event.target.dataset.feature ?? NaN);
     // Inside a small feature, its handles must leave some of it to drag.
     const reach = (under === selected ? REACH / 2 : REACH) * px;
-    const [handle] = handles.filter(({ at }) => gap(at, from) < reach).sort((a, b) => gap(a.at, from) - gap(b.at, from));
-    gesture.current = { from, under, handle, rings: handle || under === selected ? rings : null, stroke: [from] };
+    const [handle] = handles
+      .filter(({ at }) => gap(at, from) < reach)
+      .sort((a, b) => gap(a.at, from) - gap(b.at, from));
+    gesture.current = {
+      from,
+      under,
+      handle,
+      rings: handle || under === selected ? rings : null,
+      stroke: [from],
+    };
   }
 
   function move(event) {
@@ -56,7 +65,7 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape }) {
     const to = pointOf(event);
     if (!now || (!now.made && gap(now.from, to) < TAP * px)) return;
     if (gap(now.stroke[now.stroke.length - 1], to) > STROKE_STEP * px) now.stroke = [...now.stroke, to];
-    now.made = now.rings ? { rings: dragged(now, to) } : { stroke: [...now.stroke, to] };
+    now.made = now.rings ? { rings: dragged(now, to, px) } : { stroke: [...now.stroke, to] };
     setSketch(now.made);
   }
 
@@ -105,17 +114,20 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape }) {
       >
         <${Mat} table=${table} />
         ${view.picture && html`<image href=${view.picture} y=${-table.depth} width=${table.width} height=${table.depth} preserveAspectRatio="none" />`}
+        ${!view.picture && html`<${Scenery} terrain=${terrain} />`}
+        ${shown.map((each, n) => html`<path class="near-miss" d=${pathOf(each)} data-feature=${n} />`)}
         ${order.map(
-          (n) => html`<path
-            key=${n}
-            class=${classes("feature", terrain[n].kind, n === selected && "selected")}
-            d=${pathOf(shown[n])}
-            data-feature=${n}
-            role="button"
-            tabindex="0"
-            aria-label=${terrain[n].name}
-            onKeyDown=${(event) => event.key === "Enter" && onSelect(n)}
-          />`,
+          (n) =>
+            html`<path
+              key=${n}
+              class=${classes("outline", terrain[n].kind, n === selected && "selected")}
+              d=${pathOf(shown[n])}
+              data-feature=${n}
+              role="button"
+              tabindex="0"
+              aria-label=${terrain[n].name}
+              onKeyDown=${(event) => event.key === "Enter" && onSelect(n)}
+            />`,
         )}
         <g class="untouchable">
           ${terrain.map((feature, n) => html`<${Label} feature=${feature} at=${boundsOf(shown[n][0]).middle} px=${px} />`)}
@@ -131,10 +143,13 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape }) {
           ${sketch.stroke && html`<${Stroke} pen=${pen} points=${sketch.stroke} px=${px} />`}
         </g>
       </svg>
-      <div class="zoom">
-        <button aria-label="Zoom in" onClick=${() => zoom.zoomBy(1.5)}>+</button>
-        <button aria-label="Zoom out" disabled=${zoom.zoom === 1} onClick=${() => zoom.zoomBy(1 / 1.5)}>−</button>
-      </div>
+    </div>
+    <div class="tools">
+      ${children}
+      <button aria-label="Zoom out" disabled=${zoom.zoom === 1} onClick=${() => zoom.zoomBy(1 / 1.5)}>
+        −
+      </button>
+      <button aria-label="Zoom in" onClick=${() => zoom.zoomBy(1.5)}>+</button>
     </div>
   `;
 }
@@ -146,11 +161,15 @@ function knobOf([outline], table, px) {
   return { at: [middle[0], above < table.depth ? above : low[1] - KNOB * px], isKnob: true };
 }
 
-function dragged({ rings, handle, from }, to) {
+function dragged({ rings, handle, from }, to, px) {
   if (!handle) return shifted(rings, from, to);
   if (handle.isKnob) return turned(rings, from, to);
-  const [[corner]] = shifted([[handle.at]], from, to);
-  return spliced(rings, handle.which, handle.index, handle.isNew ? 0 : 1, corner);
+  const moved = (corner) => shifted([[corner]], from, to)[0][0];
+  if (handle.isNew) return spliced(rings, handle.which, handle.index, 0, moved(handle.at));
+  // Corners too close to tell apart go together, as those at a wall's end do.
+  return rings.map((ring) =>
+    ring.map((corner) => (gap(corner, handle.at) < TOGETHER * px ? moved(corner) : corner)),
+  );
 }
 
 function Label({ feature, at: [x, y], px }) {
@@ -160,13 +179,24 @@ function Label({ feature, at: [x, y], px }) {
 
 function Stroke({ pen, points, px }) {
   const [[x, y], [endX, endY]] = [points[0], points[points.length - 1]];
-  const line = pen.tool === "rectangle" ? [[x, y], [endX, y], [endX, endY], [x, endY], [x, y]] : points;
+  const line =
+    pen.tool === "rectangle"
+      ? [
+          [x, y],
+          [endX, y],
+          [endX, endY],
+          [x, endY],
+          [x, y],
+        ]
+      : points;
   const lengths = { rectangle: [endX - x, endY - y], wall: [gap([x, y], [endX, endY])] }[pen.tool];
   return html`
     <path class="stroke" d=${pathOf([line]).slice(0, -1)} />
-    ${lengths &&
-    html`<text class="label" transform=${`translate(${endX} ${-endY}) scale(${px})`} y="-44">
-      ${lengths.map((length) => rounded(Math.abs(length))).join(" × ")}″
-    </text>`}
+    ${
+      lengths &&
+      html`<text class="label" transform=${`translate(${endX} ${-endY}) scale(${px})`} y="-44">
+        ${lengths.map((length) => rounded(Math.abs(length))).join(" × ")}″
+      </text>`
+    }
   `;
 }

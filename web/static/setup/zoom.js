@@ -57,7 +57,8 @@ export function useZoom(svg, { width, depth }) {
       if (!fingers.current.has(event.pointerId)) return;
       const before = [...fingers.current.values()];
       const after = [...fingers.current.set(event.pointerId, fromMiddle(event)).values()];
-      if (after.length === 2) zoomBy(gap(...after) / Math.max(gap(...before), 1), midway(...before), midway(...after));
+      if (after.length === 2)
+        zoomBy(gap(...after) / Math.max(gap(...before), 1), midway(...before), midway(...after));
     },
   };
 }
