@@ -5,6 +5,11 @@
 Times are this process's own, on one core. Each cold figure comes from a table that no cache has met.
 """
 
+import os
+
+# One thread, so that the times are one core's. This must come before numpy loads.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 import math
 import statistics
 import time
@@ -14,7 +19,7 @@ from random import Random
 
 import click
 import numpy as np
-import shapely
+import shapely.affinity
 
 import tableumpire
 from board.ground import Floats

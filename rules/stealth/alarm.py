@@ -10,7 +10,8 @@ from rules.stealth.keys import INFILTRATORS
 from rules.stealth.moving import make_move
 from rules.stealth.options import options_of
 from rules.stealth.raid import change_raid, make_noise, next_turn, raid_of
-from rules.stealth.scene import only_suspects, spotting_line, who
+from rules.stealth.scene import spotting_line
+from rules.stealth.sightings import only_suspects, who
 from rules.stealth.watch import Spotting
 
 

@@ -11,6 +11,7 @@ from board.ground import Board, Bools, Floats, Ints
 from board.ranges import Standing
 from board.sight import SightLines, length_within, sight_lines
 from board.terrain import WOODED
+from rules.commands import Overrule
 from rules.stealth.options import Options
 
 # The rows of the chart.
@@ -191,12 +192,22 @@ def _woods_rows(
 
 
 def weigh(
-    board: Board, options: Options, eyes: Poses, targets: Poses, looks: Looks, distances: Floats
+    board: Board,
+    options: Options,
+    eyes: Poses,
+    targets: Poses,
+    looks: Looks,
+    distances: Floats,
+    word: Overrule | None,
 ) -> Doubts:
-    """Spotted for sure, or possibly, wherever within their errors the two really stand."""
+    """Spotted for sure, or possibly, wherever within their errors the two really stand.
+
+    A sight or a range that the players have ruled is in no doubt.
+    """
     least = most = looks.limit(distances)
     error = options.doubt * np.hypot(eyes.error, targets.error)
-    unsure = np.flatnonzero(error > 0)
+    unsure = np.flatnonzero((error > 0) & (word is None or word.sight is None))
+    error = error * (word is None or word.range is None)
     if len(unsure):
         jostled = _jostled(eyes.take(unsure), targets.take(unsure), options.doubt)
         limits = look(board, options, *jostled).limit(np.tile(distances[unsure], (4, 1))).reshape(4, -1)

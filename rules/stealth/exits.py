@@ -52,4 +52,6 @@ def ask_about_missing(ruling: Ruling, confirm: Confirm) -> None:
         text = f"The camera sees {name}'s place empty. Did he leave the table?"
         if edge and ruling.agree(text, "Yes, by the nearest edge", "No", piece=name):
             _leave(ruling, name, edge, confirm)
-    ruling.ask_about_missing()
+    # If one of them raised the alarm on his way out, a skirmish has begun, and asks for itself.
+    if not ruling.game.battle:
+        ruling.ask_about_missing()

@@ -47,7 +47,6 @@ def _settle(ruling: Ruling, name: str) -> bool:
 def _leave(ruling: Ruling, name: str, edge: Point) -> None:
     if _settle(ruling, name):
         mission.take_off(ruling, name, edge)
-        skirmish().removed(ruling, name)
 
 
 def scene(game: Game) -> Scene:

@@ -30,9 +30,8 @@ from rules.stealth.raid import (
     offer,
     raid_of,
 )
-from rules.stealth.scene import who
 from rules.stealth.shooting import lose_a_figure, targets_of
-from rules.stealth.sightings import spottings_now
+from rules.stealth.sightings import spottings_now, who
 from rules.stealth.state import Pace
 from rules.stealth.table_dice import dice_offers, noises_asked_about
 from rules.tape import tape_of

@@ -8,6 +8,7 @@ from board.ranges import CONTACT, range_to_shape
 from board.table import Edge, Table
 from board.terrain import Terrain
 from rules.offers import Action
+from rules.ruleset import ruleset_named
 from rules.ruling import Ruling
 from rules.state import Game
 from rules.stealth import odds
@@ -137,6 +138,7 @@ def take_off(ruling: Ruling, name: str, at: Point) -> None:
     ruling.remove(
         name, "got through" if _is_through(ruling.game, at) else "escaped", f"{name} leaves the table."
     )
+    ruleset_named(ruling.game.ruleset).removed(ruling, name)
 
 
 def decide(ruling: Ruling) -> None:

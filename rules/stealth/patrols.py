@@ -104,7 +104,8 @@ def _follow(game: Game, name: str, plan: _Plan, crowd: Crowd) -> SentryMove:
     path, in_the_way = crowd.stop_short(name, plan.path, plan.other_dice)
     first, last = plan.milestones[0], plan.milestones[-1]
     if in_the_way:
-        walked, ending = length_of(path), f", and stops short of {in_the_way}"
+        is_secret = in_the_way in game.pieces and game.pieces[in_the_way].secret
+        walked, ending = length_of(path), ", and stops short" + ("" if is_secret else f" of {in_the_way}")
         # He is as near to a noise as he can stand; and to a point, once he cannot take another step.
         if first.patrol.noise is None and walked > _SHUFFLE:
             last = [each for each in plan.milestones if each.walked <= walked + ROUNDING][-1]

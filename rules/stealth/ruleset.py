@@ -69,10 +69,8 @@ class Stealth(Ruleset):
         if ruling.game.battle:
             handover.act(ruling, act)
         else:
-            offered = _offers(ruling.game)
-            next(take for action, take in offered if (action.id, action.piece) == (act.action, act.piece))(
-                ruling, act
-            )
+            takes = {(action.id, action.piece): take for action, take in _offers(ruling.game)}
+            takes[act.action, act.piece](ruling, act)
         self._decide(ruling)
 
     def _decide(self, ruling: Ruling) -> None:

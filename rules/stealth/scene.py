@@ -14,22 +14,11 @@ from rules.stealth.options import options_of, unit_of
 from rules.stealth.paces import DASH_DIE, needs_a_dash, stride_of, walking_allowance
 from rules.stealth.patrols import next_moves
 from rules.stealth.raid import activation_of, points_of, raid_of
-from rules.stealth.sightings import is_on_the_way, spottings_next, spottings_now
+from rules.stealth.sightings import is_on_the_way, only_suspects, spottings_next, spottings_now, who
 from rules.stealth.watch import Spotting
 
 # More warnings of one kind than this are not read.
 _MOST_NOTICES = 6
-
-
-def who(game: Game, spotting: Spotting) -> str:
-    return f"{spotting.target}'s body" if game.pieces[spotting.target].out else spotting.target
-
-
-def only_suspects(game: Game, spotting: Spotting) -> bool:
-    """Under the slower alarm: a distant spotting, in the first turn that this infiltrator is seen."""
-    if options_of(game.scenario).alarm != "suspicion" or spotting.close or game.pieces[spotting.target].out:
-        return False
-    return raid_of(game).glimpsed.get(spotting.target, game.turn) == game.turn
 
 
 def _tone(game: Game, spotting: Spotting) -> Tone:

@@ -39,16 +39,17 @@ def going_of(game: Game, name: str, stride: Stride | None = None) -> Going:
     state = game.pieces[name]
     if stride is None and state.move:
         stride = stride_of(game, name)
-    conduct: Conduct = "still"
-    if "fired" in state.status:
-        conduct = "firing"
-    elif (stride and stride.pace != "sneak") or (
-        {"moved", "bouncing"} & {*state.status} and "sneaking" not in state.status
-    ):
-        conduct = "moving"
-    elif stride or "sneaking" in state.status:
-        conduct = "sneaking"
-    return Going(game.standing(name), stride.path if stride else (), conduct)
+    return Going(game.standing(name), stride.path if stride else (), _conduct(state.status, stride))
+
+
+def _conduct(status: tuple[str, ...], stride: Stride | None) -> Conduct:
+    if "fired" in status:
+        return "firing"
+    if stride and stride.pace != "sneak":
+        return "moving"
+    if "sneaking" not in status and ("moved" in status or "bouncing" in status):
+        return "moving"
+    return "sneaking" if stride or "sneaking" in status else "still"
 
 
 @by_identity
@@ -125,6 +126,17 @@ def spottings_next(game: Game) -> list[Spotting]:
     stirring = [move for move in next_moves(game) if move.stirs(game.place(move.name))]
     targets = [*(going._replace(path=()) for going in goings_of(game)), *bodies_of(game)]
     return _walks(game, stirring).spottings(targets)
+
+
+def who(game: Game, spotting: Spotting) -> str:
+    return f"{spotting.target}'s body" if game.pieces[spotting.target].out else spotting.target
+
+
+def only_suspects(game: Game, spotting: Spotting) -> bool:
+    """Under the slower alarm: a distant spotting, in the first turn that this infiltrator is seen."""
+    if options_of(game.scenario).alarm != "suspicion" or spotting.close or game.pieces[spotting.target].out:
+        return False
+    return raid_of(game).glimpsed.get(spotting.target, game.turn) == game.turn
 
 
 def is_on_the_way(game: Game, spotting: Spotting) -> bool:

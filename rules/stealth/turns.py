@@ -16,8 +16,7 @@ from rules.stealth.moving import make_move
 from rules.stealth.patrols import SentryMove, next_moves
 from rules.stealth.raid import change_raid, guide, next_turn, raid_of
 from rules.stealth.routes import roll_missing_routes
-from rules.stealth.scene import only_suspects, who
-from rules.stealth.sightings import going_of, spottings, spottings_next, spottings_now
+from rules.stealth.sightings import going_of, only_suspects, spottings, spottings_next, spottings_now, who
 from rules.stealth.table_dice import lift_noises
 from rules.stealth.watch import Spotting
 

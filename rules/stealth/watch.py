@@ -17,13 +17,13 @@ from board.ranges import Standing, inches
 from rules.commands import Overrule
 from rules.ruleset import SAFE, SAFE_IF_SNEAKING, SPOTTED
 from rules.scenario import Figure, Scenario
-from rules.stealth.chart import DEEP, EDGE, Doubts, Looks, Poses, least_row, look, weigh, worth_a_look
+from rules.stealth.chart import DEEP, EDGE, Looks, Poses, least_row, look, weigh, worth_a_look
 from rules.stealth.options import Options, options_of
 
 Conduct = Literal["still", "sneaking", "moving", "firing", "lying"]
 
 # Paths are tested this often: half a base's width, so that nobody skips through a cone.
-STEP = 0.5
+_STEP = 0.5
 _SHOWN = {"clear": 1.0, "partial": 0.5, "blocked": 0.0}
 _REMEMBERED = 5000
 _EYES_AT_ONCE = 64
@@ -57,18 +57,19 @@ class Spotting(NamedTuple):
     close: bool = True  # within half the chart's distance
 
 
-def poses_along(board: Board, going: Going) -> Poses:
+@lru_cache(maxsize=4096)
+def _poses_along(board: Board, going: Going) -> Poses:
     """Every place on the path that is tested, facing the way it runs, and last the one where he stands."""
     end = Poses.of([going.standing])
     if len(going.path) < 2:
         return end
-    legs = [(points_along(leg, STEP), bearing(*leg)) for leg in pairwise(going.path)]
+    legs = [(points_along(leg, _STEP), bearing(*leg)) for leg in pairwise(going.path)]
     x, y = np.concatenate([points for points, _ in legs])[:-1].T
     facing = np.concatenate([np.full(len(points), way) for points, way in legs])[:-1]
-    return Poses.joined([poses_at(board, going.standing, x, y)._replace(facing=facing), end])
+    return Poses.joined([_poses_at(board, going.standing, x, y)._replace(facing=facing), end])
 
 
-def poses_at(board: Board, standing: Standing, x: Floats, y: Floats) -> Poses:
+def _poses_at(board: Board, standing: Standing, x: Floats, y: Floats) -> Poses:
     """That piece on the ground at other points, or on his floor while they lie in the same ruin."""
     piece, stance = standing
     ground = board.ground_heights(x, y)
@@ -92,7 +93,7 @@ class Watch:
         self._found: dict[Going, list[Spotting]] = {}
 
     def spottings(self, targets: Sequence[Going]) -> list[Spotting]:
-        """For each sentry and target, the first sure spotting or else the first doubtful one."""
+        """The surest for each sentry and target: the first on the sentry's walk, the last on the target's."""
         found = self._found if len(self._found) < _REMEMBERED else {}
         if new := [target for target in targets if target not in found]:
             self._found = found = found | self._search(new)
@@ -110,7 +111,7 @@ class Watch:
         best: dict[tuple[int, str], int] = {}
         for n in np.flatnonzero(grades).tolist():
             key = int(owner[spot[n]]), self.steps[eye[n]][0]
-            if key not in best or grades[n] > grades[best[key]]:
+            if key not in best or (grades[n], -eye[n]) >= (grades[best[key]], -eye[best[key]]):
                 best[key] = n
         found: dict[Going, list[Spotting]] = {target: [] for target in targets}
         for (index, sentry), n in best.items():
@@ -120,7 +121,7 @@ class Watch:
 
     def danger(self, target: Standing, points: Floats) -> NDArray[np.uint8]:
         """How exposed that piece would be at each of points (n, 2)."""
-        spots = poses_at(self.board, target, points[:, 0], points[:, 1])
+        spots = _poses_at(self.board, target, points[:, 0], points[:, 1])
         spots = spots._replace(error=np.zeros(len(points)))
         figure = self.roster[target.piece.name]
         still, moving = (np.array([_column(self.options, figure, column)]) for column in (0, 1))
@@ -145,9 +146,6 @@ class Watch:
             for eyes in (np.flatnonzero(rounds == each) for each in range(3))
             for start in range(0, len(eyes), _EYES_AT_ONCE)
         ]
-
-
-_poses_along = lru_cache(maxsize=4096)(poses_along)
 
 
 def _column(options: Options, target: Figure, column: int) -> list[float]:
@@ -182,10 +180,9 @@ class _Pairs:
         self.board, self.eyes, self.spots = board, eyes, spots
         self.looks = look(board, options, eyes, spots)
         self.sight_is_ruled = bool(word and word.sight)
-        if word and (word.sight or word.range is not None):
-            # The players have looked and measured for themselves, which leaves no doubt.
-            self.looks, options = _overruled(self.looks, word), options.but(doubt=0)
-        self.doubts: Doubts = weigh(board, options, eyes, spots, self.looks, columns)
+        if word:
+            self.looks = _overruled(self.looks, word)
+        self.doubts = weigh(board, options, eyes, spots, self.looks, columns, word)
         self.limits = self.looks.limit(columns)
         error = options.doubt * np.hypot(eyes.error, spots.error)
         self.close = self.looks.range + error <= self.limits / 2 + ROUNDING

@@ -207,3 +207,12 @@ def test_under_the_skirmish_rules_the_defenders_are_automatic_and_the_mission_de
     until_offered(players, "raid:leave", "Fox")
     assert players.game.turn > 2
     assert players.game.outcome.startswith("The infiltrators win: they blew up the store")
+
+
+def test_one_who_raises_the_alarm_on_his_way_out_takes_no_part_in_the_skirmish():
+    players = raid(post(12, 35, facing=30), raider(22, 31), raider(40, 10, "Owl"), combat="sf-skirmish")
+    players.act("leave", "Fox")
+    while players.prompt:
+        players.tell(Answer())
+    assert (status(players, "Fox"), len(players.alarms)) == ("escaped", 1)
+    assert [name for name, note in players.scene.pieces.items() if note.active] == ["Owl"]

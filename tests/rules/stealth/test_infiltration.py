@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from pytest import approx
 
-from tests.rules.stealth.tables import box, fractions, patroller, post, raid, raider
+from tests.rules.stealth.tables import Raiders, box, fractions, patroller, post, raid, raider, sample
 
 STORE = box("the store", "building", 20, 26, 24, 30, objective=True)
 COPSE = box("the copse", "woods", 5, 25, 15, 35)
@@ -271,3 +271,26 @@ def test_with_no_objective_the_mission_is_to_cross_the_table(y, winners):
     players = raid(post(40, 3), raider(10, y))
     players.act("leave", "Fox")
     assert players.game.outcome.startswith(f"The {winners} win")
+
+
+def test_the_first_game_is_won_by_waiting_for_the_patrol_and_lost_by_rushing():
+    players = Raiders(sample("first-game"))
+    players.act("start")
+    start = players.game
+    players.drag("Owl", 8, 11.1)
+    players.act("end-turn")
+    assert players.prompt.text == "Patrol spots Owl!"
+    players.game = start
+    players.end_turn()
+    players.drag("Owl", 8.6, 8.8)
+    players.end_turn()
+    players.drag("Owl", 9, 14.4)
+    players.act("task", "Owl")
+    players.roll(3)
+    players.end_turn()
+    players.drag("Owl", 10.8, 19.2)
+    players.act("leave", "Fox")
+    players.end_turn()
+    players.act("leave", "Owl")
+    assert players.game.outcome.endswith("2 of 2 got away, with no alarm raised.")
+    assert not [event for event in players.log if event.kind == "illegal"]

@@ -78,7 +78,7 @@ def test_blocked_sight_never_spots():
 def test_the_warning_comes_at_once_and_only_the_confirmed_move_raises_the_alarm():
     players = raid(post(10, 10), raider(33, 10))
     players.see("Fox", 29, 10)
-    assert "Post spots Fox" in players.warnings
+    assert players.warnings == "Post spots Fox: 18″, moving in the open, seen at 20″."
     assert (players.scene.tone, players.alarms) == ("danger", [])
     players.see("Fox", 33, 14)
     assert players.warnings == ""
@@ -178,6 +178,13 @@ def test_a_word_on_where_a_move_ends_does_not_excuse_the_way_there():
     assert "on the way" in players.warnings
     players.act("unseen:Post", "Fox")
     assert players.warnings == ""
+
+
+def test_taping_the_range_does_not_settle_a_doubt_about_the_arc():
+    players = raid(post(10, 10), raider(15, 19))
+    players.see("Fox", 15, 14.99)
+    players.tell(Overrule(observer="Post", target="Fox", range=6))
+    assert "the arc is too close to call" in players.verdict().why
 
 
 def test_the_players_may_rule_a_spotting_that_the_app_does_not_see():
