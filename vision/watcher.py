@@ -18,9 +18,9 @@ from vision.readings import Image, Stranger
 from vision.scan import scan
 from vision.tracking.dice_tracker import DiceTracker
 from vision.tracking.hiding import is_out_of_sight, is_stood_on
-from vision.tracking.searches import Searches
 from vision.tracking.mount import Mount
 from vision.tracking.reader import Reader
+from vision.tracking.searches import Searches
 from vision.tracking.tracker import Evidence, Tracker
 from vision.tracks import Move, Tracked
 
@@ -53,7 +53,7 @@ class Watcher:
         self._reader: Reader | None = None
         self._searches: Searches | None = None
         self._strangers: tuple[Stranger, ...] = ()
-        self.picture: Image | None = None  # the last one, the right way round
+        self.picture: Image | None = None  # the last that was looked at, the right way round
         self.pose: Pose | None = None  # of that picture
         self.forget_pose(camera)
 
@@ -77,7 +77,7 @@ class Watcher:
             self._mount.board = board
 
     def place(self, name: str, stance: Stance) -> None:
-        """The player says where a piece is that the camera cannot see. It is covered there until it is seen."""
+        """The player says where a piece is that the camera cannot see. It is held there until seen."""
         track = self._tracker.tracks.get(name)
         tagged = any(piece.name == name and piece.code is not None for piece in self._pieces)
         if tagged and (track is None or track.state != "seen"):
@@ -115,13 +115,14 @@ class Watcher:
             return self._hold()
         if lost:
             self._trouble = _LOST
-        picture = self._show(image, mount.pose)
         if self._searches and not self._searches.is_due(self._now):
             return []
+        picture = self._show(image, mount.pose)
+        recovering = mount.lost_for(self._now) > 0
         if not mount.holds(picture, self._now):
             return self._hold()
         self.pose, self._trouble = mount.pose, None
-        return self._look(picture, mount.pose.camera)
+        return [] if recovering else self._look(picture, mount.pose.camera)
 
     def _look(self, picture: Image, camera: Camera) -> list[Move]:
         if self._reader is None or self._reader.camera is not camera:
@@ -165,7 +166,11 @@ class Watcher:
 
     def _read_photo(self, frame: Frame) -> list[Move]:
         """With a pose of its own. That of a running camera is left as it is."""
-        pose = self._locate(frame.image, frame.lens or self._lens)
+        # A photo is shown again when the roster changes, and tapped corners still hold for it.
+        again = (
+            frame.image is self.picture and self.pose is not None and not self.pose.cards and not self._given
+        )
+        pose = self.pose if again else self._locate(frame.image, frame.lens or self._lens)
         picture = self._show(frame.image, pose)
         if pose is None:
             return self._hold()

@@ -22,20 +22,16 @@ _RECHECK_SECONDS = 0.1
 class DiceChecks:
     def __init__(self, tracker: DiceTracker, overview: Overview, board: Board) -> None:
         self._tracker, self._overview, self.board = tracker, overview, board
-        self._owed: deque[Area] = deque()
+        self.owed: deque[Area] = deque()
         self._last_recheck = -np.inf
         # When each die was last looked for, and when and how it last looked when it was read.
         self._tried: dict[DieTrack, float] = {}
         self._read: dict[DieTrack, tuple[float, Singles]] = {}
 
-    def owe(self, parts: list[Area]) -> None:
-        """The table is to be searched twice, a part a frame: the second look confirms the first."""
-        self._owed = deque(parts * 2)
-
     def recheck(self, image: Image, seconds: float) -> None:
         """Looks at what is owed, or else at the dice that are in doubt or that something has stirred."""
-        if self._owed:
-            self.search(image, seconds, [self._owed.popleft()])
+        if self.owed:
+            self.search(image, seconds, [self.owed.popleft()])
         elif seconds - self._last_recheck >= _RECHECK_SECONDS:
             areas = self._doubtful()
             if len(areas) < _MOST_RECHECKS:
@@ -81,7 +77,7 @@ class DiceChecks:
         for track, row, column, clear in zip(tracks, *cells, overview.is_clear(cells), strict=True):
             tried = self._tried.get(track, -np.inf)
             touched = max(overview.stirred[row, column], overview.altered[row, column]) > tried
-            if clear and (touched or track.in_doubt):
+            if clear and (touched or track.in_doubt) and overview.shows_ground(row, column):
                 due.append((tried, overview.around(int(row), int(column), 0.4)))
         return [area for _, area in sorted(due)[:_MOST_RECHECKS]]
 

@@ -142,7 +142,7 @@ def _crispness(small: cv2.typing.MatLike) -> float:
 
 
 def _on_the_ground(pixels: Floats, camera: Camera, board: Board) -> Floats:
-    """Where each ray meets the highest ground in its way. A corner on a figure or a tree comes out a little off."""
+    """Where each ray meets the highest ground in its way. One on a figure or a tree is a little off."""
     points = camera.table_from_pixel(pixels)
     for level in board.levels()[1:]:
         raised = camera.table_from_pixel(pixels, level)

@@ -13,21 +13,25 @@ from numpy.typing import NDArray
 from board.ground import Floats
 from board.table import Table
 from calibration.camera import Camera
-from calibration.sampling import sample
 from vision.readings import Image
+from vision.tracking.tones import (
+    LEAST_CHANGE,
+    Mask,
+    beyond,
+    has_left,
+    sample_tones,
+    shows_through,
+    square,
+    tolerance_for,
+)
 
-Mask = NDArray[np.uint8]  # 0 or 255
 Cells = tuple[NDArray[np.intp], NDArray[np.intp]]  # rows, columns
 Window = tuple[slice, slice]
 
 _PER_INCH, _MOST_CELLS = 6.0, 640
 # Tall things at the edge lean out over it.
 _MARGIN_INCHES = 2.0
-# Brightness is kept as a logarithm, 80 levels to a factor of e, and flattened in the noisy dark.
-_LEVELS, _DARK = 80.0, 16.0
-_BRIGHTNESS = _DARK * np.expm1(np.arange(256, dtype=np.float32) / _LEVELS)
-_CHANGE_LEVELS = 12
-CALM_SECONDS = 0.12
+CALM_SECONDS = 0.09
 # A hand that keeps still is not worth searching at once.
 _CALM_COVER_SECONDS = 2.0
 # By then a book left lying, or a new patch of sun, is part of the table.
@@ -37,6 +41,9 @@ _RELEARN_SECONDS = 2.0
 _UNMASK_SECONDS = 0.4
 # Square inches. An arm comes in over the rim; anything else must be larger than a vehicle or a few trees.
 _LEAST_ARM, _LEAST_COVER = 2.0, 18.0
+_WRIST_INCHES = 1.5
+# The smallest die changes more cells than this.
+_FEWEST_CELLS = 3
 _KNOT = 8
 _ALL = slice(None), slice(None)
 
@@ -69,11 +76,11 @@ class Overview:
         rows, columns = (_KNOT * math.ceil(side * self._per_inch / _KNOT) for side in sides)
         self._shape = rows, columns
         self._point_at(camera)
-        self._now = self._relearnt = self.last_stir = seconds
-        self._level = _levels(self._sample(image), np.ones(3))
-        self._bare = self._level.copy()  # the table without hands
-        self._searched = self._level.copy()  # each place as it was when last searched
-        self._tolerance = _CHANGE_LEVELS
+        self._now = self._relearnt = seconds
+        self._tones = sample_tones(image, self._map, None, self._probes)
+        self._bare = self._tones.copy()  # the table without hands
+        self._searched = self._tones.copy()  # each place as it was when last searched
+        self._tolerance = LEAST_CHANGE
         self.has_cover = False
         self.cover: Mask = np.zeros(self._shape, np.uint8)
         self.near_cover = self.cover
@@ -85,10 +92,9 @@ class Overview:
         rim = self._rim
         self._point_at(camera)
         # What has come into the picture or left it is no change on the table.
-        small = self._sample(image)
-        level = _levels(small, self._gains(small))
+        tones = sample_tones(image, self._map, self._bare, self._probes)
         for picture in (self._bare, self._searched):
-            cv2.copyTo(level, (rim | self._rim).view(np.uint8), picture)
+            cv2.copyTo(tones, (rim | self._rim).view(np.uint8), picture)
 
     def _point_at(self, camera: Camera) -> None:
         self.camera = camera
@@ -98,7 +104,7 @@ class Overview:
         pixels = cv2.resize(knots, None, fx=_KNOT, fy=_KNOT)[_KNOT:-_KNOT, _KNOT:-_KNOT]
         self._map = np.ascontiguousarray(pixels, np.float32)
         shown = cv2.inRange(pixels, np.zeros(2), np.array(camera.size) - 1.0)
-        self._rim = cv2.erode(shown, _square(7), borderValue=(0,)) == 0
+        self._rim = cv2.erode(shown, square(5), borderValue=(0,)) == 0
         self._probes = np.flatnonzero(shown)[:: max(1, cv2.countNonZero(shown) // 400) | 1]
 
     def _pixels(self, cells: Floats) -> Floats:
@@ -138,39 +144,49 @@ class Overview:
         """Calm, and with no hand near."""
         return np.asarray(self.is_calm(cells) & (self.near_cover[cells] == 0))
 
-    def is_in_view(self, cells: Cells, areas: list[Area]) -> NDArray[np.bool_]:
-        return np.asarray(np.any([area.holds(cells) for area in areas], axis=0) & self.is_clear(cells))
+    def is_in_view(self, cells: Cells, areas: list[Area]) -> list[bool]:
+        """Whether a search of those areas would have found something at each place."""
+        clear = np.any([area.holds(cells) for area in areas], axis=0) & self.is_clear(cells)
+        return [
+            bool(yes) and self.shows_ground(row, column)
+            for yes, row, column in zip(clear, *cells, strict=True)
+        ]
+
+    def shows_ground(self, row: int, column: int) -> bool:
+        """With an arm in, a spot counts as seen only amid familiar ground: a hand can be the mat's colour."""
+        if not self.has_cover:
+            return True
+        window = self.around(row, column, 1.7).window
+        difference = cv2.absdiff(self._tones[window], self._bare[window])
+        return bool(beyond(difference, self._tolerance / 2.5).mean() < 0.35 * 255)
 
     def update(self, image: Image, seconds: float) -> None:
-        small = self._sample(image)
-        before, self._level, self._now = self._level, _levels(small, self._gains(small)), seconds
-        step = cv2.absdiff(self._level, before)
-        probed = step.reshape(-1)[3 * self._probes + 1]
-        noise = int(np.partition(probed, len(probed) // 2)[len(probed) // 2])
-        self._tolerance = max(_CHANGE_LEVELS, 6 * noise)
-        moving = self._beyond_tolerance(step)
+        before, self._now = self._tones, seconds
+        self._tones = sample_tones(image, self._map, self._bare, self._probes)
+        step = cv2.absdiff(self._tones, before)
+        self._tolerance = tolerance_for(step, self._probes)
+        moving = beyond(step, self._tolerance)
         if cv2.countNonZero(moving):
-            self.last_stir = seconds
             self.stirred[self._grown(moving, 0.5) > 0] = seconds
-        differs = self._beyond_tolerance(cv2.absdiff(self._level, self._bare))
+        differs = beyond(cv2.absdiff(self._tones, self._bare), self._tolerance)
         if cv2.countNonZero(differs) or self.has_cover:
             self._find_cover(differs)
-            self._learn((differs > 0) & self.is_clear(_ALL), altered=True)
-        if seconds - self._relearnt > _RELEARN_SECONDS:
+            self._learn((differs > 0) & self._is_bare(), altered=True)
+        if seconds - self._relearnt > _RELEARN_SECONDS and not self.has_cover:
             # Daylight drifts, and not evenly.
             self._relearnt = seconds
             self._learn(self.is_clear(_ALL), altered=False)
 
     def changed_areas(self, most: int, most_cells: int) -> list[Area]:
         """Where the picture has come to rest unlike it was when last searched, the smallest first."""
-        differs = self._beyond_tolerance(cv2.absdiff(self._level, self._searched))
+        differs = beyond(cv2.absdiff(self._tones, self._searched), self._tolerance)
         if not cv2.countNonZero(differs) or not (due := differs * self._is_searchable(_ALL)).any():
             return []
         outlines = cv2.findContours(self._grown(due, 0.7), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         changed = [Area(x, y, x + w, y + h) for x, y, w, h in map(cv2.boundingRect, outlines)]
         areas: list[Area] = []
         for area in sorted(changed, key=lambda area: area.cells):
-            if not self._has_new_detail(area.window):
+            if np.count_nonzero(due[area.window]) < _FEWEST_CELLS or not self._has_new_detail(area.window):
                 self.mark_searched(area)
             elif len(areas) < most and most_cells > 0:
                 # What is cut off is still unsearched, so it comes up again.
@@ -181,15 +197,22 @@ class Overview:
 
     def _has_new_detail(self, window: Window) -> bool:
         """Of a die's size or a tag's. A shadow is too smooth, and the shimmer of an edge too fine."""
-        change = cv2.subtract(self._level[window], self._searched[window], dtype=cv2.CV_16S)
+        change = cv2.subtract(self._tones[window], self._searched[window], dtype=cv2.CV_16S)
         detail = cv2.absdiff(cv2.blur(change, (3, 3)), cv2.blur(change, (9, 9)))
-        return bool((detail[self._is_searchable(window)] > self._tolerance).any())
+        return bool((detail[self._is_searchable(window) & ~self._rim[window]] > 1.3 * self._tolerance).any())
 
     def mark_searched(self, area: Area) -> None:
         window, done = area.window, self._is_searchable(area.window)
-        differs = self._beyond_tolerance(cv2.absdiff(self._level[window], self._searched[window]))
+        differs = beyond(cv2.absdiff(self._tones[window], self._searched[window]), self._tolerance)
         self._mark_altered(window, (differs > 0) & done & (self.cover[window] == 0))
-        np.copyto(self._searched[window], self._level[window], where=done[..., None])
+        np.copyto(self._searched[window], self._tones[window], where=done[..., None])
+
+    def accept_as_ground(self, cells: Cells) -> None:
+        """Tags were found there. A cover that has a tag on top, and keeps still, is terrain or a tray."""
+        still = self.stirred[cells] <= self._now - _CALM_COVER_SECONDS
+        if (beneath := still & (self.cover[cells] > 0)).any():
+            patches = cv2.connectedComponents(self.cover)[1]
+            self._learn(np.isin(patches, patches[cells][beneath]), altered=False)
 
     def _is_searchable(self, window: Window) -> NDArray[np.bool_]:
         stirred, uncovered = self.stirred[window], self.near_cover[window] == 0
@@ -197,9 +220,13 @@ class Overview:
             (stirred <= self._now - CALM_SECONDS) & uncovered | (stirred <= self._now - _CALM_COVER_SECONDS)
         )
 
+    def _is_bare(self) -> NDArray[np.bool_]:
+        wait = _CALM_COVER_SECONDS if self.has_cover else CALM_SECONDS
+        return np.asarray((self.near_cover == 0) & (self.stirred <= self._now - wait))
+
     def _learn(self, where: NDArray[np.bool_], altered: bool) -> None:
         if where.any():
-            cv2.copyTo(self._level, where.view(np.uint8), self._bare)
+            cv2.copyTo(self._tones, where.view(np.uint8), self._bare)
             if altered:
                 self._mark_altered(_ALL, where)
 
@@ -208,13 +235,14 @@ class Overview:
 
     def _find_cover(self, differs: Mask) -> None:
         # Closing mends a hand where it matches the mat. Opening then drops whatever is as thin as a figure.
-        solid = cv2.morphologyEx(differs, cv2.MORPH_CLOSE, _square(3))
-        solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, _square(2 * self._cells(0.5) + 1))
+        solid = cv2.morphologyEx(differs, cv2.MORPH_CLOSE, square(3))
+        solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, square(2 * self._cells(0.5) + 1))
         cover = np.zeros(self._shape, np.uint8)
         for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
             columns, rows = outline.reshape(-1, 2).T
             at_rim = self._rim[rows, columns]
-            if cv2.contourArea(outline) < (_LEAST_ARM if at_rim.any() else _LEAST_COVER) * self._per_inch**2:
+            is_arm = at_rim.sum() >= self._cells(_WRIST_INCHES)
+            if cv2.contourArea(outline) < (_LEAST_ARM if is_arm else _LEAST_COVER) * self._per_inch**2:
                 continue
             stirred = float(self.stirred[rows, columns].max())
             if self._now - stirred < _UNMASK_SECONDS:
@@ -225,48 +253,17 @@ class Overview:
                 if self._now - stirred > _STALE_COVER_SECONDS:
                     self._learn(self._grown(inside, 0.7) > 0, altered=False)
                     continue
-                if self._hides_nothing(inside, (rows[~at_rim], columns[~at_rim])):
+                outline_cells = rows[~at_rim], columns[~at_rim]
+                if has_left(self._tones, self._bare, outline_cells) or shows_through(
+                    self._tones, self._bare, inside
+                ):
                     continue
             cv2.fillPoly(cover, [outline], (255,))
         self.has_cover = cv2.countNonZero(cover) > 0
         self.cover, self.near_cover = self._grown(cover, 0.3), self._grown(cover, 1.0)
 
-    def _hides_nothing(self, inside: Mask, outline: Cells) -> bool:
-        """Whether a patch is only lit differently, or is where something was that has now gone."""
-        now, then = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (self._level, self._bare))
-        edge_now, edge_then = (
-            int(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, _square(5))[outline].sum()) for grey in (now, then)
-        )
-        within = cv2.erode(inside, _square(5)) > 0
-        grain_now, grain_then = (cv2.Laplacian(grey, cv2.CV_32F, ksize=3)[within] for grey in (now, then))
-        shows_through = grain_now @ grain_then > 0.7 * np.linalg.norm(grain_now) * np.linalg.norm(grain_then)
-        return bool(shows_through) or edge_then > 1.3 * edge_now
-
-    def _sample(self, image: Image) -> Image:
-        return np.asarray(cv2.blur(sample(image, self._map), (2, 2)), np.uint8)
-
-    def _gains(self, small: Image) -> Floats:
-        """For each colour, what undoes a change in the lamps or the exposure."""
-        then = _BRIGHTNESS[self._bare.reshape(-1, 3).take(self._probes, 0)]
-        ratios = (then + 1) / (small.reshape(-1, 3).take(self._probes, 0) + np.float32(1))
-        return np.asarray(np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2], float)
-
-    def _beyond_tolerance(self, difference: cv2.typing.MatLike) -> Mask:
-        within = cv2.inRange(difference, np.zeros(3), np.full(3, float(self._tolerance)))
-        # One cell alone is noise, or an edge that shimmers.
-        return np.asarray(cv2.bitwise_not(cv2.dilate(within, _square(2))), np.uint8)
-
     def _cells(self, inches: float) -> int:
         return max(1, round(inches * self._per_inch))
 
     def _grown(self, mask: cv2.typing.MatLike, inches: float) -> Mask:
-        return np.asarray(cv2.dilate(mask, _square(2 * self._cells(inches) + 1)), np.uint8)
-
-
-def _square(side: int) -> Mask:
-    return np.ones((side, side), np.uint8)
-
-
-def _levels(small: Image, gains: Floats) -> Image:
-    table = (_LEVELS * np.log1p(np.arange(256)[:, None] * gains / _DARK)).round().clip(0, 255)
-    return np.asarray(cv2.LUT(small, table.astype(np.uint8)[None]), np.uint8)
+        return np.asarray(cv2.dilate(mask, square(2 * self._cells(inches) + 1)), np.uint8)

@@ -18,7 +18,6 @@ from vision.tracks import Move
 _URGENT_SECONDS, _PATIENT_SECONDS = 0.09, 0.25
 # Pieces at rest are measured in rotation, to notice a turn too small to show in the overview.
 _ROTATION, _ROTATION_SECONDS = 10, 1.0
-_MOST_MEASURED = 32
 _NEARBY = 0.5 * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
 
 
@@ -61,9 +60,11 @@ class PieceChecks:
         if not arrivals and self._now - self._last_measure < _PATIENT_SECONDS:
             return
         # A missing piece that comes back changes the picture, and is found by a search.
+        arrivals = self.reader.affordable(arrivals)
         rests = self._due(
             self._in_view([r for r in rests if self._tracker.tracks[r.name].state != "missing"])
         )
+        rests = self.reader.affordable(arrivals + rests)[len(arrivals) :]
         if not rests and not arrivals:
             return
         self._last_measure = self._now
@@ -102,14 +103,15 @@ class PieceChecks:
                 tracker.tracks[rest.name].state == "seen"
                 and (rest.name in elsewhere or tracker.is_new(rest.name))
             )
-        ][:_MOST_MEASURED]
+        ]
 
     def _has_gone(self, image: Image, rest: Reading) -> bool:
         """Its tag is not to be seen. It has gone only if the spot has changed and the figure is not there."""
         if rest.name not in self._found:
             return False
         tag, body = self._cells([rest])
-        if not (self._overview.is_clear(tag) & self._overview.is_clear(body)).all():
+        clear = self._overview.is_clear(tag) & self._overview.is_clear(body)
+        if not (clear.all() and self._overview.shows_ground(body[0].item(), body[1].item())):
             del self._tried[rest.name]  # again, when the hand has left
             return False
         when, look = self._found[rest.name]
@@ -123,7 +125,7 @@ class PieceChecks:
         )
 
     def _on_its_level(self, reading: Reading) -> Reading:
-        """At a hill's edge one tag can be read as on top or as below. If it has not stirred, that is no move."""
+        """At a hill's edge one tag can be read as on top or as below. Unstirred, that is no move."""
         track = self._tracker.tracks.get(reading.name)
         if track is None or track.stance.z == reading.stance.z:
             return reading

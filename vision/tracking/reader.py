@@ -1,7 +1,9 @@
 """One way to ask for tags, whether they are ArUco or QR."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,6 +14,9 @@ from vision.qr import find_qr_pieces
 from vision.readings import Image, Reading, Stranger
 from vision.tags import TagFinder, tag_corners
 from vision.window import Region
+
+# How many ArUco tags may be measured on one frame, for each megapixel, and how many of them a QR code costs.
+_TAGS_PER_MEGAPIXEL, _LEAST_TAGS, _QR_COST = 16, 32, 12
 
 
 class Reader:
@@ -41,6 +46,12 @@ class Reader:
             strangers += unknown
         # Regions may overlap.
         return list({each.name: replace(each, source=self._source) for each in readings}.values()), strangers
+
+    def affordable(self, known: list[Reading]) -> list[Reading]:
+        """As many, from the first, as can be measured without making a frame slow."""
+        budget = max(_LEAST_TAGS, _TAGS_PER_MEGAPIXEL * math.prod(self.camera.size) / 1e6)
+        costs = accumulate(1 if self.pieces[each.name].qr is None else _QR_COST for each in known)
+        return known[: sum(cost <= budget for cost in costs)]
 
     def measure(self, image: Image, known: Sequence[Reading]) -> list[Reading | None]:
         """Each piece again, if it is still about there."""

@@ -17,10 +17,10 @@ from vision.tracks import Move
 # A search of the whole table is spread over the square of this many frames.
 _PARTS_ACROSS = 2
 # Unchanged places are searched too, a tile at a time, for whatever was missed.
-_TILES_ACROSS, _TILE_SECONDS = 5, 1.5
+_TILES_ACROSS, _TILE_SECONDS = 5, 2.0
 _MOST_AREAS = 3
-# Hands are slow, so frames that come faster than this add nothing. A quiet table needs fewer still.
-_BUSY_INTERVAL, _QUIET_INTERVAL, _QUIET_SECONDS = 0.05, 0.12, 1.2
+# Hands are slow, so looking more often than this adds nothing.
+_LOOK_SECONDS = 0.09
 
 
 class Searches:
@@ -49,8 +49,8 @@ class Searches:
         self._dice.board = reader.board
 
     def is_due(self, seconds: float) -> bool:
-        quiet = seconds - self._overview.last_stir > _QUIET_SECONDS and not self._overview.has_cover
-        return seconds - self._last_look >= (_QUIET_INTERVAL if quiet else _BUSY_INTERVAL)
+        busy = self._owed or self._had_areas or self._dice.owed
+        return bool(busy) or seconds - self._last_look >= _LOOK_SECONDS
 
     def update(self, image: Image, seconds: float) -> list[Move]:
         """A frame is spent on searching or on measuring, never both, so that none is slow."""
@@ -72,7 +72,8 @@ class Searches:
 
     def _search_everywhere(self) -> None:
         self._owed = deque(self._parts)
-        self._dice.owe(self._parts)
+        # A die counts when it has been found twice, and one look in three may miss it.
+        self._dice.owed = deque(self._parts * 3)
 
     def _areas_to_search(self, seconds: float) -> list[Area]:
         areas = self._overview.changed_areas(_MOST_AREAS, self._parts[0].cells // 2)
@@ -82,6 +83,7 @@ class Searches:
 
     def _search_for_tags(self, image: Image, areas: list[Area]) -> list[Reading]:
         readings, strangers = self._reader.search(image, [self._overview.region_px(area) for area in areas])
+        self._overview.accept_as_ground(self._overview.cells_of(self._reader.centres(readings)[0]))
         if known := list(self.strangers.values()):
             cells = self._overview.cells_of(np.array([(each.x, each.y, 0) for each in known]))
             for stranger in compress(known, self._overview.is_in_view(cells, areas)):

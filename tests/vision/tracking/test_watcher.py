@@ -55,6 +55,17 @@ def test_a_hand_over_a_sentry_does_not_move_him(game):
     game.assert_all_seen_in_place()
 
 
+def test_a_hand_of_nearly_the_mats_colour_lifts_nothing(game):
+    def hand(image):
+        mat = cv2.mean(image[380:440, 330:420])[:3]
+        cv2.line(image, (330, 720), (330, 440), (mat[0], mat[1] * 0.94, mat[2] * 1.1), 130)
+        return cv2.line(image, (330, 720), (330, 640), (40, 30, 160), 140)
+
+    game.spoil = hand
+    game.play(3)
+    assert game.states("guard") == {"seen", "covered"}
+
+
 @pytest.mark.parametrize(("name", "facing"), [("guard", 90), ("guard", 8), ("truck", 38)])
 def test_a_turn_on_the_spot_is_a_move_of_no_distance(game, name, facing):
     game.table.put(name, *game.table.stances[name].point, facing)
@@ -104,6 +115,12 @@ def test_a_book_covers_a_piece_however_long_it_lies(game):
     game.table.lift("raider")
     game.play(4)
     assert game.track("raider").state == "missing"
+
+
+def test_a_piece_set_on_a_tray_is_followed(game):
+    game.table.cover(12, 9, 5)
+    game.table.put("truck", 12, 9, 0)
+    assert [move.name for move in game.play(3.5)] == ["truck"]
 
 
 def test_a_piece_put_behind_a_wall_is_held_where_the_player_says(game):
