@@ -1,6 +1,9 @@
 """Makes the weights in vision/dice. Needs PyTorch 2.9 or later, which the product itself does not.
 
 From the project's folder: python -m tools.dice_training.train
+
+It takes about ten minutes of one core. The weights differ a little from one run to another, so
+run the checks on new ones: the limits in vision/dice/reader.py are on their scores.
 """
 
 import argparse

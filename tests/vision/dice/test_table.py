@@ -74,11 +74,12 @@ def test_a_die_beside_the_table_is_ignored():
     assert [die.value for die in dice_on(table)] == [6]
 
 
-def test_touching_dice_are_told_apart():
-    table = Tabletop()
-    for n, value in enumerate((6, 1, 4)):
-        table.put_die(value, 8.35 + 0.66 * n, 9, turn=0)
-    assert [die.value for die in dice_on(table)] == [1, 4, 6]
+@pytest.mark.parametrize("turn", [0, 25, 45, 70])
+def test_two_touching_dice_are_told_apart(turn):
+    table, step = Tabletop(), 0.66 * np.exp(1j * np.radians(turn))
+    table.put_die(6, 9, 9, turn=turn)
+    table.put_die(1, 9 + step.real, 9 + step.imag, turn=turn)
+    assert [die.value for die in dice_on(table)] == [1, 6]
 
 
 @pytest.mark.parametrize("die_mm", [12, 30])

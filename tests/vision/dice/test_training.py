@@ -1,0 +1,38 @@
+"""The lessons are cut with the product's code, so a change to either can leave the weights behind."""
+
+import numpy as np
+import pytest
+
+from tools.dice_training.lessons import Lessons
+from tools.dice_training.pictures import Studio
+from vision.dice import network
+from vision.dice.faces import POSE, VALUE
+
+
+@pytest.fixture(scope="module")
+def lessons():
+    rng = np.random.default_rng(99)
+    studio = Studio(0.3, rng, variety=1)
+    lessons = Lessons([studio.picture() for _ in range(50)], rng)
+    lessons.keep_spotters_decoys(lambda inputs: network.run("spotter", inputs))
+    lessons.keep_aligners_decoys(lambda inputs: network.run("aligner", inputs))
+    return lessons
+
+
+def test_the_spotter_agrees_with_lessons_that_it_has_not_seen(lessons):
+    lesson = lessons.spotter(50)
+    odds = network.run("spotter", lesson.inputs)[..., 0]
+    assert (odds[lesson.kinds == 1] > 0).mean() > 0.8
+    assert (odds[lesson.kinds == 0] < 0).mean() > 0.9
+
+
+def test_the_aligner_finds_the_middles_of_dice_that_it_has_not_seen(lessons):
+    lesson = lessons.aligner(300)
+    misses = network.run("aligner", lesson.inputs)[:, 0, 0, POSE] - lesson.poses
+    assert np.median(np.hypot(*misses[lesson.kinds > 0, :2].T)) < 0.08
+
+
+def test_the_reader_reads_dice_that_it_has_not_seen(lessons):
+    lesson = lessons.reader(300)
+    values = network.run("reader", lesson.inputs)[:, 0, 0, VALUE].argmax(1)
+    assert (values == lesson.values)[lesson.kinds > 0].mean() > 0.88
