@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tableumpire.dashboard import Dashboard
+from tests.browser.camera import Camera
 from tests.browser.chromium import TABLET, launch
 from tests.browser.screen import Screen
 
@@ -87,3 +88,8 @@ def play(dashboard, open_page):
         return Screen(open_page(dashboard.link(role), **device))
 
     return opened
+
+
+@pytest.fixture
+def camera(dashboard):
+    return Camera(dashboard.umpire)

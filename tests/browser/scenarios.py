@@ -19,6 +19,7 @@ _OUTPOST = [
     block("the pump house", "building", 24, 8, 5, 4, objective=True),
     block("the copse", "woods", 4, 8, 7, 6),
     block("the mill", "ruin", 20, 22, 5, 4),
+    block("the barn", "building", 27, 28, 8, 3),
 ]
 
 
@@ -49,7 +50,7 @@ def raid():
         },
         {**sentry, "name": "Lurker", "at": [33, 33], "facing": 90, "secret": True},
     ]
-    points = [{"number": 1, "at": [4, 30]}, {"number": 2, "at": [28, 30]}, {"number": 3, "at": [16, 18]}]
+    points = [{"number": 1, "at": [4, 30]}, {"number": 2, "at": [24, 30]}, {"number": 3, "at": [16, 18]}]
     return _scenario("The pump house", "stealth", _OUTPOST, pieces, patrol_points=points)
 
 

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+SLEEP = (Path(__file__).parent / "sleep.js").read_text(encoding="utf-8")
 _LAYOUT_FAULTS = (Path(__file__).parent / "layout_faults.js").read_text(encoding="utf-8")
 
 _PIXEL = """([x, y]) => {
@@ -31,6 +32,7 @@ class Screen:
         self._fingers = page.context.new_cdp_session(page)
         self.headline = page.get_by_role("heading", level=1)
         self.panel = page.locator(".panel")
+        self.labels = page.locator(".label")
         self.catch_up()
 
     def catch_up(self):

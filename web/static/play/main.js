@@ -36,6 +36,6 @@ function onTouch() {
   navigator.wakeLock?.request("screen").catch(() => {});
 }
 
-addEventListener("click", onTouch, { once: true });
-document.addEventListener("visibilitychange", () => addEventListener("click", onTouch, { once: true }));
+addEventListener("pointerup", onTouch, { once: true });
+document.addEventListener("visibilitychange", () => addEventListener("pointerup", onTouch, { once: true }));
 render(html`<${App} />`, document.body);

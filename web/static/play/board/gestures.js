@@ -56,8 +56,9 @@ export function useGestures(viewport, { onTap, onGrab }) {
     viewport.move(pointOf(event), pointOf(event), Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 500)));
   }
 
-  // A tap may open a sheet, and the click that follows the touch would land on it.
-  const ontouchend = (event) => event.cancelable && event.preventDefault();
+  // Keeps the browser's own gestures out: a click that would land on a sheet that the tap has just opened,
+  // or a fling that would swallow the next tap.
+  const ontouchstart = (event) => event.cancelable && event.preventDefault();
 
-  return { onPointerDown, onPointerMove, onPointerUp, onPointerCancel: onPointerUp, onWheel, ontouchend };
+  return { onPointerDown, onPointerMove, onPointerUp, onPointerCancel: onPointerUp, onWheel, ontouchstart };
 }

@@ -151,7 +151,8 @@ function Feature({ feature, id }) {
   `;
 }
 
-export function Terrain({ terrain }) {
+/** Each drawing on one page needs an `id` of its own. */
+export function Terrain({ terrain, id = "feature" }) {
   // Every view brings the terrain afresh, though it seldom changes.
   return useMemo(() => {
     const sorted = [...terrain].sort(
@@ -168,7 +169,7 @@ export function Terrain({ terrain }) {
         >
           <path d="M0 .25H.5" />
         </pattern>
-        ${sorted.map((feature, n) => html`<${Feature} feature=${feature} id="feature-${n}" />`)}
+        ${sorted.map((feature, n) => html`<${Feature} feature=${feature} id="${id}-${n}" />`)}
       </g>
     `;
   }, [JSON.stringify(terrain)]);

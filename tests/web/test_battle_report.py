@@ -1,0 +1,59 @@
+import base64
+import re
+
+import pytest
+
+from rules.commands import Act, Drag
+from tests.browser.scenarios import raid
+from tests.rules.playing import yard
+
+PHOTO = b"the table as the camera saw it"
+
+
+@pytest.fixture
+def raided(dashboard):
+    dashboard.umpire.start(raid())
+    live = dashboard.umpire.live
+    live.photographer = lambda: PHOTO
+    for tap in (Act(action="start"), Drag(piece="Fox", to=(7, 9)), Act(action="end-turn")):
+        live.tap(tap)
+
+
+def chapters(client, query=""):
+    page = client.get(f"/api/battle-report{query}").text
+    return dict(re.findall(r"<article>\s*<h2>(.*?)</h2>(.*?)</article>", page, re.DOTALL))
+
+
+def test_each_turn_has_its_photo_its_map_and_numbered_arrows(raided, umpire):
+    told = chapters(umpire)
+    assert list(told) == ["Set-up", "Turn 1", "Turn 2"]
+    assert base64.b64encode(PHOTO).decode() in told["Turn 1"]
+    assert "<b>1</b> Fox walks 5″." in told["Turn 1"]
+    assert "<b>2</b> Rover walks 6″." in told["Turn 1"]
+    assert told["Turn 1"].count('class="arrow') == 2
+    assert "<img" not in told["Turn 2"] and 'class="map"' in told["Turn 2"]
+
+
+def test_it_is_one_file_that_refers_to_nothing_else(raided, umpire):
+    response = umpire.get("/api/battle-report")
+    assert response.headers["Content-Disposition"] == "attachment; filename=the-pump-house-report.html"
+    references = re.findall(r"""(?:src="|href="|url\()([^")]*)""", response.text)
+    assert references and all(each.startswith(("#", "data:")) for each in references)
+
+
+def test_it_can_be_in_centimetres(raided, umpire):
+    assert "Fox walks 12.7 cm." in chapters(umpire, "?units=cm")["Turn 1"]
+
+
+def test_the_players_copy_has_no_photo_route_or_secret_piece(raided, umpire, player):
+    whole, open_copy = umpire.get("/api/battle-report").text, player.get("/api/battle-report").text
+    for secret in ("Lurker", "towards point 2", "data:image"):
+        assert secret in whole and secret not in open_copy
+    assert "Fox walks 5″." in open_copy
+
+
+def test_names_and_notes_stay_text(dashboard, umpire):
+    piece = {"name": "<script>Ash", "side": '"><script>', "at": [10, 10]}
+    dashboard.umpire.start(yard(name="東京 <script>", notes="</p><script>", pieces=[piece]))
+    response = umpire.get("/api/battle-report")
+    assert "&lt;script&gt;Ash" in response.text and "<script" not in response.text
