@@ -18,17 +18,17 @@ _VIEWS = {"aligner": WIDE, "reader": CLOSE}
 # The networks have seen dice of up to this many pixels; larger ones are halved until they fit.
 _LARGEST_PX = 32
 _MOST_SPOTS = 500
+_BATCH = 64  # crops at a time, which bounds the memory that a heap of dice can take
 # With no size given: the smallest die that is sought, in pixels and as a share of the picture.
 _SMALLEST_GUESS_PX = 14.0
 _MOST_SIDES_ACROSS = 120
-# Log odds of being a die: to go on after the aligner's looks, and after each of the reader's; to be reported;
-# and to need no further look.
-_HOPEFUL = -2.5
-_STILL_HOPEFUL = (-1.5, 0.0)
+# Limits on the log odds of being a die.
+_HOPEFUL = -2.5  # to go on after a look by the aligner
+_STILL_HOPEFUL = (-1.5, 0.0)  # and after the reader's first and second
 _WORTH_ANOTHER_START = 1.5
-_SURE_OF_DIE = 3.0
-_PLAINLY_A_DIE = 6.0
-# Likewise the chance of a value.
+_SURE_OF_DIE = 3.0  # to be reported: leaves and crates in dim, grainy pictures reach 2.5
+_PLAINLY_A_DIE = 6.0  # to need no further look
+# Limits on a value's chance: to be given, and to need no further look.
 _SURE_OF_VALUE = 0.9
 _PLAIN_VALUE = 0.9995
 # The aligner sees the base under a figure and the tree round a leaf; the reader sees fainter pips.
@@ -112,8 +112,12 @@ def _look(name: str, image: Image, faces: Faces, turns: int = 1) -> Tensor:
         return np.zeros((0, POSE.stop), np.float32)
     each = faces[np.repeat(np.arange(len(faces)), turns)]
     each = each.turned(np.arange(len(each)) * 2 * np.pi / turns)
-    inputs = crop_inputs(crops([image] * len(each), each, _VIEWS[name]), each.leans)
-    return np.asarray(network.run(name, inputs).reshape(len(faces), turns, -1).mean(1))
+    batches = (each[some] for some in np.array_split(np.arange(len(each)), 1 + len(each) // _BATCH))
+    answers = [
+        network.run(name, crop_inputs(crops([image] * len(some), some, _VIEWS[name]), some.leans))
+        for some in batches
+    ]
+    return np.asarray(np.concatenate(answers).reshape(len(faces), turns, -1).mean(1))
 
 
 def _log_odds(answers: Tensor) -> Tensor:
