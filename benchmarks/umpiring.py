@@ -24,7 +24,7 @@ import shapely.affinity
 import tableumpire
 from board.ground import Floats
 from board.pieces import Stance
-from rules.commands import Act, Begin, Seen
+from rules.commands import Act, Begin, Drag, Seen
 from rules.judge import judge, scene_of
 from rules.ruleset import ruleset_named
 from rules.scenario import Scenario
@@ -103,15 +103,17 @@ def umpire(game: Game) -> None:
 
 
 def after_moves(game: Game, count: int) -> list[float]:
-    """The camera sees one infiltrator after another move 4 inches. Each move is then taken back, untimed."""
+    """One piece after another goes 4 inches: the camera sees an infiltrator move, and a sentry is dragged."""
     random, times = Random(0), []
-    for name in game.on_table(INFILTRATORS)[:count]:
+    for name in game.on_table()[:count]:
         (x, y), way = game.place(name).point, random.uniform(0, math.tau)
-        to = Stance(
-            min(max(x + 4 * math.cos(way), 0), WIDTH), min(max(y + 4 * math.sin(way), 0), DEPTH), error=ERROR
-        )
-        times.append(milliseconds(lambda seen: umpire(judge(game, seen)[0]), Seen(piece=name, at=to)))
-        umpire(game.but())
+        to = min(max(x + 4 * math.cos(way), 0), WIDTH), min(max(y + 4 * math.sin(way), 0), DEPTH)
+        seen = game.figure(name).side == INFILTRATORS
+        command = Seen(piece=name, at=Stance(*to, error=ERROR)) if seen else Drag(piece=name, to=to)
+        start = time.process_time()
+        game, _ = judge(game, command)
+        umpire(game)
+        times.append(1000 * (time.process_time() - start))
     return times
 
 
@@ -139,7 +141,7 @@ def main(tables: int) -> None:
         for seed in range(count):
             game = crowded_raid(pieces, pieces + seed)
             cold.append(milliseconds(umpire, game))
-            moved += after_moves(game, 10 if pieces == 100 else 3)
+            moved += after_moves(game, 10 if pieces == 100 else 4)
         medians[pieces] = statistics.median(cold), statistics.median(moved)
         click.echo(
             f"{pieces} pieces: cold {medians[pieces][0]:.0f} ms (worst {max(cold):.0f}), "

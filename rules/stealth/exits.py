@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from board.fields import Point
-from board.paths import length_of
 from rules.moves import GRACE
 from rules.ruling import Ruling
 from rules.state import Game, Move
 from rules.stealth import mission
 from rules.stealth.activations import faults_of
 from rules.stealth.keys import INFILTRATORS
-from rules.stealth.paces import DASH_DIE, walking_allowance, way_of
+from rules.stealth.paces import DASH_DIE, stride_of, walking_allowance
 from rules.stealth.raid import Offer, activation_of
 
 Confirm = Callable[[Ruling, str], object]
@@ -20,7 +19,7 @@ Confirm = Callable[[Ruling, str], object]
 def _exit(game: Game, name: str, *, at_a_run: bool = False) -> Point | None:
     """The edge that what is left of his move reaches. One whose base touches it needs no move."""
     dash = activation_of(game, name).dash or (DASH_DIE if at_a_run else 0)
-    gone = length_of(way_of(game, name)) if game.pieces[name].move else 0
+    gone = stride_of(game, name).length if game.pieces[name].move else 0
     left = 0 if faults_of(game, name, "walk") else walking_allowance(game, name) + dash - gone
     return mission.way_out(game, name, max(left, game.figure(name).radius) + GRACE)
 

@@ -1,10 +1,11 @@
 """The task at the objective, getting away, and who has won."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from board.fields import ROUNDING, Point
 from board.paths import length_of, shortest_path
-from board.ranges import CONTACT, range_to_shape
+from board.ranges import CONTACT, Standing, range_to_shape
 from board.table import Edge, Table
 from board.terrain import Terrain
 from rules.offers import Action
@@ -62,7 +63,12 @@ def aim(game: Game) -> str:
 def _touched(game: Game, name: str, left: list[Terrain]) -> Terrain | None:
     standing = game.standing(name)
     reach = CONTACT + standing.stance.error + ROUNDING
-    return next((feature for feature in left if range_to_shape(standing, feature.shape) <= reach), None)
+    return next((feature for feature in left if _range_to(standing, feature) <= reach), None)
+
+
+@lru_cache(maxsize=4096)
+def _range_to(standing: Standing, feature: Terrain) -> float:
+    return range_to_shape(standing, feature.shape)
 
 
 def task_offers(game: Game, names: list[str], settle: Settle) -> Iterator[Offer]:

@@ -1,8 +1,8 @@
 """An infiltrator's provisional move: the way it went, its pace, and what the rules have against it."""
 
 import math
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import shapely
@@ -13,6 +13,7 @@ from board.paths import Way, length_of
 from board.pieces import bearing, turn_between
 from board.ranges import CONTACT, inches, range_to_shape
 from board.terrain import BLOCKING, WOODED, Terrain
+from rules.caches import by_identity
 from rules.moves import GRACE, allowed, path_of
 from rules.state import Game
 from rules.stealth.activations import faults_of
@@ -62,6 +63,15 @@ def _hedges(game: Game, path: Way) -> list[Terrain]:
 
 
 def stride_of(game: Game, name: str) -> Stride:
+    return _strides(game)(name)
+
+
+@by_identity
+def _strides(game: Game) -> Callable[[str], Stride]:
+    return cache(partial(_measure, game))
+
+
+def _measure(game: Game, name: str) -> Stride:
     options, activation, path = options_of(game.scenario), activation_of(game, name), way_of(game, name)
     length, walk = length_of(path), walking_allowance(game, name)
     if activation.pace == "sneak" or (activation.pace is None and _is_a_sneak(game, name, path)):

@@ -1,8 +1,7 @@
 """Who is spotted in a game, now and on the sentries' next move, with the players' word applied."""
 
 import math
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +12,13 @@ from board.ranges import Standing
 from rules.caches import by_identity
 from rules.commands import Overrule
 from rules.offers import Verdict
-from rules.scenario import Scenario
 from rules.state import Game
 from rules.stealth.keys import DEFENDERS, INFILTRATORS
 from rules.stealth.options import options_of
 from rules.stealth.paces import Stride, stride_of
 from rules.stealth.patrols import SentryMove, next_moves
 from rules.stealth.raid import raid_of
-from rules.stealth.watch import Conduct, Going, Spotting, Watch, judge_pair
+from rules.stealth.watch import Conduct, Going, Spotting, Watches, judge_pair
 from rules.tape import tape_of
 
 # What the players say of sight or range where a move ends covers this much of the way there.
@@ -29,9 +27,7 @@ _WORD_COVERS = 1.0
 _LYING_MM = 8
 
 
-@by_identity
-def _watches(scenario: Scenario) -> Callable[[tuple[Going, ...]], Watch]:
-    return lru_cache(maxsize=8)(partial(Watch, scenario))
+_watches = by_identity(Watches)
 
 
 def going_of(game: Game, name: str, stride: Stride | None = None) -> Going:
@@ -69,16 +65,19 @@ def bodies_of(game: Game) -> list[Going]:
     ]
 
 
-def _posts(game: Game) -> Watch:
-    return _watches(game.scenario)(tuple(Going(game.standing(name)) for name in game.on_table(DEFENDERS)))
+def _posts(game: Game) -> tuple[Going, ...]:
+    return tuple(Going(game.standing(name)) for name in game.on_table(DEFENDERS))
 
 
-def _walks(game: Game, moves: Sequence[SentryMove]) -> Watch:
-    goings = [
+def _walks(game: Game, moves: Sequence[SentryMove]) -> tuple[Going, ...]:
+    return tuple(
         Going(Standing(game.figure(move.name), move.stance), move.path if len(move.path) > 1 else ())
         for move in moves
-    ]
-    return _watches(game.scenario)(tuple(goings))
+    )
+
+
+def _from_the_posts(game: Game, targets: Sequence[Going]) -> list[Spotting]:
+    return _watches(game.scenario).spottings(_posts(game), targets)
 
 
 def _words(game: Game) -> dict[tuple[str, str], Overrule]:
@@ -97,7 +96,7 @@ def _words(game: Game) -> dict[tuple[str, str], Overrule]:
 def spottings(game: Game, goings: Sequence[Going]) -> list[Spotting]:
     """From where the sentries stand, along the whole of each path. Sure ones come first."""
     words, by_name = _words(game), {going.name: going for going in goings}
-    found = [each for each in _posts(game).spottings(goings) if (each.sentry, each.target) not in words]
+    found = [each for each in _from_the_posts(game, goings) if (each.sentry, each.target) not in words]
     for (sentry, target), word in words.items():
         if target in by_name:
             found += _by_their_word(game, sentry, by_name[target], word)
@@ -113,7 +112,7 @@ def _by_their_word(game: Game, sentry: str, going: Going, word: Overrule) -> lis
     path = cut(going.path, length_of(going.path) - _WORD_COVERS)
     stance = game.stance_at(going.name, path[-1], going.standing.stance.facing, going.standing.stance.error)
     earlier = Going(Standing(going.standing.piece, stance), path, going.conduct)
-    return [each for each in _posts(game).spottings([earlier]) if each.sentry == sentry]
+    return [each for each in _from_the_posts(game, [earlier]) if each.sentry == sentry]
 
 
 @by_identity
@@ -125,7 +124,7 @@ def spottings_next(game: Game) -> list[Spotting]:
     """By those who walk or turn in the sentries' next move, if the infiltrators stay where they are."""
     stirring = [move for move in next_moves(game) if move.stirs(game.place(move.name))]
     targets = [*(going._replace(path=()) for going in goings_of(game)), *bodies_of(game)]
-    return _walks(game, stirring).spottings(targets)
+    return _watches(game.scenario).spottings(_walks(game, stirring), targets)
 
 
 def who(game: Game, spotting: Spotting) -> str:
@@ -162,5 +161,5 @@ def verdict(game: Game, observer: str, target: str) -> Verdict:
 
 def danger(game: Game, name: str, points: Floats, later: bool) -> NDArray[np.uint8]:
     """`later` takes in the whole of each sentry's next walk, as he spots all along it."""
-    watch = _walks(game, next_moves(game)) if later else _posts(game)
+    watch = _watches(game.scenario).of(_walks(game, next_moves(game)) if later else _posts(game))
     return watch.danger(game.standing(name), points)

@@ -26,6 +26,7 @@ Conduct = Literal["still", "sneaking", "moving", "firing", "lying"]
 _STEP = 0.5
 _SHOWN = {"clear": 1.0, "partial": 0.5, "blocked": 0.0}
 _REMEMBERED = 5000
+_WATCHES = 4
 _EYES_AT_ONCE = 64
 
 
@@ -84,20 +85,41 @@ class Watch:
     """Some sentries' eyes. It remembers each target, so a move costs only the mover's looks."""
 
     def __init__(self, scenario: Scenario, sentries: tuple[Going, ...]) -> None:
+        self.scenario, self.sentries = scenario, frozenset(sentries)
         self.board, self.options, self.roster = scenario.board, options_of(scenario), scenario.roster
         each = [_poses_along(self.board, sentry) for sentry in sentries]
         self.eyes = Poses.joined(each)
         self.steps = [
             (s.name, n) for s, poses in zip(sentries, each, strict=True) for n in range(len(poses.x))
         ]
+        self._order = {sentry.name: n for n, sentry in enumerate(sentries)}
         self._found: dict[Going, list[Spotting]] = {}
 
-    def spottings(self, targets: Sequence[Going]) -> list[Spotting]:
-        """The surest for each sentry and target: the first on the sentry's walk, the last on the target's."""
+    def spottings(self, targets: Sequence[Going], like: "Watch | None" = None) -> list[Spotting]:
+        """The surest for each sentry and target: the first on the sentry's walk, the last on the target's.
+
+        What a `like` watch has found is kept for the sentries that the two share.
+        """
         found = self._found if len(self._found) < _REMEMBERED else {}
+        if like and not found:
+            found = self._carried_over(like, targets)
         if new := [target for target in targets if target not in found]:
-            self._found = found = found | self._search(new)
+            found = found | self._search(new)
+        self._found = found
         return [spotting for target in targets for spotting in found[target]]
+
+    def _carried_over(self, like: "Watch", targets: Sequence[Going]) -> dict[Going, list[Spotting]]:
+        theirs, shared = like._found, {sentry.name for sentry in self.sentries & like.sentries}
+        if not (known := [target for target in targets if target in theirs]):
+            return {}
+        anew = Watch(self.scenario, tuple(self.sentries - like.sentries))._search(known)
+        return {
+            target: sorted(
+                [*anew[target], *(each for each in theirs[target] if each.sentry in shared)],
+                key=lambda each: self._order[each.sentry],
+            )
+            for target in known
+        }
 
     def _search(self, targets: list[Going]) -> dict[Going, list[Spotting]]:
         each = [_poses_along(self.board, target) for target in targets]
@@ -146,6 +168,26 @@ class Watch:
             for eyes in (np.flatnonzero(rounds == each) for each in range(3))
             for start in range(0, len(eyes), _EYES_AT_ONCE)
         ]
+
+
+class Watches:
+    """A scenario's last few watches. The list is replaced whole, so threads may share it."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._recent: list[tuple[tuple[Going, ...], Watch]] = []
+
+    def of(self, sentries: tuple[Going, ...]) -> Watch:
+        recent = self._recent
+        watch = next((w for key, w in recent if key == sentries), None) or Watch(self._scenario, sentries)
+        self._recent = [(sentries, watch), *(each for each in recent if each[1] is not watch)][:_WATCHES]
+        return watch
+
+    def spottings(self, sentries: tuple[Going, ...], targets: Sequence[Going]) -> list[Spotting]:
+        watch = self.of(sentries)
+        others = [other for _, other in self._recent if other is not watch]
+        like = max(others, key=lambda other: len(other.sentries & watch.sentries), default=None)
+        return watch.spottings(targets, like)
 
 
 def _column(options: Options, target: Figure, column: int) -> list[float]:

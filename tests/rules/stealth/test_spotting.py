@@ -11,7 +11,7 @@ from board.terrain import Terrain
 from rules.commands import Overrule, Redraw
 from rules.ruleset import SAFE, SAFE_IF_SNEAKING, SPOTTED
 from rules.stealth.patrols import next_moves
-from rules.stealth.sightings import spottings_next
+from rules.stealth.sightings import spottings_next, spottings_now
 from tests.rules.stealth.tables import (
     BASES,
     STEALTH,
@@ -278,3 +278,15 @@ def test_the_depth_of_woods_along_a_line_is_what_shapely_finds():
     ends = np.random.default_rng(0).uniform(-3, 13, (300, 2, 2))
     expected = shapely.length(shapely.intersection(shapely.linestrings(ends), woods.shape))
     assert length_within(woods, ends[:, 0], ends[:, 1]) == approx(expected)
+
+
+def test_what_is_remembered_between_moves_is_what_a_fresh_look_finds():
+    players, random, counts = Raiders(sample("raid")), Random(2), []
+    for _ in range(25):
+        name = random.choice(players.game.on_table())
+        players.drag(name, random.uniform(10, 30), random.uniform(12, 26), random.uniform(0, 360))
+        fresh = players.game.but(scenario=players.game.scenario.but())
+        for spottings in (spottings_now, spottings_next):
+            assert spottings(players.game) == spottings(fresh)
+            counts.append(len(spottings(fresh)))
+    assert max(counts) > 5
