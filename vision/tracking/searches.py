@@ -19,6 +19,7 @@ _PARTS_ACROSS = 2
 # Unchanged places are searched too, a tile at a time, for whatever was missed.
 _TILES_ACROSS, _TILE_SECONDS = 5, 2.0
 _MOST_AREAS = 3
+_SECOND_LOOK_SECONDS = 0.3
 # Hands are slow, so looking more often than this adds nothing.
 _LOOK_SECONDS = 0.09
 
@@ -36,6 +37,8 @@ class Searches:
         self._search_everywhere()
         self._last_tile = self._last_look = seconds
         self._had_areas = False
+        # Changes in which one look found nothing, with when to look once more.
+        self._second_looks: deque[tuple[float, Area]] = deque(maxlen=8)
 
     def use(self, reader: Reader, image: Image) -> None:
         """For a new pose, terrain or roster."""
@@ -76,14 +79,20 @@ class Searches:
         self._dice.owed = deque(self._parts * 3)
 
     def _areas_to_search(self, seconds: float) -> list[Area]:
-        areas = self._overview.changed_areas(_MOST_AREAS, self._parts[0].cells // 2)
-        if not areas and seconds - self._last_tile >= _TILE_SECONDS:
+        if areas := self._overview.changed_areas(_MOST_AREAS, self._parts[0].cells // 2):
+            self._second_looks.extend((seconds + _SECOND_LOOK_SECONDS, area) for area in areas)
+        elif self._second_looks and self._second_looks[0][0] <= seconds:
+            areas = [self._second_looks.popleft()[1]]
+        elif seconds - self._last_tile >= _TILE_SECONDS:
             areas, self._last_tile = [next(self._tiles)], seconds
         return areas
 
     def _search_for_tags(self, image: Image, areas: list[Area]) -> list[Reading]:
         readings, strangers = self._reader.search(image, [self._overview.region_px(area) for area in areas])
-        self._overview.accept_as_ground(self._overview.cells_of(self._reader.centres(readings)[0]))
+        tags = self._overview.cells_of(self._reader.centres(readings)[0])
+        self._overview.accept_as_ground(tags)
+        for look in [each for each in self._second_looks if each[1].holds(tags).any()]:
+            self._second_looks.remove(look)
         if known := list(self.strangers.values()):
             cells = self._overview.cells_of(np.array([(each.x, each.y, 0) for each in known]))
             for stranger in compress(known, self._overview.is_in_view(cells, areas)):

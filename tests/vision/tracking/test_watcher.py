@@ -9,6 +9,7 @@ from calibration.pose import camera_from_corners
 from tableumpire.simulation import SimulatedTable
 from tests.vision.tracking.game import MM, SCENARIO, Game
 from vision.frames import Frame
+from vision.tracking.reader import Reader
 from vision.watcher import Watcher
 
 
@@ -82,6 +83,14 @@ def test_a_casualty_is_lifted_once_and_coming_back_is_no_move(game):
     assert [tracked.lifted for tracked in game.history if tracked.lifted] == [("raider",)]
     game.table.put("raider", 12, 12, 300)
     assert game.play(1) == []
+    game.assert_all_seen_in_place()
+
+
+def test_a_piece_that_the_first_look_misses_is_found_by_the_second(game, monkeypatch):
+    search, misses = Reader.search, iter([([], [])])
+    monkeypatch.setattr(Reader, "search", lambda *args: next(misses, None) or search(*args))
+    game.table.put("reserve", 13, 4, 90)
+    game.play(1.5)
     game.assert_all_seen_in_place()
 
 
