@@ -20,6 +20,7 @@ import numpy as np
 
 from board.fields import MM_PER_INCH
 from board.table import Table
+from calibration.anchors import SQUARE
 from calibration.aruco import Tag, opencv_dictionary
 from calibration.lens_file import load_lens
 from calibration.pose import find_camera
@@ -64,12 +65,9 @@ def locus_tags(image: Image, table: Table) -> list[Tag]:
 
 
 def base_centre(corners: np.ndarray, behind: float) -> np.ndarray:
-    ahead = (
-        corners[:2].mean(0)
-        - corners[2:].mean(0)
-        + (corners[1:3].sum(0) - corners[[0, 3]].sum(0))[::-1] * (-0.5, 0.5)
-    )
-    return corners.mean(0) + behind * ahead / np.linalg.norm(ahead)
+    """All four corners have a say in which way the tag's top points."""
+    ahead = 1j * (corners @ [1, 1j]) @ (SQUARE @ [1, -1j])
+    return corners.mean(0) + behind * np.array([ahead.real, ahead.imag]) / abs(ahead)
 
 
 def misses_mm(scene: Path) -> Iterator[tuple[str, float]]:

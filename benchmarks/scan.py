@@ -21,6 +21,7 @@ from pathlib import Path
 import cv2
 import locus
 import numpy as np
+from peers import FAMILIES, doubled
 
 from calibration.aruco import opencv_dictionary
 from calibration.lens_file import load_lens
@@ -30,7 +31,6 @@ from vision.dice import find_dice
 from vision.scan import scan
 from vision.tags import TagFinder
 
-FAMILIES = {"DICT_4X4_100": locus.TagFamily.ArUco4x4_100, "DICT_APRILTAG_16h5": locus.TagFamily.AprilTag16h5}
 COLUMNS = ("default", "Locus", "scan", "pose", "tags", "dice")
 
 
@@ -39,14 +39,12 @@ def milliseconds(scene: Path, rounds: int) -> np.ndarray:
     image, scenario = cv2.imread(str(scene / "photo.jpg")), load_scenario(scene / "scenario.toml")
     board, pieces, lens = scenario.board, scenario.pieces, load_lens(scene / "lens.yml")
     camera = find_camera(image, board.table, lens).camera
-    doubled = cv2.resize(
-        cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC
-    )
+    enlarged = doubled(image)
     default = cv2.aruco.ArucoDetector(opencv_dictionary(board.table.dictionary))
     rival = locus.Detector(threads=1, families=[FAMILIES[board.table.dictionary]])
     jobs = (
         lambda: default.detectMarkers(image),
-        lambda: rival.detect(doubled),
+        lambda: rival.detect(enlarged),
         lambda: scan(image, board, pieces, lens),
         lambda: find_camera(image, board.table, lens),
         lambda: TagFinder(camera, board, pieces).find(image),

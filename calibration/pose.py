@@ -44,6 +44,8 @@ _LEFT_ALONE = _LAID_BY_HAND / 15
 _WORST_LAYOUT_INCHES = 0.4
 # "Fit to page" shrinks by up to 10%. Beyond these it is likelier that the table's size is wrong.
 _PRINT_SCALES = (0.85, 1.1)
+# In the picture's long sides: from a view 127° wide to one of 11°.
+_FOCAL_LENGTHS = (0.25, 5.0)
 # Corners that miss by this share of a card's side cannot be explained by any camera.
 _WORST_CORNER = 0.02
 # A fingertip on a tablet, as a share of the picture's long side.
@@ -92,7 +94,7 @@ def find_camera(
         if pose := _pose_from(flipped, table, prior, mirror_tags):
             return replace(pose, mirrored=True)
         seen = max(seen, tags, mirror_tags, key=lambda each: len({tag.code for tag in each}))
-    raise BadInput(_why_not(sorted({tag.code for tag in seen}), table, lens))
+    raise BadInput(_why_not(sorted({tag.code for tag in seen}), table, prior.height, lens))
 
 
 def refit_camera(image: Pixels, table: Table, before: Pose) -> Pose | None:
@@ -216,6 +218,7 @@ def _plausible(fit: Fit, cards: Cards) -> bool:
     return bool(
         fit.camera.position[2] > 0
         and _PRINT_SCALES[0] < fit.camera.print_scale < _PRINT_SCALES[1]
+        and _FOCAL_LENGTHS[0] < fit.camera.lens.matrix[0, 0] / max(fit.camera.size) < _FOCAL_LENGTHS[1]
         and fit.corner_px < _WORST_CORNER * side_px
         and np.median(np.hypot(*fit.askew.T[:2])) < _WORST_LAYOUT_INCHES
     )
@@ -231,7 +234,7 @@ def _worst_error(camera: Camera, table: Table) -> float:
     return float(radius_95(camera.doubt(_table_corners(table))).max())
 
 
-def _why_not(codes: list[int], table: Table, lens: Lens | None) -> str:
+def _why_not(codes: list[int], table: Table, height: float | None, lens: Lens | None) -> str:
     listed = ", ".join(map(str, codes))
     if not codes:
         return (
@@ -244,8 +247,10 @@ def _why_not(codes: list[int], table: Table, lens: Lens | None) -> str:
             f"Only anchor {seen} in view, and three are needed that are not in a line. "
             "Uncover another, or move the camera."
         )
+    camera = " Is the lens file for this camera?" if lens else ""
+    camera += f" Is the camera {height:g} inches above the table?" if height else ""
     return (
         f"Anchor cards {listed} are in view, but do not fit a {table.width:g} by {table.depth:g} inch table. "
         "Check the table's size, that the cards were printed at full size, and that 0 to 3 go anticlockwise "
-        f"from the near left corner{', and that the lens file is for this camera' if lens else ''}."
+        f"from the near left corner.{camera}"
     )

@@ -77,6 +77,8 @@ def _show(found: Scan, scenario: Scenario) -> None:
     seen = {reading.name for reading in found.pieces}
     if absent := [name for name in tagged if name not in seen]:
         console.print(f"Not seen: {', '.join(absent)}.")
+    if len(absent) > len(seen):
+        console.print("If they are on the table, check that tag_mm is the side of each tag's black square.")
     for stranger in found.strangers:
         console.print(f"Tag {stranger.code!r} at {stranger.x:.1f}, {stranger.y:.1f} is not in the scenario.")
 

@@ -70,6 +70,13 @@ def test_a_table_of_another_size_is_refused(width, depth, calibrated):
         find_camera(photo, Table(width=width, depth=depth), table.lens if calibrated else None)
 
 
+@pytest.mark.parametrize("height", [6, 600])
+def test_a_height_that_no_lens_could_explain_is_questioned(height):
+    table, photo = tidy()
+    with pytest.raises(BadInput, match=f"Is the camera {height} inches above"):
+        find_camera(photo, table.table, camera_height=height)
+
+
 def test_a_mirrored_picture_is_noticed():
     table, photo = tidy()
     pose = find_camera(cv2.flip(photo, 1), table.table, table.lens)

@@ -66,6 +66,15 @@ def test_a_camera_hung_any_way_round_needs_only_its_height(turn):
     )
 
 
+def test_a_roster_with_the_wrong_tag_size_puts_no_piece_in_the_wrong_place():
+    image, scenario, lens, _ = scene("720p-2")
+    pieces = [piece.but(tag_mm=12) if piece.mount == "tab" else piece for piece in scenario.pieces]
+    assert {each.name for each in scan(image, scenario.board, pieces, lens).pieces} == {
+        "carrier-1",
+        "carrier-2",
+    }
+
+
 def test_with_nothing_known_of_the_camera_the_errors_are_still_honest():
     image, scenario, _, truth = scene("720p-2")
     assert_true_to(scan(image, scenario.board, scenario.pieces), truth, 6)

@@ -37,6 +37,7 @@ _LIKE_THE_CARD = 0.65
 # In the sample scenes, searched at five sizes, no grille, die or base is as clear as a plain tag, and no tag
 # that is 60% in view falls below the other two figures.
 _PLAIN, _LEAST_CLARITY, _LEAST_MATCH = 1.45, 0.8, 0.6
+_CLEAR_ALONE = 1.2
 # Real tags there stay within half again the usual blur, and within 0.5 of the usual spread.
 _BLURRIER, _OTHER_SPREAD = 0.6, 0.5
 
@@ -99,7 +100,9 @@ class Judge:
         plain = clarity >= _PLAIN
         if plain.sum() >= 3:
             self._blur_px, self._spread = np.median([patches.blur_px[plain], patches.spread[plain]], axis=1)
-        doubtful = ~plain & (clarity >= _LEAST_CLARITY) & (patches.match >= _LEAST_MATCH)
+        # With no plain tags to go by, the roster's size may be wrong, and this a corner of a larger tag.
+        least = _LEAST_CLARITY if np.isfinite(self._blur_px) else _CLEAR_ALONE
+        doubtful = ~plain & (clarity >= least) & (patches.match >= _LEAST_MATCH)
         # A shadow across a tag passes for blur and spread, so a clearer tag is allowed more of both.
         leeway = np.maximum(clarity, 1) ** 3
         doubtful &= patches.blur_px < (1 + _BLURRIER * leeway) * self._blur_px

@@ -52,6 +52,7 @@ class Patches:
     match: Floats  # the share of the patch that agrees with the tag's picture
     blur_px: Floats
     spread: Floats  # how far white has spread into black, by overexposure, thin ink or sharpening
+    unsettled: Singles  # the last round's largest move, in cells
 
     def __getitem__(self, which: NDArray[Any]) -> "Patches":
         return Patches(*(getattr(self, field.name)[which] for field in fields(self)))
@@ -80,7 +81,7 @@ def fit_patches(
     blur_px = np.full(len(spots), _USUAL_BLUR_PX) if blur_px is None else blur_px
     last = _Round(image, camera, grid, spots, blur_px, patterns, None)
     for _ in range(rounds - 1):
-        if np.abs(last.moves).max() < 0.01 * grid.cell:
+        if last.unsettled.max() < 0.01:
             break
         last = _Round(image, camera, grid, last.spots, last.blur_px, patterns, last)
     return last.patches()
@@ -112,8 +113,9 @@ class _Round:
         self._steps = self._found / self._gain[..., 0]
         self._spot_from_move = _spot_from_move(spots)
         # The slopes hold for about half a cell.
-        self.moves = self._steps[:, _MOVES].clip(-0.5 * grid.cell, 0.5 * grid.cell)
-        self.spots: Floats = spots + (self._spot_from_move @ self.moves[..., None])[..., 0]
+        moves = self._steps[:, _MOVES].clip(-0.5 * grid.cell, 0.5 * grid.cell)
+        self.spots: Floats = spots + (self._spot_from_move @ moves[..., None])[..., 0]
+        self.unsettled: Singles = np.abs(moves).max(1) / grid.cell
         # Blurred by more than about half a cell, any dark blob would fit.
         most_blur = 0.09 * self._side_px.min(1) + 0.4
         self.blur_px: Floats = np.clip(blur_px * np.exp(self._steps[:, BLUR].clip(-0.4, 0.4)), 0.4, most_blur)
@@ -154,7 +156,7 @@ class _Round:
         repeats = np.maximum(1, 2.5 * self.blur_px / self._side_px.mean(1) / grid.spacing) ** 2
         of_moves = np.linalg.inv(self._normal)[:, _MOVES, _MOVES] * (noise * repeats)[:, None, None]
         covariance = self._spot_from_move @ of_moves @ self._spot_from_move.transpose(0, 2, 1)
-        return Patches(self.spots, covariance, cells, match, self.blur_px, steps[:, SPREAD])
+        return Patches(self.spots, covariance, cells, match, self.blur_px, steps[:, SPREAD], self.unsettled)
 
 
 def _look(image: Pixels, camera: Camera, grid: Grid, spots: Floats) -> tuple[Singles, Floats]:

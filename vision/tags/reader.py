@@ -31,6 +31,8 @@ _WORTH_READING = 0.45
 _STILL_THERE = 0.55
 # Where no cell is further than this from its code's colour, there is nothing to weigh.
 _SPOTLESS = 0.3
+# A fit whose last move was more of a cell than this is worth another attempt.
+_SETTLED = 0.08
 # A fit that has to change its size by more than this logarithm has found something else.
 _MOST_GROWTH = 0.17
 
@@ -52,7 +54,9 @@ class TagReader:
 
     def read(self, picture: Picture, spots: Floats) -> tuple[Codes, Patches]:
         """The tags at some of these spots, the clearest first. There is at least one spot."""
-        rough = fit_patches(picture.quick, self._camera, self._grid, spots, rounds=1)
+        # Spots are proposed to within a share of the side, which is more of a cell in a finer code.
+        rounds = 1 if cells_across(self._dictionary) <= 6 else 2
+        rough = fit_patches(picture.quick, self._camera, self._grid, spots, rounds)
         rough = rough[
             (rough.match >= _WORTH_READING)
             & (np.abs(np.log(rough.spots[:, SIDE] / spots[:, SIDE])) < _MOST_GROWTH)
@@ -60,7 +64,8 @@ class TagReader:
         if not rough:
             return np.zeros(0, int), rough
         first = self._attempt(picture, rough, self._expected)
-        codes, found = first.codes[first.sure], first.patches[first.sure]
+        done = first.sure & (first.patches.unsettled < _SETTLED)
+        codes, found = first.codes[done], first.patches[done]
         doubtful = first.are_tags & ~_lies_on(first.patches.spots, found.spots).any(1)
         if doubtful.any():
             # A code that is plainly somewhere else is no rival for a tag that is partly covered.
