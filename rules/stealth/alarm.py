@@ -50,6 +50,8 @@ def arouse_suspicion(ruling: Ruling, spotting: Spotting) -> None:
 
 def raise_for(ruling: Ruling, spotting: Spotting) -> None:
     ruling.reveal(spotting.sentry, f"{spotting.sentry} raises the alarm.")
+    if ruling.game.pieces[spotting.target].place:
+        ruling.reveal(spotting.target, f"{spotting.target} is spotted.")
     why = f"{spotting.sentry} spots {who(ruling.game, spotting)}: {spotting.why}."
     raise_alarm(ruling, why, spotting.target, spotting.spot)
 

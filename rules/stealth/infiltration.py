@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from board.fields import Point
-from board.ranges import in_contact, inches
+from board.ranges import CONTACT, Standing, in_contact, inches
 from rules import last_word
 from rules.commands import Overrule
-from rules.moves import allowed, whereabouts
+from rules.moves import allowed, in_place, whereabouts
 from rules.offers import Action, Option
 from rules.ruling import Ruling
 from rules.state import Errand, Game
@@ -205,6 +205,18 @@ def _from_behind(game: Game, name: str, sentry: str) -> bool | None:
     return None if 0 < error >= abs(beyond) else beyond > 1e-6
 
 
+def _touches(game: Game, name: str, sentry: str) -> bool:
+    """A hand may have put the sentry a little off his ruled place, so touching the miniature will do."""
+    state = game.pieces[sentry]
+    places = [
+        game.place(sentry),
+        *([state.seen] if state.seen and in_place(state.seen, game.place(sentry)) else []),
+    ]
+    return tape_of(game).range(name, sentry) <= CONTACT or any(
+        in_contact(game.standing(name), Standing(game.figure(sentry), place)) for place in places
+    )
+
+
 def _kills(game: Game) -> Iterator[Offer]:
     survey, score = tape_of(game).survey, options_of(game.scenario).kill_on
     names = list(survey.index)
@@ -214,7 +226,7 @@ def _kills(game: Game) -> Iterator[Offer]:
             game.figure(name).side == INFILTRATORS
             and unit_of(game.figure(name)) == unit_of(game.figure(sentry)) == "troops"
             and not game.pieces[sentry].secret
-            and in_contact(game.standing(name), game.standing(sentry))
+            and _touches(game, name, sentry)
             and _from_behind(game, name, sentry) is not False
             and not faults_of(game, name, "kill")
         ):
@@ -230,9 +242,7 @@ def _kills(game: Game) -> Iterator[Offer]:
 
 
 def _kill(ruling: Ruling, name: str, sentry: str) -> None:
-    if not turns.confirm(ruling, name) or not in_contact(
-        ruling.game.standing(name), ruling.game.standing(sentry)
-    ):
+    if not turns.confirm(ruling, name) or not _touches(ruling.game, name, sentry):
         return
     text = f"Too close to call: is {name} outside {sentry}'s arc?"
     if _from_behind(ruling.game, name, sentry) is None and not ruling.agree(

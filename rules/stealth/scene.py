@@ -21,6 +21,10 @@ from rules.stealth.watch import Spotting
 _MOST_NOTICES = 6
 
 
+def _is_secret(game: Game, spotting: Spotting) -> bool:
+    return game.pieces[spotting.sentry].secret or game.pieces[spotting.target].secret
+
+
 def _tone(game: Game, spotting: Spotting) -> Tone:
     return "danger" if spotting.spotted and not only_suspects(game, spotting) else "warning"
 
@@ -33,7 +37,7 @@ def spotting_line(game: Game, spotting: Spotting) -> Mark:
         why=spotting.why,
         tone=_tone(game, spotting),
         piece=spotting.target,
-        secret=game.pieces[spotting.sentry].secret,
+        secret=_is_secret(game, spotting),
     )
 
 
@@ -52,7 +56,7 @@ def spotting_notices(game: Game) -> Iterator[Notice]:
             text=f"{spotting.sentry} {verb} {who(game, spotting)}{when}: {spotting.why}.",
             tone=_tone(game, spotting),
             piece=spotting.target,
-            secret=game.pieces[spotting.sentry].secret,
+            secret=_is_secret(game, spotting),
         )
 
 
@@ -166,6 +170,7 @@ def _infiltrator_note(game: Game, name: str) -> PieceNote:
     return PieceNote(
         about="infiltrator" if unit == "troops" else f"infiltrators' {unit}",
         badges=badges,
+        secret=state.secret,
         rings=tuple(rings),
         active=state.place is not None and (may_move or may_shoot or may_recover),
     )
@@ -190,7 +195,7 @@ def piece_notes(game: Game) -> dict[str, PieceNote]:
 
 
 def _alarming(game: Game) -> Spotting | None:
-    known = (each for each in spottings_now(game) if not game.pieces[each.sentry].secret)
+    known = (each for each in spottings_now(game) if not _is_secret(game, each))
     return next((each for each in known if _tone(game, each) == "danger"), None)
 
 

@@ -174,6 +174,14 @@ def test_a_kill_needs_contact_from_outside_the_arc_and_the_tab_counts():
         assert bool(players.action("kill:Post", "Fox")) is offered
 
 
+def test_touching_a_sentry_who_stands_a_little_off_his_ruled_place_is_contact():
+    players = raid(post(10, 10), raider(5, 10))
+    players.see("Fox", 8.5, 10)
+    assert not players.action("kill:Post", "Fox")
+    players.see("Post", 9.6, 10)
+    assert players.action("kill:Post", "Fox")
+
+
 @pytest.mark.parametrize(
     ("options", "found"),
     [
