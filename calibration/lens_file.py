@@ -19,7 +19,7 @@ from calibration.lens import Lens, Size
 
 FORMAT = 1
 # OpenCV's calibration sample may keep every corner that it found, and stays well under this.
-MOST_BYTES = 1_000_000
+_MOST_BYTES = 1_000_000
 
 # The names that tools give each part, in small letters and without punctuation.
 _MATRIX = ("cameramatrix", "intrinsicmatrix", "intrinsics", "intrinsic", "mtx", "k")
@@ -34,15 +34,15 @@ _CURE = "Give a calibration in OpenCV's format or ROS's, or make one with `table
 
 def load_lens(path: Path) -> Lens:
     """A bad calibration loads too: show the player its `warnings()`."""
-    return parse_lens(read_bytes(path, MOST_BYTES), str(path))
+    return parse_lens(read_bytes(path, _MOST_BYTES), str(path))
 
 
 def parse_lens(data: bytes, name: str) -> Lens:
     """`name` is what messages call the file."""
-    if len(data) > MOST_BYTES:
+    if len(data) > _MOST_BYTES:
         raise BadInput(f"{name}: is larger than the limit of 1 MB for a lens file. Is it the right file?")
     try:
-        return lens_from(_entries(decode_text(data, name)), name)
+        return _lens_from(_entries(decode_text(data, name)), name)
     except RecursionError:
         raise BadInput(f"{name}: is nested too deeply to be a lens file. {_CURE}") from None
     except ValueError as error:
@@ -62,7 +62,7 @@ def save_lens(lens: Lens, path: Path) -> None:
     write_atomically(path, "\n".join([*lines, ""]).encode())
 
 
-def lens_from(given: object, name: str) -> Lens:
+def _lens_from(given: object, name: str) -> Lens:
     """The lens in a table of keys, or a ValueError that says what is wrong with it."""
     if not isinstance(given, dict):
         raise ValueError(f"is not a lens file. {_CURE}")

@@ -63,12 +63,12 @@ def give_tags(data: dict[str, Any], wanting: list[Data], choose_tags: ChooseTags
     # Each of a family begins with the codes of the one before, so tags already printed stay good.
     family = [name for name in DICTIONARIES if name.startswith(dictionary[:8]) and "X" in name[:8]]
     larger = [name for name in family if DICTIONARIES[name] >= max(codes, DICTIONARIES[dictionary])]
-    dictionary = data["table"]["dictionary"] = next(iter(larger), dictionary)
+    dictionary = data["table"]["dictionary"] = (larger or family[-1:] or [dictionary])[0]
     tags = choose_tags(dictionary, taken, len(wanting)) if wanting else []
     if len(tags) < len(wanting):
         raise Complaint(
             f"{dictionary} has {len(tags)} tags left, for {len(wanting)} figures. "
-            'Choose a larger dictionary, or give some figures no tag (in a roster: "none" under aruco).'
+            'Give some a QR code or no tag (in a roster: "none" under aruco), or change the dictionary.'
         )
     for piece, tag in zip(wanting, tags, strict=True):
         piece["aruco"] = tag

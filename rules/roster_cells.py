@@ -8,6 +8,7 @@ from pydantic import JsonValue
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "\\n"}
 _NO_TAG = {"none", "no", "untagged", "no tag"}
+_MOST_LETTERS = 500
 _INCHES = r"″|\"|in|inch|inches"
 
 
@@ -18,7 +19,11 @@ def is_blank(key: str, cell: str) -> bool:
 
 def cell_value(key: str, cell: str) -> JsonValue:
     """The value that the same key would have in a scenario file, or a ValueError that says why not."""
-    return _READERS[key](cell) if key in _READERS else cell
+    if key not in _READERS:
+        return cell
+    if len(cell) > _MOST_LETTERS:
+        raise ValueError(f"has more than the limit of {_MOST_LETTERS} letters. Is it in the right column?")
+    return _READERS[key](cell)
 
 
 def _number(cell: str, unit: str = "") -> float | int:

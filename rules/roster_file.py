@@ -82,7 +82,7 @@ def _rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
     try:
         reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
         for row, cells in enumerate(reader, 1):
-            yield row, [_tidy(cell) for cell in cells]
+            yield row, [cell and _tidy(cell) for cell in cells]
     except csv.Error:
         raise _open_quote(name, row + 1) from None
 

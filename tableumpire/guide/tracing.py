@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from board.complaints import checked
 from board.errors import BadInput
@@ -26,6 +27,8 @@ _WALL_INCHES = 0.3
 # A finger wobbles by about this much.
 _WOBBLE_INCHES = 0.12
 _LEAST_SQUARE_INCHES = 0.05
+# A scribble's crossings grow with the square of its bends.
+_MOST_BENDS = 200
 
 
 def trace(draft: Draft, edit: Trace) -> None:
@@ -72,20 +75,25 @@ def _set_rings(
 
 
 def _shape(tool: str, points: Sequence[Point], thickness: float) -> shapely.Polygon:
-    stroke = shapely.LineString(points)
     whole: shapely.Geometry
     if tool == "rectangle":
         whole = shapely.LineString([points[0], points[-1]]).envelope
     elif tool == "wall":
         # A wall is straight unless the finger plainly turned a corner.
-        whole = stroke.simplify(4 * _WOBBLE_INCHES).buffer(
-            thickness / 2, cap_style="flat", join_style="mitre"
-        )
+        line = _steadied(points, 4 * _WOBBLE_INCHES)
+        whole = line.buffer(thickness / 2, cap_style="flat", join_style="mitre")
     else:
         # A finger seldom ends where it began, and often crosses its own start.
-        ring = shapely.LineString([*points, points[0]]).simplify(_WOBBLE_INCHES)
+        ring = _steadied([*points, points[0]], _WOBBLE_INCHES)
         whole = shapely.union_all(shapely.get_parts(shapely.polygonize([shapely.node(ring)])))
     largest = max(shapely.get_parts(whole), key=lambda part: part.area, default=None)
     if not isinstance(largest, shapely.Polygon) or largest.area < _LEAST_SQUARE_INCHES:
         raise BadInput("That is too small to be terrain. Draw it larger, without lifting your finger.")
     return largest
+
+
+def _steadied(points: Sequence[Point], wobble: float) -> BaseGeometry:
+    line = shapely.LineString(points).simplify(wobble, preserve_topology=False)
+    if shapely.get_num_coordinates(line) > _MOST_BENDS:
+        raise BadInput("That stroke has too many bends. Draw once round the edge, or in several parts.")
+    return line

@@ -157,3 +157,9 @@ def test_the_tags_handed_out_first_differ_more_than_the_dictionarys_first():
 
 def test_tags_in_use_and_anchors_are_never_handed_out():
     assert sorted(most_distinct("DICT_4X4_50", [17, 20], 99)) == sorted(set(range(10, 50)) - {17, 20})
+
+
+@pytest.mark.parametrize("family", ["DICT_4X4", "DICT_5X5", "DICT_6X6", "DICT_7X7"])
+def test_a_printed_tag_is_the_same_in_the_larger_dictionaries_of_its_family(family):
+    for codes in (50, 100, 250):
+        assert (tag_cells(f"{family}_{codes}", codes - 1) == tag_cells(f"{family}_1000", codes - 1)).all()

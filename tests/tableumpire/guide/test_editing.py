@@ -125,6 +125,12 @@ def test_a_dab_is_not_terrain(tablet, tool):
     assert "too small" in tablet.refusal("edit", dab)
 
 
+def test_a_scribble_is_refused(tablet):
+    points = np.random.default_rng(1).uniform(0, 36, (5000, 2)).round(2).tolist()
+    scribble = tablet.tapped("trace", tool="freehand", points=points, keys={"kind": "hill"})
+    assert "too many bends" in tablet.refusal("edit", scribble)
+
+
 def test_set_up_is_taken_up_again_after_a_restart(tmp_path):
     with Dashboard(tmp_path) as first:
         pieces = Tablet(first).add("Scout")

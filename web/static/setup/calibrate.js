@@ -9,6 +9,10 @@ import { PhotoButton, Picture, pointList } from "./picture.js";
 import { Strangers } from "./strangers.js";
 import { count, isTagged, rounded } from "./words.js";
 
+const NO_CARDS =
+  "No anchor cards are in view. Lay them out as step 3 shows, and aim the camera at the whole table.";
+const IF_IT_MOVES = "Without cards, a knock goes unnoticed. Tap the corners again if the camera moves.";
+const SAME_SPOT = "Without cards, every photo must be taken from exactly the same place, as on a tripod.";
 const CARDS = [0, 1, 2, 3, 4, 5, 6, 7];
 
 export function CalibrateStep() {
@@ -48,6 +52,7 @@ export function CalibrateStep() {
     </section>
     <aside class="stack">
       <${RigCheck} look=${look} />
+      ${look.tapped && html`<p class="note small">${look.camera ? IF_IT_MOVES : SAME_SPOT}</p>`}
       ${
         !look.lens &&
         html`<${Figure}
@@ -93,17 +98,15 @@ function Overlay({ look }) {
 
 function RigCheck({ look }) {
   const { scenario } = useBench();
-  if (look.trouble || look.lost)
-    return html`<p class="note warning" role="status">${look.trouble ?? look.lost}</p>`;
+  const trouble = look.trouble ?? (look.lost && !look.tapped && !look.cards.length ? NO_CARDS : look.lost);
+  if (trouble) return html`<p class="note warning" role="status">${trouble}</p>`;
+  const error = `${rounded(look.error, 2)}″\u00a0(${rounded(look.error * 25.4)}\u00a0mm)`;
   const faults = look.findings.filter((finding) => finding.weight === "fault").length;
   const tagged = scenario.pieces.filter(isTagged).length;
   return html`
     <div class=${classes("note verdict", faults ? "warning" : "good")}>
       <h2>${faults ? `${count(faults, "thing")} to mend` : "Ready to play"}</h2>
-      <p>
-        Expect positions within
-        <b>${rounded(look.error, 2)}″</b> (${rounded(look.error * 25.4)}${"\u00a0"}mm).
-      </p>
+      <p>Expect positions within <b>${error}</b>.</p>
       ${tagged > 0 && html`<p>${look.pieces.length} of ${count(tagged, "tag")} in view.</p>`}
     </div>
     ${look.findings.map(

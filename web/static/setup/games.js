@@ -12,11 +12,10 @@ const WHEN = { weekday: "short", day: "numeric", month: "short", hour: "numeric"
 
 export function Games() {
   const bench = useBench();
-  const [games, setGames] = useState(null);
+  const [games, setGames] = useState({ saved: [], scenarios: [] });
   useEffect(() => {
-    bench.attempt(() => get(url("games"))).then(setGames);
+    bench.attempt(() => get(url("games"))).then((found) => found && setGames(found));
   }, []);
-  if (!games) return null;
 
   const thenGo = (address, work) => bench.attempt(work).then((done) => done && location.assign(address));
   const begin = (sample) =>
@@ -39,9 +38,9 @@ export function Games() {
       ${games.trouble && html`<p class="note warning">${games.trouble}</p>`}
       <div class="row">
         ${bench.playing && html`<a class="button primary big" href="/">Back to ${bench.playing}</a>`}
-        ${games.draft && html`<a class="button big" href=${FIRST_STEP}>Carry on setting up ${games.draft}</a>`}
         <${Patient} class=${bench.playing ? "big" : "primary big"} onClick=${() => begin(null)}>New game<//>
         <${FileButton} kind="big" onFile=${open}>Open a scenario file<//>
+        ${games.draft && html`<a class="button big" href=${FIRST_STEP}>Carry on setting up ${games.draft}</a>`}
       </div>
       <${SavedGames} saved=${games.saved} onResume=${resume} />
       <${Shelf} title="Your scenarios" entries=${shelf("saved/")} onChoose=${begin} />

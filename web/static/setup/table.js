@@ -26,7 +26,7 @@ const PRESETS = {
 const EDGES = ["far", "near", "left", "right"].map((edge) => [edge, spoken(edge)]);
 
 export function TableStep() {
-  const { scenario, in_play: inPlay, edit } = useBench();
+  const { scenario, in_play: inPlay, edit, say } = useBench();
   const [unit, setUnit] = useKept("unit", "in");
   const { table } = scenario;
   const perInch = unit === "cm" ? CM_PER_INCH : 1;
@@ -37,6 +37,11 @@ export function TableStep() {
   const preset = PRESETS[unit].find(
     ([, width, depth]) => inches(width) === table.width && inches(depth) === table.depth,
   );
+
+  async function changeRules(ruleset) {
+    if (ruleset === scenario.ruleset || !(await change({ ruleset })) || !scenario.pieces.length) return;
+    say("The figures keep their names and tags, but not their profiles. Undo takes this back.", "warning");
+  }
 
   return html`
     <section class="stack">
@@ -53,7 +58,7 @@ export function TableStep() {
         options=${Object.entries(RULESETS).map(([id, [name, about]]) => [id, html`${name}<small>${about}</small>`])}
         value=${scenario.ruleset}
         disabled=${inPlay}
-        onChoose=${(ruleset) => change({ ruleset })}
+        onChoose=${changeRules}
       />
       <${Choice}
         label="Size of the play area"
