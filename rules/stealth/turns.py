@@ -120,5 +120,7 @@ def _walk(ruling: Ruling, move: SentryMove) -> None:
         overrulings=tuple(o for o in game.overrulings if o.word.observer != name or o.word.spotted is None)
     )
     did = f"walks {inches(length_of(move.path))}" if len(move.path) > 1 else "turns"
-    ruling.log("move", f"{name} {did}. {move.why}", name, path=move.path, secret=game.pieces[name].secret)
+    ruling.log("move", f"{name} {did}.", name, path=move.path, secret=game.pieces[name].secret)
+    # The reason names his next point.
+    ruling.log("route", f"{name}: {move.why}", name, secret=True)
     guide(ruling, name, move.stance, move.why, move.path)

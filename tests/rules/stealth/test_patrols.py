@@ -145,6 +145,13 @@ def test_routes_and_next_moves_are_secret():
     assert {mark.kind for mark in marks if not mark.secret} == {"arc", "point"}
 
 
+def test_the_open_log_shows_his_walk_and_not_its_reason():
+    players = raid(patroller(21, 8), raider(40, 33))
+    players.end_turn()
+    told = [(event.text, event.secret) for event in players.log if event.piece == "Rover"]
+    assert told == [("Rover walks 6″.", False), ("Rover: Patrols towards point 2 (20″).", True)]
+
+
 def test_a_route_changed_in_mid_game_is_followed_and_the_others_keep_their_place_on_theirs():
     players = raid(patroller(21, 8, to=1), patroller(27, 8, (1, 3), 1, "Second"))
     players.end_turn()
