@@ -50,13 +50,13 @@ WATCH = f"""([name, x, y]) => {{
 }}"""
 # Presses a button, and gives the milliseconds until a new danger map has been painted.
 REDRAW = f"""async (label) => {{
-    const drawn = () => document.querySelector(".danger-map:not(.stale) .spotted");
+    const drawn = () => document.querySelector(".danger-map .spotted")?.getAttribute("d");
     const [before, began] = [drawn(), Date.now()];
     [...document.querySelectorAll("button")].find((each) => each.textContent.trim() === label).click();
     await new Promise((done) => {{
         const isNew = () => drawn() && drawn() !== before;
         const observer = new MutationObserver(() => isNew() && done(observer.disconnect()));
-        observer.observe(document.body, {{ subtree: true, childList: true }});
+        observer.observe(document.body, {{ subtree: true, childList: true, attributes: true }});
     }});
     return (await {PAINTED}) - began;
 }}"""

@@ -46,7 +46,7 @@ def chapters_of(past: Past) -> Iterator[Chapter]:
         for turn in (step.data["turn"], *(event.turn for event in step.events)):
             ends[turn] = index
         for event in past.events(index):
-            if event.kind not in _LEFT_OUT:
+            if event.kind not in _LEFT_OUT and event.text != f"Turn {event.turn}.":
                 told.setdefault(event.turn, []).append(event)
     photos = past.photos()
     for turn, index in sorted(ends.items()):

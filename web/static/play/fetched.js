@@ -4,9 +4,10 @@ import { useLayoutEffect, useRef, useState } from "../shared/ui.js";
 
 /**
  * Fetches `url`, unless it is null, and again when `version` changes. Meanwhile the last answer is kept and
- * marked `stale`. One request is out at a time, so that scrubbing or a busy table builds no queue.
+ * marked `stale`; with `keep`, even if it was for another url. One request is out at a time, so that scrubbing
+ * or a busy table builds no queue.
  */
-export function useFetched(url, version) {
+export function useFetched(url, version, { keep = false } = {}) {
   const [answer, setAnswer] = useState({});
   const waiting = useRef(false);
   const current = answer.url === url && answer.version === version;
@@ -25,7 +26,7 @@ export function useFetched(url, version) {
       });
   }, [url, version, answer]);
 
-  return url && answer.url === url ? { ...answer, stale: !current } : {};
+  return url && (answer.url === url || keep) ? { ...answer, stale: !current } : {};
 }
 
 export const withQuery = (path, query) => `${path}?${new URLSearchParams(query)}`;

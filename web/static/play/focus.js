@@ -47,7 +47,7 @@ export function useFocus(game) {
     if (stageOf(game) !== stageOf(was)) change({ selected: null, other: null });
     if (name && !mode) change({ selected: name, other: null });
     if (state.mode && !mode) change({ mode: null });
-    if (game.prompt && game.prompt.text !== was.prompt?.text) change({ panel: null });
+    if (game.prompt && game.prompt.text !== was.prompt?.text) change({ panel: null, mode: null });
   }, [game]);
 
   return {

@@ -1,6 +1,7 @@
 // The one line that says what to do next, and how far the camera can be trusted.
 import { classes, html } from "../shared/ui.js";
 import { usePlay } from "./context.js";
+import { lengthOf } from "./geometry.js";
 import { instruction } from "./hints.js";
 import { Icon } from "./icons.js";
 
@@ -13,7 +14,8 @@ const CAMERA_STATES = {
   lost: ["Camera lost", "danger"],
 };
 
-function modeLine(mode) {
+function modeLine(mode, units) {
+  if (mode.points?.length > 1) return `${units.length(lengthOf(mode.points))} from point to point.`;
   if (mode.kind === "ruler") return "Drag across the board, or tap two points.";
   if (mode.kind === "place") return `Tap where ${mode.piece} stands.`;
   if (mode.kind === "redraw") return `Tap the corners that ${mode.piece} went round.`;
@@ -22,7 +24,7 @@ function modeLine(mode) {
 
 function headline({ game, focus, units, live }) {
   if (!live) return "Connection lost. Trying again…";
-  if (focus.mode) return modeLine(focus.mode);
+  if (focus.mode) return modeLine(focus.mode, units);
   const errand = !game.prompt && !game.pause && !game.outcome && game.errands[0];
   return errand ? instruction(errand, units) : game.headline;
 }

@@ -1,4 +1,4 @@
-import { html, render, useEffect } from "../shared/ui.js";
+import { html, render, useEffect, useErrorBoundary } from "../shared/ui.js";
 import { useConnection } from "./connection.js";
 import { Screen } from "./screen.js";
 import { useSettings } from "./settings.js";
@@ -19,13 +19,23 @@ function Waiting({ view, live }) {
   `;
 }
 
+// A page that has stopped drawing would otherwise go on looking live.
+const Fault = () => html`
+  <main class="waiting">
+    <p role="alert">This page hit a fault. The game is safe.</p>
+    <a class="button primary" href="/">Open it again</a>
+  </main>
+`;
+
 function App() {
   const { view, live } = useConnection();
   const settings = useSettings();
+  const [fault] = useErrorBoundary(console.error);
   const name = view?.game?.name;
   useEffect(() => {
     document.title = name ? `${name} · Table Umpire` : "Table Umpire";
   }, [name]);
+  if (fault) return html`<${Fault} />`;
   if (!view?.game) return html`<${Waiting} view=${view} live=${live} />`;
   return html`<${Screen} key=${view.game_id} view=${view} live=${live} settings=${settings} />`;
 }

@@ -1,7 +1,7 @@
 // Scrubs through the game so far. It changes nothing, and play goes on behind it on the other screens.
-import { html, useEffect, useRef, useState } from "../shared/ui.js";
+import { html, useEffect, useState } from "../shared/ui.js";
 import { Board } from "./board/board.js";
-import { moveMarks } from "./board/overlays.js";
+import { moveMarks, withoutArrows } from "./board/overlays.js";
 import { shapeOf, useViewport } from "./board/viewport.js";
 import { usePlay } from "./context.js";
 import { useFetched } from "./fetched.js";
@@ -14,12 +14,12 @@ const STEP_MS = 1100;
 
 function StepBoard({ step }) {
   const { settings, units } = usePlay();
-  const game = { ...step.game, errands: [], pause: null };
+  const { game } = step;
   const viewport = useViewport(game.table, settings.seat);
   const arrows = step.events
     .filter(({ path }) => path.length > 1)
-    .map(({ path, tone }) => ({ kind: "arrow", points: path, tone, role: "move" }));
-  const marks = [...game.marks, ...moveMarks(game, units), ...arrows];
+    .map(({ path, tone }) => ({ kind: "arrow", points: path, tone: tone !== "plain" && tone, role: "move" }));
+  const marks = [...withoutArrows(game.marks), ...moveMarks(game, units), ...arrows];
   return html`<${Board} game=${game} viewport=${viewport} marks=${marks} />`;
 }
 
@@ -68,10 +68,7 @@ export function Replay({ onClose }) {
   const [chosen, setIndex] = useState(0);
   const count = useFetched("/api/replay", view.moment).data?.steps ?? 1;
   const index = Math.min(chosen, count - 1);
-  const { data } = useFetched(`/api/replay/${index}`, view.moment);
-  // The last step stays up while the next one loads, so that the pieces glide.
-  const shown = useRef();
-  const step = (shown.current = data ?? shown.current);
+  const step = useFetched(`/api/replay/${index}`, view.moment, { keep: true }).data;
   const above = ["Replay", step?.game.turn > 0 && `Turn ${step.game.turn}`, step?.game.phase];
   return html`
     <div class="screen" style=${shapeOf(view.game.table, settings.seat)}>

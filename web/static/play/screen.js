@@ -40,7 +40,7 @@ function useDanger(game, selected, version) {
   const ours = selected?.place && (!acting.length || acting[0].side === selected.side);
   const piece = when && game.has_danger_map && !game.pause ? (ours ? selected : acting[0]) : null;
   const query = piece && { piece: piece.name, later: when === "later" ? 1 : 0 };
-  const map = useFetched(query ? withQuery("/api/danger", query) : null, version);
+  const map = useFetched(query ? withQuery("/api/danger", query) : null, version, { keep: true });
   return { ...map, when: game.has_danger_map ? when : null, show, piece };
 }
 

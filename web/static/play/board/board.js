@@ -1,14 +1,15 @@
 // The board, for play and for the replay: mat, terrain, marks, dice, pieces and labels, in that order.
 import { html, useMemo } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
-import { areaPath, distance, spot } from "../geometry.js";
+import { distance, spot } from "../geometry.js";
 import { IconButton } from "../icons.js";
+import { errandFor } from "../places.js";
 import { looksOf } from "../sides.js";
 import { useGestures } from "./gestures.js";
 import { Labels } from "./labels.js";
 import { Marks } from "./marks.js";
 import { Terrain } from "./terrain.js";
-import { Die, Token, standingOn } from "./tokens.js";
+import { Die, Knob, Token, standingOn } from "./tokens.js";
 
 const GRID_INCHES = 6;
 const ZOOM_KEYS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5, 0: 0 };
@@ -44,7 +45,7 @@ export function Board({
   lit = [],
   stateOf,
   shading,
-  children,
+  knob,
   onTap,
   onGrab,
   onChoose,
@@ -62,15 +63,8 @@ export function Board({
     else onKeyDown?.(event);
   }
 
-  const edge = () =>
-    areaPath([
-      [
-        [0, 0],
-        [width, 0],
-        [width, depth],
-        [0, depth],
-      ].map(viewport.toScreen),
-    ]);
+  const { left, right, low, high } = viewport.edges;
+  const edge = { x: left, y: low, width: right - left, height: high - low };
   const token = (each) => html`
     <${Token}
       key=${each.piece.name}
@@ -82,31 +76,34 @@ export function Board({
       onChoose=${onChoose}
     />
   `;
+  const drawing = () => html`
+    <svg role="group" aria-label="The table" tabindex="0" onKeyDown=${onKey} ...${gestures}>
+      <g clip-path="url(#table-edge)" aria-hidden="true">
+        <clipPath id="table-edge"><rect ...${edge} /></clipPath>
+        <g transform=${viewport.screenFromTable}>
+          <${Mat} width=${width} depth=${depth} />
+          <${Terrain} terrain=${game.terrain} />
+          ${shading}
+        </g>
+        <${Marks}
+          marks=${marks}
+          game=${game}
+          viewport=${viewport}
+          lit=${lit.filter((name) => !errandFor(game, name))}
+        />
+      </g>
+      <rect class="edge" ...${edge} />
+      <g>${looseDice(game, marks).map((die) => html`<${Die} die=${die} viewport=${viewport} />`)}</g>
+      <g transform=${viewport.screenFromTable}>${standing.map(token)}</g>
+      <g aria-hidden="true">
+        <${Labels} ...${{ game, standing, marks, lit, viewport, knob, units }} />
+        ${knob && html`<${Knob} ...${knob} />`}
+      </g>
+    </svg>
+  `;
   return html`
     <div class="board" ref=${viewport.ref}>
-      ${
-        viewport.size &&
-        html`
-          <svg role="group" aria-label="The table" tabindex="0" onKeyDown=${onKey} ...${gestures}>
-            <clipPath id="table-edge"><path d=${edge()} /></clipPath>
-            <g clip-path="url(#table-edge)" aria-hidden="true">
-              <g transform=${viewport.screenFromTable}>
-                <${Mat} width=${width} depth=${depth} />
-                <${Terrain} terrain=${game.terrain} />
-                ${shading}
-              </g>
-              <${Marks} marks=${marks} game=${game} viewport=${viewport} lit=${lit} />
-            </g>
-            <path class="edge" d=${edge()} />
-            <g>${looseDice(game, marks).map((die) => html`<${Die} die=${die} viewport=${viewport} />`)}</g>
-            <g transform=${viewport.screenFromTable}>${standing.map(token)}</g>
-            <g aria-hidden="true">
-              <${Labels} ...${{ game, standing, marks, lit, viewport, units }} />
-              ${children}
-            </g>
-          </svg>
-        `
-      }
+      ${viewport.size && drawing()}
       ${viewport.zoom > 1 && html`<${IconButton} icon="fit" label="Show the whole table" onClick=${viewport.fit} />`}
     </div>
   `;

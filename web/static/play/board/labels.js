@@ -1,6 +1,6 @@
 // Words on the board. Each takes the first free place near its subject; one that finds none is left out.
 import { classes, html } from "../../shared/ui.js";
-import { ahead, bearing, between, boundsOf, halfway, inside, last, spot } from "../geometry.js";
+import { ahead, bearing, between, boundsOf, halfway, inside, spot } from "../geometry.js";
 import { dieRadius, tokenRadius } from "./tokens.js";
 
 // Past this many pieces the letters on the tokens must do, until the board is zoomed.
@@ -39,15 +39,14 @@ function placesFor(mark, { toScreen, scale, centre }) {
     );
   }
   if (mark.kind === "area") return [on(middleOf(points))];
-  if (points.length === 1) return beside(at, mark.role === "dragged" ? 34 : Math.max(12, scale * 0.8));
-  const along =
-    points.length === 2 ? [0.62, 0.38, 0.75, 0.25].map((share) => on(between(at, last(points), share))) : [];
+  // The finger hides what is below it.
+  if (mark.role === "dragged") return beside(at, 34).slice(1);
+  if (points.length === 1) return beside(at, Math.max(12, scale * 0.8));
+  const along = (...shares) =>
+    points.length === 2 ? shares.map((share) => on(between(...points, share))) : [];
   // Sight lines fan out from one piece, so their labels are told apart best near the other end.
-  const first =
-    mark.role?.startsWith("sight") && !mark.urgent
-      ? [0.8, 0.7].map((share) => on(between(at, last(points), share)))
-      : [];
-  return [...first, on(halfway(points)), ...along, ...beside(halfway(points), 14)];
+  const first = mark.role?.startsWith("sight") && !mark.urgent ? along(0.8, 0.7) : [];
+  return [...first, on(halfway(points)), ...along(0.62, 0.38, 0.75, 0.25), ...beside(halfway(points), 14)];
 }
 
 function middleOf(points) {
@@ -89,6 +88,8 @@ function wanted({ game, standing, marks, lit, viewport, units }) {
     look: classes("tag", mark.tone, mark.role),
     size: 0.8,
     places: placesFor(mark, viewport),
+    // The distance under a finger is wanted even in a crowd.
+    always: mark.role === "dragged",
   });
   const isRepeat = (mark, n, all) =>
     mark.piece && all.slice(0, n).some(({ piece, label }) => piece === mark.piece && label === mark.label);
@@ -110,23 +111,19 @@ const reachOf = (each, scale) =>
   Math.max(tokenRadius(each, scale) * 1.15, (Math.max(each.piece.width, each.piece.length) / 2) * scale);
 
 export function Labels(board) {
-  const { game, standing, marks, viewport } = board;
+  const { game, standing, marks, viewport, knob } = board;
   const { scale, toScreen, size } = viewport;
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const box = ([x, y], w, h = w) => ({ x, y, w, h });
   const taken = [
+    ...(knob ? [box(knob.at, 10)] : []),
     ...standing.map((each) => box(toScreen(spot(each.place)), reachOf(each, scale))),
     ...game.dice.map((die) => box(toScreen(spot(die)), dieRadius(scale))),
     ...marks
       .filter(({ kind }) => ["point", "ghost"].includes(kind))
       .map(({ points }) => box(toScreen(points[0]), dieRadius(scale) + 3)),
   ];
-  const { left, right, low, high } = boundsOf(
-    [
-      [0, 0],
-      [game.table.width, game.table.depth],
-    ].map(toScreen),
-  );
+  const { left, right, low, high } = viewport.edges;
   const isFree = ({ x, y, w, h }) =>
     x - w >= Math.max(0, left - 8) &&
     x + w <= Math.min(size[0], right + 8) &&
@@ -134,10 +131,11 @@ export function Labels(board) {
     y + h <= Math.min(size[1], high + 8) &&
     !taken.some((other) => Math.abs(other.x - x) < other.w + w && Math.abs(other.y - y) < other.h + h);
 
-  return wanted(board).map(({ text, look, size: share, places }) => {
+  return wanted(board).map(({ text, look, size: share, places, always }) => {
     const font = share * rem;
     const [w, h] = [widthOf(text, font) / 2 + 5, font * 0.72];
-    const found = places.map((place) => box(place(w, h), w, h)).find(isFree);
+    const boxes = places.map((place) => box(place(w, h), w, h));
+    const found = boxes.find(isFree) ?? (always && boxes[0]);
     if (!found) return null;
     taken.push(found);
     return html`

@@ -14,6 +14,9 @@ const ghost = (piece, place, role, more) => ({
   ...more,
 });
 
+/** For when other arrows are the ones to follow. */
+export const withoutArrows = (marks) => marks.filter(({ kind }) => !["arrow", "ghost"].includes(kind));
+
 export function moveMarks(game, units) {
   return game.pieces
     .filter((piece) => piece.start && piece.place)
@@ -131,14 +134,15 @@ export function marksFor(play, held, cursor) {
   if (game.pause === "resuming")
     return [...game.marks.filter(({ kind }) => ["point", "noise"].includes(kind)), ...resumingMarks(game)];
   const measuring = selected?.place && !mode;
+  const ruled = game.errands.length ? withoutArrows(game.marks) : game.marks;
   return [
     // The danger map says all that the arcs do, and more exactly.
-    ...game.marks.filter(({ kind }) => kind !== "arc" || !danger.data),
+    ...ruled.filter(({ kind }) => kind !== "arc" || !danger.data),
     ...(game.prompt?.marks ?? []).map((mark) => ({ ...mark, role: "asked", urgent: true })),
     ...moveMarks(game, units),
     ...(game.pause ? [] : errandMarks(game)),
     ...(measuring && !other ? ringMarks(selected) : []),
-    ...(measuring && !held && (other || !game.prompt) ? sightMarks(play) : []),
+    ...(measuring && !held && (other || !(game.prompt || danger.data)) ? sightMarks(play) : []),
     ...(mode ? modeMarks(play) : []),
     ...(held ? heldMarks(held, play) : []),
     ...(cursor ? [{ kind: "spot", points: [cursor], role: "ruler" }] : []),

@@ -2,7 +2,7 @@
 import { html, useState } from "../../shared/ui.js";
 import { Announcer } from "../announcer.js";
 import { usePlay } from "../context.js";
-import { linePath, spot } from "../geometry.js";
+import { spot } from "../geometry.js";
 import { pieceNamed, shownAt } from "../places.js";
 import { Board } from "./board.js";
 import { Danger } from "./danger.js";
@@ -41,7 +41,7 @@ function useKeys(play, viewport, held, hold) {
     if (wantsPoint(focus.mode))
       return setCursor(step(cursor ?? (place ? spot(place) : viewport.toTable(viewport.centre)), arrow));
     if (!place || !mayDrag(play, focus.selected)) return;
-    const from = held ?? { ...place, piece: focus.selected.name };
+    const from = held?.piece === focus.selected.name ? held : { ...place, piece: focus.selected.name };
     const [x, y] = turning ? spot(from) : step(spot(from), arrow);
     hold({ ...from, x, y, facing: from.facing - (turning ? arrow[0] * KEY_DEGREES : 0) });
   }
@@ -60,13 +60,6 @@ function useKeys(play, viewport, held, hold) {
   return { cursor, onKeyDown };
 }
 
-const Knob = ({ from, at }) => html`
-  <g class="knob">
-    <path d=${linePath([from.map((value, axis) => value + (at[axis] - value) * 0.5), at])} />
-    <circle cx=${at[0]} cy=${at[1]} r="7" />
-  </g>
-`;
-
 export function PlayBoard() {
   const play = usePlay();
   const { game, focus, settings, danger } = play;
@@ -80,16 +73,14 @@ export function PlayBoard() {
 
   return html`
     <${Board}
-      ...${{ game, viewport, lit, onKeyDown }}
+      ...${{ game, viewport, lit, knob, onKeyDown }}
       marks=${marksFor(play, held, cursor)}
       stateOf=${(piece) => (aimed && targetFor(game, aimed, piece) ? "target" : lit.includes(piece.name) && "selected")}
       shading=${danger.data && html`<${Danger} map=${danger.data} stale=${danger.stale} table=${game.table} />`}
       onTap=${(pixel) => tapBoard(play, viewport, pixel)}
       onGrab=${(pixel) => grabBoard(play, viewport, pixel, hold)}
       onChoose=${(piece) => !held && !cursor && choosePiece(play, piece)}
-    >
-      ${knob && html`<${Knob} ...${knob} />`}
-    <//>
+    />
     <${Announcer} viewport=${viewport} />
   `;
 }

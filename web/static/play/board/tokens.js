@@ -1,6 +1,6 @@
 // The pieces and dice on the board.
 import { classes, html } from "../../shared/ui.js";
-import { clamp, distance, spot } from "../geometry.js";
+import { between, clamp, distance, linePath, spot } from "../geometry.js";
 import { isInPlace, shownAt } from "../places.js";
 import { initials } from "../sides.js";
 
@@ -104,3 +104,14 @@ export function Die({ die, viewport }) {
     </g>
   `;
 }
+
+/** The handle that turns the selected piece. */
+export const Knob = ({ from, at }) => html`
+  <g class="knob">
+    <path d=${linePath([between(from, at, 0.55), at])} />
+    <g transform="translate(${at})">
+      <circle r="10" />
+      <path d="M3.5 3.5A5 5 0 1 1 5-1M5.5-5V-.5H1" />
+    </g>
+  </g>
+`;

@@ -1,6 +1,6 @@
 // Which part of the table is on the screen, and which way round.
 import { useLayoutEffect, useRef, useState } from "../../shared/ui.js";
-import { bearing, ahead, clamp } from "../geometry.js";
+import { ahead, bearing, boundsOf, clamp } from "../geometry.js";
 import { SEATS } from "../hints.js";
 
 const MARGIN_PX = 10;
@@ -77,6 +77,7 @@ export function useViewport(table, seat) {
   const turn = [right[0], -away[0], right[1], -away[1]];
   return {
     ...{ ref, size, scale, zoom, centre, right, away, toScreen, toTable, move },
+    edges: boundsOf([toScreen([0, 0]), toScreen([table.width, table.depth])]),
     fit: () => setHeld({ zoom: 1, pan: [0, 0] }),
     /** A facing as SVG's rotate() takes it. */
     angle: (facing) => bearing(toScreen(middle), toScreen(ahead(middle, facing, 1))),

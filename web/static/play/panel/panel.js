@@ -32,6 +32,7 @@ function Overview() {
     ${running && html`<${Chips} caption="Not yet on the table" pieces=${undeployed(game)} />`}
     ${view.camera.state === "photo" && umpire && html`<section class="stack"><${PhotoButton} /></section>`}
     <${UnknownTags} />
+    ${view.camera.simulated && game.turn === 0 && html`<p class="note">This table is simulated. Drag a miniature: a hand moves it, and the camera finds it.</p>`}
     <${Thumbnail} />
     <${Latest} count=${6} />
     ${
@@ -56,11 +57,12 @@ function Selection() {
 
 /** The game's own actions. If the next step is to choose a target, its targets are laid out to save a tap. */
 function Orders() {
-  const { game } = usePlay();
+  const { game, focus } = usePlay();
   const [[next], more] = stepsOf(game);
+  const isChosen = game.actions.some(({ id, piece }) => id === next?.id && piece === focus.selected?.name);
   const actions = [...more, ...actionsOf(game, null, false)];
   return html`
-    ${next?.needs === "target" && html`<${Targets} action=${next} />`}
+    ${next?.needs === "target" && !isChosen && html`<${Targets} action=${next} />`}
     ${actions.length > 0 && html`<section class="whole"><${Actions} actions=${actions} /></section>`}
   `;
 }
@@ -70,8 +72,8 @@ function Paused() {
   return html`
     ${game.pause === "resuming" && html`<${Resuming} />`}
     <${Notices} />
+    ${game.pause === "resuming" && html`<${Thumbnail} />`}
     <${PausePhoto} />
-    <${Thumbnail} />
   `;
 }
 

@@ -25,6 +25,7 @@ export function Badges({ piece }) {
     ...[...new Set([...piece.badges, ...piece.status])]
       .filter((badge) => badge !== piece.out)
       .map((badge) => [units.say(badge)]),
+    piece.figures > 1 && [`${piece.figures} figures`],
     piece.secret && ["secret"],
   ];
   return html`<span class="badges"

@@ -109,7 +109,9 @@ export function CameraSheet() {
     ${hasPicture && html`<${Picture} pause=${300} />`}
     <p>
       ${STATES[state]}
-      <span class="muted">${[name, rate > 0 && `${rate} frames a second`].filter(Boolean).join(", ")}</span>
+      <span class="muted source"
+        >${[name, rate > 0 && `${rate} frames a second`].filter(Boolean).join(", ")}</span
+      >
     </p>
     ${trouble && html`<p class="note warning">${units.say(trouble)}</p>`} ${Object.entries(DOUBTS).map(doubt)}
     <${UnknownTags} />
