@@ -105,10 +105,11 @@ def _try_task(ruling: Ruling, name: str, settle: Settle) -> None:
 
 
 def way_out(game: Game, name: str, reach: float) -> Point | None:
-    """The nearest point of an edge that he can walk to within `reach`."""
+    """Where he can walk off within `reach`: by the edge that the mission asks for, or else the nearest."""
     table, here = game.scenario.table, game.place(name).point
     near = [edge for edge in _OPPOSITE if table.distance_to_edge(*here, edge) <= reach]
-    for edge in sorted(near, key=lambda edge: table.distance_to_edge(*here, edge)):
+    near.sort(key=lambda edge: table.distance_to_edge(*here, edge))
+    for edge in sorted(near, key=lambda edge: not _is_through(game, on_edge(table, here, edge))):
         goal = on_edge(table, here, edge)
         path = shortest_path(game.board, here, goal, game.figure(name).radius)
         if table.distance_to_edge(*path[-1], edge) <= ROUNDING and length_of(path) <= reach:

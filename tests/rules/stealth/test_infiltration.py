@@ -276,7 +276,7 @@ def test_the_outcome_follows_the_charge_and_who_got_away():
 
 @pytest.mark.parametrize(("y", "winners"), [(3, "infiltrators"), (33, "defenders")])
 def test_with_no_objective_the_mission_is_to_cross_the_table(y, winners):
-    players = raid(post(40, 3), raider(10, y))
+    players = raid(post(40, 3), raider(2, y))
     players.act("leave", "Fox")
     assert players.game.outcome.startswith(f"The {winners} win")
 
