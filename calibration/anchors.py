@@ -34,14 +34,8 @@ def anchors_in_view(image: Pixels, dictionary: str) -> list[Tag]:
 
 def looks(image: Pixels, dictionary: str) -> Iterator[list[Tag]]:
     """The cards seen at a glance, then those seen by a search that costs ten times as much."""
-    small, shrink = grey(image), 1
-    while max(small.shape) > _GLANCE_PX and min(small.shape) > 1:
-        small, shrink = _halved(small), shrink * 2
-    yield _cards(small, dictionary, shrink, quick=True)
-    small, shrink = grey(image), 1
-    while max(small.shape) > 4 * _GLANCE_PX and min(small.shape) > 1:
-        small, shrink = _halved(small), shrink * 2
-    yield _cards(small, dictionary, shrink, quick=False)
+    yield _cards(image, dictionary, _GLANCE_PX, quick=True)
+    yield _cards(image, dictionary, 4 * _GLANCE_PX, quick=False)
 
 
 def look_near(image: Pixels, dictionary: str, code: int, corners_px: Floats) -> list[Tag]:
@@ -56,17 +50,14 @@ def look_near(image: Pixels, dictionary: str, code: int, corners_px: Floats) -> 
     return [Tag(code, tag.corners_px + low) for tag in found if tag.code == code][:1]
 
 
-def _halved(image: Pixels) -> Pixels:
-    even = image[: image.shape[0] & ~1, : image.shape[1] & ~1]
-    return np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
-
-
-def _cards(small: Pixels, dictionary: str, shrink: int, quick: bool) -> list[Tag]:
-    cards: list[Tag] = []
-    for code, corners in detect_tags(small, dictionary, (_LEAST_SIDE_PX, max(small.shape) / 2), quick=quick):
-        if code in ANCHOR_IDS:
-            cards.append(Tag(code, (corners + 0.5) * shrink - 0.5))
-    return cards
+def _cards(image: Pixels, dictionary: str, longest_px: int, quick: bool) -> list[Tag]:
+    small, shrink = grey(image), 1
+    while max(small.shape) > longest_px and min(small.shape) > 1:
+        even = small[: small.shape[0] & ~1, : small.shape[1] & ~1]
+        small = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
+        shrink *= 2
+    tags = detect_tags(small, dictionary, (_LEAST_SIDE_PX, max(small.shape) / 2), quick=quick)
+    return [Tag(code, (corners + 0.5) * shrink - 0.5) for code, corners in tags if code in ANCHOR_IDS]
 
 
 def sharpened(image: Pixels, lens: Lens, dictionary: str, cards: list[Tag]) -> list[Tag]:
@@ -138,7 +129,7 @@ def _warp_terms(points: Floats) -> Floats:
 
 def _fit_warps(
     middles: Floats, normals: Floats, shifts: Floats, usable: NDArray[np.bool_], cell: float
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, NDArray[np.bool_]]:
     """The change of homography that explains each card's edge shifts, and which edges agree with it."""
     # The ninth unknown is the spread of ink or of light, which moves every edge the same way.
     terms = np.concatenate(
@@ -151,4 +142,4 @@ def _fit_warps(
         misses = np.abs(shifts - (terms @ warps)[..., 0])
         usual = (misses * weights).sum(1, keepdims=True) / (weights.sum(1, keepdims=True) + 1e-9)
         weights = usable / (1 + (misses / (3 * usual + 0.003 * cell)) ** 2) ** 2
-    return warps[:, :8, 0], usable * (misses < 0.15 * cell)
+    return warps[:, :8, 0], usable & (misses < 0.15 * cell)

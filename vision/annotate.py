@@ -61,7 +61,7 @@ def _draw_piece(pen: "_Pen", piece: Piece, stance: Stance) -> tuple[str, Floats,
     base = pen.line(stance.point + shape @ [right, ahead], stance.z, _PIECE)
     pen.line(stance.point + np.outer([0.5, 0.8], ahead) * piece.base[1], stance.z, _PIECE)
     corners = tag_corners(piece, stance)
-    pen.line(corners[:, :2], corners[0, 2], _PIECE)
+    pen.keep_clear(pen.line(corners[:, :2], corners[0, 2], _PIECE))
     return piece.name, base, _PIECE
 
 
@@ -69,6 +69,7 @@ class _Pen:
     def __init__(self, image: Image, camera: Camera) -> None:
         self.image, self._camera = image, camera
         self._zoom = image.shape[1] / camera.size[0]
+        self._taken: list[Floats] = []
         self._weight = max(1, round(max(image.shape) / 1900))
         self._font = max(0.36, max(image.shape) / 4400)
 
@@ -85,10 +86,15 @@ class _Pen:
             cv2.polylines(self.image, [sixteenths], True, colour, self._weight, cv2.LINE_AA, shift=4)
         return pixels
 
+    def keep_clear(self, pixels: Floats) -> Floats:
+        """Labels will shun the box round these: left, top, right and bottom."""
+        self._taken.append(np.concatenate([pixels.min(0), pixels.max(0)]))
+        return self._taken[-1]
+
     def label(self, labels: list[tuple[str, Floats, Colour]]) -> None:
         """Puts each text on whichever side of its outline hides least."""
-        taken = [np.concatenate([around.min(0), around.max(0)]) for _, around, _ in labels]
-        for (text, _, colour), (left, top, right, bottom) in zip(labels, list(taken), strict=True):
+        around = [self.keep_clear(outline) for _, outline, _ in labels]
+        for (text, _, colour), (left, top, right, bottom) in zip(labels, around, strict=True):
             # OpenCV 4's fonts have only ASCII.
             letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
             plain = letters.encode("ascii", "replace").decode()
@@ -99,10 +105,10 @@ class _Pen:
                 [(x, top - size[1] - 2), (x, bottom + 2), (right + 2, y), (left - size[0] - 2, y)]
             )
             starts = starts.clip(0, np.maximum(self.image.shape[1::-1] - size, 0))
-            boxes, others = np.hstack([starts, starts + size])[:, None], np.array(taken)
+            boxes, others = np.hstack([starts, starts + size])[:, None], np.array(self._taken)
             shared = np.minimum(boxes[..., 2:], others[:, 2:]) - np.maximum(boxes[..., :2], others[:, :2])
             box = boxes[shared.clip(0).prod(-1).sum(1).argmin(), 0]
-            taken.append(box)
+            self._taken.append(box)
             x0, y0, x1, y1 = box.astype(int).tolist()
             self.image[y0:y1, x0:x1] //= 3
             at = (x0 + 2, y0 + height + 1)

@@ -28,6 +28,8 @@ _LEVELS = np.round(7 * np.log(np.arange(256) / 6 + 1) + 10 * (np.arange(256) / 2
 _MOST_STEP = np.int8(7)
 # Of a possible 112. The faintest tags of the sample scenes, in glare or part-covered, score about 50.
 _LEAST_SCORE = 28
+# A large table has 2,000 or so. A picture of pure noise has more than OpenCV can resample at once.
+_MOST_SQUARES = 10_000
 # Pixels scored at a time: few enough that the working copies stay in the processor's cache.
 _STRIP = 100_000
 
@@ -54,6 +56,8 @@ def find_squares(view: Pixels) -> Floats:
     scores[:, :REACH_PX] = scores[:, -REACH_PX:] = 0
     highest = np.asarray(cv2.dilate(scores, np.ones((7, 7), np.uint8))).ravel()
     peaks = np.flatnonzero((scores.ravel() == highest) & (best >= _LEAST_SCORE))
+    if len(peaks) > _MOST_SQUARES:
+        peaks = peaks[np.argpartition(best[peaks], -_MOST_SQUARES)[-_MOST_SQUARES:]]
     # Of equal neighbours, one will do.
     peaks = peaks[(best[peaks[:, None] - [1, width - 1, width, width + 1]] < best[peaks, None]).all(1)]
 

@@ -66,8 +66,8 @@ def stand(
     scales = spots[:, SIDE, None] * shrink / size
 
     size_variance = covariance[:, SIDE, SIDE, None] / spots[:, SIDE, None] ** 2 + _SIZE**2
+    # Both are heavy-tailed, so that neither a misprinted tag nor misdrawn terrain overrules the other.
     by_size = 2.5 * np.log1p(np.log(scales / print_scale) ** 2 / size_variance / 4)
-    # Half an inch from the right ground costs as much as any one size can, so neither overrules the other.
     by_ground = 4 * np.log1p((_off_footing(options, bases) / _EDGE_INCHES) ** 2 / 4)
     costs = by_size + by_ground
     rows, best = np.arange(len(pieces)), costs.argmin(1)

@@ -1,5 +1,6 @@
 import itertools
 
+import cv2
 import numpy as np
 import pytest
 
@@ -127,6 +128,18 @@ def test_tabs_printed_small_are_found_where_they_are():
         assert_stands(found[piece.name], *place)
 
 
+@pytest.mark.parametrize("way", [0, 45, 90])
+def test_a_tab_that_does_not_lie_flat_is_still_read(way):
+    """Tipped by 10° and seen from 25° to one side, it looks 8% narrower."""
+    table = PaperTable()
+    table.stand(figure(20), 12, 9)
+    turn = cv2.getRotationMatrix2D((0, 0), way, 1)[:, :2]
+    squash, centre = turn @ np.diag([0.92, 1]) @ turn.T, table.pixels([(12, 9 - 24.5 * MM, 0)])[0]
+    photo = cv2.warpAffine(table.photo(), np.column_stack([squash, centre - squash @ centre]), table.size)
+    (reading,) = finder_for(table, [figure(20)]).find(photo).pieces
+    assert reading.stance.gap(Stance(12, 9)) < 1.5 * MM
+
+
 def test_a_strangers_tag_is_listed_where_it_lies_and_never_taken_for_an_absent_piece():
     table = PaperTable(Terrain(name="hill", kind="hill", height=2, outline=BLOCK))
     place = table.stand(figure(55), 18, 12, z=2)
@@ -227,6 +240,13 @@ def test_measuring_again_follows_a_nudge_and_notices_a_swap_or_a_bare_mat():
     assert_stands(nudged.reading.stance, 5.03, 9, 92)
     assert (nudged.seen, swapped.seen, gone.seen) == (True, False, False)
     assert (nudged.match, gone.match, gone.reading) == (1, 0, believed[2])
+
+
+def test_a_large_picture_of_pure_noise_has_no_tags():
+    table = PaperTable(width=72, depth=48, away=70)
+    noise = np.random.default_rng(0).integers(0, 256, (2160, 2880, 3), np.uint8)
+    camera = Camera(table.lens.fitted((2880, 2160)), (2880, 2160), table.rotation, table.position)
+    assert TagFinder(camera, table.board, [figure(17, tag_mm=10)]).find(noise) == ((), ())
 
 
 def test_tags_too_small_to_read_cost_no_memory():
