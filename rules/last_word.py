@@ -2,7 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
+import shapely
+
+from board.pieces import Stance
 from board.ranges import inches
+from board.terrain import Terrain
 from rules import hands
 from rules.commands import Act, Amend, Overrule, Redraw, Refusal
 from rules.moves import in_place, whereabouts
@@ -47,19 +51,20 @@ def actions(game: Game) -> Iterator[Action]:
     yield _action("dice", "We roll our own dice" if game.app_rolls else "Let the app roll the dice")
     if not game.outcome:
         yield _action("end", "End the game here")
+    storeyed = [each for each in game.scenario.terrain if each.kind == "ruin" and any(each.floors)]
     for name, state in game.pieces.items():
         if state.out:
             yield _action("return", "Bring back into play", name)
         elif state.place:
-            yield from _piece_actions(game, name)
+            yield from _piece_actions(game, name, _floors(storeyed, state.place))
 
 
-def _piece_actions(game: Game, name: str) -> Iterator[Action]:
+def _piece_actions(game: Game, name: str, floors: list[float]) -> Iterator[Action]:
     state = game.pieces[name]
     if state.move:
         yield _action("take-back", "Take the move back", name).but(minor=False)
         yield _action("free", "Count it as no move", name)
-    if floors := [floor for floor in _floors(game, name) if floor != state.floor]:
+    if floors := [floor for floor in floors if floor != state.floor]:
         targets = tuple(
             Option(id=str(floor), label=f"{inches(floor)} up" if floor else "Ground floor")
             for floor in floors
@@ -69,11 +74,9 @@ def _piece_actions(game: Game, name: str) -> Iterator[Action]:
     yield _action("remove", "Remove from play", name)
 
 
-def _floors(game: Game, name: str) -> list[float]:
-    if not any(len(feature.floors) > 1 or feature.floors[0] for feature in game.scenario.terrain):
-        return []
-    ruins = [each for each in game.board.features_at(*game.place(name).point) if each.kind == "ruin"]
-    return sorted({0.0, *(float(floor) for ruin in ruins for floor in ruin.floors)})
+def _floors(ruins: list[Terrain], place: Stance) -> list[float]:
+    here = [ruin for ruin in ruins if shapely.intersects_xy(ruin.shape, *place.point)]
+    return sorted({0.0, *(float(floor) for ruin in here for floor in ruin.floors)})
 
 
 def act(ruling: Ruling, command: Act) -> None:
