@@ -11,6 +11,7 @@ from cv2_enumerate_cameras import enumerate_cameras
 from board.errors import BadInput
 from vision.readings import Image
 from vision.sources import live
+from vision.sources.ffmpeg import silence_opencv
 
 _SIZES = ((3840, 2160), (2560, 1440), (1920, 1080), (1280, 720))
 _BACKENDS = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}
@@ -108,7 +109,7 @@ def _first_open(camera: Webcam, backend: int, cameras: list[Webcam]) -> "_Device
 class _Device:
     def __init__(self, camera: Webcam, backend: int) -> None:
         # OpenCV would print a warning for every try at a camera that is not there.
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        silence_opencv()
         began = time.monotonic()
         self._name = camera.name
         self._capture = cv2.VideoCapture(camera.index, backend)

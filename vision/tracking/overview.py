@@ -76,7 +76,7 @@ class Overview:
         rows, columns = (_KNOT * math.ceil(side * self._per_inch / _KNOT) for side in sides)
         self._shape = rows, columns
         self._point_at(camera)
-        self._now = self._relearnt = seconds
+        self._now = self._relearnt = self.last_stir = seconds
         self._tones = sample_tones(image, self._map, None, self._probes)
         self._bare = self._tones.copy()  # the table without hands
         self._searched = self._tones.copy()  # each place as it was when last searched
@@ -166,7 +166,8 @@ class Overview:
         step = cv2.absdiff(self._tones, before)
         self._tolerance = tolerance_for(step, self._probes)
         moving = beyond(step, self._tolerance)
-        if cv2.countNonZero(moving):
+        if cv2.countNonZero(moving) >= _FEWEST_CELLS:
+            self.last_stir = seconds
             self.stirred[self._grown(moving, 0.5) > 0] = seconds
         differs = beyond(cv2.absdiff(self._tones, self._bare), self._tolerance)
         if cv2.countNonZero(differs) or self.has_cover:

@@ -20,8 +20,8 @@ _PARTS_ACROSS = 2
 _TILES_ACROSS, _TILE_SECONDS = 5, 2.0
 _MOST_AREAS = 3
 _SECOND_LOOK_SECONDS = 0.3
-# Hands are slow, so looking more often than this adds nothing.
-_LOOK_SECONDS = 0.09
+# Hands are slow, so looking more often than this adds nothing. A quiet table needs less still.
+_LOOK_SECONDS, _QUIET_LOOK_SECONDS, _QUIET_SECONDS = 0.09, 0.24, 1.0
 
 
 class Searches:
@@ -53,7 +53,8 @@ class Searches:
 
     def is_due(self, seconds: float) -> bool:
         busy = self._owed or self._had_areas or self._dice.owed
-        return bool(busy) or seconds - self._last_look >= _LOOK_SECONDS
+        quiet = seconds - self._overview.last_stir > _QUIET_SECONDS
+        return bool(busy) or seconds - self._last_look >= (_QUIET_LOOK_SECONDS if quiet else _LOOK_SECONDS)
 
     def update(self, image: Image, seconds: float) -> list[Move]:
         """A frame is spent on searching or on measuring, never both, so that none is slow."""

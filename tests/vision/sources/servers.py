@@ -1,10 +1,12 @@
 """Network cameras on loopback."""
 
 import base64
+import hashlib
 import socketserver
 import struct
 import threading
 import time
+import urllib.request
 from contextlib import contextmanager, suppress
 
 import cv2
@@ -18,6 +20,7 @@ def jpeg(grey):
 class Camera(socketserver.ThreadingTCPServer):
     daemon_threads = True
     login = None
+    digest = False
     redirect = None
     on = True
     video = b""
@@ -56,8 +59,19 @@ class Http(Handler):
     def reply(self, status, header, body=b""):
         self.wfile.write(f"HTTP/1.0 {status} X\r\n{header}\r\n\r\n".encode() + body)
 
+    def digest_is_right(self, path):
+        def md5(text):
+            return hashlib.md5(text.encode()).hexdigest()
+
+        given = self.headers.get("Authorization", "Digest response=none").removeprefix("Digest ")
+        secret = md5(self.server.login.decode().replace(":", ":camera:", 1))
+        answer = urllib.request.parse_keqv_list(urllib.request.parse_http_list(given))["response"]
+        return answer == md5(f"{secret}:once:{md5(f'GET:{path}')}")
+
     def answer(self, _method, path):
-        if self.refused():
+        if self.server.digest and not self.digest_is_right(path):
+            self.reply(401, 'WWW-Authenticate: Digest realm="camera", nonce="once"')
+        elif not self.server.digest and self.refused():
             self.reply(401, "WWW-Authenticate: Basic")
         elif path == "/moved":
             self.reply(302, f"Location: {self.server.redirect}")

@@ -45,8 +45,9 @@ def test_a_stream_that_stops_is_reported_and_resumes_by_itself(camera):
         assert source.trouble is None
 
 
-def test_the_password_logs_in_and_is_never_shown(camera):
-    camera.login = b"admin:hunter2/@"
+@pytest.mark.parametrize("digest", [False, True])
+def test_the_password_logs_in_and_is_never_shown(camera, digest):
+    camera.login, camera.digest = b"admin:hunter2/@", digest
     with closing(open_source(f"http://admin:hunter2%2F@@{camera.host}/video?pwd=hunter2")) as source:
         assert source.read(10)
         camera.on = False
