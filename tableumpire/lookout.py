@@ -14,6 +14,7 @@ from calibration.pose import camera_from_corners
 from calibration.rig_file import load_rig
 from rules.moves import NUDGE
 from rules.state import Game
+from tableumpire.guide.cameras import PHOTOS
 from tableumpire.guide.host import Optics
 from tableumpire.live import Live
 from tableumpire.news import News
@@ -26,7 +27,6 @@ from web.host import CameraHealth, UnknownTag
 
 _log = logging.getLogger(__name__)
 
-PHOTOS = "photos"
 _REST_AFTER_A_FAULT = 0.5
 _NOTHING = Tracked(None)
 
