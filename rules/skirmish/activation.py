@@ -30,7 +30,7 @@ from rules.skirmish.machines import damage_of
 from rules.skirmish.movement import faults, movers, trail_of, way_of
 from rules.skirmish.scenery import lay_smoke
 from rules.skirmish.shooting import shoot
-from rules.skirmish.spotting import keep_watch, look_about, mark_spotted
+from rules.skirmish.spotting import look_about, mark_spotted
 from rules.skirmish.state import Activation, Order
 from rules.skirmish.tables import Weapon
 from rules.skirmish.transport import embark
@@ -62,9 +62,7 @@ def activate(ruling: Ruling, unit: Unit) -> None:
     while battle_of(ruling.game).events_due and able(ruling.game, unit):
         change_battle(ruling, events_due=battle_of(ruling.game).events_due - 1)
         roll_event(ruling, unit)
-    if not movers(ruling.game):
-        keep_watch(ruling)
-        look_about(ruling)
+    look_about(ruling)
 
 
 def firing_under(game: Game, order: Order) -> Firing:
@@ -164,7 +162,6 @@ def confirm_moves(ruling: Ruling) -> None:
             change_battle(ruling, last_driven={**driven, ruling.game.figure(name).side: name})
     change_activation(ruling, moved=True)
     melee.fight_all(ruling, moved)
-    keep_watch(ruling)
     look_about(ruling)
 
 
@@ -189,9 +186,9 @@ def _notice_on_the_way(ruling: Ruling) -> None:
 
 def finish(ruling: Ruling) -> None:
     confirm_moves(ruling)
-    team, transport = acting(ruling.game), activation_of(ruling.game).transport
+    team, now = acting(ruling.game), activation_of(ruling.game)
     for name in team:
         ruling.confirm_move(name)
-    if team and transport in ruling.game.on_table():
-        embark(ruling, team, transport)
+    if team and now.order == "board" and now.transport in ruling.game.on_table():
+        embark(ruling, team, now.transport)
     change_battle(ruling, activation=None, chit=None)

@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from random import Random
 from typing import Any
 
-from rules.offers import Chance
+from rules.offers import Chance, Mark
 from rules.ruling import Ruling
 from rules.skirmish.forces import Unit, forces_of
 from rules.skirmish.state import Activation, Battle
 from rules.skirmish.throws import Throw
+from rules.skirmish.words import HANDFUL
 from rules.state import Game
 
 # Out of play for now, but not lost.
 EMBARKED, EVADING = "embarked", "evading"
+_SEEDS = 1_000_000
 
 
 def battle_of(game: Game) -> Battle:
@@ -80,6 +83,24 @@ def cup(game: Game) -> Counter[str | None]:
         chits[battle.chit] -= 1
     chits[None] = int(forces_of(game.scenario).options.events and not battle.event_drawn)
     return +chits
+
+
+def roll_d6s(
+    ruling: Ruling,
+    text: str,
+    count: int,
+    name: str,
+    *,
+    why: str = "",
+    odds: Sequence[Chance] = (),
+    marks: Sequence[Mark] = (),
+) -> tuple[int, ...]:
+    """That piece's owner rolls. More than a handful fall to the app, and only their seed is stored."""
+    if count > HANDFUL:
+        (seed,) = ruling.roll(text, [_SEEDS], by_app=True)
+        return tuple(Random(seed).choices(range(1, 7), k=count))
+    by_app = is_automatic(ruling.game, name)
+    return ruling.roll(text, (6,) * count, piece=name, why=why, odds=odds, marks=marks, by_app=by_app)
 
 
 def roll_throw(

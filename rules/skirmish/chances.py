@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from math import prod
+from math import log10, prod
 from typing import Literal
 
 import icepool  # type: ignore[import-untyped]
@@ -28,6 +28,9 @@ FLYER_BANDS = (12.0, 18.0)
 STRIKES_FLYER = 4
 # From this damage roll up, a vehicle is out of action and a flyer crashes.
 OUT_OF_ACTION = 5
+# Python will not write or read a whole number of over 4,300 digits, and a volley multiplies two such odds.
+_MOST_DIGITS = 2000
+_ROUNDED_TO = 10**12
 
 
 @dataclass(frozen=True)
@@ -127,16 +130,28 @@ def _armour_save(left: int, options: Options) -> Need:
     return at_least(min(6, left if options.armour_save == "literal" else 7 - left))
 
 
-def any_of(*chances: Fraction) -> Fraction:
-    """That at least one of these independent things happens."""
-    return 1 - prod((1 - each for each in chances), start=Fraction(1))
+def all_of(*repeated: tuple[Fraction, int]) -> Fraction:
+    """That independent things all happen, each so many times. Rounded if it is too long to write."""
+    if sum(times * log10(each.denominator) for each, times in repeated) <= _MOST_DIGITS:
+        return prod((each**times for each, times in repeated), start=Fraction(1))
+    if any(times and not each for each, times in repeated):
+        return Fraction(0)
+    rounded = round(_ROUNDED_TO * prod(float(each) ** times for each, times in repeated))
+    return Fraction(max(1, rounded), _ROUNDED_TO)
 
 
-def successes(handfuls: Iterable[tuple[int, Fraction]]) -> dict[int, Fraction]:
-    """The chance of each number of successes, from so many dice at each chance."""
+def any_of(*repeated: tuple[Fraction, int]) -> Fraction:
+    """That at least one of these independent things happens, each with so many tries."""
+    return 1 - all_of(*((1 - each, tries) for each, tries in repeated))
+
+
+def successes(handfuls: Iterable[tuple[int, Fraction]], most: int) -> dict[int, Fraction]:
+    """The chance of each number of successes, from so many dice at each chance. `most` counts more too."""
     total = icepool.Die([0])
     for dice, each in handfuls:
-        total += dice @ icepool.Die({1: each.numerator, 0: each.denominator - each.numerator})
+        die = icepool.Die({1: each.numerator, 0: each.denominator - each.numerator})
+        for _ in range(dice):
+            total = (total + die).clip(None, most)
     return _spread(total)
 
 

@@ -10,7 +10,7 @@ from board.ranges import inches
 from board.terrain import Terrain
 from rules.offers import Mark, chance
 from rules.ruling import Ruling
-from rules.skirmish.battle import able, activation_of, battle_of, change_activation, is_automatic, roll_throw
+from rules.skirmish.battle import able, activation_of, battle_of, change_activation, roll_d6s, roll_throw
 from rules.skirmish.chances import at_least, reaches
 from rules.skirmish.forces import Unit, forces_of
 from rules.skirmish.harm import area_attack, strike
@@ -27,13 +27,14 @@ _CARGO = re.compile(r"cargo|crate|container|barrel|fuel", re.IGNORECASE)
 
 
 def roll_event(ruling: Ruling, unit: Unit) -> None:
-    (rolled,) = ruling.roll(
+    (rolled,) = roll_d6s(
+        ruling,
         f"Roll for the random event that falls on {unit.name}.",
-        piece=unit.members[0],
+        1,
+        unit.members[0],
         why="1: it may not move. 2: a meteor. 3: murk cuts its range. 4: a vehicle may fall in a crevasse. "
         "5: cargo or a building explodes. 6: it may neither move nor shoot.",
         odds=[chance("Each event", Fraction(1, 6))],
-        by_app=is_automatic(ruling.game, unit.members[0]),
     )
     murk = inches(forces_of(ruling.game.scenario).options.murk_range)
     match rolled:
@@ -56,7 +57,7 @@ def _tell(ruling: Ruling, text: str, piece: str | None = None) -> None:
 
 
 def _hinder(ruling: Ruling, text: str, *hindrances: Hindrance) -> None:
-    _tell(ruling, text)
+    _tell(ruling, text, activation_of(ruling.game).unit)
     change_activation(ruling, hindrances=(*activation_of(ruling.game).hindrances, *hindrances))
 
 
@@ -88,12 +89,13 @@ def _crevasse(ruling: Ruling, unit: Unit) -> None:
     if name is None or name not in game.on_table():
         _tell(ruling, f"A crevasse opens, but {unit.side} has no ground vehicle that has moved.")
         return
-    rolled = ruling.roll(
+    rolled = roll_d6s(
+        ruling,
         f"A crevasse! Roll for {name}: on {BOGS_DOWN} it is stuck for the rest of the game.",
-        piece=name,
+        1,
+        name,
         why=f"It is the last of the {unit.side} ground vehicles to have moved.",
         odds=[chance("Stuck", BOGS_DOWN.chance)],
-        by_app=is_automatic(game, name),
     )
     stuck = BOGS_DOWN.passed(rolled)
     if stuck:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -13,7 +14,7 @@ from board.sight import SightLines
 from board.terrain import Kind
 from rules.caches import by_identity
 from rules.offers import Cover
-from rules.skirmish.battle import battle_of, present
+from rules.skirmish.battle import battle_of, present, survives
 from rules.skirmish.chances import COVER, Face, Need, to_spot
 from rules.skirmish.forces import Unit, forces_of
 from rules.state import Game
@@ -45,6 +46,15 @@ def screen_cover(board: Board, lines: SightLines) -> Ints:
     return np.asarray(np.where(hard, COVER["hard"], COVER["obscured"]) * ~(lines.clear | lines.blocked))
 
 
+class Look(NamedTuple):
+    """A roll to spot, and who makes it at whom."""
+
+    need: Need
+    why: str
+    observer: str
+    target: str
+
+
 class Field:
     """Arrays are in the order of `names`, observer first, with the players' overrulings applied."""
 
@@ -52,7 +62,7 @@ class Field:
         self.game, self.forces = game, forces_of(game.scenario)
         self.battle = battle_of(game)
         self.kits, self.options = self.forces.kits, self.forces.options
-        self._known: dict[str, frozenset[str]] = {}
+        self._known: dict[tuple[str, bool], frozenset[str]] = {}
 
     @cached_property
     def tape(self) -> Tape:
@@ -172,24 +182,31 @@ class Field:
             clutter=bool(self._in_clutter[self.index(target)]),
         )
 
-    def best_spot_need(self, observers: Sequence[str], unit: Unit) -> tuple[Need, str] | None:
+    def best_look(self, observers: Sequence[str], unit: Unit) -> Look | None:
         """A team's one roll for a hidden unit; None when none of them has a glimpse of it."""
-        needs = [
-            self.spot_need(observer, target)
+        looks = [
+            Look(*self.spot_need(observer, target), observer, target)
             for observer in observers
             for target in self.present(unit)
             if self._glimpses[self.index(observer), self.index(target)]
         ]
-        return max(needs, key=lambda each: each[0].chance, default=None)
+        return max(looks, key=lambda look: look.need.chance, default=None)
 
-    def known(self, side: str) -> frozenset[str]:
-        """The enemy pieces that a side has spotted and still watches, or that stand in the open."""
-        if side not in self._known:
-            self._known[side] = self._find_known(side)
-        return self._known[side]
+    def has_secrets(self) -> bool:
+        return any(state.secret and survives(self.game, name) for name, state in self.game.pieces.items())
 
-    def _find_known(self, side: str) -> frozenset[str]:
-        own = [self.index(name) for name in self.game.on_table(side)]
+    def known(self, side: str, *, openly: bool = False) -> frozenset[str]:
+        """The enemy pieces that a side has spotted and still watches, or that stand in the open.
+
+        `openly` leaves out what only its secret pieces see, which would give them away.
+        """
+        if (key := (side, openly)) not in self._known:
+            eyes = [n for n in self.game.on_table(side) if not (openly and self.game.pieces[n].secret)]
+            self._known[key] = self._find_known(side, eyes)
+        return self._known[key]
+
+    def _find_known(self, side: str, eyes: list[str]) -> frozenset[str]:
+        own = [self.index(name) for name in eyes]
         sees, cover = self._sight_and_cover
         watched = np.asarray(self._glimpses[own].any(0))
         exposed = (sees[own] & (cover[own] == 0)).any(0) & ~self._in_clutter & ~self._among_civilians
@@ -198,7 +215,7 @@ class Field:
         said = [
             (target, word.spotted)
             for (observer, target), word in self.tape.words.items()
-            if word.spotted is not None and self.game.figure(observer).side == side
+            if word.spotted is not None and observer in eyes
         ]
         known: set[str] = set()
         for unit in self.enemies(side):

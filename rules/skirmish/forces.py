@@ -20,6 +20,8 @@ _USUAL: dict[ProfileKind, tuple[Throw, Throw | None, int, Throw | None]] = {
     "bot": (Throw(1), None, 4, Throw(1, plus=-1)),
     "flyer": (Throw(plus=24), None, 2, None),
 }
+# In one unit's volley: far above any real game, and few enough to roll at once.
+MOST_DICE = 5000
 
 
 @dataclass(frozen=True)
@@ -141,11 +143,25 @@ def forces_of(scenario: Scenario) -> Forces:
             place = ("pieces", index, error.key)
             raise Complaint(f'piece "{figure.name}", {error.key}: {error}', place) from None
     units = _units(scenario, kits)
+    _check_dice(scenario, kits, units)
     bystanders = {side.casefold() for side in options.bystanders}
     sides = tuple(side for side in scenario.sides if side.casefold() not in bystanders)
     return Forces(
         options, tables, kits, units, {name: unit for unit in units for name in unit.members}, sides
     )
+
+
+def _check_dice(scenario: Scenario, kits: dict[str, Kit], units: tuple[Unit, ...]) -> None:
+    def most(name: str) -> int:
+        rates = [weapon.rof for weapon in kits[name].weapons] or [0]
+        each = max(rates) if kits[name].kind == "figure" else sum(rates)
+        return (each + 1) * scenario.roster[name].figures
+
+    for unit in units:
+        if (dice := sum(map(most, unit.members))) > MOST_DICE:
+            cause = f"its unit can fire {dice} dice at once, and the limit is {MOST_DICE}. Split the unit."
+            place = ("pieces", list(kits).index(unit.members[0]), "figures")
+            raise Complaint(f'piece "{unit.members[0]}": {cause}', place)
 
 
 def _units(scenario: Scenario, kits: dict[str, Kit]) -> tuple[Unit, ...]:

@@ -9,27 +9,33 @@ from board.ranges import inches, range_to_shape, within
 from board.terrain import RAISED
 from rules.offers import Cover, Mark, chance
 from rules.ruling import Ruling
-from rules.skirmish.battle import battle_of, change_battle, is_automatic
-from rules.skirmish.chances import COVER, Need
+from rules.skirmish.battle import battle_of, change_battle, roll_d6s
+from rules.skirmish.chances import COVER, Need, all_of
 from rules.skirmish.field import Field, field_of
 from rules.skirmish.forces import forces_of
 from rules.skirmish.machines import roll_damage
 from rules.skirmish.state import Impact
 from rules.skirmish.volley import Hit, hit_on
-from rules.skirmish.words import count_of, faces, listed
+from rules.skirmish.words import HANDFUL, count_of, faces, listed
 
 
 def take_hits(ruling: Ruling, hits: Sequence[Hit], marks: Sequence[Mark] = ()) -> None:
     """Saves that need the same number are rolled together."""
+    game, kits = ruling.game, forces_of(ruling.game.scenario).kits
     batches: dict[tuple[Need, str, int], list[Hit]] = {}
     for n, hit in enumerate(hits):
-        # A pool of dice is a roll of its own.
-        key = hit.save, ruling.game.figure(hit.piece).side, n if hit.save.dice > 1 else -1
+        # A pool of dice is a roll of its own, if the players are to roll it.
+        key = hit.save, game.figure(hit.piece).side, n if hit.save.dice > 1 and len(hits) <= HANDFUL else -1
         batches.setdefault(key, []).append(hit)
-    failed = Counter(name for batch in batches.values() for name in _roll_saves(ruling, batch, marks))
+    failed = Counter[str]()
+    # Hits with no save come first, since nobody need roll for a figure that has already fallen.
+    for batch in sorted(batches.values(), key=lambda batch: bool(batch[0].save.faces)):
+        fallen = {n for n, count in failed.items() if not kits[n].armour and count >= game.pieces[n].figures}
+        if left := [hit for hit in batch if hit.piece not in fallen]:
+            failed.update(_roll_saves(ruling, left, marks))
     crashes = []
     for name, count in failed.items():
-        if forces_of(ruling.game.scenario).kits[name].armour is None:
+        if kits[name].armour is None:
             lose_figures(ruling, name, count, "casualty", "is a casualty")
         elif crash := roll_damage(ruling, name, count):
             crashes.append(crash)
@@ -45,15 +51,16 @@ def _roll_saves(ruling: Ruling, batch: Sequence[Hit], marks: Sequence[Mark]) -> 
     if need.certain:
         ruling.log("save", f"{count_of(len(batch), 'hit')} on {names}: {reasons}.", first)
         return [] if need.faces else [hit.piece for hit in batch]
-    order = f" In order: {', '.join(hit.piece for hit in batch)}." if names != first else ""
-    rolled = ruling.roll(
+    order = f" In order: {', '.join(hit.piece for hit in batch[:HANDFUL])}." if names != first else ""
+    odds = [chance("Each saves", need.chance), chance("All save", all_of((need.chance, len(batch))))]
+    rolled = roll_d6s(
+        ruling,
         f"Roll {count_of(len(batch), 'save')} for {names}: {need}.",
-        (6,) * len(batch) * need.dice,
-        piece=first,
-        why=f"Each {reasons}.{order}",
-        odds=[chance("Each saves", need.chance), chance("All save", need.chance ** len(batch))][: len(batch)],
+        len(batch) * need.dice,
+        first,
+        why=f"{'Each' if batch[1:] else 'It'} {reasons}.{order}",
+        odds=odds if batch[1:] else [chance("It saves", need.chance)],
         marks=marks,
-        by_app=is_automatic(ruling.game, first),
     )
     throws = [rolled[n : n + need.dice] for n in range(0, len(rolled), need.dice)]
     failed = [hit.piece for hit, throw in zip(batch, throws, strict=True) if not need.passed(throw)]

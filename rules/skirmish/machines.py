@@ -8,8 +8,8 @@ from board.ranges import inches
 from rules.moves import in_place, whereabouts
 from rules.offers import chance
 from rules.ruling import Ruling
-from rules.skirmish.battle import EVADING, battle_of, change_battle, is_automatic
-from rules.skirmish.chances import OUT_OF_ACTION, at_least
+from rules.skirmish.battle import EVADING, battle_of, change_battle, roll_d6s
+from rules.skirmish.chances import OUT_OF_ACTION, any_of, at_least
 from rules.skirmish.forces import forces_of
 from rules.skirmish.placing import room_near
 from rules.skirmish.scenery import leave_wreck
@@ -36,15 +36,15 @@ def change_damage(ruling: Ruling, name: str, damage: Damage) -> None:
 def roll_damage(ruling: Ruling, name: str, failed: int) -> Impact | None:
     """One roll for each failed save. Gives the place of a crash, whose blast is still to be worked out."""
     flies = forces_of(ruling.game.scenario).kits[name].kind == "flyer"
-    lost = 1 - (1 - at_least(OUT_OF_ACTION).chance) ** failed
-    rolled = ruling.roll(
+    lost = any_of((at_least(OUT_OF_ACTION).chance, failed))
+    rolled = roll_d6s(
+        ruling,
         f"Roll {count_of(failed, 'die', 'dice')} for damage to {name}.",
-        (6,) * failed,
-        piece=name,
+        failed,
+        name,
         why=_FLYER_EFFECTS if flies else _EFFECTS,
         odds=[chance("It crashes" if flies else "Out of action", lost)]
-        + [chance("Destroyed", 1 - Fraction(5, 6) ** failed)] * (not flies),
-        by_app=is_automatic(ruling.game, name),
+        + [chance("Destroyed", any_of((Fraction(1, 6), failed)))] * (not flies),
     )
     worst = max(rolled)
     if flies and worst >= OUT_OF_ACTION:
@@ -83,12 +83,14 @@ def _suffer(ruling: Ruling, name: str, effect: int) -> str:
 
 
 def _wreck(ruling: Ruling, name: str, effect: int) -> None:
-    place, model = ruling.game.place(name), whereabouts(ruling.game, name)
+    was_secret = ruling.game.pieces[name].secret
+    place, model = ruling.game.place(name), None if was_secret else whereabouts(ruling.game, name)
+    ruling.change_piece(name, secret=False)
     leave_wreck(ruling, name)
     fate = "disabled, and its crew bail out" if effect == OUT_OF_ACTION else "destroyed, and its crew killed"
     ruling.remove(name, "wrecked", f"{name} rolls {effect}: {fate}. Leave the wreck there as hard cover.")
     ruling.drop_errand(name)
-    if model and not in_place(model, place):
+    if was_secret or (model and not in_place(model, place)):
         ruling.set_errand(Errand(piece=name, start=model, to=place, why=f"{name} was wrecked here."))
     if effect == OUT_OF_ACTION:
         disembark(ruling, passengers(ruling.game, name), "bailed out of")
@@ -117,6 +119,7 @@ def evade(ruling: Ruling, name: str) -> None:
     (x, y), table = game.place(name).point, game.scenario.table
     edge = min([(x, 0.0), (x, table.depth), (0.0, y), (table.width, y)], key=lambda at: math.dist(at, (x, y)))
     ruling.remove(name, EVADING, f"{name} evades off the table unharmed. It is back in turn {back}.")
+    ruling.change_status(name, drop=["overwatch"])
     ruling.change_piece(name, at=Stance(*edge, facing=bearing(edge, (table.width / 2, table.depth / 2))))
     change_battle(ruling, evading={**battle_of(ruling.game).evading, name: back})
 

@@ -47,16 +47,31 @@ def _touch(one: Standing, other: Standing) -> bool:
 
 
 def fight_all(ruling: Ruling, names: Sequence[str]) -> None:
-    """One pair at a time, in the order given."""
-    for name in names:
-        fought: set[str] = set()
-        while ruling.game.pieces[name].place:
-            left = [other for other in opponents(field_of(ruling.game), name) if other not in fought]
-            if not left:
-                break
-            fought.add(left[0])
-            if _fight(ruling, name, left[0]) == "flees":
-                break
+    """One pair at a time. A figure that has fled fights no more."""
+    fighters, fought = list(names), set[tuple[str, str]]()
+    while True:
+        at = field_of(ruling.game)
+        pairs = [(name, other) for name in fighters if name in at.names for other in opponents(at, name)]
+        if not (pairs := [pair for pair in pairs if pair not in fought]):
+            return
+        one, other = _first_pair(ruling, pairs)
+        fought.add((one, other))
+        if _fight(ruling, one, other) == "flees":
+            fighters.remove(one)
+
+
+def _first_pair(ruling: Ruling, pairs: list[tuple[str, str]]) -> tuple[str, str]:
+    """The mover chooses, where one fight could forestall another."""
+    linked = [pair for pair in pairs if not set(pair).isdisjoint(pairs[0])]
+    if is_automatic(ruling.game, pairs[0][0]):
+        return pairs[0]
+    options = [
+        Option(id=str(n), label=f"{one} against {other}", odds=melee_odds(ruling.game, one, other))
+        for n, (one, other) in enumerate(linked)
+    ]
+    return linked[
+        int(ruling.choose("Which pair fights first?", options, why="They fight one pair at a time."))
+    ]
 
 
 def _dice(game: Game, one: str, other: str) -> tuple[Throw, Throw]:

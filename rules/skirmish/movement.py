@@ -77,9 +77,13 @@ def _faults_of(at: Field, name: str) -> list[str]:
         through = sum(line.intersection(f.shape).length for f in crossed if f.kind in _CROSSABLE)
         allowance = through + math.hypot(*game.figure(name).base) + _JUST_BEYOND
     found = []
-    if not allowed(length, allowance):
-        over = f"{name} is {inches(length - allowance)} over the {inches(allowance)} allowed."
-        found.append(over if allowance else f"{name} may not move under this order.")
+    if now.order == "dismount" and now.transport in at.names:
+        if not allowed(at.tape.range(name, now.transport), at.options.boarding):
+            found.append(f"{name} should get out within {inches(at.options.boarding)} of {now.transport}.")
+    elif not allowed(length, allowance):
+        over = f"{name} is {inches(length - allowance)} over the {inches(allowance)} allowed"
+        over += _detour(game, way) if allowed(math.dist(way[0], way[-1]), allowance) else ""
+        found.append(f"{over}." if allowance else f"{name} may not move under this order.")
     for feature in crossed:
         lands = bool(shapely.intersects_xy(feature.shape, *way[-1]))
         if feature.kind == "impassable" and (lands or now.order != "bounce"):
@@ -91,6 +95,13 @@ def _faults_of(at: Field, name: str) -> list[str]:
         elif now.order not in ("bounce", "cross"):
             found.append(f"{name} crosses {feature.name}. An obstacle takes a whole move, or a bounce.")
     return found
+
+
+def _detour(game: Game, way: Way) -> str:
+    """Why a move that looks short is measured as a long one."""
+    straight = shapely.LineString([way[0], way[-1]])
+    names = [f.name for f in game.scenario.terrain if f.kind in ON_FOOT and f.shape.crosses(straight)]
+    return f", going round {listed(names)}" if names else ""
 
 
 def _strays(at: Field) -> list[str]:

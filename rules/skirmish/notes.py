@@ -8,6 +8,7 @@ from rules.offers import PieceNote, Ring
 from rules.skirmish.battle import EVADING, acting
 from rules.skirmish.field import Field
 from rules.skirmish.forces import Forces, Kit
+from rules.skirmish.transport import passengers
 
 
 @by_identity
@@ -33,9 +34,9 @@ def _rings(kit: Kit) -> tuple[Ring, ...]:
 def notes(at: Field, active: Collection[str]) -> dict[str, PieceNote]:
     found, now, team = dict(_plain_notes(at.forces)), at.battle.activation, acting(at.game)
     acted, spotted = set(at.battle.acted) - set(team), set().union(*at.battle.spotted.values())
-    # What was last recorded may be out of date.
-    if at.game.overrulings or at.battle.deploying:
-        spotted = set().union(*map(at.known, at.forces.sides))
+    # What was last recorded may be out of date, or may come from a secret piece's eyes.
+    if at.game.overrulings or at.battle.deploying or at.has_secrets():
+        spotted = set().union(*(at.known(side, openly=True) for side in at.forces.sides))
     for name, note in found.items():
         badges = [*_badges(at, name), *["acted"] * (name in acted)]
         fights = at.forces.unit_of[name].side in at.forces.sides
@@ -51,14 +52,13 @@ def notes(at: Field, active: Collection[str]) -> dict[str, PieceNote]:
 
 
 def _badges(at: Field, name: str) -> Iterator[str]:
-    battle, kit = at.battle, at.kits[name]
-    if name in battle.aboard:
-        yield f"aboard {battle.aboard[name]}"
-    if name in battle.evading and at.game.pieces[name].out == EVADING:
+    battle, kit, pieces = at.battle, at.kits[name], at.game.pieces
+    if vehicle := battle.aboard.get(name):
+        yield "aboard" if pieces[vehicle].secret and not pieces[name].secret else f"aboard {vehicle}"
+    if name in battle.evading and pieces[name].out == EVADING:
         yield f"back in turn {battle.evading[name]}"
-    if kit.carries and (
-        count := sum(at.game.pieces[n].figures for n, v in battle.aboard.items() if v == name)
-    ):
+    riding = [pieces[each] for each in passengers(at.game, name)] if kit.carries else []
+    if count := sum(each.figures for each in riding if pieces[name].secret or not each.secret):
         yield f"carrying {count}"
     if damage := battle.damage.get(name):
         if damage.immobile or damage.slowed:

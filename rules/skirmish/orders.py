@@ -1,6 +1,7 @@
 """What an activated unit may choose to do, and the start of doing it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import cast
 
 from board.ranges import inches
@@ -9,13 +10,13 @@ from rules.ruling import Ruling
 from rules.skirmish import melee, overwatch
 from rules.skirmish.activation import finish, firers, firing_under
 from rules.skirmish.battle import able, acting, activation_of, battle_of, change_activation, roll_throw
-from rules.skirmish.chances import reaches
+from rules.skirmish.chances import gains_by_standing, reaches
 from rules.skirmish.field import Field, field_of
 from rules.skirmish.forces import Unit, forces_of
 from rules.skirmish.machines import damage_of
 from rules.skirmish.movement import movers, obstacles_touched
 from rules.skirmish.shooting import targets
-from rules.skirmish.spotting import keep_watch, look_about
+from rules.skirmish.spotting import look_about
 from rules.skirmish.state import Order
 from rules.skirmish.throws import Throw
 from rules.skirmish.transport import disembark, transports
@@ -31,6 +32,7 @@ _VERBS: dict[Order, str] = {
     "cross": "crosses an obstacle",
     "pop-up": "pops up",
 }
+_MOST_TARGETS = 3
 
 
 def throw_for(game: Game, order: Order) -> Throw | None:
@@ -55,8 +57,10 @@ def _odds(throw: Throw) -> tuple[Chance, ...]:
     return tuple(chance(f"{inches(far)}+", reaches(throw, far)) for far in sorted(distances))
 
 
-def _has_target(at: Field, order: Order) -> bool:
-    return any(targets(at, firers(at.game, order), firing_under(at.game, order)))
+def _shots(at: Field, order: Order) -> tuple[Chance, ...]:
+    """What it could do from here to the nearest few targets."""
+    found = islice(targets(at, firers(at.game, order), firing_under(at.game, order)), _MOST_TARGETS)
+    return tuple(chance(f"Harms {unit.name}", volley.harm) for unit, volley in found)
 
 
 def _order(order: Order, label: str, why: str) -> Action:
@@ -72,11 +76,9 @@ def orders(at: Field, unit: Unit) -> list[Action]:
     moving, still = list(_moving_orders(at, team)), list(_still_orders(at, team))
     if movers(game):
         return moving + still
-    if _has_target(at, "stand"):
-        return [*_fights(at, team), *still, *moving]
-    # Standing stays on offer, as the players may overrule the sight.
-    idle = [stand.but(why=f"It has no target from here. {stand.why}") for stand in still[:1]]
-    return [*_fights(at, team), *moving, *still[1:], *idle]
+    # An order with no target stays on offer, as the players may overrule the sight.
+    shooting, waiting = [each for each in still if each.odds], [each for each in still if not each.odds]
+    return [*_fights(at, team), *shooting, *moving, *reversed(waiting)]
 
 
 def _fights(at: Field, team: list[str]) -> Iterator[Action]:
@@ -97,11 +99,11 @@ def _moving_orders(at: Field, team: list[str]) -> Iterator[Action]:
     why = "A slow move, with a shot before or after it." if shoots else "It cannot shoot if it moves."
     yield _order("advance", f"Move {slow}″{' and shoot' * shoots}", why).but(odds=_odds(slow))
     if fast:
-        shot = "Power armour shoots at half ROF." if firers(game, "fast") else "No shooting."
+        shot = "Power armour still shoots, with half its dice." if firers(game, "fast") else "No shooting."
         if kit.kind != "figure":
             yield _order("fast", f"Move fast {fast}″", shot).but(odds=_odds(fast))
         else:
-            why = f"Hops over obstacles and spots over them, but is +1 to be spotted. {shot}"
+            why = f"Hops over obstacles and spots over them, but is easier to spot (+1). {shot}"
             yield _order("bounce", f"Bounce {fast}″", why).but(odds=_odds(fast))
         if all(at.kits[name].powered for name in team):
             why = f"On thrusters: no hopping or seeing over obstacles, and no easier to spot. {shot}"
@@ -111,24 +113,30 @@ def _moving_orders(at: Field, team: list[str]) -> Iterator[Action]:
             "cross", f"Cross {touched[0].name}", "It takes the whole move. The unit may still shoot."
         )
     if kit.kind == "figure" and not all(at.has(name, "prone") for name in team):
-        yield _order("prone", "Go prone", "In place of a slow move. It counts as obscured until it moves.")
+        yield _order(
+            "prone", "Go prone", "It may still shoot. Until it moves it is obscured: +1 to its saves."
+        )
     if seats := transports(at, team):
         why = "Getting in is the team's move. It may shoot first (a house rule)."
         yield _order("board", "Board a vehicle", why).but(needs="target", targets=tuple(seats))
 
 
 def _still_orders(at: Field, team: list[str]) -> Iterator[Action]:
-    """Standing and shooting comes first."""
     if not firers(at.game, "stand"):
         return
-    why = "One more die for each model, except with grenades and weapons that never fire on the move."
-    yield _order("stand", "Stand and shoot", why)
+    gains = any(gains_by_standing(weapon) for name in team for weapon in at.kits[name].weapons)
+    yield _shooting(at, "stand", "Stand and shoot", f"No move{', and one more die for each model' * gains}.")
     if at.kits[team[0]].pop_up and _behind_cover(at, team[0]):
         why = "It shoots over the terrain at −1 to hit and drops back. Only overwatch can answer."
-        yield _order("pop-up", "Pop up and shoot", why)
+        yield _shooting(at, "pop-up", "Pop up and shoot", why)
     if at.options.overwatch == "anybody" or all(at.kits[name].powered for name in team):
         why = "Holds its fire for one volley at an enemy who moves in its sight."
         yield Action(id="overwatch", label="Set overwatch", why=why)
+
+
+def _shooting(at: Field, order: Order, label: str, why: str) -> Action:
+    odds = _shots(at, order)
+    return _order(order, label, why if odds else f"{why} It has no spotted target from here.").but(odds=odds)
 
 
 def _behind_cover(at: Field, name: str) -> bool:
@@ -148,20 +156,20 @@ def give(ruling: Ruling, unit: Unit, word: str, target: str | None = None) -> No
             ruling.change_status(name, add=["bouncing" if order == "bounce" else "prone"])
     if order == "dismount":
         aboard = battle_of(ruling.game).aboard
-        disembark(ruling, [name for name in able(ruling.game, unit) if name in aboard])
+        riding = [name for name in able(ruling.game, unit) if name in aboard]
+        change_activation(ruling, transport=aboard[riding[0]])
+        disembark(ruling, riding)
     if order in ("dismount", "pop-up"):
         overwatch.interrupt(ruling)
-    if not movers(ruling.game):
-        keep_watch(ruling)
-        look_about(ruling)
-    if order == "board" and not _has_target(field_of(ruling.game), order):
+    look_about(ruling)
+    if order == "board" and not _shots(field_of(ruling.game), order):
         finish(ruling)
 
 
 def _roll_move(ruling: Ruling, unit: Unit, order: Order) -> None:
     throw, leader = throw_for(ruling.game, order), acting(ruling.game)[0]
     assert throw
-    why = "One roll for the whole unit. It is the most that each may move."
+    why = "It is the most that it may move, in inches. A team rolls once for all its figures."
     allowance = roll_throw(
         ruling, f"Roll {throw} for how far {unit.name} may move.", throw, leader, why=why, odds=_odds(throw)
     )

@@ -15,7 +15,7 @@ from rules.skirmish.forces import Unit, forces_of
 from rules.skirmish.movement import way_of
 from rules.skirmish.placing import line_up
 from rules.skirmish.scenery import clear_wreck
-from rules.skirmish.spotting import keep_watch
+from rules.skirmish.spotting import keep_watch, look_about
 from rules.skirmish.state import Battle
 from rules.state import Game
 
@@ -88,25 +88,43 @@ class Skirmish(Ruleset):
     def placed(self, ruling: Ruling, name: str) -> None:
         if forces_of(ruling.game.scenario).kits[name].armour:
             clear_wreck(ruling, name)
-        self.amended(ruling)
+        # A unit that was moved before it was named, and is now put back, has yet to look about.
+        if name in acting(ruling.game):
+            look_about(ruling)
+        _go_on(ruling)
 
     def removed(self, ruling: Ruling, name: str) -> None:
-        self.amended(ruling)
+        _go_on(ruling)
 
     def amended(self, ruling: Ruling) -> None:
-        battle = battle_of(ruling.game)
-        if battle.chit not in (None, *forces_of(ruling.game.scenario).sides) or (
-            battle.activation and active_unit(ruling.game) is None
+        game, battle = ruling.game, battle_of(ruling.game)
+        for figure in game.scenario.pieces:
+            # Losses stand, but no stand is larger than the roster now says.
+            left = figure.figures if battle.deploying else game.pieces[figure.name].figures
+            ruling.change_piece(figure.name, figures=min(left, figure.figures))
+        change_battle(
+            ruling,
+            acted=tuple(name for name in battle.acted if name in game.pieces),
+            damage={name: each for name, each in battle.damage.items() if name in game.pieces},
+        )
+        unit = active_unit(game)
+        if battle.chit not in forces_of(game.scenario).sides or (
+            battle.activation and (unit is None or unit.side != battle.chit)
         ):
             change_battle(ruling, activation=None, chit=None)
-        transport.mend_passenger_lists(ruling)
-        turns.carry_on(ruling)
+        _go_on(ruling)
 
     def path(self, game: Game, name: str) -> Way:
         return way_of(game, name)
 
     def verdict(self, game: Game, observer: str, target: str) -> Verdict:
         return verdicts.verdict(field_of(game), observer, target)
+
+
+def _go_on(ruling: Ruling) -> None:
+    """After the players have changed the position by their own word."""
+    transport.mend_passenger_lists(ruling)
+    turns.carry_on(ruling)
 
 
 def _deploy(ruling: Ruling, act: Act) -> None:

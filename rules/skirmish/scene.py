@@ -73,7 +73,8 @@ def _deployment(at: Field) -> Scene:
 
 def _cup_notices(at: Field) -> tuple[Notice, ...]:
     chits = [f"{count} {side}" if side else "the event chit" for side, count in cup(at.game).items()]
-    left = Notice(text=f"Still in the cup: {listed(chits)}." if chits else "The cup is empty.", tone="plain")
+    text = f"Still in the cup: {listed(chits)}." if chits else "The cup is empty."
+    left = Notice(text=text, tone="plain", secret=at.has_secrets())
     due = Notice(text="A random event falls on the next unit to act.")
     return (due, left) if at.battle.events_due else (left,)
 
@@ -115,11 +116,11 @@ def _chit(at: Field, side: str) -> Scene:
     if len(likely) == 1:
         first = Action(id=f"activate:{choices[0].id}", label=f"Activate {likely[0].name}")
         headline = (
-            f"{capital(side)} chit: activate {likely[0].name}{', or choose another' * (len(ready) > 1)}."
+            f"{capital(side)} to play: activate {likely[0].name}{', or choose another' * (len(ready) > 1)}."
         )
     else:
         first = Action(id="activate", label="Activate a unit", needs="target", targets=choices)
-        headline = f"{capital(side)} chit: choose a unit that has not acted this turn."
+        headline = f"{capital(side)} to play: choose a unit that has not acted this turn."
     by_piece = [
         Action(id="activate", label=f"Activate {at.forces.unit_of[name].name}", piece=name)
         for name in (pieces if len(ready) > 1 else ())
@@ -164,7 +165,7 @@ def _activation(at: Field, unit: Unit, now: Activation) -> Scene:
 
 
 def _end(label: str) -> Action:
-    return Action(id="end", label=label, why="Ends its activation.")
+    return Action(id="end", label=label, why="The next chit is drawn.")
 
 
 def _hindrances(at: Field, unit: Unit, now: Activation) -> Iterator[Notice]:
@@ -180,8 +181,8 @@ def _ahead(at: Field, unit: Unit) -> Iterator[Notice]:
     """What confirming the move will bring."""
     if still := [name for name in at.present(unit) if not at.game.pieces[name].move]:
         yield Notice(text=f"Not moved yet: {listed(still)}.", tone="plain", piece=still[0])
-    for watcher, _ in overwatch.watching(at.game):
-        text = f"{watcher.name} is on overwatch and can see this move."
+    for watcher in overwatch.watching(at.game):
+        text = f"{watcher.name} is on overwatch and may fire during this move."
         yield Notice(text=text, tone="danger", piece=at.present(watcher)[0])
     for name in movers(at.game):
         for other in melee.opponents(at, name):
@@ -204,9 +205,11 @@ def _under_orders(at: Field, unit: Unit, now: Activation, order: Order) -> tuple
     shots, smoke = list(_shoot_actions(at, order)), list(_smoke_action(at))
     if may_move(at.game):
         far = "to just beyond the obstacle" if order == "cross" else f"up to {inches(now.allowance)}"
-        headline = f"Move {unit.name} {far}{', or shoot first' * bool(shots)}."
-        return headline, [*shots, _end("Stay put"), *smoke]
-    end = _end(f"Board {now.transport}" if now.transport else "Hold fire" if shots else "End the activation")
+        headline = f"Move {unit.name} {far} on the table{', or shoot first' * bool(shots)}."
+        return headline, [*shots, _end(f"End without moving{' or shooting' * bool(shots)}"), *smoke]
+    end = _end(
+        f"Board {now.transport}" if order == "board" else "Hold fire" if shots else "End the activation"
+    )
     headline = (
         f"Choose a target for {unit.name}." if shots else f"{unit.name} {_why_no_target(at, unit, order)}."
     )
@@ -230,7 +233,7 @@ def _shoot_actions(at: Field, order: Order) -> Iterator[Action]:
     volleys = list(targets(at, team, firing))
     if not volleys:
         return
-    why = "The team picks one target. Each figure uses its best weapon, and a vehicle all of its own."
+    why = "Pick one target. Each figure fires its best weapon, and a vehicle all of its own."
     options = tuple(_target(at, team, unit, volley) for unit, volley in volleys)
     yield Action(id="shoot", label="Shoot", needs="target", targets=options, why=why)
     choices = [usable_weapons(at.game, name, order) for name in team if at.kits[name].kind == "figure"]
@@ -256,7 +259,7 @@ def _target(at: Field, team: list[str], unit: Unit, volley: Volley) -> Option:
     friends = endangered(at, volley)
     risk = [f"the blast would hit {listed(friends)}"] if friends else []
     why = "; ".join([inches(gap_to(at, team, unit)), volley.in_words(), *risk])
-    return Option(id=volley.figures[0], label=unit.name, why=why, odds=volley_odds(at, volley))
+    return Option(id=volley.nearest, label=unit.name, why=why, odds=volley_odds(at, volley))
 
 
 def _smoke_action(at: Field) -> Iterator[Action]:

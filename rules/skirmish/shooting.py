@@ -1,12 +1,13 @@
 """Firing a volley."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from board.ranges import inches
 from rules.offers import Mark, chance
 from rules.ruling import Ruling
-from rules.skirmish.battle import is_automatic
+from rules.skirmish.battle import is_automatic, roll_d6s
 from rules.skirmish.chances import STRIKES_FLYER, at_least
 from rules.skirmish.field import Field, field_of
 from rules.skirmish.forces import Unit
@@ -44,8 +45,8 @@ def shoot(ruling: Ruling, firers: Sequence[str], target: Unit, firing: Firing) -
     marks = _marks(at, volley)
     landed, evades = _roll_evasion(ruling, target, _roll_to_hit(ruling, at, volley, target, marks))
     take_hits(ruling, _dealt(volley, landed), marks)
-    if evades and ruling.game.pieces[volley.figures[0]].place:
-        evade(ruling, volley.figures[0])
+    if evades and ruling.game.pieces[volley.nearest].place:
+        evade(ruling, volley.nearest)
     return True
 
 
@@ -105,15 +106,15 @@ def _roll_to_hit(ruling: Ruling, at: Field, volley: Volley, target: Unit, marks:
         first, these = shots[0], Volley(shots, volley.figures)
         firer = at.forces.unit_of[first.firer].name
         arms = listed(dict.fromkeys(shot.weapon.label for shot in shots))
-        rolled = ruling.roll(
+        rolled = roll_d6s(
+            ruling,
             f"{firer} fires {arms} at {target.name}. Roll {count_of(len(batch), 'die', 'dice')}: "
             f"{first.hit} hits.",
-            (6,) * len(batch),
-            piece=first.firer,
+            len(batch),
+            first.firer,
             why=f"{capital(these.in_words())}.",
             odds=[chance("Each hits", first.hit.chance), *volley_odds(at, these)],
             marks=marks,
-            by_app=is_automatic(at.game, first.firer),
         )
         scored = [n for n, die in zip(batch, rolled, strict=True) if die in first.hit.faces]
         result = count_of(len(scored), "hit") if scored else "no hits"
@@ -129,13 +130,13 @@ def _roll_evasion(ruling: Ruling, target: Unit, hits: list[Shot]) -> tuple[list[
     missiles, strikes = [shot for shot in hits if shot.evadable], at_least(STRIKES_FLYER)
     if not missiles:
         return hits, False
-    rolled = ruling.roll(
+    rolled = roll_d6s(
+        ruling,
         f"Roll {count_of(len(missiles), 'die', 'dice')} for {target.name} against the missiles.",
-        (6,) * len(missiles),
-        piece=target.members[0],
+        len(missiles),
+        target.members[0],
         why=f"On {strikes} a missile strikes. On less, the flyer evades off the table and misses a turn.",
         odds=[chance("Each strikes", strikes.chance)],
-        by_app=is_automatic(ruling.game, target.members[0]),
     )
     struck = [shot for shot, die in zip(missiles, rolled, strict=True) if die in strikes.faces]
     ruling.log("evasion", f"Missiles strike {target.name} on {strikes}: {faces(rolled)}.", target.members[0])
@@ -144,11 +145,12 @@ def _roll_evasion(ruling: Ruling, target: Unit, hits: list[Shot]) -> tuple[list[
 
 def _dealt(volley: Volley, landed: Sequence[Shot]) -> list[Hit]:
     hits: list[Hit] = []
-    last = -1
+    taken = Counter[str]()
     for shot in landed:
         if shot.touched:
             hits += shot.touched
         else:
-            last = volley.next_struck(shot, last)
-            hits.append(shot.reached[volley.figures[last]])
+            struck = volley.next_struck(shot, taken)
+            taken[struck] += 1
+            hits.append(shot.reached[struck])
     return hits

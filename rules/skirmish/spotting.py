@@ -11,9 +11,9 @@ from rules.skirmish.battle import (
     change_activation,
     change_battle,
     is_automatic,
+    unit_of,
 )
-from rules.skirmish.chances import Need
-from rules.skirmish.field import field_of
+from rules.skirmish.field import Look, field_of
 from rules.skirmish.forces import Unit
 from rules.skirmish.words import capital, count_of, listed
 
@@ -25,11 +25,13 @@ def keep_watch(ruling: Ruling, *, quietly: bool = False) -> None:
     for side, names in spotted.items():
         before = set(at.battle.spotted.get(side, ()))
         _reveal(ruling, names)
-        changed = [n for n in at.names if (n in before) != (n in at.known(side)) and not quietly]
+        changed = [n for n in at.names if (n in before) != (n in names) and not quietly]
+        # Such a line could come from a secret piece's eyes.
+        secret = any(at.game.pieces[name].secret for name in at.game.on_table(side))
         for found, verb in ((True, "can now see"), (False, "has lost sight of")):
             units = dict.fromkeys(at.forces.unit_of[n].name for n in changed if (n in names) == found)
             if units:
-                ruling.log("spot", f"{capital(side)} {verb} {listed(units)}.")
+                ruling.log("spot", f"{capital(side)} {verb} {listed(units)}.", secret=secret)
     if spotted != at.battle.spotted:
         change_battle(ruling, spotted=spotted)
 
@@ -46,8 +48,15 @@ def _reveal(ruling: Ruling, names: Sequence[str]) -> None:
 
 
 def look_about(ruling: Ruling) -> None:
-    """The acting unit's free roll for each hidden unit that it has not yet looked for."""
-    at, observers = field_of(ruling.game), acting(ruling.game)
+    """The acting unit's free roll for each hidden unit that it has not yet looked for.
+
+    It waits while a move is provisional.
+    """
+    observers = acting(ruling.game)
+    if any(ruling.game.pieces[name].move for name in observers):
+        return
+    keep_watch(ruling)
+    at = field_of(ruling.game)
     if not observers:
         return
     side, tried = at.game.figure(observers[0]).side, activation_of(at.game).looked_for
@@ -63,49 +72,47 @@ def look_about(ruling: Ruling) -> None:
 def try_to_spot(ruling: Ruling, observers: Sequence[str], hidden: Sequence[Unit]) -> list[Unit]:
     """Gives the units that it had a chance of spotting."""
     at = field_of(ruling.game)
-    found = {unit: at.best_spot_need(observers, unit) for unit in hidden}
-    needs = {unit: each for unit, each in found.items() if each and each[0].faces}
+    found = {unit: at.best_look(observers, unit) for unit in hidden}
+    looks = {unit: look for unit, look in found.items() if look and look.need.faces}
+    secret = {unit for unit in looks if at.game.pieces[looks[unit].target].secret}
     rolled: dict[Unit, int] = {}
-    for secret in (False, True):
-        batch = {
-            unit: each
-            for unit, each in needs.items()
-            if not each[0].certain and secret == any(at.game.pieces[n].secret for n in at.present(unit))
-        }
+    for secretly in (False, True):
+        batch = {u: look for u, look in looks.items() if not look.need.certain and secretly == (u in secret)}
         # Picking up dice would tell the players that something is there.
-        rolled |= zip(batch, _roll(ruling, observers[0], batch, secretly=secret), strict=True)
+        rolled |= zip(batch, _roll(ruling, observers[0], batch, secretly=secretly), strict=True)
     watcher = at.forces.unit_of[observers[0]]
-    for unit, (need, why) in needs.items():
-        members = at.present(unit)
-        die = f"rolled {rolled[unit]}, needing {need}" if unit in rolled else "no roll is needed"
-        if need.passed((rolled.get(unit, 6),)):
+    for unit, (need, why, observer, target) in looks.items():
+        members, passed = at.present(unit), need.passed((rolled.get(unit, 6),))
+        if passed:
             mark_spotted(ruling, watcher.side, members)
-            verb = "identifies" if any(map(at.among_civilians, members)) else "spots"
-            ruling.log("spot", f"{watcher.name} {verb} {unit.name}: {die} ({why}).", members[0], tone="good")
-        else:
-            ruling.log("spot", f"{watcher.name} fails to spot {unit.name}: {die} ({why}).", members[0])
-    return list(needs)
+        verb = "identifies" if any(map(at.among_civilians, members)) else "spots"
+        die = f"rolled {rolled[unit]}, needing {need}" if unit in rolled else "no roll is needed"
+        ruling.log(
+            "spot",
+            f"{watcher.name} {verb if passed else 'fails to spot'} {unit.name}: {die} ({why}).",
+            target,
+            tone="good" if passed else "plain",
+            secret=at.game.pieces[observer].secret,
+        )
+    return list(looks)
 
 
-def _roll(
-    ruling: Ruling, observer: str, batch: dict[Unit, tuple[Need, str]], secretly: bool
-) -> Sequence[int]:
+def _roll(ruling: Ruling, observer: str, batch: dict[Unit, Look], *, secretly: bool) -> Sequence[int]:
     if not batch:
         return ()
-    at = field_of(ruling.game)
-    lines = [f"{unit.name} on {need} ({why})" for unit, (need, why) in batch.items()]
+    game = ruling.game
+    lines = [f"{unit.name} on {look.need} ({look.why})" for unit, look in batch.items()]
     return ruling.roll(
-        f"Roll {count_of(len(batch), 'die', 'dice')} for {at.forces.unit_of[observer].name} to spot "
+        f"Roll {count_of(len(batch), 'die', 'dice')} for {unit_of(game, observer).name} to spot "
         f"{listed(unit.name for unit in batch)}.",
         (6,) * len(batch),
         piece=observer,
-        why=f"A hidden unit cannot be shot at. {'In order: ' * (len(batch) > 1)}{'; '.join(lines)}.",
-        odds=[chance(f"Spots {unit.name}", need.chance) for unit, (need, _) in batch.items()],
+        why="A hidden unit cannot be shot at until it is spotted. The roll is free. "
+        f"{'In order: ' * (len(batch) > 1)}{'; '.join(lines)}.",
+        odds=[chance(f"Spots {unit.name}", look.need.chance) for unit, look in batch.items()],
         marks=[
-            Mark(
-                kind="line", points=(at.game.place(observer).point, at.game.place(at.present(unit)[0]).point)
-            )
-            for unit in batch
+            Mark(kind="line", points=(game.place(look.observer).point, game.place(look.target).point))
+            for look in batch.values()
         ],
-        by_app=secretly or is_automatic(at.game, observer),
+        by_app=secretly or is_automatic(game, observer),
     )

@@ -21,7 +21,7 @@ class Activation(Record):
     fired: tuple[str, ...] = ()  # the pieces that have had their shot
     looked_for: tuple[str, ...] = ()  # the hidden pieces that it has rolled to spot
     hindrances: tuple[Hindrance, ...] = ()  # from random events
-    transport: str | None = None  # the vehicle that it boards as the activation ends
+    transport: str | None = None  # the vehicle that it has left, or boards as the activation ends
 
 
 class Damage(Record):

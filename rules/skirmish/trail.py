@@ -30,9 +30,14 @@ class Trail:
 
     def __init__(self, game: Game, ways: Mapping[str, Way]) -> None:
         self.game, self.movers = game, list(ways)
-        self.last = min(_MOST_STEPS, math.ceil(max(map(length_of, ways.values())) / _STEP))
+        self._longest = max(map(length_of, ways.values()))
+        self.last = min(_MOST_STEPS, math.ceil(self._longest / _STEP))
         shares = np.linspace(0, 1, self.last + 1)
         self.points = np.stack([_along(way, shares) for way in ways.values()], 1)  # (moments, movers, 2)
+
+    def walked(self, moment: int) -> float:
+        """By the figure that goes furthest."""
+        return self._longest * moment / max(1, self.last)
 
     def game_at(self, moment: int) -> Game:
         if moment == self.last:

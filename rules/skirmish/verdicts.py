@@ -43,5 +43,5 @@ def _first_weapon(at: Field, observer: str, target: str) -> tuple[Volley | None,
     shot = aim(at, observer, 0, [target], Firing())
     if not isinstance(shot, Shot):
         return None, f"the {weapons[0].label} {shot}"
-    volley = Volley((shot,), (target,) * at.game.pieces[target].figures)
+    volley = Volley((shot,), {target: at.game.pieces[target].figures})
     return volley, volley.in_words()

@@ -1,7 +1,7 @@
 """A volley before any die is rolled: who fires what at whom, and its exact odds."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -20,6 +20,7 @@ from rules.skirmish.chances import (
     Need,
     Pace,
     against_flyer,
+    all_of,
     any_of,
     at_least,
     dice_for,
@@ -39,6 +40,8 @@ _COVER_WORDS: dict[Cover, str] = {
     "trench": "in a trench",
 }
 _UNDAMAGED = Damage()
+# Where saves differ within a team, the odds follow each way that the hits can fall, up to these limits.
+_MOST_DEALT, _MOST_WAYS = 100, 500
 
 
 class Doubt(NamedTuple):
@@ -98,14 +101,15 @@ class Shot:
 @dataclass(frozen=True)
 class Volley:
     shots: tuple[Shot, ...]
-    figures: tuple[str, ...]  # the target's, nearest first; a stand is there once for each of its figures
+    figures: Mapping[str, int]  # the target's pieces, nearest first, and how many figures each has
 
-    def next_struck(self, shot: Shot, last: int) -> int:
-        """Hits are dealt round the figures like cards, passing over those that the shot cannot reach."""
-        count = len(self.figures)
-        return next(
-            n % count for n in range(last + 1, last + 1 + count) if self.figures[n % count] in shot.reached
-        )
+    @property
+    def nearest(self) -> str:
+        return next(iter(self.figures))
+
+    def next_struck(self, shot: Shot, taken: Mapping[str, int]) -> str:
+        """Of the figures that the shot can reach, the one with the fewest hits so far, then the nearest."""
+        return min(shot.reached, key=lambda name: taken[name] // self.figures[name])
 
     @cached_property
     def harm(self) -> Fraction:
@@ -119,31 +123,38 @@ class Volley:
 
     def _harm(self, counts: Fraction) -> Fraction:
         """`counts` is the share of failed saves that matter."""
-        unharmed = Fraction(1)
-        for shot in (each for each in self.shots if each.touched):
-            fails = [(1 - hit.save.chance) * counts for hit in shot.touched if hit.piece in self.figures]
-            unharmed *= (1 - shot.lands * any_of(*fails)) ** shot.dice
         aimed = [shot for shot in self.shots if not shot.touched]
-        saves = [{hit.save for hit in shot.reached.values()} for shot in aimed]
-        if any(len(each) > 1 for each in saves):
-            return 1 - unharmed * self._dealt_unharmed(aimed)
-        for shot, (save,) in zip(aimed, saves, strict=True):
-            unharmed *= (1 - shot.lands * (1 - save.chance) * counts) ** shot.dice
-        return 1 - unharmed
+        mixed = any(len({hit.save for hit in shot.reached.values()}) > 1 for shot in aimed)
+        dealt = aimed if mixed and sum(shot.dice for shot in aimed) <= _MOST_DEALT else []
+        rest = [shot for shot in self.shots if shot.touched or not dealt]
+        unharmed = all_of(*((1 - shot.lands * self._fails(shot, counts), shot.dice) for shot in rest))
+        return 1 - unharmed * self._dealt_unharmed(dealt)
+
+    def _fails(self, shot: Shot, counts: Fraction) -> Fraction:
+        """That one of its hits harms the target."""
+        if shot.touched:
+            saves = Counter(hit.save for hit in shot.touched if hit.piece in self.figures)
+            return any_of(*(((1 - save.chance) * counts, figures) for save, figures in saves.items()))
+        saves = Counter[Need]()
+        for name, hit in shot.reached.items():
+            saves[hit.save] += self.figures[name]
+        return counts * sum((1 - save.chance) * figures for save, figures in saves.items()) / saves.total()
 
     def _dealt_unharmed(self, shots: Sequence[Shot]) -> Fraction:
-        """Where saves differ within a team, it matters who is struck next."""
-        ways, out_of = {-1: 1}, 1  # by who was struck last; whole numbers are far quicker than fractions
-        for shot in shots:
-            hits = len(shot.hit.faces)
-            for _ in range(shot.dice):
-                after: defaultdict[int, int] = defaultdict(int)
-                for last, count in ways.items():
-                    struck = self.next_struck(shot, last)
-                    after[last] += count * (6 - hits) * 6
-                    after[struck] += count * hits * len(shot.reached[self.figures[struck]].save.faces)
-                ways, out_of = after, out_of * 36
-        return Fraction(sum(ways.values()), out_of)
+        # By the hits that each piece has taken. Whole numbers are far quicker than fractions.
+        ways, out_of = Counter({(0,) * len(self.figures): 1}), 1
+        for shot in (each for each in shots for _ in range(each.dice)):
+            hits, after = len(shot.hit.faces), Counter[tuple[int, ...]]()
+            for before, count in ways.items():
+                taken = dict(zip(self.figures, before, strict=True))
+                struck = self.next_struck(shot, taken)
+                taken[struck] += 1
+                after[before] += count * (6 - hits) * 6
+                after[tuple(taken.values())] += count * hits * len(shot.reached[struck].save.faces)
+            ways, out_of = Counter(dict((+after).most_common(_MOST_WAYS))), out_of * 36
+            # Any ways beyond the limit are counted with the likeliest.
+            ways[next(iter(ways))] += after.total() - ways.total()
+        return Fraction(ways.total(), out_of)
 
     @property
     def doubts(self) -> list[Doubt]:
@@ -159,7 +170,7 @@ class Volley:
 
 
 def volley_odds(at: Field, volley: Volley) -> tuple[Chance, ...]:
-    kit = at.kits[volley.figures[0]]
+    kit = at.kits[volley.nearest]
     if kit.armour is None:
         return (chance("A casualty", volley.harm),)
     worst = "It crashes" if kit.kind == "flyer" else "Out of action"
@@ -181,15 +192,13 @@ def hit_on(at: Field, name: str, ap: int, cover: Cover | None, face: Face = "sid
 def plan(at: Field, firers: Sequence[str], targets: Sequence[str], firing: Firing) -> Volley:
     """Each figure fires its best weapon, and a machine all of its own. What can do no harm is not fired."""
     nearest_first = sorted(targets, key=lambda target: min(at.tape.range(firer, target) for firer in firers))
-    figures = tuple(name for name in nearest_first for _ in range(at.game.pieces[name].figures))
-    shots = [shot for firer in firers for shot in _shots_of(at, firer, nearest_first, figures, firing)]
+    figures = {name: at.game.pieces[name].figures for name in nearest_first}
+    shots = [shot for firer in firers for shot in _shots_of(at, firer, figures, firing)]
     # Those with the fewest figures to choose from go first, which keeps the spread even.
     return Volley(tuple(sorted(shots, key=lambda shot: len(shot.reached))), figures)
 
 
-def _shots_of(
-    at: Field, firer: str, targets: Sequence[str], figures: tuple[str, ...], firing: Firing
-) -> list[Shot]:
+def _shots_of(at: Field, firer: str, figures: Mapping[str, int], firing: Firing) -> list[Shot]:
     def worth(shot: Shot) -> tuple[bool, Fraction]:
         return shot.weapon.label == firing.prefer, Volley((shot,), figures).harm
 
@@ -197,7 +206,7 @@ def _shots_of(
         extra = at.game.pieces[firer].figures * (firing.standing and gains_by_standing(shot.weapon))
         return replace(shot, dice=shot.dice + extra) if extra else shot
 
-    aimed = (aim(at, firer, slot, targets, firing) for slot in range(len(at.kits[firer].weapons)))
+    aimed = (aim(at, firer, slot, figures, firing) for slot in range(len(at.kits[firer].weapons)))
     shots = [shot for shot in aimed if isinstance(shot, Shot)]
     if len(shots) <= 1:
         return [with_bonus(shot) for shot in shots]
@@ -207,7 +216,7 @@ def _shots_of(
     return max(choices, key=lambda each: Volley(tuple(each), figures).harm)
 
 
-def aim(at: Field, firer: str, slot: int, targets: Sequence[str], firing: Firing) -> Shot | str:
+def aim(at: Field, firer: str, slot: int, targets: Iterable[str], firing: Firing) -> Shot | str:
     """A shot with the weapon at that place in the firer's list, or the reason why there is none."""
     kit, damage = at.kits[firer], at.battle.damage.get(firer, _UNDAMAGED)
     weapon = kit.weapons[slot]
@@ -229,9 +238,8 @@ def aim(at: Field, firer: str, slot: int, targets: Sequence[str], firing: Firing
     number = ranges.band(firer, near[0]) if evadable else weapon.hit or kit.hit
     hit = to_hit(number + firing.penalty + damage.weapon_hits.count(slot))
     blasted = ranges.touched(near[0], weapon.blast) if weapon.blast else []
-    touched = tuple(
-        _hit_by(at, firer, weapon, name) for name in blasted for _ in range(at.game.pieces[name].figures)
-    )
+    struck = (_hit_by(at, firer, weapon, name) for name in blasted)
+    touched = tuple(hit for hit in struck for _ in range(at.game.pieces[hit.piece].figures))
     return Shot(firer, weapon, dice, hit, reached, touched, evadable, tuple(ranges.doubts))
 
 

@@ -47,6 +47,8 @@ _FIRINGS: dict[Manner, Firing] = {
     "pop-up": Firing(pace="still", penalty=1),
 }
 _MOST_ROWS = 8
+# Beyond this many, the exact chance of each result is too long to write.
+_MOST_DICE = 1000
 
 
 class Odds(Record):
@@ -138,6 +140,8 @@ class WhatIf:
             raise BadInput(f'"{firer}" is unarmed. Add a weapon, as in "{firer}, pistol".')
         firing = _FIRINGS[manner]
         volley = plan(at, firers, ["target"], replace(firing, prefer=kit.weapons[0].label if named else None))
+        if (dice := sum(shot.dice for shot in volley.shots)) > _MOST_DICE:
+            raise BadInput(f"That volley has {dice} dice, and the limit is {_MOST_DICE}. Ask about fewer.")
         idle = [(w.label, aim(at, firers[0], n, ["target"], firing)) for n, w in enumerate(kit.weapons)]
         reasons = [f"the {label} {reason}" for label, reason in idle if isinstance(reason, str)]
         why = "; ".join([*reasons, *[volley.in_words()] * bool(volley.shots)])
@@ -157,7 +161,7 @@ class WhatIf:
         need, made_up = to_spot(kit.spot, bouncing=bouncing, fired=fired, clutter=clutter)
         odds = [chance("Spots", need.chance)]
         if teams > 1:
-            odds.append(chance(f"At least one of {teams} teams spots", any_of(*[need.chance] * teams)))
+            odds.append(chance(f"At least one of {teams} teams spots", any_of((need.chance, teams))))
         return Odds(why=f"{capital(kit.label)} to spot: {need} ({made_up}).", odds=tuple(odds))
 
     def fight(self, one: str, other: str, captures: Captures) -> Odds:
@@ -194,9 +198,9 @@ def _volley_odds(target: Kit, volley: Volley, why: str) -> Odds:
         worst = _worst([(shot.dice, _results(shot, target)) for shot in volley.shots])
         rows = [chance(label, odds) for label, odds in worst.items()]
         return Odds(why=why, odds=(chance("Any damage", volley.harm), *rows), mean=mean)
-    counts = successes([(shot.dice, _fails(shot)) for shot in volley.shots])
+    counts = successes([(shot.dice, _fails(shot)) for shot in volley.shots], _MOST_ROWS)
     rows = [chance(count_of(n, "failed save"), odds) for n, odds in counts.items() if n < _MOST_ROWS]
-    if rest := sum(odds for n, odds in counts.items() if n >= _MOST_ROWS):
+    if rest := counts.get(_MOST_ROWS):
         rows.append(chance(f"{_MOST_ROWS} or more", rest))
     return Odds(why=why, odds=(chance("At least one casualty", volley.harm), *rows), mean=mean)
 

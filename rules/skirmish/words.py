@@ -1,6 +1,9 @@
 """Small helpers for sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+# The most dice that anybody would tap in, or read.
+HANDFUL = 60
 
 
 def count_of(count: int, one: str, many: str = "") -> str:
@@ -16,5 +19,5 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def faces(rolled: Iterable[int]) -> str:
-    return ", ".join(map(str, rolled))
+def faces(rolled: Sequence[int]) -> str:
+    return ", ".join(map(str, rolled)) if len(rolled) <= HANDFUL else f"the app rolls {len(rolled)} dice"

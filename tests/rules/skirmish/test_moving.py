@@ -119,7 +119,7 @@ def dash_past_the_gap(watcher=None, dice=(6, 6), order="low", **keys):
 
 def test_overwatch_interrupts_a_move_between_two_hidden_ends():
     battle = dash_past_the_gap()
-    assert "b is on overwatch and can see this move" in battle.notices
+    assert "b is on overwatch and may fire during this move" in battle.notices
     battle.act("confirm")
     assert fractions(battle.prompt.options[0].odds)["A casualty"] * 6 == 1
     battle.choose("best")
