@@ -35,10 +35,10 @@ def test_a_sentry_is_guided_to_his_ghost_in_the_words_of_where_i_sit(play, camer
     screen.take("start")
     screen.take("end-turn")
     guide = screen.panel.get_by_role("region", name="Guided move")
-    expect(screen.headline).to_have_text("Move Rover 6″ to its ghost.")
+    expect(screen.headline).to_have_text("Move Rover to its ghost.")
     expect(guide).to_contain_text("towards point 2")
     expect(screen.page.locator(".mark.errand")).to_have_count(2)
-    hears(screen, "Move Rover 6 inches")
+    hears(screen, "Move Rover to its ghost. 6 inches right.")
 
     camera.see("Rover", 13.5, 30, 0)
     expect(guide.locator(".hint")).to_have_text("1½″ further left")
@@ -112,7 +112,7 @@ def test_resuming_shows_which_pieces_are_back_in_place(play, camera, dashboard):
     expect(screen.panel.get_by_role("listitem")).to_have_text(re.compile(r"Birch\s*2″ towards you"))
     screen.check_layout()
     screen.press("Continue")
-    expect(screen.headline).to_have_text("Move Birch 2″ to its ghost.")
+    expect(screen.headline).to_have_text("Move Birch to its ghost.")
 
 
 def jpeg_of(table):

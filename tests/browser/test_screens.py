@@ -80,7 +80,7 @@ def test_a_device_pairs_by_the_code_on_the_umpires_screen(play, open_page, dashb
     expect(page.get_by_role("alert")).to_contain_text("That is not the code")
     page.get_by_label("The code").fill(code)
     page.get_by_role("button", name="Join").tap()
-    expect(page.locator(".phase")).to_contain_text("Players’ view")
+    expect(page.get_by_text("Players’ view")).to_be_visible()
 
 
 def test_the_page_asks_for_nothing_from_elsewhere_and_can_go_on_the_home_screen(play, dashboard):

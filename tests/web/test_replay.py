@@ -6,7 +6,12 @@ def ash_in(step):
 
 
 def test_each_step_shows_the_board_as_it_was_without_what_was_undone(dashboard, umpire):
-    for tap in (Drag(piece="Ash", to=(10, 12)), Act(action="confirm-all"), Drag(piece="Ash", to=(10, 30)), Undo()):
+    for tap in (
+        Drag(piece="Ash", to=(10, 12)),
+        Act(action="confirm-all"),
+        Drag(piece="Ash", to=(10, 30)),
+        Undo(),
+    ):
         dashboard.umpire.live.tap(tap)
     assert umpire.get("/api/replay").json["steps"] == 3
     steps = [umpire.get(f"/api/replay/{index}").json for index in range(3)]
@@ -21,7 +26,11 @@ def test_a_step_past_the_end_is_not_found(umpire):
 
 
 def test_players_cannot_scrub_back_to_before_a_piece_was_made_secret(dashboard, umpire, player):
-    for tap in (Drag(piece="Ash", to=(10, 12)), Act(action="confirm-all"), Act(action="table:secret", piece="Ash")):
+    for tap in (
+        Drag(piece="Ash", to=(10, 12)),
+        Act(action="confirm-all"),
+        Act(action="table:secret", piece="Ash"),
+    ):
         dashboard.umpire.live.tap(tap)
     for index in range(4):
         assert "Ash" in umpire.get(f"/api/replay/{index}").text

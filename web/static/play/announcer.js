@@ -21,9 +21,9 @@ function useSpokenErrands() {
   const { game, settings, units } = usePlay();
   const errand = game.pause ? null : game.errands[0];
   const hint = errand && hintFor(errand, pieceNamed(game, errand.piece), settings.seat, units);
+  const way = hint?.text && `${hint.text}.`;
   const words =
-    errand &&
-    (hint.missed && hint.text ? hint.text : `${instruction(errand, units)} ${units.say(errand.why)}`);
+    errand && (hint.missed && way ? way : [instruction(errand), way, units.say(errand.why)].join(" "));
   useEffect(() => {
     if (words && settings.speech) speak(words);
   }, [words, settings.speech]);

@@ -26,7 +26,7 @@ function headline({ game, focus, units, live }) {
   if (!live) return "Connection lost. Trying again…";
   if (focus.mode) return modeLine(focus.mode, units);
   const errand = !game.prompt && !game.pause && !game.outcome && game.errands[0];
-  return errand ? instruction(errand, units) : game.headline;
+  return errand ? instruction(errand) : game.headline;
 }
 
 function Health() {
@@ -58,12 +58,8 @@ export const Headline = ({ above, text, tone, children }) => html`
 
 export function Header() {
   const play = usePlay();
-  const { game, live, units, umpire } = play;
-  const above = [
-    game.turn > 0 && game.ruleset !== "measure" && `Turn ${game.turn}`,
-    game.phase,
-    !umpire && "Players’ view",
-  ];
+  const { game, live, units } = play;
+  const above = [game.turn > 0 && game.ruleset !== "measure" && `Turn ${game.turn}`, game.phase];
   return html`
     <${Headline} above=${above} text=${units.say(headline(play))} tone=${live ? game.tone : "danger"}>
       <${Health} />

@@ -1,5 +1,5 @@
 // Words for a guided move, as the player sees the table from where he sits.
-import { distance, lengthOf, spot, turnBetween } from "./geometry.js";
+import { distance, spot, turnBetween } from "./geometry.js";
 import { NEAR, NEAR_DEGREES } from "./places.js";
 
 /** For each seat, the table's directions to the player's right and away from him. */
@@ -40,11 +40,9 @@ export function hintFor(errand, piece, seat, units) {
   return { text: correction(from, errand.to, seat, units, missed), missed };
 }
 
-export function instruction({ piece, start, to, path }, units) {
+export function instruction({ piece, start, to }) {
   if (!to) return `Take ${piece} off the table.`;
   if (!start) return `Put ${piece} on the table, on its ghost.`;
-  const length = path.length > 1 ? lengthOf(path) : distance(spot(start), spot(to));
-  return length < NEAR / 2
-    ? `Turn ${piece} to match its ghost.`
-    : `Move ${piece} ${units.roughly(length)} to its ghost.`;
+  const onTheSpot = distance(spot(start), spot(to)) < NEAR / 2;
+  return onTheSpot ? `Turn ${piece} to match its ghost.` : `Move ${piece} to its ghost.`;
 }

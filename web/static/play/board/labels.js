@@ -6,6 +6,8 @@ import { dieRadius, tokenRadius } from "./tokens.js";
 // Past this many pieces the letters on the tokens must do, until the board is zoomed.
 const FEW_PIECES = 20;
 const NAMES_FROM_PX_PER_INCH = { few: 12, many: 30 };
+// A label would hide a smaller ring than this, and so goes beside it.
+const SMALL_RING_PX = 40;
 const ruler = document.createElement("canvas").getContext("2d");
 const widths = new Map();
 
@@ -32,6 +34,7 @@ function placesFor(mark, { toScreen, scale, centre }) {
   const [at] = points;
   if (mark.kind === "ring") {
     const reach = (mark.radius + (mark.around ? Math.min(...mark.around) / 2 : 0)) * scale;
+    if (reach < SMALL_RING_PX) return beside(at, reach + 1);
     const first = bearing(at, centre);
     // Off to one side, since lines to the enemy mostly run towards the middle.
     return [-50, 50, -75, 75, -25, 25, 0, -110, 110, -145, 145, 180].map((turn) =>

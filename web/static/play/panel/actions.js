@@ -98,7 +98,7 @@ export function stepsOf(game) {
 /** The primary actions, always in the same place under the thumb. */
 export function NextSteps() {
   const play = usePlay();
-  const { game, focus, units } = play;
+  const { game, focus, units, umpire } = play;
   const button = (action, n) => html`
     <button
       key="${action.id} ${action.piece}"
@@ -111,7 +111,10 @@ export function NextSteps() {
     </button>
   `;
   const [steps] = stepsOf(game);
-  return html`<footer class="next-steps">
-    ${focus.mode ? html`<${ModeSteps} mode=${focus.mode} />` : steps.map(button)}
-  </footer>`;
+  return html`
+    <footer class="next-steps">
+      ${focus.mode ? html`<${ModeSteps} mode=${focus.mode} />` : steps.map(button)}
+      ${!umpire && !focus.mode && html`<p class="caption">Players’ view</p>`}
+    </footer>
+  `;
 }

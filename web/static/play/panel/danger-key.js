@@ -12,8 +12,8 @@ export function DangerKey() {
       ${
         danger.piece && !danger.problem
           ? html`<p class="small">
-              <b>${danger.piece.name}</b> would be <span class="spotted">spotted</span>
-              <span class="sneak">safe only sneaking</span>
+              If <b>${danger.piece.name}</b> moved there:<br />
+              <span class="spotted">spotted</span><span class="sneak">safe only by sneaking</span>
             </p>`
           : html`<p class="note">
               ${danger.problem?.message ?? "Tap a piece to see where it would be spotted."}
