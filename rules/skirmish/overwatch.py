@@ -47,14 +47,14 @@ class _Watch:
         self._in_sight[-1] = any(at.sees(w, m, over) for w in self.firers for m in self.trail.movers)
 
     def likely(self) -> Iterator[_Opening]:
-        """The first in sight, the first in range, the most exposed, the nearest, and the end."""
+        """The first in sight, in the open and in range; the most exposed, the nearest, and the end."""
         seen, cover, gap = self._exposure
         kits = forces_of(self.game.scenario).kits
         reach = max((arm.range or np.inf for name in self.firers for arm in kits[name].weapons), default=0)
         in_range = seen & (gap <= reach + self.game.figure(self.firers[0]).radius)
         openness = (in_range * (4 - cover)).max(2).sum(0)
         nearness = np.where(seen, gap, np.inf).min((0, 2))
-        firsts = np.argmax(self._in_sight), np.argmax(in_range.any((0, 2)))
+        firsts = np.argmax([self._in_sight, (seen & (cover == 0)).any((0, 2)), in_range.any((0, 2))], 1)
         best = np.argmin(nearness), np.lexsort((nearness, -openness))[0]
         return self._openings(map(int, (*firsts, *best, self.trail.last)))
 
@@ -134,7 +134,8 @@ def _choose(ruling: Ruling, watch: _Watch, openings: list[_Opening]) -> _Opening
     hold = Option(id="hold", label="Hold fire", why="It stays on overwatch.")
     elsewhere = Option(id="elsewhere", label="Fire at another spot", why="Any that it can see.")
     text = f"{watch.unit.name} is on overwatch and sees {watch.mover.name}. Does it fire?"
-    answer = _ask(ruling, watch, text, spots, *[elsewhere] * (len(openings) > len(spots)), hold)
+    more = any(each.moment not in (first.moment, best.moment) for each in watch.every(first.moment))
+    answer = _ask(ruling, watch, text, spots, *[elsewhere] * more, hold)
     if answer == "elsewhere":
         spots = {
             str(each.moment): (f"{inches(watch.trail.walked(each.moment))} into the move", each)

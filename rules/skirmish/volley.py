@@ -1,4 +1,4 @@
-"""A volley before any die is rolled: who fires what at whom, and its exact odds."""
+"""A volley before any die is rolled: who fires what at whom, and its odds."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -137,3 +137,18 @@ def test_a_pop_up_fires_over_cover_at_minus_one_and_only_overwatch_answers():
     battle.act("end")
     battle.order("b", "stand")
     assert battle.targets == {}
+
+
+def test_a_team_may_get_out_anywhere_near_its_vehicle_and_stays_out():
+    battle = riders(1)
+    battle.order("r0", "board", target="imp")
+    battle.act("end")
+    battle.rest("imp", "b")
+    battle.order("r0", "dismount")
+    battle.drag("r0", 16, 10)
+    assert "r0 should get out within 2″ of imp" in battle.notices
+    battle.drag("r0", 10, 14)
+    assert battle.offered["confirm"].label == "Confirm the move"
+    battle.act("confirm")
+    battle.act("end")
+    assert battle.game.place("r0").point == (10, 14)

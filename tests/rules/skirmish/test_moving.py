@@ -1,8 +1,8 @@
-"""Moves, overwatch and hand to hand."""
+"""Moves and hand to hand."""
 
 import pytest
 
-from tests.rules.skirmish.battles import HULL, Battle, black, box, fractions, red
+from tests.rules.skirmish.battles import HULL, Battle, black, box, red
 
 WALL = box("wall", "wall", 12, 0, 12.3, 48)
 
@@ -68,7 +68,7 @@ def test_a_walk_is_measured_round_a_short_wall():
     battle = alone(box("wall", "wall", 12, 6, 12.3, 14))
     battle.order("r", "advance", 6)
     battle.drag("r", 13, 10)
-    assert "over the 6″ allowed" in battle.notices
+    assert "over the 6″ allowed, going round wall." in battle.notices
 
 
 @pytest.mark.parametrize(("profile", "legal"), [("ferret", False), ("gunship", True)])
@@ -99,84 +99,21 @@ def test_a_bot_has_no_fast_move_and_no_shot_on_a_slow_one():
     assert battle.targets == {}
 
 
-GAP = [box("west", "building", 0, 14, 18, 16), box("east", "building", 20, 14, 48, 16)]
-
-
-def dash_past_the_gap(watcher=None, dice=(6, 6), order="low", **keys):
-    """The mover is out of the watcher's sight at both ends."""
-    battle = Battle(
-        red("r", 14, 10, suit="power-armour", **keys),
-        red("spare", 2, 2),
-        black("b", 19, 22, **watcher or {}),
-        terrain=GAP,
-    )
-    battle.activate("b")
-    battle.act("overwatch")
-    battle.order("r", order, *dice)
-    battle.see("r", 24, 10)
-    return battle
-
-
-def test_overwatch_interrupts_a_move_between_two_hidden_ends():
-    battle = dash_past_the_gap()
-    assert "b is on overwatch and may fire during this move" in battle.notices
-    battle.act("confirm")
-    assert fractions(battle.prompt.options[0].odds)["A casualty"] * 6 == 1
-    battle.choose("best")
-    assert battle.prompt.dice == (6,)
-    battle.roll(4)
-    battle.roll(1)
-    assert battle.out("r") == "casualty" and 17 < battle.game.pieces["r"].at.x < 21
-    assert battle.game.errand_for("r").start.x == 24
-    assert "overwatch" not in battle.game.pieces["b"].status
-
-
-def test_a_survivor_of_overwatch_finishes_the_move():
-    battle = dash_past_the_gap()
-    battle.act("confirm")
-    battle.choose("best")
-    battle.roll(1)
-    assert battle.game.pieces["r"].at.x == 24 and not battle.game.errands
-
-
-def test_held_fire_lasts_until_the_next_activation():
-    battle = dash_past_the_gap()
-    battle.act("confirm")
-    battle.choose("hold")
-    battle.act("end")
-    battle.rest("spare")
-    assert "overwatch" in battle.game.pieces["b"].status
-    battle.activate("b")
-    assert "overwatch" not in battle.game.pieces["b"].status
-
-
-def test_a_vehicle_immobilised_by_overwatch_goes_back_to_where_it_was_hit():
-    battle = dash_past_the_gap({"weapons": "rocket-launcher"}, (), "fast", profile="ferret")
-    battle.act("confirm")
-    battle.choose("best")
-    for dice in (4, 1, 2):
-        battle.roll(dice)
-    assert 16 < battle.game.place("r").x < 22
-    assert battle.game.errand_for("r").to == battle.game.place("r")
-
-
-@pytest.mark.parametrize(("rolled", "fires"), [(3, False), (4, True)])
-def test_overwatch_must_first_spot_a_mover_in_cover(rolled, fires):
-    battle = Battle(red("r", 10, 10), black("b", 30, 10), terrain=[box("woods", "woods", 5, 5, 15, 15)])
-    battle.activate("b")
-    battle.roll(1)
-    battle.act("overwatch")
-    battle.order("r", "advance", 3)
-    battle.move("r", 12, 10)
-    battle.roll(rolled)
-    assert bool(battle.prompt and "overwatch" in battle.prompt.text) == fires
-
-
-@pytest.mark.parametrize(("suit", "may"), [("combat", False), ("power-armour", True)])
-def test_an_option_keeps_overwatch_for_power_armour(suit, may):
-    battle = Battle(red("r", 10, 10, suit=suit), black("b", 30, 10), overwatch="Power Armor")
+def test_a_take_back_gives_no_second_look():
+    battle = Battle(red("r", 10, 10), black("b", 20, 10), terrain=[box("woods", "woods", 18, 5, 24, 15)])
+    battle.act("chit:red")
+    battle.drag("r", 12, 10)
     battle.activate("r")
-    assert ("overwatch" in battle.offered) == may
+    assert battle.prompt is None
+    battle.act("table:take-back", "r")
+    assert "to spot b" in battle.prompt.text
+    battle.roll(1)
+    battle.act("order:advance")
+    battle.roll(3)
+    battle.drag("r", 12, 10)
+    battle.act("table:take-back", "r")
+    battle.move("r", 12, 11)
+    assert battle.prompt is None and battle.told.count("fails to spot") == 1
 
 
 def charge(declares="nobody", *terrain, **options):
@@ -226,3 +163,16 @@ def test_vehicles_do_not_fight():
     battle.order("r", "advance", 3)
     battle.move("r", 12.4, 10)
     assert battle.prompt is None
+
+
+def test_the_mover_chooses_which_fight_comes_first_and_one_who_flees_fights_no_more():
+    battle = Battle(red("r", 10, 10), black("b1", 14, 10.6), black("b2", 14, 9.4))
+    battle.order("r", "advance", 3)
+    battle.move("r", 13, 10)
+    assert [option.label for option in battle.prompt.options] == ["r against b1", "r against b2"]
+    battle.choose("1")
+    battle.choose("nobody")
+    assert "b2" in battle.prompt.text and "b1" not in battle.prompt.text
+    battle.roll(4, 5)
+    battle.roll(1, 1)
+    assert battle.prompt is None and battle.game.place("r").x < 12

@@ -6,10 +6,13 @@ from itertools import product
 
 import pytest
 
+from board.complaints import BadInput
 from rules.commands import Act, Answer
 from rules.judge import judge
+from rules.scenario_file import scenario_from
+from rules.skirmish.chances import all_of
 from rules.skirmish.what_if import Position, WhatIf
-from tests.rules.skirmish.battles import HULL, Battle, black, box, fractions, red
+from tests.rules.skirmish.battles import HULL, Battle, black, box, fractions, red, scenario
 
 D6 = range(1, 7)
 SUITS = {"light-vac": 7, "work": 6, "combat": 4, "power-armour": 3}
@@ -122,3 +125,18 @@ def test_a_fight_ends_as_often_as_shown():
         fates = {"casualty": "dies", "captured": "is captured"}
         ends[next((f"{n} {fates[s.out]}" for n, s in end.pieces.items() if s.out), "A tie")] += odds
     assert ends == shown
+
+
+def test_odds_too_long_to_write_are_rounded_but_never_to_a_certainty():
+    assert all_of((Fraction(5, 6), 100)) == Fraction(5, 6) ** 100
+    assert abs(all_of((Fraction(9999, 10000), 900)) - Fraction(9999, 10000) ** 900) <= Fraction(1, 10**12)
+    assert all_of((Fraction(1, 6), 5000)) == Fraction(1, 10**12)
+    assert all_of((Fraction(1, 6), 5000), (Fraction(0), 1)) == 0
+
+
+def test_a_what_if_counts_many_failed_saves_together_and_refuses_too_many_dice():
+    _, *counts = fractions(WhatIf().shoot("hsw", "combat", 2, "slow", Position()).odds).items()
+    assert counts[-1][0] == "8 or more" and sum(odds for _, odds in counts) == 1
+    hoses = WhatIf(scenario_from(scenario(tables={"weapons": {"hose": {"rof": 20}}})))
+    with pytest.raises(BadInput, match="1020 dice, and the limit is 1000"):
+        hoses.shoot("hose", "combat", 51, "slow", Position())

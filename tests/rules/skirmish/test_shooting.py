@@ -2,6 +2,8 @@
 
 import pytest
 
+from board.complaints import Complaint
+from tests.rules.playing import survives_saving
 from tests.rules.skirmish.battles import Battle, black, box, piece, red
 
 WOODS = box("woods", "woods", 18, 5, 24, 15)
@@ -189,3 +191,58 @@ def test_the_players_overrule_sight_spotting_cover_and_range():
 def test_a_verdict_gives_standing_odds_for_a_weapon_that_cannot_fire_on_the_move():
     verdict = Battle(red("r", 10, 10, weapons="rocket-launcher"), black("b", 20, 10)).verdict("r", "b")
     assert [(each.label, each.fraction) for each in verdict.odds] == [("A casualty, standing still", "1/2")]
+
+
+def test_a_figure_that_only_some_can_reach_does_not_leave_another_with_two_hits():
+    firers = red("r1", 10, 10, team="a"), red("r2", 10, 12, team="a", weapons="pistol")
+    battle = Battle(*firers, black("near", 22, 12, team="t"), black("far", 26, 12, team="t"))
+    battle.order("r1", "advance", 1)
+    battle.shoot("t", (6, 6))
+    assert "In order: near, far." in battle.prompt.why
+
+
+def test_no_save_is_rolled_for_a_figure_that_has_already_fallen():
+    firers = red("r1", 10, 10, team="a"), red("r2", 10, 12, team="a", weapons="ugl")
+    battle = Battle(*firers, black("b", 20, 10, suit="work"), black("spare", 40, 40))
+    battle.order("r1", "advance", 1)
+    battle.shoot("b", (6,), (6,))
+    assert battle.prompt is None and battle.out("b") == "casualty"
+
+
+def test_an_order_to_shoot_shows_its_odds_and_comes_last_when_it_has_no_target():
+    facing, screened = (Battle(red("r", 10, 10), black("b", 20, 10), terrain=each) for each in ([], [BLOCK]))
+    for battle in (facing, screened):
+        battle.activate("r")
+    assert [(each.label, each.fraction) for each in facing.offered["order:stand"].odds] == [
+        ("Harms b", "7/16")
+    ]
+    assert facing.offered["order:stand"].primary and not screened.offered["order:stand"].primary
+    assert "no spotted target" in screened.offered["order:stand"].why
+
+
+def horde(rof, *stands, **target):
+    """A team of stands of those sizes, about to fire."""
+    team = [red(f"r{n}", 10, 10 + n, team="a", figures=size, weapons="hose") for n, size in enumerate(stands)]
+    battle = Battle(*team, black("b", 20, 10, **target), tables={"weapons": {"hose": {"rof": rof, "ap": 1}}})
+    battle.order("r0", "advance", 1)
+    return battle
+
+
+def test_the_players_roll_up_to_sixty_dice_and_the_app_any_more():
+    sixty, more = horde(20, 3), horde(20, 4, suit="light-vac")
+    sixty.shoot("b")
+    more.shoot("b")
+    assert len(sixty.prompt.dice) == 60
+    assert "the app rolls 80 dice" in more.told and more.out("b") == "casualty"
+
+
+def test_the_largest_volley_has_rounded_odds_and_is_played_and_saved():
+    battle = horde(19, *[10] * 25, profile="vehicle")
+    assert [each.fraction for each in battle.targets["b"].odds] == ["999999999999/1000000000000"] * 2
+    battle.shoot("b")
+    assert battle.out("b") == "wrecked" and survives_saving(battle.game)
+
+
+def test_a_unit_with_too_many_dice_is_refused_with_the_cure():
+    with pytest.raises(Complaint, match=r"5020 dice at once, and the limit is 5000\. Split the unit"):
+        horde(19, *[10] * 25, 1)

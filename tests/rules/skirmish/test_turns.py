@@ -193,3 +193,32 @@ def test_passengers_of_a_vehicle_struck_off_the_roster_wait_to_be_deployed():
     battle.act("start-aboard", "r", target="imp")
     battle.tell(Amend(scenario=battle.game.scenario.but(pieces=battle.game.scenario.pieces[1:])))
     assert "1 piece to go" in battle.scene.headline
+
+
+def amend(battle, name, **changes):
+    scenario = battle.game.scenario
+    pieces = tuple(each.but(**changes) if each.name == name else each for each in scenario.pieces)
+    battle.tell(Amend(scenario=scenario.but(pieces=pieces)))
+
+
+@pytest.mark.parametrize(("start", "listed", "left"), [(False, 5, 5), (True, 5, 3), (True, 2, 2)])
+def test_a_stand_follows_the_roster_but_grows_only_at_deployment(start, listed, left):
+    battle = Battle(red("r", 10, 10, figures=3), black("b", 30, 10), start=start)
+    amend(battle, "r", figures=listed)
+    assert battle.game.pieces["r"].figures == left
+
+
+def test_an_acting_unit_that_changes_sides_loses_the_activation():
+    battle = Battle(red("r", 10, 10), red("spare", 10, 20), black("b", 30, 10))
+    battle.activate("r")
+    amend(battle, "r", side="black")
+    assert battle.game.battle.activation is None and "chit:red" in battle.offered
+
+
+def test_a_piece_struck_off_the_roster_comes_back_fresh():
+    battle = Battle(red("r", 10, 10), red("spare", 10, 20), black("b", 30, 10))
+    whole = battle.game.scenario
+    battle.rest("r")
+    battle.tell(Amend(scenario=whole.but(pieces=whole.pieces[1:])))
+    battle.tell(Amend(scenario=whole))
+    assert "acted" not in battle.badges("r")

@@ -269,7 +269,7 @@ def test_e49_casualties_under_the_meteor_and_by_the_cargo():
         red("r", 5, 5), black("b", 5, 40), terrain=[box("shed", "building", 7, 4, 9, 6)], events=True
     )
     battle.event("r", 5)
-    assert 1 - fractions(battle.prompt.odds)["Each saves"] == Fraction(2, 3)
+    assert 1 - fractions(battle.prompt.odds)["It saves"] == Fraction(2, 3)
 
 
 def test_e50_covering_ten_inches_in_one_fast_move():
