@@ -1,7 +1,7 @@
 """What is wrong with how the camera sees the table, and what to do about it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from board.fields import MM_PER_INCH
 from board.ground import Floats
-from board.pieces import Piece, turn_between
+from board.pieces import Piece, Stance, turn_between
 from board.table import Table
 from calibration.advice import LEAST_CELL_PX, QR_CELLS, advise, tag_mm_for
 from calibration.anchor_names import ANCHOR_NAMES
@@ -33,7 +33,9 @@ _STEEP_DEGREES = 45
 # Of 255: paper darker than this is noisy, and a patch brighter than that is burnt out.
 _DARK, _BURNT = 70, 248
 # In a picture, toner is about a quarter as bright as paper. Much more is a reflection.
-_WASHED_OUT = 0.6
+_WASHED_OUT = 0.5
+# A reflection brightens paper by more than this, against the cards or, with none, as cameras expose it.
+_GLEAM, _USUAL_PAPER = 1.1, 200
 _HILL_INCHES, _WORTH_MENDING_INCHES = 2, 0.06
 # How well one tag's centre is found, in pixels, 95 times in 100.
 _TAG_PX = 0.5
@@ -62,18 +64,21 @@ class _Edge(NamedTuple):
     blur_px: float  # one standard deviation
 
 
-def check_rig(image: Pixels, table: Table, pieces: Sequence[Piece], pose: Pose) -> RigCheck:
-    """The image is already flipped if the pose is mirrored."""
+def check_rig(
+    image: Pixels, table: Table, pieces: Sequence[Piece], pose: Pose, found: Mapping[str, Stance]
+) -> RigCheck:
+    """The image is already flipped if the pose is mirrored. `found` has the pieces that were read in it."""
     camera = pose.camera
     corners = np.array([(x, y, 0) for x in (0, table.width) for y in (0, table.depth)], float)
     px_per_inch = float(np.sqrt(np.abs(np.linalg.det(camera.slopes(corners)[1][..., :2]))).min())
     edges = [_edge(image, card, cells_across(table.dictionary)) for card in pose.cards if card.used]
+    standing = [(piece, found[piece.name]) for piece in pieces if piece.name in found]
     findings = [
         *_framing(camera, table, corners, pose.mirrored),
         *_cards(pose),
         *_heights(camera, corners, pose.error),
         *_detail(table, pieces, px_per_inch, edges),
-        *_lighting(image, camera, table, edges),
+        *_lighting(image, camera, table, edges, standing),
     ]
     findings.sort(key=lambda finding: finding.weight != "fault")
     return RigCheck(tuple(findings), math.hypot(pose.error, _TAG_PX / px_per_inch), px_per_inch)
@@ -149,14 +154,31 @@ def _detail(
         yield Finding("blur", "fault", what, "Focus on the table, wipe the lens and steady the camera.")
 
 
-def _lighting(image: Pixels, camera: Camera, table: Table, edges: list[_Edge]) -> Iterator[Finding]:
-    if edges and np.median([edge.white for edge in edges]) < _DARK:
+def _lighting(
+    image: Pixels, camera: Camera, table: Table, edges: list[_Edge], standing: list[tuple[Piece, Stance]]
+) -> Iterator[Finding]:
+    paper = float(np.median([edge.white for edge in edges])) if edges else _USUAL_PAPER
+    if paper < _DARK:
         yield Finding("dark", "fault", "The picture is dark.", "Turn on more light, from the side.")
     cure = "Move the lamp to one side or bounce it off the ceiling, and use matt paper."
     if shining := [edge.code for edge in edges if edge.black > _WASHED_OUT * edge.white]:
         yield Finding("glare", "fault", f"Glare washes out the card at the {ANCHOR_NAMES[shining[0]]}.", cure)
+    elif pale := [each for each in standing if _is_washed_out(image, camera, *each, paper)]:
+        tags = f"{len(pale)} tags" if pale[1:] else f"the tag of {pale[0][0].name},"
+        where = _part_of(table, *np.median([stance.point for _, stance in pale], axis=0))
+        yield Finding("glare", "fault", f"Glare washes out {tags} {where}.", cure)
     elif spot := _burnt_spot(image, camera, table):
         yield Finding("glare", "fault", f"Glare burns out the picture {spot}.", cure)
+
+
+def _is_washed_out(image: Pixels, camera: Camera, piece: Piece, stance: Stance, paper: float) -> bool:
+    """Blur pales a small tag's black too, but it dims the white, which a reflection brightens."""
+    across = np.linspace(-0.62, 0.62, 48) * piece.tag_size
+    ahead = np.exp(1j * math.radians(stance.facing))
+    spots = complex(*stance.point) + (across - piece.tag_behind + 1j * across[:, None]) * ahead
+    points = np.stack([spots.real, spots.imag, np.full(spots.shape, stance.z + piece.tag_lift)], -1)
+    black, white = np.percentile(grey(sample(image, camera.pixel_from_table(points))), [2, 98])
+    return bool(black > _WASHED_OUT * white and white > min(_GLEAM * paper, _BURNT))
 
 
 def _burnt_spot(image: Pixels, camera: Camera, table: Table) -> str | None:
@@ -168,8 +190,12 @@ def _burnt_spot(image: Pixels, camera: Camera, table: Table) -> str | None:
     depth = cv2.distanceTransform(np.pad(burnt, 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
     if depth.max() * step <= 1:
         return None
-    across = ("left", "", "right")[int(3 * x.flat[depth.argmax()] / table.width)]
-    along = ("near", "", "far")[int(3 * y.flat[depth.argmax()] / table.depth)]
+    return _part_of(table, x.flat[depth.argmax()], y.flat[depth.argmax()])
+
+
+def _part_of(table: Table, x: float, y: float) -> str:
+    across = ("left", "", "right")[int(np.clip(3 * x / table.width, 0, 2))]
+    along = ("near", "", "far")[int(np.clip(3 * y / table.depth, 0, 2))]
     if across and along:
         return f"at the {along} {across}"
     return f"on the {across or along} side" if across or along else "in the middle"

@@ -123,8 +123,9 @@ class Survey:
             }
         self._found, self._planned = _Found(about, pose), (frame, pose)
         image = _unmirrored(frame, pose)
-        check = check_rig(image, table, scenario.pieces, pose)
         found = scan(image, scenario.board, scenario.pieces, camera=pose.camera)
+        stances = {each.name: each.stance for each in found.pieces}
+        check = check_rig(image, table, scenario.pieces, pose, stances)
         return seen | {
             "cards": [
                 {"code": card.code, "corners_px": _as_taken(card.corners_px, pose)} for card in pose.cards

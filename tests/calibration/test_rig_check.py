@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
-from board.pieces import Piece
+from board.pieces import Piece, Stance
 from calibration.pose import find_camera
 from calibration.rig_check import check_rig
-from tests.tableumpire.guide.tables import camera_over, real_table
+from tests.tableumpire.guide.tables import PLACES, TAGS, camera_over, real_table
 
 table = cache(real_table)
 camera = cache(lambda: camera_over(table()))
@@ -22,8 +22,9 @@ def image():
 
 def checked(image, tag_mm=18, lens=True):
     pose = find_camera(image, table().board.table, table().lens if lens else None)
-    pieces = [Piece(name="scout", side="red", aruco=10, tag_mm=tag_mm)]
-    return check_rig(cv2.flip(image, 1) if pose.mirrored else image, table().board.table, pieces, pose)
+    pieces = [Piece(name="scout", side="red", aruco=TAGS[0], tag_mm=tag_mm)]
+    upright = cv2.flip(image, 1) if pose.mirrored else image
+    return check_rig(upright, table().board.table, pieces, pose, {"scout": Stance(*PLACES[0], facing=90)})
 
 
 def said(image, **changes):
@@ -75,6 +76,17 @@ def test_glare_on_a_card_is_placed(image):
     veil = cv2.circle(np.zeros_like(image), card_pixel(1).astype(int), 70, (255, 255, 255), -1)
     washed = np.where(veil, image // 3 + 165, image)
     assert "card at the near right corner" in said(washed)["glare"]
+
+
+def test_a_reflection_on_a_figures_tag_is_placed_and_a_bright_or_soft_tag_is_none(image):
+    x, y = camera().pixel_from_table((*PLACES[0], 0)).astype(int)
+    near = np.s_[y - 20 : y + 40, x - 25 : x + 25]
+    tag = image[near].copy()
+    for harmless in (cv2.convertScaleAbs(tag, alpha=1.3), cv2.GaussianBlur(tag, (0, 0), 2.5)):
+        image[near] = harmless
+        assert said(image) == {}
+    image[near] = cv2.convertScaleAbs(tag, beta=100)
+    assert said(image)["glare"].startswith("Glare washes out the tag of scout, at the near left.")
 
 
 def test_a_mirrored_picture_is_named(image):
