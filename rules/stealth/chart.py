@@ -1,6 +1,7 @@
 """Spotting by arc, sight and the chart, for many pairs of places at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from board.fields import ROUNDING
 from board.ground import Board, Bools, Floats, Ints
 from board.ranges import Standing
 from board.sight import SightLines, length_within, sight_lines
-from board.terrain import WOODED
+from board.terrain import WOODED, Terrain
 from rules.commands import Overrule
 from rules.stealth.options import Options
 
@@ -128,10 +129,17 @@ def worth_a_look(eyes: Poses, targets: Poses, furthest: Floats, options: Options
     most = (furthest + targets.reach + options.doubt * targets.error + 2 * ROUNDING) + (
         eyes.reach + options.doubt * eyes.error
     )[:, None]
-    eye, target = np.nonzero(dx * dx + dy * dy <= most * most)
-    one, other = eyes.take(eye), targets.take(target)
-    ahead = beyond_arc(one, other, options.arc) <= arc_error(one, other, options) + ROUNDING
-    return eye[ahead], target[ahead]
+    squares = (dx * dx + dy * dy).ravel()
+    near = np.flatnonzero(squares <= (most * most).ravel())
+    eye, target = np.divmod(near, len(targets.x))
+    # Cosines spare an angle for each pair. A cosine changes by no more than its angle does, so taking the
+    # errors off it keeps every pair whose arc is in doubt.
+    facing = np.radians(eyes.facing)
+    ahead = dx.ravel()[near] * np.cos(facing)[eye] + dy.ravel()[near] * np.sin(facing)[eye]
+    rim = np.cos(np.radians(options.arc / 2)) - options.doubt * np.radians(eyes.facing_error) - ROUNDING
+    aside = options.doubt * (eyes.error[eye] + targets.error[target])
+    kept = ahead + aside >= np.sqrt(squares[near]) * rim[eye]
+    return eye[kept], target[kept]
 
 
 def look(board: Board, options: Options, eyes: Poses, targets: Poses) -> Looks:
@@ -166,11 +174,23 @@ def _ranges(eyes: Poses, targets: Poses, gap: Floats) -> Floats:
 def least_row(board: Board, targets: Poses) -> Ints:
     """The concealment that each target has from every side."""
     rows = np.full(len(targets.x), OPEN, np.intp)
-    for feature in board.terrain:
-        if feature.kind in WOODED:
-            inside = shapely.intersects_xy(feature.shape, targets.x, targets.y)
-            rows = np.maximum(rows, inside * (DEEP if feature.dense else EDGE))
+    for index, inside in _in_woods(board, targets):
+        rows[inside] = np.maximum(rows[inside], DEEP if board.terrain[index].dense else EDGE)
     return rows
+
+
+def _in_woods(board: Board, targets: Poses) -> Iterator[tuple[int, Ints]]:
+    """Each of the woods that somebody stands in, by its index in the terrain, and who does."""
+    x, y = targets.x, targets.y
+    for index, feature, (left, near, right, far) in _woods(board):
+        boxed = np.flatnonzero((x >= left) & (x <= right) & (y >= near) & (y <= far))
+        if len(boxed) and len(inside := boxed[shapely.intersects_xy(feature.shape, x[boxed], y[boxed])]):
+            yield index, inside
+
+
+@lru_cache(maxsize=8)
+def _woods(board: Board) -> list[tuple[int, Terrain, tuple[float, float, float, float]]]:
+    return [(n, each, each.shape.bounds) for n, each in enumerate(board.terrain) if each.kind in WOODED]
 
 
 def _woods_rows(
@@ -178,12 +198,8 @@ def _woods_rows(
 ) -> tuple[Ints, Ints]:
     """`rims` (n, 2) is where each line between centres reaches the target's base."""
     rows, woods = np.full(len(rims), OPEN, np.intp), np.full(len(rims), -1, np.intp)
-    for index, feature in enumerate(board.terrain):
-        if feature.kind not in WOODED:
-            continue
-        inside = np.flatnonzero(shapely.intersects_xy(feature.shape, targets.x, targets.y))
-        if not len(inside):
-            continue
+    for index, inside in _in_woods(board, targets):
+        feature = board.terrain[index]
         crossed = length_within(feature, np.c_[eyes.x[inside], eyes.y[inside]], rims[inside])
         row = np.where(crossed > options.woods_edge + ROUNDING, DEEP, EDGE) + feature.dense
         better = row > rows[inside]

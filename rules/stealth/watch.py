@@ -149,14 +149,21 @@ class Watch:
         still, moving = (np.array([_column(self.options, figure, column)]) for column in (0, 1))
         danger = np.full(len(points), SAFE, np.uint8)
         least_hidden = least_row(self.board, spots)
+        batches, judged = self._batches(), np.full(len(points), -1.0)
         for column, grade in ((still, SPOTTED), (moving, SAFE_IF_SNEAKING)):
             furthest = np.maximum.accumulate(column[0, ::-1])[::-1][least_hidden]
-            for eyes in self._batches():
+            for eyes in batches:
                 left = np.flatnonzero(danger < grade)
                 eye, spot = worth_a_look(eyes, spots.take(left), furthest[left], self.options)
-                looks = look(self.board, self.options, eyes.take(eye), spots.take(left[spot]))
-                seen = (looks.range <= looks.limit(column) + ROUNDING) & (looks.beyond_arc <= ROUNDING)
-                danger[left[spot[seen]]] = grade
+                spot = left[spot]
+                # The first pass has graded the nearer pairs by both columns.
+                new = np.hypot(eyes.x[eye] - spots.x[spot], eyes.y[eye] - spots.y[spot]) > judged[spot]
+                eye, spot = eye[new], spot[new]
+                looks = look(self.board, self.options, eyes.take(eye), spots.take(spot))
+                ranges = np.where(looks.beyond_arc <= ROUNDING, looks.range - ROUNDING, np.inf)
+                seen = [ranges <= looks.limit(still), ranges <= looks.limit(moving)]
+                np.maximum.at(danger, spot, np.select(seen, [SPOTTED, SAFE_IF_SNEAKING]).astype(np.uint8))
+            judged = furthest
         return danger
 
     def _batches(self) -> list[Poses]:
