@@ -4,9 +4,11 @@ import errno
 import ipaddress
 import socket
 import threading
+from contextlib import suppress
 
 import ifaddr
 from cheroot import wsgi
+from cheroot.server import HTTPConnection
 from flask import Flask
 
 from board.errors import BadInput
@@ -51,6 +53,15 @@ class Server:
         stopping.join(1.0)
 
 
+class _Connection(HTTPConnection):
+    def close(self) -> None:
+        super().close()
+        # What a departed screen never took would be sent again by the finaliser, which from Python 3.13
+        # prints its failure in the terminal.
+        with suppress(OSError):
+            self.wfile.close()
+
+
 def _listening(app: Flask, host: str, port: int) -> wsgi.Server:
     ports = range(port, min(port + _PORTS_TRIED, 65536)) if port else [0]
     free = next((each for each in ports if _is_free(host, each)), None)
@@ -59,6 +70,7 @@ def _listening(app: Flask, host: str, port: int) -> wsgi.Server:
     server = wsgi.Server(
         (host, free), app, numthreads=_THREADS, request_queue_size=128, timeout=5, shutdown_timeout=1
     )
+    server.ConnectionClass = _Connection
     server.max_request_header_size = 64_000
     server.keep_alive_conn_limit = 200
     server.expiration_interval = 0.2
