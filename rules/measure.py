@@ -7,13 +7,14 @@ from pydantic import Field
 from board.complaints import checked
 from board.fields import Inches, Typed
 from board.paths import length_of
-from board.ranges import inches
+from board.ranges import inches, within
 from rules.commands import Act
-from rules.offers import Action, Catalogue, Notice, PieceNote, Preset, Ring, Scene, Switch
+from rules.offers import Action, Catalogue, Notice, PieceNote, Preset, Ring, Scene, Switch, Verdict
 from rules.ruleset import Handling, Ruleset
 from rules.ruling import Ruling
 from rules.scenario import Scenario
 from rules.state import Game
+from rules.tape import tape_of
 
 
 class Options(Typed):
@@ -79,6 +80,19 @@ class Measure(Ruleset):
             ),
             pieces={name: PieceNote(rings=rings) for name in game.pieces},
         )
+
+    def verdict(self, game: Game, observer: str, target: str) -> Verdict:
+        """The range rings are the only limits that these rules know."""
+        verdict = super().verdict(game, observer, target)
+        rings = _options(game.scenario).rings
+        doubts = [
+            f"under or over {inches(r)}" for r in rings if within(verdict.range, r, verdict.error) is None
+        ]
+        if len(sights := tape_of(game).possible_sights(observer, target)) > 1:
+            doubts.append(f"{' or '.join(sorted(sights))} sight")
+        if not doubts:
+            return verdict
+        return verdict.but(too_close=True, why=f"{verdict.why}; too close to call: {'; '.join(doubts)}")
 
     def act(self, ruling: Ruling, act: Act) -> None:
         for name in [act.piece] if act.piece else _moved(ruling.game):

@@ -1,7 +1,12 @@
 """Range and sight between a game's pieces, with the players' overrulings applied."""
 
-from board.ranges import inches, range_error
-from board.sight import Sight, sight
+import math
+
+import numpy as np
+
+from board.pieces import bearing
+from board.ranges import Standing, inches, range_error
+from board.sight import Sight, SightWord, sight, sights_between
 from board.survey import survey_of
 from rules.caches import by_identity
 from rules.commands import Overrule
@@ -52,6 +57,19 @@ class Tape:
             return Sight("clear", 1.0, None, False)
         return found._replace(verdict=word.sight, shown=_SHOWN[word.sight])
 
+    def possible_sights(self, observer: str, target: str, doubt: float = 1.0) -> set[SightWord]:
+        """What the sight could be, wherever within `doubt` times their errors the two really stand."""
+        found, word = {self.sight(observer, target).verdict}, self.word(observer, target)
+        one, other = self.game.standing(observer), self.game.standing(target)
+        if (word and word.sight) or not doubt * (one.stance.error + other.stance.error):
+            return found
+        towards = bearing(one.stance.point, other.stance.point)
+        # Both to the left, both to the right, the target nearer and the target further.
+        eyes = [_shifted(one, towards + turn, doubt) for turn in (90, -90)] + [one, one]
+        targets = [_shifted(other, towards + turn, doubt) for turn in (90, -90, 180, 0)]
+        lines = sights_between(self.game.board, [*eyes, *targets], np.arange(4), np.arange(4, 8))
+        return found | {lines.one(self.game.board, n).verdict for n in range(4)}
+
     def verdict(self, observer: str, target: str) -> Verdict:
         """Range and sight with their reason. Rulesets add to it."""
         found, distance = self.sight(observer, target), self.range(observer, target)
@@ -67,6 +85,12 @@ class Tape:
             why=f"{inches(distance)}, {_in_words(found, bool(word and word.sight))}",
             overruled=word is not None,
         )
+
+
+def _shifted(standing: Standing, degrees: float, doubt: float) -> Standing:
+    piece, at = standing
+    gap, angle = doubt * at.error, math.radians(degrees)
+    return Standing(piece, at._replace(x=at.x + gap * math.cos(angle), y=at.y + gap * math.sin(angle)))
 
 
 def _in_words(found: Sight, overruled: bool) -> str:

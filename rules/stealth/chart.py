@@ -240,15 +240,6 @@ def weigh(
     )
 
 
-def sight_in_doubt(board: Board, options: Options, observer: Standing, target: Standing) -> bool:
-    """Whether the measuring error could make the difference between some sight and none."""
-    if not options.doubt * (observer.stance.error + target.stance.error):
-        return False
-    jostled = _jostled(Poses.of([observer]), Poses.of([target]), options.doubt)
-    blocked = look(board, options, *jostled).lines.blocked
-    return bool(blocked.any() and not blocked.all())
-
-
 def _jostled(eyes: Poses, targets: Poses, doubt: float) -> tuple[Poses, Poses]:
     """Four of each pair: both to the left, both to the right, the target nearer and the target further."""
     towards = np.arctan2(targets.y - eyes.y, targets.x - eyes.x)

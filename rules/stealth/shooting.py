@@ -8,7 +8,6 @@ from rules.ruling import Ruling
 from rules.state import Game
 from rules.stealth import odds
 from rules.stealth.activations import SHAKEN, shaken
-from rules.stealth.chart import sight_in_doubt
 from rules.stealth.crowd import Crowd
 from rules.stealth.keys import DEFENDERS, INFILTRATORS
 from rules.stealth.mission import home_edge, on_edge
@@ -29,10 +28,8 @@ def in_sight(game: Game, name: str) -> list[str]:
 
 
 def is_a_close_call(game: Game, name: str, target: str) -> bool:
-    word = tape_of(game).word(name, target)
-    if word and word.sight:
-        return False
-    return sight_in_doubt(game.board, options_of(game.scenario), game.standing(name), game.standing(target))
+    sights = tape_of(game).possible_sights(name, target, options_of(game.scenario).doubt)
+    return len(sights) > 1 and "blocked" in sights
 
 
 def in_cover(game: Game, name: str, target: str) -> bool:
