@@ -4,7 +4,6 @@ from board.fields import Point
 from rules.offers import Mark
 from rules.ruleset import ruleset_named
 from rules.ruling import Ruling
-from rules.state import Game
 from rules.stealth import handover
 from rules.stealth.keys import INFILTRATORS
 from rules.stealth.moving import make_move
@@ -13,11 +12,6 @@ from rules.stealth.raid import change_raid, make_noise, next_turn, raid_of
 from rules.stealth.scene import spotting_line
 from rules.stealth.sightings import only_suspects, who
 from rules.stealth.watch import Spotting
-
-
-def is_news(game: Game, spotting: Spotting) -> bool:
-    """A second glimpse in one turn adds nothing to the first."""
-    return not (only_suspects(game, spotting) and spotting.target in raid_of(game).glimpsed)
 
 
 def is_seen(ruling: Ruling, spotting: Spotting, *, walking: bool = False) -> bool:
@@ -36,7 +30,8 @@ def is_seen(ruling: Ruling, spotting: Spotting, *, walking: bool = False) -> boo
             "Not spotted",
         )
     marks = [spotting_line(game, spotting).but(secret=False), *([ghost] if walking else [])]
-    return ruling.agree(text, yes, no, piece=sentry, why=spotting.why, marks=marks)
+    piece = spotting.target if could_overrule else sentry
+    return ruling.agree(text, yes, no, piece=piece, why=spotting.why, marks=marks)
 
 
 def arouse_suspicion(ruling: Ruling, spotting: Spotting) -> None:

@@ -13,7 +13,7 @@ from rules.stealth.activations import faults_of, helpless, in_words, may_activat
 from rules.stealth.defenders import march, note_the_enemy
 from rules.stealth.hidden import reveal_those_seen
 from rules.stealth.keys import DEFENDERS, INFILTRATORS
-from rules.stealth.moving import make_move, moving_offers, shake_off
+from rules.stealth.moving import faults_after_move, make_move, moving_offers, shake_off
 from rules.stealth.options import options_of
 from rules.stealth.patrols import stance_after
 from rules.stealth.raid import Offer, change_raid, guide, next_turn, note_deed, offer, raid_of
@@ -28,15 +28,15 @@ def offers(game: Game) -> Iterator[Offer]:
         yield offer(action, _open_turn)
         return
     names = game.on_table(INFILTRATORS)
-    yield offer(Action(id="end-turn", label="End the turn", primary=True), _end_turn)
     yield from mission.task_offers(
         game, [n for n in names if not faults_of(game, n, "task")], _settle_for_task
     )
+    yield offer(Action(id="end-turn", label="End the turn", primary=True), _end_turn)
     for name in names:
         if game.pieces[name].move:
             yield offer(Action(id="confirm", label="Confirm the move", piece=name), _settle, name)
         if targets := targets_of(game, name):
-            why = in_words(name, faults_of(game, name, "shoot"))
+            why = in_words(name, faults_after_move(game, name, "shoot"))
             action = Action(
                 id="shoot",
                 label="Shoot",

@@ -87,8 +87,10 @@ def offers(game: Game) -> Iterator[Offer]:
                 id="deploy", label=label, odds=odds.route_odds() if rolls else (), primary=not lacks_points
             )
             yield offer(action, _deploy_sentries)
-        ready = not sentries and bool(game.on_table(INFILTRATORS))
-        yield offer(Action(id="start", label="Start the raid", primary=ready), _start)
+        nobody = not game.on_table(INFILTRATORS)
+        yield offer(
+            Action(id="start", label="Start the raid", primary=not (sentries or nobody), minor=nobody), _start
+        )
     yield from dice_offers(game)
 
 

@@ -11,7 +11,9 @@ from rules.stealth import mission
 from rules.stealth.activations import faults_of
 from rules.stealth.keys import INFILTRATORS
 from rules.stealth.paces import DASH_DIE, stride_of, walking_allowance
-from rules.stealth.raid import Offer, activation_of
+from rules.stealth.raid import Offer, activation_of, raid_of
+from rules.stealth.scene import spotting_line
+from rules.stealth.sightings import going_of, raises_the_alarm, spottings
 
 Confirm = Callable[[Ruling, str], object]
 
@@ -37,11 +39,29 @@ def _leave(ruling: Ruling, name: str, edge: Point, confirm: Confirm) -> None:
     to = game.stance_at(name, edge, place.facing)
     if place.gap(to) > game.figure(name).radius + GRACE:
         ruling.change_piece(name, move=Move(to=to, via=(*earlier.via, place.point) if earlier else ()))
+        if not _risks_it(ruling, name):
+            ruling.game = game
+            return
     if ruling.game.pieces[name].move:
         confirm(ruling, name)
     # A run that fell short leaves him on the table.
     if ruling.game.place(name).gap(to) <= game.figure(name).radius + GRACE:
         mission.take_off(ruling, name, edge)
+
+
+def _risks_it(ruling: Ruling, name: str) -> bool:
+    """The way to the edge is never a provisional move, so this is its only warning."""
+    game = ruling.game
+    if raid_of(game).phase != "stealth":
+        return True
+    for spotting in spottings(game, [going_of(game, name)]):
+        if raises_the_alarm(game, spotting) and not game.pieces[spotting.sentry].secret:
+            text = f"{spotting.sentry} would spot {name} on his way off the table."
+            marks = [spotting_line(game, spotting)]
+            return ruling.agree(
+                text, "Go, and raise the alarm", "Stay", piece=name, why=spotting.why, marks=marks
+            )
+    return True
 
 
 def ask_about_missing(ruling: Ruling, confirm: Confirm) -> None:

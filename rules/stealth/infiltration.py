@@ -10,14 +10,14 @@ from board.ranges import CONTACT, Standing, in_contact, inches
 from rules import last_word
 from rules.commands import Overrule
 from rules.moves import allowed, in_place, whereabouts
-from rules.offers import Action, Option
+from rules.offers import Action, Mark, Option
 from rules.ruling import Ruling
 from rules.state import Errand, Game
 from rules.stealth import alarm, combat, exits, mission, odds, turns
 from rules.stealth.activations import faults_of, in_words, warn
 from rules.stealth.chart import Poses, arc_error, beyond_arc
 from rules.stealth.keys import DEFENDERS, INFILTRATORS
-from rules.stealth.moving import defenders_are_moving, moving_offers
+from rules.stealth.moving import defenders_are_moving, faults_after_move, moving_offers
 from rules.stealth.options import options_of, unit_of
 from rules.stealth.paces import conformed, sneak_faults, stride_of
 from rules.stealth.raid import (
@@ -41,11 +41,19 @@ _MOST_CONTACT = 3.0
 
 
 def offers(game: Game) -> Iterator[Offer]:
+    """While the sentries are being moved the next turn keeps out of the way, or a stray tap could end it."""
+    waiting = defenders_are_moving(game)
+    for action, take in _offers(game):
+        if waiting and action.primary:
+            action = action.but(primary=False, minor=action.piece is None)
+        yield Offer(action, take)
+
+
+def _offers(game: Game) -> Iterator[Offer]:
     names = game.on_table(INFILTRATORS)
-    why = "Confirms every move. Then the sentries go."
-    end = Action(id="end-turn", label="End the turn", why=why, primary=not defenders_are_moving(game))
-    yield offer(end, turns.end_turn)
     yield from mission.task_offers(game, names, turns.confirm)
+    why = "Confirms every move. Then the sentries go."
+    yield offer(Action(id="end-turn", label="End the turn", why=why, primary=True), turns.end_turn)
     yield from _rulings(game)
     yield from _kills(game)
     with_a_shot = _those_with_a_shot(game)
@@ -135,7 +143,7 @@ def _conform(ruling: Ruling, name: str, facing: float) -> None:
 
 def _distraction(game: Game, name: str) -> Offer:
     options = options_of(game.scenario)
-    faults = faults_of(game, name, "distract")
+    faults = faults_after_move(game, name, "distract")
     action = Action(
         id="distract",
         label="Distract",
@@ -177,6 +185,10 @@ def _distract(ruling: Ruling, name: str, point: Point) -> None:
         piece=name,
         why=f"Under {options.distract_on}, the noise is where he stands. {in_words(name, faults)}".strip(),
         odds=odds.at_least(options.distract_on, "it lands there"),
+        marks=[
+            Mark(kind="line", points=(here, point)),
+            Mark(kind="spot", points=(point,), label="aimed here"),
+        ],
     )
     warn(ruling, name, faults)
     note_deed(ruling, name, "distract", 1)

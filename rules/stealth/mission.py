@@ -71,21 +71,24 @@ def _range_to(standing: Standing, feature: Terrain) -> float:
     return range_to_shape(standing, feature.shape)
 
 
+def able_to_try(game: Game, names: list[str]) -> list[str]:
+    """Those who touch an objective that has no charge, unless this turn's try has been made."""
+    left = [] if raid_of(game).task_turn == game.turn else still_to_mine(game)
+    return [name for name in names if left and _touched(game, name, left)]
+
+
 def task_offers(game: Game, names: list[str], settle: Settle) -> Iterator[Offer]:
-    left, score = still_to_mine(game), options_of(game.scenario).task_on
-    if raid_of(game).task_turn == game.turn:
-        return
-    for name in names:
-        if objective := _touched(game, name, left):
-            action = Action(
-                id="task",
-                label=f"{name}: set the charge",
-                piece=name,
-                odds=odds.at_least(score, "the charge is set"),
-                why=f"He touches {objective.name}. It needs {score} or more, and there is one try a turn.",
-                primary=True,
-            )
-            yield offer(action, _try_task, name, settle)
+    score = options_of(game.scenario).task_on
+    for name in able_to_try(game, names):
+        action = Action(
+            id="task",
+            label=f"{name}: set the charge",
+            piece=name,
+            odds=odds.at_least(score, "the charge is set"),
+            why=f"It needs {score} or more, and there is one try a turn.",
+            primary=True,
+        )
+        yield offer(action, _try_task, name, settle)
 
 
 def _try_task(ruling: Ruling, name: str, settle: Settle) -> None:

@@ -25,6 +25,7 @@ from rules.stealth.raid import (
     offer,
     raid_of,
 )
+from rules.stealth.state import Deed
 
 _MANEUVERS = tuple(Option(id=str(n), label=str(n)) for n in range(MOST_MANEUVERS + 1))
 
@@ -83,13 +84,25 @@ def _test_for_bogging(ruling: Ruling, name: str, stride: Stride) -> None:
         ruling.log("bogged", f"{name} bogs down in {woods.name}.", name, tone="warning")
 
 
-def forgive_a_knock(ruling: Ruling, name: str) -> None:
-    """While a hand is moving the sentries it is their turn, and an infiltrator that it shifts is nudged.
+def faults_after_move(game: Game, name: str, deed: Deed) -> list[str]:
+    """Any deed confirms his provisional move first, so that move counts against it."""
+    faults = faults_of(game, name, deed)
+    if faults or not game.pieces[name].move:
+        return faults
+    draft, stride = Ruling(game), stride_of(game, name)
+    note_deed(draft, name, stride.pace, stride.maneuvers)
+    return faults_of(draft.game, name, deed)
 
-    Further than a sneak is no accident: the players have gone on to the next turn.
+
+def forgive_a_knock(ruling: Ruling, name: str) -> None:
+    """An infiltrator who is shifted while the sentries move, or when he may not move, is only nudged.
+
+    Further than a sneak is no accident: the players mean it, or have gone on to the next turn.
     """
     game, state = ruling.game, ruling.game.pieces[name]
-    if not (state.seen and state.at and state.move and defenders_are_moving(game)):
+    if not (state.seen and state.at and state.move):
+        return
+    if not (defenders_are_moving(game) or faults_of(game, name, "walk")):
         return
     gap = state.at.gap(state.move.to)
     if allowed(gap, options_of(game.scenario).sneak):
@@ -113,7 +126,11 @@ def moving_offers(game: Game, name: str) -> Iterator[Offer]:
     if activation_of(game, name).dash is None and not faults_of(game, name, "run"):
         cost = "leaves a noise" if raid_of(game).phase == "stealth" else "rules out a shot"
         action = Action(
-            id="run", label="Run", piece=name, odds=odds.any_dash_odds(), why=f"Adds a die, and {cost}."
+            id="run",
+            label="Roll to run",
+            piece=name,
+            odds=odds.any_dash_odds(),
+            why=f"Adds a die, and {cost}.",
         )
         yield offer(action, _roll_to_run, name)
     label = f"Maneuver actions a turn: {maneuvers_of(game, name)}"

@@ -1,20 +1,30 @@
 """What a raid puts on show: the headline, notices, marks on the board and notes on the pieces."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from board.ranges import inches
+from rules.commands import Act
 from rules.offers import Mark, Notice, PieceNote, Ring, Scene, Tone
 from rules.state import Game
 from rules.stealth import mission
 from rules.stealth.activations import activated, activations_allowed, faults_of, in_words, shaken
 from rules.stealth.keys import DEFENDERS, INFILTRATORS
-from rules.stealth.moving import defenders_are_moving
+from rules.stealth.moving import defenders_are_moving, faults_after_move
 from rules.stealth.options import options_of, unit_of
 from rules.stealth.paces import DASH_DIE, needs_a_dash, stride_of, walking_allowance
 from rules.stealth.patrols import next_moves
 from rules.stealth.raid import activation_of, points_of, raid_of
-from rules.stealth.sightings import is_on_the_way, only_suspects, spottings_next, spottings_now, who
+from rules.stealth.shooting import targets_of
+from rules.stealth.sightings import (
+    foreseen,
+    is_on_the_way,
+    only_suspects,
+    raises_the_alarm,
+    spottings_next,
+    spottings_now,
+    who,
+)
 from rules.stealth.watch import Spotting
 
 # More warnings of one kind than this are not read.
@@ -26,7 +36,7 @@ def _is_secret(game: Game, spotting: Spotting) -> bool:
 
 
 def _tone(game: Game, spotting: Spotting) -> Tone:
-    return "danger" if spotting.spotted and not only_suspects(game, spotting) else "warning"
+    return "danger" if raises_the_alarm(game, spotting) else "warning"
 
 
 def spotting_line(game: Game, spotting: Spotting) -> Mark:
@@ -41,19 +51,22 @@ def spotting_line(game: Game, spotting: Spotting) -> Mark:
     )
 
 
+def _gravest(game: Game, spottings: Iterable[Spotting]) -> list[Spotting]:
+    """One for each target: an alarm before a doubt about one, and that before a glimpse."""
+    found: dict[str, Spotting] = {}
+    for each in sorted(spottings, key=lambda each: (only_suspects(game, each), not each.spotted)):
+        found.setdefault(each.target, each)
+    return list(found.values())
+
+
 def spotting_notices(game: Game) -> Iterator[Notice]:
-    """One for each target: the surest."""
-    told = set()
-    for spotting in spottings_now(game):
-        if spotting.target in told:
-            continue
-        told.add(spotting.target)
-        verb = (
-            "may spot" if not spotting.spotted else "glimpses" if only_suspects(game, spotting) else "spots"
-        )
+    for spotting in _gravest(game, spottings_now(game)):
+        glimpse = spotting.spotted and only_suspects(game, spotting)
+        verb = "glimpses" if glimpse else "spots" if spotting.spotted else "may spot"
         when = " on the way" if is_on_the_way(game, spotting) else ""
+        text = f"{spotting.sentry} {verb} {who(game, spotting)}{when}: {spotting.why}."
         yield Notice(
-            text=f"{spotting.sentry} {verb} {who(game, spotting)}{when}: {spotting.why}.",
+            text=f"{text} This once it only counts as a noise." if glimpse else text,
             tone=_tone(game, spotting),
             piece=spotting.target,
             secret=_is_secret(game, spotting),
@@ -61,11 +74,23 @@ def spotting_notices(game: Game) -> Iterator[Notice]:
 
 
 def _forecast(game: Game) -> Iterator[Notice]:
-    seen = {spotting.target for spotting in spottings_now(game) if spotting.spotted}
-    coming = {each.target: each for each in reversed(spottings_next(game)) if each.target not in seen}
-    for spotting in list(coming.values())[:_MOST_NOTICES]:
+    # While a move of theirs is being made or ruled on, "his next move" would be read as that one.
+    if game.question or defenders_are_moving(game):
+        return
+    now = [spotting for spotting in spottings_now(game) if spotting.spotted]
+    seen, caught = (
+        {each.target for each in now},
+        {each.target for each in now if raises_the_alarm(game, each)},
+    )
+    coming = (
+        each
+        for each in spottings_next(foreseen(game))
+        if each.target not in (seen if only_suspects(game, each) else caught)
+    )
+    for spotting in _gravest(game, coming)[:_MOST_NOTICES]:
         will = "will" if spotting.spotted else "may"
-        text = f"{spotting.sentry} {will} see {who(game, spotting)} on his next move: {spotting.why}."
+        verb = "glimpse" if only_suspects(game, spotting) else "see"
+        text = f"{spotting.sentry} {will} {verb} {who(game, spotting)} on his next move: {spotting.why}."
         yield Notice(text=text, piece=spotting.target, secret=True)
 
 
@@ -100,7 +125,7 @@ def watch_marks(game: Game) -> Iterator[Mark]:
     ):
         if len(stops := [points[number] for number in route if number in points]) > 1:
             yield Mark(kind="route", points=(*stops, *stops[: len(stops) > 2]), secret=True)
-    for move in next_moves(game):
+    for move in next_moves(foreseen(game)):
         if move.stirs(game.place(move.name)):
             kind = "arrow" if len(move.path) > 1 else "ghost"
             yield Mark(
@@ -160,11 +185,11 @@ def _infiltrator_note(game: Game, name: str) -> PieceNote:
     rings = []
     if may_move:
         walk, dash = walking_allowance(game, name), activation_of(game, name).dash
-        rings += [_ring(True, "sneak", options.sneak)] if raid.phase == "stealth" else []
-        rings += [
-            _ring(True, "walk", walk),
-            _ring(True, "run" if dash else "run up to", walk + (dash or DASH_DIE)),
-        ]
+        if raid.phase == "stealth" and not faults_of(game, name, "sneak"):
+            rings.append(_ring(True, "sneak", options.sneak))
+        rings.append(_ring(True, "walk", walk))
+        if not faults_of(game, name, "run"):
+            rings.append(_ring(True, "run" if dash else "run up to", walk + (dash or DASH_DIE)))
     badges = (*state.status, *(["suspected"] if name in raid.glimpsed else []))
     unit = unit_of(game.figure(name))
     return PieceNote(
@@ -199,12 +224,32 @@ def _alarming(game: Game) -> Spotting | None:
     return next((each for each in known if _tone(game, each) == "danger"), None)
 
 
+def _is_their_turn(game: Game) -> bool:
+    """The defenders' miniatures are being moved, or ending the turn has got as far as asking about them."""
+    question = game.question
+    if question and isinstance(question.command, Act) and question.command.action == "end-turn":
+        piece = question.prompt.piece
+        return piece is None or game.figure(piece).side == DEFENDERS
+    return defenders_are_moving(game)
+
+
+def _next_step(game: Game) -> str:
+    names = game.on_table(INFILTRATORS)
+    if setters := mission.able_to_try(game, names):
+        return f"{setters[0]} can set the charge. Try it before you end the turn."
+    if all(faults_of(game, name, "walk") for name in names):
+        return "Nobody has a move left. End the turn."
+    if mission.still_to_mine(game) and raid_of(game).task_turn == game.turn:
+        return "The next try at a charge is next turn. Move your figures, then end this one."
+    aim = mission.aim(game)
+    return f"{aim[0].upper()}{aim[1:]}. Move your figures, then end the turn."
+
+
 def _stealth_headline(game: Game) -> str:
     if defenders_are_moving(game):
         return "Move each sentry as shown."
     if (spotting := _alarming(game)) is None:
-        aim = mission.aim(game)
-        return f"{aim[0].upper()}{aim[1:]}. Move your figures, then end the turn."
+        return _next_step(game)
     if game.pieces[spotting.target].move:
         return f"{spotting.target} would be seen. Move him, or confirm and raise the alarm."
     return f"{who(game, spotting)} is seen. Ending the turn will raise the alarm."
@@ -212,7 +257,7 @@ def _stealth_headline(game: Game) -> str:
 
 def stealth_scene(game: Game) -> Scene:
     return Scene(
-        phase="Sentries' turn" if defenders_are_moving(game) else "Infiltrators' turn",
+        phase="Sentries' turn" if _is_their_turn(game) else "Infiltrators' turn",
         headline=_stealth_headline(game),
         tone="danger" if _alarming(game) else "plain",
         notices=(*spotting_notices(game), *_move_notices(game), *_forecast(game)),
@@ -236,15 +281,19 @@ def _combat_headline(game: Game) -> str:
         )
     most = activations_allowed(game)
     left = most - len(activated(game))
-    return (
-        f"{left} more may move and shoot, of {most} this turn."
-        if left > 0
-        else "Finish their shots, then end the turn."
-    )
+    if left > 0:
+        return (
+            f"Move and shoot with {left} {'of your figures' if left == most else 'more'}, then end the turn."
+        )
+    for name in activated(game):
+        if game.pieces[name].place and not faults_after_move(game, name, "shoot") and targets_of(game, name):
+            return f"{name} may still shoot. Then end the turn."
+    return "Nobody else may act. End the turn."
 
 
 def combat_scene(game: Game) -> Scene:
-    theirs = defenders_are_moving(game) and raid_of(game).opening is None
+    # In the infiltrators' own turn, a defender's miniature moves only because he bails.
+    theirs = _is_their_turn(game) and (game.question is not None or raid_of(game).opening is None)
     marks, last_seen = list(mission_marks(game)), raid_of(game).last_seen
     if last_seen:
         why = "Where the defenders last knew an enemy to be"

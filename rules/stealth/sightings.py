@@ -12,12 +12,13 @@ from board.ranges import Standing
 from rules.caches import by_identity
 from rules.commands import Overrule
 from rules.offers import Verdict
+from rules.ruling import Ruling
 from rules.state import Game
 from rules.stealth.keys import DEFENDERS, INFILTRATORS
 from rules.stealth.options import options_of
 from rules.stealth.paces import Stride, stride_of
 from rules.stealth.patrols import SentryMove, next_moves
-from rules.stealth.raid import raid_of
+from rules.stealth.raid import make_noise, raid_of
 from rules.stealth.watch import Conduct, Going, Spotting, Watches, judge_pair
 from rules.tape import tape_of
 
@@ -138,6 +139,30 @@ def only_suspects(game: Game, spotting: Spotting) -> bool:
     return raid_of(game).glimpsed.get(spotting.target, game.turn) == game.turn
 
 
+def is_news(game: Game, spotting: Spotting) -> bool:
+    """A second glimpse in one turn adds nothing to the first."""
+    return not (only_suspects(game, spotting) and spotting.target in raid_of(game).glimpsed)
+
+
+def raises_the_alarm(game: Game, spotting: Spotting) -> bool:
+    return bool(spotting.spotted) and not only_suspects(game, spotting)
+
+
+@by_identity
+def foreseen(game: Game) -> Game:
+    """With the noises that ending the turn would make, which the sentries' next move must answer."""
+    runs = [stride_of(game, name) for name in game.on_table(INFILTRATORS) if game.pieces[name].move]
+    glimpses = {
+        each.target: each.spot
+        for each in reversed(spottings_now(game))
+        if each.spotted and only_suspects(game, each) and is_news(game, each)
+    }
+    draft = Ruling(game)
+    for at in (*(stride.path[-1] for stride in runs if stride.pace == "run"), *glimpses.values()):
+        make_noise(draft, at)
+    return draft.game
+
+
 def is_on_the_way(game: Game, spotting: Spotting) -> bool:
     place = game.pieces[spotting.target].place
     return place is not None and math.dist(spotting.spot, place.point) > 0.01
@@ -161,5 +186,5 @@ def verdict(game: Game, observer: str, target: str) -> Verdict:
 
 def danger(game: Game, name: str, points: Floats, later: bool) -> NDArray[np.uint8]:
     """`later` takes in the whole of each sentry's next walk, as he spots all along it."""
-    watch = _watches(game.scenario).of(_walks(game, next_moves(game)) if later else _posts(game))
+    watch = _watches(game.scenario).of(_walks(game, next_moves(foreseen(game))) if later else _posts(game))
     return watch.danger(game.standing(name), points)

@@ -16,7 +16,15 @@ from rules.stealth.moving import make_move
 from rules.stealth.patrols import SentryMove, next_moves
 from rules.stealth.raid import change_raid, guide, next_turn, raid_of
 from rules.stealth.routes import roll_missing_routes
-from rules.stealth.sightings import going_of, only_suspects, spottings, spottings_next, spottings_now, who
+from rules.stealth.sightings import (
+    going_of,
+    is_news,
+    only_suspects,
+    spottings,
+    spottings_next,
+    spottings_now,
+    who,
+)
 from rules.stealth.table_dice import lift_noises
 from rules.stealth.watch import Spotting
 
@@ -49,7 +57,7 @@ def _sift(
     """The first spotting that raises the alarm, and those before it that the players ruled out."""
     unseen: list[Spotting] = []
     for spotting in found:
-        if not alarm.is_news(ruling.game, spotting):
+        if not is_news(ruling.game, spotting):
             continue
         if not alarm.is_seen(ruling, spotting, walking=walking):
             unseen.append(spotting)

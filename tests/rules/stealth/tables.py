@@ -123,5 +123,13 @@ def raid(*pieces, **more):
     return players
 
 
+def fight(*pieces, opening=3, **more):
+    players = raid(*pieces, **more)
+    players.act("alarm")
+    players.act("open-turn")
+    players.roll(opening)
+    return players
+
+
 def fractions(chances):
     return [Fraction(each.fraction) for each in chances]

@@ -5,18 +5,10 @@ from pytest import approx
 
 from rules.commands import Answer, Overrule
 from rules.stealth.defenders import march
-from tests.rules.stealth.tables import STEALTH, box, post, raid, raider
+from tests.rules.stealth.tables import STEALTH, box, fight, post, raid, raider
 
 STORE = box("the store", "building", 20, 26, 24, 30, objective=True)
 BARN = box("the barn", "building", 4, 16, 16, 18)
-
-
-def fight(*pieces, opening=3, **more):
-    players = raid(*pieces, **more)
-    players.act("alarm")
-    players.act("open-turn")
-    players.roll(opening)
-    return players
 
 
 def status(players, name):
@@ -212,6 +204,7 @@ def test_under_the_skirmish_rules_the_defenders_are_automatic_and_the_mission_de
 def test_one_who_raises_the_alarm_on_his_way_out_takes_no_part_in_the_skirmish():
     players = raid(post(12, 35, facing=30), raider(22, 31), raider(40, 10, "Owl"), combat="sf-skirmish")
     players.act("leave", "Fox")
+    players.choose("yes")
     while players.prompt:
         players.tell(Answer())
     assert (status(players, "Fox"), len(players.alarms)) == ("escaped", 1)

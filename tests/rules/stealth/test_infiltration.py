@@ -261,7 +261,13 @@ def test_a_missing_sentry_is_asked_about_when_the_turn_ends():
 
 def test_the_way_off_the_table_is_watched_like_any_move():
     players = raid(post(12, 35, facing=30), raider(22, 31), raider(40, 30, "Owl"))
+    before = players.game
     players.act("leave", "Fox")
+    assert players.prompt.text == "Post would spot Fox on his way off the table."
+    players.choose("no")
+    assert players.game == before
+    players.act("leave", "Fox")
+    players.choose("yes")
     assert (players.game.pieces["Fox"].out, len(players.alarms)) == ("escaped", 1)
 
 
@@ -302,3 +308,35 @@ def test_the_first_game_is_won_by_waiting_for_the_patrol_and_lost_by_rushing():
     players.act("leave", "Owl")
     assert players.game.outcome.endswith("2 of 2 got away, with no alarm raised.")
     assert not [event for event in players.log if event.kind == "illegal"]
+
+
+def test_a_sneaker_who_is_knocked_after_his_move_is_confirmed_is_still_sneaking():
+    players = raid(post(10, 10), raider(26, 10))
+    players.see("Fox", 25, 10)
+    players.act("confirm", "Fox")
+    players.see("Fox", 25, 10.4)
+    assert players.log[-1].kind == "nudge"
+    players.end_turn()
+    assert (players.at("Fox"), players.alarms) == ((25, 10.4), [])
+
+
+def test_a_second_move_that_is_no_accident_still_gets_its_warning():
+    players = raid(raider(26, 10))
+    players.see("Fox", 25, 10)
+    players.act("confirm", "Fox")
+    players.see("Fox", 25, 12)
+    assert "no maneuver action left" in players.warnings
+
+
+@pytest.mark.parametrize(("maneuvers", "spare"), [(1, False), (2, True)])
+def test_an_unconfirmed_move_counts_against_a_distraction(maneuvers, spare):
+    players = raid(raider(10, 30, maneuvers=maneuvers))
+    players.drag("Fox", 14, 30)
+    action = players.action("distract", "Fox")
+    assert (action.minor, "no maneuver action left" in action.why) == (not spare, not spare)
+
+
+def test_the_roll_for_a_distraction_shows_where_it_is_aimed():
+    players = raid(raider(10, 30))
+    players.act("distract", "Fox", point=(15, 28))
+    assert players.prompt.marks[-1].points == ((15, 28),)

@@ -87,6 +87,9 @@ def next_command(players, count):
         return random_command(game, random)
     if count > PATIENCE:
         return homeward(players)
+    tasks = [action for action in players.scene.actions if action.id.endswith("task")]
+    if tasks and random.random() < 0.5:
+        return Act(action=tasks[0].id, piece=tasks[0].piece)
     return mishap(game, random) if random.random() < 0.2 else random_command(game, random)
 
 
