@@ -1,6 +1,5 @@
-"""The rig file: the cameras that this computer has used, and the lenses measured for them."""
+"""The rig file: the cameras that this computer has used, where each hung, and their lenses."""
 
-import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,20 +9,22 @@ from pydantic import Field
 
 from board.complaints import Complaint, checked
 from board.errors import BadInput
-from board.fields import Number, Record
-from board.files import read_text, write_atomically
+from board.fields import Inches, Number, Typed, Whole, forgiving
+from board.files import parse_toml, read_text, write_atomically
 from calibration.lens import Lens, Size
 
 FORMAT = 1
 
 Side = Annotated[int, Field(ge=1, le=100_000)]
 Focal = Annotated[Number, Field(ge=10)]
+Pixel = tuple[Number, Number]
+Kind = Literal["camera"]
 
 
-class StoredLens(Record):
+class StoredLens(Typed):
     size: tuple[Side, Side]
     focal: tuple[Focal, Focal]
-    centre: tuple[Number, Number]
+    centre: Pixel
     distortion: Annotated[tuple[float, ...], Field(min_length=5, max_length=14)]
 
     @classmethod
@@ -40,16 +41,26 @@ class StoredLens(Record):
         return Lens(np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]]), distortion, self.size, name)
 
 
-class Device(Record):
+class Corners(Typed):
+    """A table's corners as they were tapped, on a picture of that size."""
+
+    size: tuple[Side, Side]
+    table: tuple[Inches, Inches]  # width and depth
+    pixels: tuple[Pixel, Pixel, Pixel, Pixel]  # near left, near right, far right, far left
+
+
+class Device(Typed):
     """`name` is the one that is safe to show. A stream's password is never stored."""
 
-    kind: Literal["camera"] = "camera"
+    kind: Annotated[Kind, forgiving(Kind)] = "camera"
     name: Annotated[str, Field(min_length=1, max_length=2000)]
+    height: Annotated[Inches, Field(ge=1)] | None = None
+    corners: Corners | None = None
     lenses: tuple[StoredLens, ...] = ()
 
 
-class Rig(Record):
-    format: Literal[1] = 1
+class Rig(Typed):
+    format: Annotated[Whole, Field(ge=1, le=FORMAT)] = FORMAT
     devices: tuple[Device, ...] = ()  # the last used first
 
     def device(self, name: str) -> Device:
@@ -71,14 +82,14 @@ class Rig(Record):
 
 
 def load_rig(path: Path) -> Rig:
-    """With no file, the rig is empty."""
-    if not path.exists():
+    """With no file, or an empty one, the rig is empty."""
+    if not path.exists() or not path.stat().st_size:
         return Rig()
     cure = "Mend the file, or delete it and calibrate again."
     try:
-        data = tomllib.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path}: is not valid TOML: {error}. {cure}") from None
+        data = parse_toml(read_text(path), str(path))
+    except BadInput as error:
+        raise BadInput(f"{error} {cure}") from None
     version = data.get("format")
     if isinstance(version, int) and version > FORMAT:
         raise BadInput(
@@ -92,4 +103,4 @@ def load_rig(path: Path) -> Rig:
 
 
 def save_rig(rig: Rig, path: Path) -> None:
-    write_atomically(path, tomlkit.dumps(rig.model_dump(mode="json")).encode())
+    write_atomically(path, tomlkit.dumps(rig.model_dump(mode="json", exclude_none=True)).encode())

@@ -1,19 +1,15 @@
 """Scenarios as TOML files."""
 
 import re
-import tomllib
 from pathlib import Path
 
 import tomlkit
 
 from board.complaints import Complaint, Place, checked
 from board.errors import BadInput
-from board.files import read_text, write_atomically
+from board.files import parse_toml, read_text, write_atomically
 from rules.ruleset import ruleset_named
 from rules.scenario import Scenario
-
-# Text pasted from a web page or a word processor has these where spaces were typed.
-_PLAIN_SPACES = str.maketrans("\u00a0\u202f\u3000", "   ")
 
 
 def load_scenario(path: Path) -> Scenario:
@@ -22,13 +18,12 @@ def load_scenario(path: Path) -> Scenario:
 
 def parse_scenario(text: str, name: str) -> Scenario:
     """`name` is what messages call the file."""
+    data = parse_toml(text, name)
     try:
-        return scenario_from(tomllib.loads(text.translate(_PLAIN_SPACES)))
+        return scenario_from(data)
     except Complaint as complaint:
         line = _line_of(complaint.place, text)
         raise BadInput(f"{name}{f', line {line}' if line else ''}: {complaint}") from None
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{name}: is not valid TOML: {error}. {_toml_advice(text)}") from None
 
 
 def scenario_from(data: object) -> Scenario:
@@ -56,16 +51,8 @@ def _plain(value: object) -> object:
     if isinstance(value, dict):
         return {key: _plain(each) for key, each in value.items() if each is not None}
     if isinstance(value, list):
-        return [_plain(each) for each in value]
+        return [_plain(each) for each in value if each is not None]
     return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def _toml_advice(text: str) -> str:
-    if text.lstrip().startswith("```"):
-        return "Delete the lines of backticks."
-    if re.search(r"=\s*\[?\s*[“”„‘]", text):  # noqa: RUF001
-        return 'It has curly quotes: type plain ones (") in a plain text editor.'
-    return "Put text in quotes, write decimals with a point, and close every bracket."
 
 
 def _line_of(place: Place, text: str) -> int | None:

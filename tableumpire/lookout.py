@@ -14,7 +14,7 @@ from calibration.pose import camera_from_corners
 from calibration.rig_file import load_rig
 from rules.moves import NUDGE
 from rules.state import Game
-from tableumpire.guide.cameras import PHOTOS
+from tableumpire.guide.cameras import PHOTOS, size_of
 from tableumpire.guide.host import Optics
 from tableumpire.live import Live
 from tableumpire.news import News
@@ -29,6 +29,10 @@ _log = logging.getLogger(__name__)
 
 _REST_AFTER_A_FAULT = 0.5
 _NOTHING = Tracked(None)
+_OLD_CORNERS = (
+    "The table's corners are as you tapped them last time. "
+    "If the camera has moved, tap them again: Menu, Change the set-up, Calibrate."
+)
 
 
 @dataclass
@@ -160,25 +164,25 @@ class Lookout:
                 watch.watcher.place(track.name, state.place)
 
     def _watch_for(self, game: Game, epoch: int, frame: Frame, name: str) -> _Watch:
-        size = frame.image.shape[1], frame.image.shape[0]
-        made_for = (epoch, self.optics, name, game.scenario.table, None if frame.still else size)
+        made_for = (epoch, self.optics, name, game.scenario.table, None if frame.still else size_of(frame))
         watch, board, pieces = self._watch, _as_built(game), game.scenario.pieces
         if watch is None or watch.made_for != made_for:
-            watcher = self._watcher(board, pieces, name, size)
+            watcher = self._watcher(board, pieces, name, frame)
             watch = self._watch = _Watch(watcher, News(), made_for, board, pieces)
         elif watch.board.terrain != board.terrain or watch.pieces != pieces:
             watch.watcher.change(board, pieces)
             watch.board, watch.pieces = board, pieces
         return watch
 
-    def _watcher(self, board: Board, pieces: tuple[Piece, ...], name: str, size: tuple[int, int]) -> Watcher:
+    def _watcher(self, board: Board, pieces: tuple[Piece, ...], name: str, frame: Frame) -> Watcher:
         # A photo that stands in for a failed camera shares none of its optics.
         optics, camera = Optics() if self.source and name == PHOTOS else self.optics, None
-        lens = optics.lens or load_rig(self._rig_path).lens(name, size)
-        if optics.corners_px is not None:
-            camera = camera_from_corners(
-                optics.corners_px, size, board.table, lens, optics.camera_height
-            ).camera
+        lens = optics.lens or load_rig(self._rig_path).lens(name, size_of(frame))
+        if corners := optics.corners_in(frame, board.table):
+            pose = camera_from_corners(corners.pixels, corners.size, board.table, lens, optics.camera_height)
+            camera = pose.camera
+            if optics.recalled:
+                self._live.warn(_OLD_CORNERS)
         return Watcher(board, pieces, lens, optics.camera_height, name, camera)
 
     def _report(self) -> None:

@@ -23,11 +23,11 @@ _GHOST = (255, 255, 80)
 def marked_jpeg(image: Image, tracked: Tracked, game: Game | None) -> bytes:
     camera = tracked.camera
     if camera is None or game is None:
-        return _jpeg(_scaled(image))
+        return jpeg(scaled(image))
     roster = game.scenario.roster
     seen = tuple(Reading(t.name, t.stance) for t in tracked.pieces if t.state == "seen" and t.name in roster)
     scan = Scan(camera, seen, game.dice, tracked.strangers)
-    picture = annotate(_scaled(image), scan, game.board, game.scenario.pieces)
+    picture = annotate(scaled(image), scan, game.board, game.scenario.pieces)
     if game.pause == "resuming":
         for name in game.on_table():
             _draw_ghost(picture, camera, roster[name], game.place(name))
@@ -36,18 +36,24 @@ def marked_jpeg(image: Image, tracked: Tracked, game: Game | None) -> bytes:
         if errand.start:
             way = points_along(errand.path or (errand.start.point, errand.to.point), 0.5)
             _draw_arrow(picture, camera, np.c_[way, game.board.ground_heights(*way.T)])
-    return _jpeg(_cropped(picture, camera, game.board))
+    return jpeg(_cropped(picture, camera, game.board))
 
 
 def plain_jpeg(image: Image, camera: Camera | None, board: Board) -> bytes:
-    return _jpeg(_cropped(_scaled(image), camera, board) if camera else _scaled(image))
+    return jpeg(_cropped(scaled(image), camera, board) if camera else scaled(image))
 
 
-def _scaled(image: Image) -> Image:
-    zoom = _LONG_SIDE / max(image.shape)
+def jpeg(picture: Image) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
+
+
+def scaled(image: Image, long_side: int = _LONG_SIDE) -> Image:
+    """Made smaller if it is larger than that."""
+    zoom = long_side / max(image.shape[:2])
     if zoom >= 1:
         return image
-    return np.asarray(cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), np.uint8)
+    size = [max(1, round(side * zoom)) for side in image.shape[1::-1]]
+    return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def _pixels(picture: Image, camera: Camera, points: ArrayLike) -> NDArray[np.int32]:
@@ -78,7 +84,3 @@ def _draw_arrow(picture: Image, camera: Camera, points: ArrayLike) -> None:
         cv2.polylines(picture, [pixels], False, _GHOST, 2, cv2.LINE_AA)
         tip = 9 / max(1.0, float(np.hypot(*(pixels[-1] - pixels[-2]))))
         cv2.arrowedLine(picture, pixels[-2].tolist(), pixels[-1].tolist(), _GHOST, 2, cv2.LINE_AA, 0, tip)
-
-
-def _jpeg(picture: Image) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from board.errors import BadInput
+from calibration.rig_file import load_rig
 from rules.commands import Drag, Refusal, Tap
 from rules.history import Step
 from rules.scenario import Scenario
@@ -18,6 +20,8 @@ from vision.frames import Frame, FrameSource
 from vision.photos import decode_photo
 from vision.sources import open_source
 from web.host import Snapshot
+
+_TAP_AGAIN = "With no anchor cards, tap the corners on each photo: Menu, Change the set-up, Calibrate."
 
 
 class Umpire:
@@ -61,9 +65,18 @@ class Umpire:
         game = self.snapshot().game
         return game.scenario if game else None
 
-    def start(self, scenario: Scenario) -> None:
+    def is_watched(self) -> bool:
+        game = self.snapshot().game
+        return bool(game and self.source() and not (game.pause or game.outcome))
+
+    def start(self, scenario: Scenario, optics: Optics | None = None, photo: Frame | None = None) -> None:
         with self.lookout.looking_away():
             self.live.start(scenario)
+            if optics and self.source():
+                self.set_optics(optics)
+            elif optics:
+                self.lookout.use(None, optics)
+                self.lookout.frame = photo
             self._lay_the_demo_afresh()
 
     def resume(self, game: str) -> None:
@@ -89,7 +102,12 @@ class Umpire:
         # Most systems will not open a webcam twice, so the old one goes first.
         self.use_source(None, optics)
         if spec is not None:
-            self.use_source(self.main_thread.call(lambda: open_source(spec, optics.lens)), optics)
+            lens = optics.lens
+            source = self.main_thread.call(lambda: open_source(spec, lens))
+            # The lookout reports a damaged rig file.
+            with suppress(BadInput):
+                optics = optics.recalling(load_rig(self.data_dir / "rig.toml").device(source.name))
+            self.use_source(source, optics)
 
     def use_source(self, source: FrameSource | None, optics: Optics | None = None) -> None:
         self._end_demo()
@@ -119,13 +137,17 @@ class Umpire:
             raise Refusal("paused", "The game is paused. Resume it first.")
         if now.camera.state == "tracking":
             raise Refusal("camera-watching", "The camera is watching the table, so no photo is needed.")
+        tapped = self.optics().corners and not self.source()
         if trouble := self._read_photo(data):
-            raise BadInput(trouble)
+            raise BadInput(_TAP_AGAIN if tapped else trouble)
 
     def _read_photo(self, data: bytes) -> str | None:
         # With a camera chosen, the lens is that camera's and not the phone's.
         image, lens = decode_photo(data, "The photo", None if self.source() else self.optics().lens)
-        return self.lookout.show_photo(Frame(image, time.monotonic(), still=True, lens=lens))
+        with self.lookout.looking_away():
+            if not self.source():
+                self.set_optics(self.optics().for_another_photo())
+            return self.lookout.show_photo(Frame(image, time.monotonic(), still=True, lens=lens))
 
     # The demo
 

@@ -63,7 +63,8 @@ def _use_the_last_webcam(umpire: Umpire, optics: Optics) -> str:
         umpire.use_camera(last, optics)
     except BadInput as error:
         return f"No camera is in use: {error} {advice}"
-    return f"The camera is {last}, as last time."
+    height = umpire.optics().camera_height
+    return f"The camera is {last}, as last time{f', {height:.0f}″ above the table' if height else ''}."
 
 
 def _start(umpire: Umpire, scenario: Scenario) -> list[str]:

@@ -6,7 +6,6 @@ from pathlib import Path
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.host import Host
 from tableumpire.guide.shelf import EMPTY, Shelf
-from tableumpire.guide.survey import Survey
 from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench
 from web.setup.guide import Json
 
@@ -14,12 +13,8 @@ from web.setup.guide import Json
 class Guide:
     def __init__(self, host: Host, data_dir: Path) -> None:
         self._host, self._shelf = host, Shelf(data_dir)
-        self.cameras = Cameras(host, data_dir)
-        survey = Survey(host, self.cameras)
-        self._next, self._in_play = (
-            NextGame(host, self._shelf, survey),
-            GameInPlay(host, self._shelf, survey),
-        )
+        self._next = NextGame(host, self._shelf, data_dir)
+        self._in_play = GameInPlay(host, self._shelf, Cameras(host, data_dir))
 
     def workbench(self, new: bool) -> Workbench:
         return self._next if new or self._host.scenario() is None else self._in_play
@@ -33,6 +28,7 @@ class Guide:
                 for name, scenario in self._shelf.scenarios().items()
             ],
             "draft": None if draft == EMPTY else draft.name,
+            "watched": self._host.is_watched(),
             "trouble": self._shelf.trouble,
         }
 

@@ -1,20 +1,18 @@
-"""Choosing a camera, and measuring and remembering its lens."""
+"""Choosing a camera, measuring its lens, and remembering both and where it hangs."""
 
 import contextlib
 import threading
 from dataclasses import replace
 from pathlib import Path
 
-import cv2
-
 from board.errors import BadInput
 from calibration.lens import Lens, Size
 from calibration.lens_file import parse_lens
 from calibration.rig_file import load_rig, save_rig
 from calibration.waving import Waving
-from tableumpire.guide.host import Host
+from tableumpire.guide.host import Eyes, Optics
+from tableumpire.picture import jpeg, scaled
 from vision.frames import Frame
-from vision.readings import Image
 from vision.sources import list_cameras
 from web.setup.edits import CameraChoice, LensStep
 from web.setup.guide import Json
@@ -24,24 +22,20 @@ PHOTOS = "photos"
 _PREVIEW_PX = 1280
 
 
-def jpeg(image: Image) -> bytes:
-    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
-
-
 def size_of(frame: Frame) -> Size:
     return frame.image.shape[1], frame.image.shape[0]
 
 
 class Cameras:
-    def __init__(self, host: Host, data_dir: Path) -> None:
-        self._host, self._rig_path = host, data_dir / "rig.toml"
+    def __init__(self, eyes: Eyes, data_dir: Path) -> None:
+        self.eyes, self._rig_path = eyes, data_dir / "rig.toml"
         self._lock = threading.Lock()
         self._waving: Waving | None = None
         self._last_offered: Frame | None = None
 
     @property
     def name(self) -> str:
-        source = self._host.source()
+        source = self.eyes.source()
         return source.name if source else PHOTOS
 
     def listed(self) -> Json:
@@ -49,36 +43,37 @@ class Cameras:
 
     def choose(self, choice: CameraChoice) -> None:
         if choice.address is None:
-            self._host.use_camera(None if choice.index is None else str(choice.index))
-            # So that the same webcam, or none, is taken next time. Play does not depend on it.
-            with self._lock, contextlib.suppress(BadInput):
-                rig = load_rig(self._rig_path)
-                save_rig(rig.using(rig.device(self.name)), self._rig_path)
+            self.eyes.use_camera(None if choice.index is None else str(choice.index))
+            # So that the same webcam, or none, is taken next time.
+            self._note()
             return
         address = choice.address.strip()
         if not address:
             raise BadInput("Type the address that the camera or its app shows.")
         # Phone apps show their address without its scheme. With one, it cannot be taken for a file.
-        self._host.use_camera(address if "://" in address else f"http://{address}")
+        self.eyes.use_camera(address if "://" in address else f"http://{address}")
 
     def show_photo(self, data: bytes) -> None:
-        self._host.show_photo(data)
+        self.eyes.show_photo(data)
 
     def picture(self) -> bytes | None:
-        if (frame := self._host.frame()) is None:
-            return None
-        scale = min(1, _PREVIEW_PX / max(size_of(frame)))
-        size = [max(1, round(side * scale)) for side in size_of(frame)]
-        return jpeg(cv2.resize(frame.image, size, interpolation=cv2.INTER_AREA).astype("uint8"))
+        frame = self.eyes.frame()
+        return jpeg(scaled(frame.image, _PREVIEW_PX)) if frame else None
+
+    def place(self, optics: Optics) -> None:
+        self.eyes.set_optics(optics)
+        # Photos are taken from somewhere new each time.
+        if self.eyes.source():
+            self._note(height=optics.camera_height, corners=optics.corners)
 
     def frame(self) -> Frame:
-        if frame := self._host.frame():
+        if frame := self.eyes.frame():
             return frame
         raise BadInput("There is no picture yet. Choose a camera or take a photo first.")
 
     def lens(self, frame: Frame) -> Lens | None:
         """The one given for this run, or else the one remembered."""
-        given = frame.lens or self._host.optics().lens
+        given = frame.lens or self.eyes.optics().lens
         return given or load_rig(self._rig_path).lens(self.name, size_of(frame))
 
     def calibrate(self, step: LensStep) -> Json:
@@ -113,6 +108,12 @@ class Cameras:
             self._remember(lens, size)
         return lens.warnings()
 
+    def _note(self, **known: object) -> None:
+        """For next time. Play does not depend on it."""
+        with self._lock, contextlib.suppress(BadInput):
+            rig = load_rig(self._rig_path)
+            save_rig(rig.using(rig.device(self.name).but(**known)), self._rig_path)
+
     def _remember(self, lens: Lens | None, size: Size) -> None:
         save_rig(load_rig(self._rig_path).with_lens(self.name, size, lens), self._rig_path)
-        self._host.set_optics(replace(self._host.optics(), lens=lens))
+        self.eyes.set_optics(replace(self.eyes.optics(), lens=lens))

@@ -16,10 +16,12 @@ from calibration.camera import Camera
 from calibration.lens import Lens, Size
 from calibration.pose import Pose, camera_from_corners, find_camera
 from calibration.rig_check import check_rig
+from calibration.rig_file import Corners
 from calibration.sampling import sample
 from rules.scenario import Scenario
-from tableumpire.guide.cameras import Cameras, jpeg, size_of
-from tableumpire.guide.host import Host, Optics
+from tableumpire.guide.cameras import Cameras, size_of
+from tableumpire.guide.host import Optics
+from tableumpire.picture import jpeg
 from vision.frames import Frame
 from vision.readings import Image
 from vision.scan import scan
@@ -47,23 +49,23 @@ class _Found:
 
 
 class Survey:
-    def __init__(self, host: Host, cameras: Cameras) -> None:
-        self._host, self._cameras = host, cameras
+    def __init__(self, cameras: Cameras) -> None:
+        self._eyes, self._cameras = cameras.eyes, cameras
         self._lock = threading.Lock()
         self._last: _Look | None = None
         self._found: _Found | None = None
         self._planned: tuple[Frame, Pose] | None = None
 
     def look(self, scenario: Scenario) -> Json:
-        source, optics, frame = self._host.source(), self._host.optics(), self._host.frame()
+        source, optics, frame = self._eyes.source(), self._eyes.optics(), self._eyes.frame()
         camera = {
             "camera": source.name if source else None,
             "trouble": source.trouble if source else None,
             "health": asdict(source.health) if source else None,
-            "tapped": optics.corners_px is not None,
             "camera_height": optics.camera_height,
         }
         if frame is None:
+            self._planned = None
             return camera
         with self._lock:
             last, about, began = self._last, (scenario, self._cameras.name, optics), time.monotonic()
@@ -87,26 +89,31 @@ class Survey:
         return jpeg(sample(_unmirrored(frame, pose), pixels))
 
     def place(self, placing: Placing, table: Table) -> None:
-        optics = self._host.optics()
+        optics = self._eyes.optics()
         if "camera_height" in placing.model_fields_set:
             optics = replace(optics, camera_height=placing.camera_height)
-        if "corners_px" in placing.model_fields_set:
-            optics = replace(optics, corners_px=np.array(placing.corners_px) if placing.corners_px else None)
-        if optics.corners_px is not None:
+        if placing.corners_px:
+            size = size_of(self._cameras.frame())
+            tapped = Corners(size=size, table=(table.width, table.depth), pixels=placing.corners_px)
+            optics = replace(optics, corners=tapped, recalled=False)
+        elif "corners_px" in placing.model_fields_set:
+            optics = replace(optics, corners=None, recalled=False)
+        if (frame := self._eyes.frame()) and (corners := optics.corners_in(frame, table)):
             # Corners that fit no camera are refused before the tracker hears of them.
-            frame = self._cameras.frame()
-            _find(frame, table, optics, self._cameras.lens(frame))
-        self._host.set_optics(optics)
+            _find(frame, table, corners, self._cameras.lens(frame), optics.camera_height)
+        self._cameras.place(optics)
         self._found = None
 
     def _study(self, frame: Frame, scenario: Scenario, optics: Optics) -> Json:
         size, table = size_of(frame), scenario.table
+        corners = optics.corners_in(frame, table)
         seen: dict[str, object] = {"size": size, "still": frame.still, "seconds": frame.seconds}
+        seen |= {"tapped": bool(corners), "recalled": bool(corners) and optics.recalled}
         about = (self._cameras.name, size, table)
         try:
             lens = self._cameras.lens(frame)
             seen["lens"] = lens is not None
-            pose = _find(frame, table, optics, lens)
+            pose = _find(frame, table, corners, lens, optics.camera_height)
         except BadInput as error:
             # A fixed camera has not moved because its cards are covered, so terrain can still be traced.
             held = (
@@ -139,10 +146,12 @@ class Survey:
         }
 
 
-def _find(frame: Frame, table: Table, optics: Optics, lens: Lens | None) -> Pose:
-    if optics.corners_px is None:
-        return find_camera(frame.image, table, lens, optics.camera_height)
-    return camera_from_corners(optics.corners_px, size_of(frame), table, lens, optics.camera_height)
+def _find(
+    frame: Frame, table: Table, corners: Corners | None, lens: Lens | None, height: float | None
+) -> Pose:
+    if corners is None:
+        return find_camera(frame.image, table, lens, height)
+    return camera_from_corners(corners.pixels, corners.size, table, lens, height)
 
 
 def _unmirrored(frame: Frame, pose: Pose) -> Image:

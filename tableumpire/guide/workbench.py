@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 
 from board.errors import BadInput
 from board.files import decode_text
@@ -17,11 +18,13 @@ from rules.roster_file import parse_roster
 from rules.ruleset import ruleset_named
 from rules.scenario import Scenario
 from rules.scenario_file import parse_scenario, scenario_toml
+from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.changes import changed, has_fixed_sides
 from tableumpire.guide.host import Host
 from tableumpire.guide.shelf import EMPTY, Shelf, file_stem
 from tableumpire.guide.survey import Survey
 from tableumpire.guide.tracing import TRACED_ON_TOP
+from tableumpire.guide.trial import Trial
 from web.setup import edits
 from web.setup.guide import Json
 
@@ -31,8 +34,9 @@ _UNDO_STEPS = 200
 class Workbench(ABC):
     in_play: bool
 
-    def __init__(self, host: Host, shelf: Shelf, survey: Survey) -> None:
-        self._host, self._shelf, self._survey = host, shelf, survey
+    def __init__(self, host: Host, shelf: Shelf, cameras: Cameras) -> None:
+        self._host, self._shelf, self.cameras = host, shelf, cameras
+        self._survey = Survey(cameras)
         self._lock = threading.RLock()
         self._steps: deque[tuple[Scenario, Scenario]] = deque(maxlen=_UNDO_STEPS)  # before and after
         self._keys: deque[str] = deque(maxlen=_UNDO_STEPS)
@@ -151,8 +155,9 @@ class NextGame(Workbench):
 
     in_play = False
 
-    def __init__(self, host: Host, shelf: Shelf, survey: Survey) -> None:
-        super().__init__(host, shelf, survey)
+    def __init__(self, host: Host, shelf: Shelf, data_dir: Path) -> None:
+        self._trial = Trial(host)
+        super().__init__(host, shelf, Cameras(self._trial, data_dir))
         self._scenario = shelf.draft()
 
     @property
@@ -166,7 +171,8 @@ class NextGame(Workbench):
                 raise BadInput("There is nobody on the table yet. Add some figures under Forces.")
             if self._scenario not in self._shelf.scenarios().values():
                 self.save()
-            self._host.start(self._scenario)
+            self._host.start(self._scenario, self._trial.optics(), self._trial.photo)
+            self._trial.forget()
             self._begin(EMPTY)
             self._steps.clear()
 

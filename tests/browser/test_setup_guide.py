@@ -241,6 +241,63 @@ def test_terrain_is_moved_reshaped_deleted_and_brought_back_in_mid_game(dashboar
     becomes((12, 11), (17, 8), (22, 11), (25, 24), (12, 21))
 
 
+def test_terrain_is_turned_by_its_knob_and_a_double_tap_drops_a_corner(dashboard, open_page):
+    dashboard.umpire.start(scenario_from(DUEL))
+    page = open_page(dashboard.link())
+    page.goto(f"{dashboard.address()}/setup#terrain")
+    surface = page.get_by_label("The table from above")
+
+    def outline():
+        return np.array(dashboard.umpire.scenario().terrain[0].outline)
+
+    def double_tap(x, y):
+        # With times of its own, so that a slow machine does not part the two taps.
+        screen, now = page.context.new_cdp_session(page), time.time()
+        for n, fingers in enumerate([on_screen(surface, [(x, -y)]), []] * 2):
+            touch = {"type": "touchStart" if fingers else "touchEnd", "touchPoints": fingers}
+            screen.send("Input.dispatchTouchEvent", {**touch, "timestamp": now + n * 0.05})
+
+    tap(page, "hut")
+    knob = -page.locator(".handle").last.evaluate("knob => knob.transform.baseVal[0].matrix.f")
+    draw(page, [(15, knob), (12, 21), (10, 20)])
+    reach = 5 * 2**0.5
+    diamond = np.array([(15, 15 - reach), (15 + reach, 15), (15, 15 + reach), (15 - reach, 15)])
+    eventually(page, lambda: np.allclose(outline(), diamond, atol=0.2))
+    page.wait_for_timeout(200)
+    double_tap(*diamond[1])
+    eventually(page, lambda: len(outline()) == 3)
+    assert outline() == pytest.approx(diamond[[0, 2, 3]], abs=0.2)
+    expect(page.locator(".handle:not(.new)")).to_have_count(4)
+    # A triangle has no corner to spare, and the page does not ask the server to drop one.
+    double_tap(*diamond[0])
+    tap(page, "↶ Undo")
+    eventually(page, lambda: len(outline()) == 4)
+
+
+def test_centimetres_are_chosen_once_for_the_whole_guide(dashboard, table, open_page):
+    page = open_page(dashboard.link())
+    tap(page, "New game")
+    tap(page, "cm")
+    tap(page, "Forces", "link")
+    tap(page, "Add")
+    tap(page, "Terrain", "link")
+    choose_file(page, "Photo", "table.jpg", jpeg(table.draw(0)))
+    expect(page.get_by_text("corner to corner of its top")).to_be_visible()
+    tap(page, "Ruin")
+    draw(page, [(10, 10), (12, 12), (15, 15)])
+    tap(page, "More")
+    expect(page.locator("output")).to_have_text("8\u00a0cm")
+    fill(page, "Heights of its floors, such as 0 7.5", "5,08")
+    tap(page, "Calibrate", "link")
+    fill(page, "Camera's height above the table, in centimetres", "127")
+    tap(page, "Save", "link")
+    expect(page.get_by_text("91.4 × 91.4\u00a0cm")).to_be_visible()
+    tap(page, "Start the game")
+    expect(page).to_have_url(re.compile(r":\d+/$"))
+    (ruin,) = dashboard.umpire.scenario().terrain
+    assert (ruin.height, ruin.floors, dashboard.umpire.optics().camera_height) == (3.15, (0, 2), 50)
+
+
 def test_a_phone_with_no_cards_takes_a_photo_and_taps_the_corners(
     dashboard, table, expected_errors, open_page
 ):
@@ -263,6 +320,11 @@ def test_a_phone_with_no_cards_takes_a_photo_and_taps_the_corners(
     tap(page, "Use these corners")
     expect(page.get_by_text(f"Tag {TAGS[0]} is on the table, 8″ across")).to_be_attached()
     assert page.evaluate("document.querySelector('main').scrollWidth") <= PHONE[0]
+
+    choose_file(page, "Take another photo", "table.jpg", jpeg(image))
+    tap(page, "No cards? Tap the corners")
+    tap(page, "Use these corners")
+    expect(page.get_by_text(f"Tag {TAGS[0]} is on the table, 8″ across")).to_be_attached()
 
 
 def test_waving_the_sheet_measures_the_lens(dashboard, phone, open_page):

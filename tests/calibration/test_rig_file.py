@@ -60,3 +60,9 @@ def test_a_damaged_file_gives_a_rig_or_a_message(tmp_path_factory, at, lost, add
         rig = loaded(tmp_path_factory.getbasetemp(), VERSION_1[:at] + added + VERSION_1[at + lost :])
         lens = rig.lens("HD Webcam", (960, 540))
         assert lens is None or len(lens.distortion) in (5, 8, 12, 14)
+
+
+def test_a_file_that_was_emptied_or_retyped_is_still_read(tmp_path):
+    assert loaded(tmp_path, "") == Rig()
+    retyped = VERSION_1.replace('"camera"', '"Camera"').replace("focal ", "Focal\u00a0")
+    assert loaded(tmp_path, retyped) == loaded(tmp_path, VERSION_1)

@@ -101,16 +101,16 @@ def _camera(guide: Guide) -> Blueprint:
 
     @routes.get("/cameras")
     def cameras() -> Json:
-        return guide.cameras.listed()
+        return _bench(guide).cameras.listed()
 
     @routes.post("/camera")
     def camera() -> Json:
-        guide.cameras.choose(_body(edits.CameraChoice))
+        _bench(guide).cameras.choose(_body(edits.CameraChoice))
         return {}
 
     @routes.post("/photo")
     def photo() -> Json:
-        guide.cameras.show_photo(request.get_data())
+        _bench(guide).cameras.show_photo(request.get_data())
         return {}
 
     @routes.get("/look")
@@ -119,7 +119,7 @@ def _camera(guide: Guide) -> Blueprint:
 
     @routes.get("/picture.jpg")
     def picture() -> Response:
-        return _jpeg(guide.cameras.picture())
+        return _jpeg(_bench(guide).cameras.picture())
 
     @routes.get("/plan.jpg")
     def plan() -> Response:
@@ -132,11 +132,11 @@ def _camera(guide: Guide) -> Blueprint:
 
     @routes.post("/lens")
     def lens() -> Json:
-        return guide.cameras.calibrate(_body(edits.LensStep))
+        return _bench(guide).cameras.calibrate(_body(edits.LensStep))
 
     @routes.post("/lens-file")
     def lens_file() -> Json:
-        return {"warnings": guide.cameras.import_lens(*_upload("the lens file"))}
+        return {"warnings": _bench(guide).cameras.import_lens(*_upload("the lens file"))}
 
     return routes
 

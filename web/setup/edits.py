@@ -6,6 +6,7 @@ from pydantic import Field
 
 from board import limits
 from board.fields import Inches, Name, Number, Point, Record
+from calibration.rig_file import Pixel
 from rules.scenario import Data, RulesetName
 
 Points = Annotated[tuple[Point, ...], Field(max_length=limits.TERRAIN_CORNERS)]
@@ -118,7 +119,7 @@ class CameraChoice(Record):
 class Placing(Record):
     """What is left out stays as it is, and None is forgotten."""
 
-    corners_px: Annotated[tuple[tuple[Number, Number], ...], Field(min_length=4, max_length=4)] | None = None
+    corners_px: tuple[Pixel, Pixel, Pixel, Pixel] | None = None
     camera_height: Annotated[Number, Field(ge=6, le=600)] | None = None
 
 

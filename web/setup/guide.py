@@ -9,8 +9,26 @@ from web.setup.edits import CameraChoice, Edit, LensStep, Placing, Rig
 Json = Mapping[str, object]
 
 
+class Cameras(Protocol):
+    def listed(self) -> Json: ...
+
+    def choose(self, choice: CameraChoice) -> None: ...
+
+    def show_photo(self, data: bytes) -> None: ...
+
+    def picture(self) -> bytes | None:
+        """The newest picture as a JPEG, not flipped even if it is mirrored."""
+
+    def calibrate(self, step: LensStep) -> Json: ...
+
+    def import_lens(self, data: bytes, name: str) -> list[str]: ...
+
+
 class Workbench(Protocol):
     """One scenario being worked on: the next game's, or that of the game in play."""
+
+    @property
+    def cameras(self) -> Cameras: ...
 
     def state(self) -> Json: ...
 
@@ -40,25 +58,7 @@ class Workbench(Protocol):
     def place_camera(self, placing: Placing) -> None: ...
 
 
-class Cameras(Protocol):
-    def listed(self) -> Json: ...
-
-    def choose(self, choice: CameraChoice) -> None: ...
-
-    def show_photo(self, data: bytes) -> None: ...
-
-    def picture(self) -> bytes | None:
-        """The newest picture as a JPEG, not flipped even if it is mirrored."""
-
-    def calibrate(self, step: LensStep) -> Json: ...
-
-    def import_lens(self, data: bytes, name: str) -> list[str]: ...
-
-
 class Guide(Protocol):
-    @property
-    def cameras(self) -> Cameras: ...
-
     def workbench(self, new: bool) -> Workbench:
         """With no game in play, always the next game's."""
 

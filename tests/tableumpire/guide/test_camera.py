@@ -1,16 +1,21 @@
+import time
+from contextlib import contextmanager
 from functools import cache
 
 import cv2
 import numpy as np
 import pytest
 
+from board.errors import BadInput
 from calibration.lens_file import save_lens
 from calibration.rig_file import load_rig
+from rules.scenario_file import scenario_from
 from tableumpire.dashboard import Dashboard
 from tableumpire.simulation import SimulatedSource
 from tests.calibration.sheets import LENS, waved_sheet
 from tests.tableumpire.guide.conftest import Tablet
-from tests.tableumpire.guide.tables import STRANGER, TAGS, camera_over, real_table
+from tests.tableumpire.guide.tables import PLACES, STRANGER, TAGS, camera_over, real_table
+from vision.frames import Frame
 from vision.sources import Webcam
 
 table = cache(real_table)
@@ -23,6 +28,30 @@ def photo(image):
 def look_at(tablet, image):
     tablet.ask("photo", photo(image))
     return tablet.ask("look")
+
+
+def corners_px():
+    return camera_over(table()).pixel_from_table([(0, 0, 0), (36, 0, 0), (36, 36, 0), (0, 36, 0)]).tolist()
+
+
+@cache
+def without_cards():
+    image, centres = table().draw(0).copy(), table().board.table.anchor_centres().values()
+    for centre in camera_over(table()).pixel_from_table([(x, y, 0) for x, y in centres]):
+        cv2.circle(image, centre.astype(int), 50, (90, 90, 90), -1)
+    return image
+
+
+def until(holds):
+    for _ in range(1200):
+        if held := holds():
+            return held
+        time.sleep(0.05)
+    raise AssertionError("it never came about")
+
+
+def scouts_place(umpire):
+    return umpire.snapshot().game.pieces["Scout"].place
 
 
 def test_a_photo_shows_the_cards_the_roster_and_the_strangers(tablet):
@@ -49,7 +78,7 @@ def test_two_cards_light_up_though_they_are_too_few(tablet):
 
 def test_tapped_corners_are_used_only_if_they_fit(tablet):
     look_at(tablet, table().draw(0))
-    corners = camera_over(table()).pixel_from_table([(0, 0, 0), (36, 0, 0), (36, 36, 0), (0, 36, 0)]).tolist()
+    corners = corners_px()
     assert "in order" in tablet.refusal("placing", {"corners_px": corners[::-1]})
     assert not tablet.ask("look")["tapped"]
     tablet.ask("placing", {"corners_px": corners})
@@ -109,3 +138,79 @@ def test_a_webcam_is_picked_by_name_and_remembered(tablet, opened, tmp_path):
 def test_an_address_is_never_taken_for_a_file(tablet, opened):
     tablet.ask("camera", {"address": " holiday.jpg "})
     assert opened == ["http://holiday.jpg"]
+
+
+def test_the_next_games_photo_and_corners_wait_until_it_starts(tablet):
+    scout = {"name": "Scout", "side": "red", "aruco": TAGS[0], "at": (30, 20)}
+    tablet.umpire.start(scenario_from({"table": {"width": 36, "depth": 36}, "pieces": [scout]}))
+    tablet.edit("add-pieces", "edit?new", name="Scout", keys={"side": "red"})
+    tablet.ask("photo?new", photo(without_cards()))
+    tablet.ask("placing?new", {"corners_px": corners_px()})
+    assert len(tablet.ask("look?new")["pieces"]) == 1 and "size" not in tablet.ask("look")
+    assert scouts_place(tablet.umpire).point == (30, 20) and tablet.umpire.optics().corners is None
+    tablet.ask("start", {})
+    assert until(lambda: scouts_place(tablet.umpire)).point == pytest.approx(PLACES[0], abs=0.2)
+
+
+def test_a_new_game_is_not_laid_out_from_the_last_games_photo(tablet):
+    tablet.add("Scout")
+    tablet.ask("start", {})
+    look_at(tablet, table().draw(0))
+    tablet.edit("add-pieces", "edit?new", name="Scout", keys={"side": "red"})
+    assert "size" not in tablet.ask("look?new")
+    tablet.ask("start", {})
+    assert tablet.umpire.frame() is None
+
+
+def test_corners_hold_for_one_photo_only(tablet):
+    tablet.add("Scout")
+    look_at(tablet, without_cards())
+    tablet.ask("placing", {"corners_px": corners_px()})
+    assert not look_at(tablet, without_cards())["tapped"]
+    tablet.ask("placing", {"corners_px": corners_px()})
+    tablet.ask("start", {})
+    with pytest.raises(BadInput, match="tap the corners on each photo"):
+        tablet.umpire.take_photo(photo(without_cards()))
+    assert not tablet.ask("look")["tapped"]
+
+
+@pytest.fixture
+def hung(tmp_path, monkeypatch):
+    """Starts the program afresh under a webcam that shows this picture."""
+
+    @contextmanager
+    def started(image):
+        source = SimulatedSource(table())
+        source.read = lambda _: time.sleep(0.05) or Frame(image, time.monotonic())
+        monkeypatch.setattr("tableumpire.umpire.open_source", lambda *_: source)
+        with Dashboard(tmp_path) as dashboard:
+            tablet = Tablet(dashboard)
+            tablet.ask("camera", {"index": 0})
+            until(dashboard.umpire.frame)
+            yield tablet
+
+    with started(without_cards()) as tablet:
+        tablet.ask("placing", {"corners_px": corners_px(), "camera_height": 50})
+    return started
+
+
+def test_a_webcams_height_and_corners_are_there_next_time_with_a_reminder(hung):
+    with hung(without_cards()) as tablet:
+        look = tablet.ask("look")
+        assert (look["tapped"], look["recalled"], look["camera_height"]) == (True, True, 50)
+        tablet.add("Scout")
+        assert not tablet.ask("games")["watched"]
+        tablet.ask("start", {})
+        assert tablet.ask("games")["watched"]
+        assert until(lambda: scouts_place(tablet.umpire)).point == pytest.approx(PLACES[0], abs=0.2)
+        assert "as you tapped them last time" in tablet.umpire.snapshot().trouble
+        tablet.ask("placing?new", {"corners_px": None})
+        assert tablet.ask("look")["tapped"] and not tablet.ask("look?new")["tapped"]
+
+
+def test_old_corners_give_way_to_cards_and_do_not_serve_another_table(hung):
+    with hung(table().draw(0)) as tablet:
+        assert len(tablet.ask("look")["cards"]) == 8
+    with hung(without_cards()) as tablet:
+        tablet.edit("change-game", table={"width": 48, "depth": 48})
+        assert "No anchor cards" in tablet.ask("look")["lost"]

@@ -1,4 +1,6 @@
 // The scenario being worked on, and the requests that change it.
+import { unitsNamed } from "../play/lengths.js";
+import { useSettings } from "../play/settings.js";
 import { Problem, get, post } from "../shared/api.js";
 import { createContext, useContext, useEffect, useRef, useState } from "../shared/ui.js";
 
@@ -24,6 +26,7 @@ export const useBench = () => useContext(Bench);
 export function useNewBench() {
   const [state, setState] = useState(null);
   const [message, setMessage] = useState(null);
+  const settings = useSettings();
   const queue = useRef(Promise.resolve());
 
   /** Runs after what was asked before it. Gives the work's result, or undefined once its problem is shown. */
@@ -51,7 +54,13 @@ export function useNewBench() {
     addEventListener("focus", onReturn);
   }, []);
 
-  return { ...state, message, attempt, edit, refresh, say };
+  // The play screen's own choice, so that a player says "centimetres" once.
+  const units = {
+    ...unitsNamed(settings.units),
+    name: settings.units,
+    choose: (name) => settings.choose({ units: name }),
+  };
+  return { ...state, message, units, attempt, edit, refresh, say };
 }
 
 /** Calls `work` again `pause` milliseconds after it ends, while the page is in view. */

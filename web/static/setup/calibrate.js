@@ -10,13 +10,14 @@ import { Strangers } from "./strangers.js";
 import { count, isTagged, rounded } from "./words.js";
 
 const NO_CARDS =
-  "No anchor cards are in view. Lay them out as step 3 shows, and aim the camera at the whole table.";
+  "No anchor cards are in view. Lay them out as step 3 shows, with the whole table in the picture.";
 const IF_IT_MOVES = "Without cards, a knock goes unnoticed. Tap the corners again if the camera moves.";
-const SAME_SPOT = "Without cards, every photo must be taken from exactly the same place, as on a tripod.";
+const RECALLED = "These are the corners that you tapped last time. Tap them again if the grid does not fit.";
+const EACH_PHOTO = "Without cards, the corners must be tapped on every photo. Cards spare you that.";
 const CARDS = [0, 1, 2, 3, 4, 5, 6, 7];
 
 export function CalibrateStep() {
-  const { attempt } = useBench();
+  const { units, attempt } = useBench();
   const [task, setTask] = useState(null);
   const [look, lookAgain] = useLook(task ? 2000 : 600);
   if (!look) return null;
@@ -52,15 +53,15 @@ export function CalibrateStep() {
     </section>
     <aside class="stack">
       <${RigCheck} look=${look} />
-      ${look.tapped && html`<p class="note small">${look.camera ? IF_IT_MOVES : SAME_SPOT}</p>`}
+      ${look.tapped && html`<p class="note small">${look.recalled ? RECALLED : look.camera ? IF_IT_MOVES : EACH_PHOTO}</p>`}
       ${
         !look.lens &&
         html`<${Figure}
-          label="Camera's height above the table, in inches"
-          placeholder="Optional"
-          value=${look.camera_height}
+          label=${`Camera's height above the table, in ${units.name === "cm" ? "centimetres" : "inches"}`}
+          placeholder=${look.camera ? "Optional" : "Only if it is the same for each photo"}
+          value=${look.camera_height && rounded(units.fromInches(look.camera_height))}
           optional
-          onCommit=${(inches) => place({ camera_height: inches })}
+          onCommit=${(height) => place({ camera_height: height && units.toInches(height) })}
         />`
       }
       ${!look.camera && html`<${PhotoButton} onTaken=${lookAgain}>Take another photo<//>`}
@@ -97,7 +98,7 @@ function Overlay({ look }) {
 }
 
 function RigCheck({ look }) {
-  const { scenario } = useBench();
+  const { scenario, units } = useBench();
   const trouble = look.trouble ?? (look.lost && !look.tapped && !look.cards.length ? NO_CARDS : look.lost);
   if (trouble) return html`<p class="note warning" role="status">${trouble}</p>`;
   const error = `${rounded(look.error, 2)}″\u00a0(${rounded(look.error * 25.4)}\u00a0mm)`;
@@ -111,7 +112,7 @@ function RigCheck({ look }) {
     </div>
     ${look.findings.map(
       ({ weight, what, cure }) =>
-        html`<p class=${classes("note small", weight === "fault" && "warning")}><b>${what}</b> ${cure}</p>`,
+        html`<p class=${classes("note small", weight === "fault" && "warning")}><b>${units.say(what)}</b> ${units.say(cure)}</p>`,
     )}
   `;
 }

@@ -1,5 +1,6 @@
 // For a table with no anchor cards: tap its four corners, then nudge them.
 import { html, useRef, useState } from "../shared/ui.js";
+import { useKept } from "./bench.js";
 import { Patient } from "./fields.js";
 import { Picture, pointIn, pointList } from "./picture.js";
 
@@ -8,7 +9,9 @@ const NAMES = ["near left", "near right", "far right", "far left"];
 const GEARING = 0.35;
 
 export function Corners({ look, onDone, onCancel }) {
-  const [corners, setCorners] = useState([]);
+  // After a knock, or on a tripod, the last corners are nearly right.
+  const [last, keep] = useKept(`corners-${look.size.join("x")}`, []);
+  const [corners, setCorners] = useState(last);
   const [held, setHeld] = useState(null);
   const drag = useRef(null);
   const radius = Math.max(...look.size) / 36;
@@ -35,6 +38,11 @@ export function Corners({ look, onDone, onCancel }) {
       (now, axis) => start[axis] + (now - from[axis]) * GEARING,
     );
     setCorners((before) => before.map((corner, n) => (n === index ? moved : corner)));
+  }
+
+  function use() {
+    keep(corners);
+    return onDone(corners);
   }
 
   const release = () => (drag.current = null);
@@ -68,9 +76,7 @@ export function Corners({ look, onDone, onCancel }) {
         </p>
         <button class="quiet" onClick=${onCancel}>Cancel</button>
         <button disabled=${!corners.length} onClick=${() => setCorners([])}>Start again</button>
-        <${Patient} class="primary" disabled=${corners.length < 4} onClick=${() => onDone(corners)}
-          >Use these corners<//
-        >
+        <${Patient} class="primary" disabled=${corners.length < 4} onClick=${use}>Use these corners<//>
       </div>
     </section>
   `;

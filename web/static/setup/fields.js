@@ -67,7 +67,7 @@ export function Stepper({ label, value: stored, onStep, step = 1, least = 0, mos
   const [asked, setAsked] = useState(null);
   const value = asked ?? stored;
   const by = (change) => async () => {
-    const next = Math.min(most, Math.max(least, rounded(value + change, 2)));
+    const next = Math.min(most, Math.max(least, rounded(Math.round((value + change) / step) * step, 2)));
     setAsked(next);
     await onStep(next);
     setAsked((now) => (now === next ? null : now));

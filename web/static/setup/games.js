@@ -1,6 +1,6 @@
 // The start screen: saved games, a new one, and scenarios to start from.
 import { get, post } from "../shared/api.js";
-import { html, useEffect, useState } from "../shared/ui.js";
+import { classes, html, useEffect, useState } from "../shared/ui.js";
 import { freshKey, upload, url, useBench } from "./bench.js";
 import { FileButton, Patient } from "./fields.js";
 import { Plan } from "./map.js";
@@ -38,10 +38,12 @@ export function Games() {
       ${games.trouble && html`<p class="note warning">${games.trouble}</p>`}
       <div class="row">
         ${bench.playing && html`<a class="button primary big" href="/">Back to ${bench.playing}</a>`}
-        <${Patient} class=${bench.playing ? "big" : "primary big"} onClick=${() => begin(null)}>New game<//>
+        ${games.draft && html`<a class=${classes("button big", !bench.playing && "primary")} href=${FIRST_STEP}>Carry on setting up ${games.draft}</a>`}
+        <${Patient} class=${classes("big", !bench.playing && !games.draft && "primary")} onClick=${() => begin(null)}>New game<//>
         <${FileButton} kind="big" onFile=${open}>Open a scenario file<//>
-        ${games.draft && html`<a class="button big" href=${FIRST_STEP}>Carry on setting up ${games.draft}</a>`}
       </div>
+      ${games.draft && html`<p class="muted small">Setting up another game replaces ${games.draft}. Undo brings it back.</p>`}
+      ${games.watched && html`<p class="note small">The camera still follows ${bench.playing}. Pause it from its menu before you clear the table.</p>`}
       <${SavedGames} saved=${games.saved} onResume=${resume} />
       <${Shelf} title="Your scenarios" entries=${shelf("saved/")} onChoose=${begin} />
       <${Shelf} title="Start from a sample" entries=${shelf("sample/")} onChoose=${begin} />
@@ -70,6 +72,7 @@ function SavedGames({ saved, onResume }) {
 }
 
 function Shelf({ title, entries, onChoose }) {
+  const { units } = useBench();
   if (!entries.length) return null;
   return html`
     <h2>${title}</h2>
@@ -79,7 +82,7 @@ function Shelf({ title, entries, onChoose }) {
           <${Patient} key=${id} class="tile" onClick=${() => onChoose(id)}>
             <${Plan} scenario=${scenario} />
             <b>${scenario.name}</b>
-            <small>${RULESETS[scenario.ruleset][0]} · ${tableSize(scenario.table)}</small>
+            <small>${RULESETS[scenario.ruleset][0]} · ${tableSize(scenario.table, units)}</small>
             <small>${count(scenario.pieces.length, "figure")}</small>
           <//>
         `,

@@ -27,6 +27,10 @@ export function PieceSheet({ piece, onClose }) {
   const set = (keys) => edit({ type: "change-piece", name: piece.name, keys });
   const setter = (key) => (value) => set({ ...GOES_WITH[key], [key]: value === "" ? null : value });
 
+  const wordy = Object.entries(catalogue.words).filter(
+    ([key]) => key !== "sentry" || piece.side === "defenders",
+  );
+
   function remove() {
     // Undo would bring it back to the roster, and not to where it stood in the game.
     if (inPlay && !unsure) return setUnsure(true);
@@ -47,7 +51,7 @@ export function PieceSheet({ piece, onClose }) {
               onChoose=${setter("side")}
             />
           </div>
-          ${Object.entries(catalogue.words).map(
+          ${wordy.map(
             ([key, words]) =>
               html`<${Words}
                 key=${key}

@@ -2,8 +2,9 @@
 import { post } from "../shared/api.js";
 import { html, useState } from "../shared/ui.js";
 import { url, useBench, useLook } from "./bench.js";
-import { Patient, Text } from "./fields.js";
+import { Patient } from "./fields.js";
 import { Plan } from "./map.js";
+import { GameName } from "./table.js";
 import { RULESETS, count, isTagged, sidesOf, spoken, tableSize } from "./words.js";
 
 export function StartButton() {
@@ -14,12 +15,12 @@ export function StartButton() {
 }
 
 export function SaveStep() {
-  const { scenario, in_play: inPlay, playing, attempt, edit } = useBench();
+  const { scenario, in_play: inPlay, playing, units, attempt } = useBench();
   const [look] = useLook(2000);
   const [saved, setSaved] = useState(null);
   const save = () => attempt(() => post(url("save"), {})).then((done) => setSaved(done?.path));
   const lines = [
-    ["table", true, `${RULESETS[scenario.ruleset][0]}, on ${tableSize(scenario.table)}`],
+    ["table", true, `${RULESETS[scenario.ruleset][0]}, on ${tableSize(scenario.table, units)}`],
     ["forces", ...forces(scenario)],
     ...(look ? [camera(look, scenario)] : []),
     [
@@ -33,12 +34,7 @@ export function SaveStep() {
   return html`
     <section class="stack">
       <h1>${inPlay ? "Save this scenario" : "Save, and play"}</h1>
-      <${Text}
-        label="Name of the game"
-        value=${scenario.name}
-        maxlength="80"
-        onCommit=${(name) => edit({ type: "change-game", name })}
-      />
+      <${GameName} />
       ${lines.map(
         ([step, well, words]) => html`
           <a class=${`note check ${well ? "good" : "warning"}`} href=${`#${step}`}
@@ -74,13 +70,10 @@ function forces(scenario) {
 
 function camera(look, scenario) {
   if (!look.size && !look.camera) return ["camera", true, "No camera: take photos, or drag the figures"];
-  if (!look.findings || look.trouble) return ["calibrate", false, "The camera has not found the table"];
+  if (!look.findings || look.trouble) return ["calibrate", false, "The table has not been found in the picture"];
   const faults = look.findings.filter((finding) => finding.weight === "fault");
   if (faults.length) return ["calibrate", false, faults[0].what];
   const tagged = scenario.pieces.filter(isTagged).length;
-  return [
-    "calibrate",
-    true,
-    `The camera sees the table, and ${look.pieces.length} of ${count(tagged, "tag")}`,
-  ];
+  const sees = look.camera ? "The camera sees" : "The photo shows";
+  return ["calibrate", true, `${sees} the table, and ${look.pieces.length} of ${count(tagged, "tag")}`];
 }

@@ -18,16 +18,17 @@ function tagInAddress() {
 }
 
 export function Strangers({ look }) {
-  const { scenario } = useBench();
+  const { scenario, units } = useBench();
   const [asking, setAsking] = useState(tagInAddress);
   const known = new Set(scenario.pieces.map((piece) => piece.aruco ?? piece.qr));
   const strangers = (look?.strangers ?? []).filter(({ code }) => !known.has(code));
+  const far = (inches) => units.roughly(Math.round(inches));
   strangers.sort((one, other) => String(one.code).localeCompare(other.code, undefined, { numeric: true }));
   return html`
     ${strangers.slice(0, MOST_SHOWN).map(
       ({ code, x, y }) => html`
         <div key=${code} class="note warning row spread">
-          <p><b>Tag ${code}</b> is on the table, ${Math.round(x)}″ across and ${Math.round(y)}″ in.</p>
+          <p><b>Tag ${code}</b> is on the table, ${far(x)} across and ${far(y)} in.</p>
           <button onClick=${() => setAsking(code)}>Who is it?</button>
         </div>
       `,

@@ -1,9 +1,9 @@
 // Step 1: the rules, and the size of the table.
 import { html } from "../shared/ui.js";
-import { useBench, useKept } from "./bench.js";
+import { useBench } from "./bench.js";
 import { Choice, Figure, Select, Text, Tick } from "./fields.js";
 import { Plan } from "./map.js";
-import { CM_PER_INCH, RULESETS, rounded, spoken } from "./words.js";
+import { RULESETS, rounded, spoken } from "./words.js";
 
 const PRESETS = {
   in: [
@@ -23,18 +23,17 @@ const PRESETS = {
     [180, 120],
   ].map((cm) => [cm.join(" × "), ...cm]),
 };
+const UNTITLED = "Untitled game";
 const EDGES = ["far", "near", "left", "right"].map((edge) => [edge, spoken(edge)]);
 
 export function TableStep() {
-  const { scenario, in_play: inPlay, edit, say } = useBench();
-  const [unit, setUnit] = useKept("unit", "in");
+  const { scenario, in_play: inPlay, units, edit, say } = useBench();
   const { table } = scenario;
-  const perInch = unit === "cm" ? CM_PER_INCH : 1;
-  const inches = (length) => rounded(length / perInch, 3);
-  const shown = (length) => rounded(length * perInch, 2);
+  const inches = (length) => rounded(units.toInches(length), 3);
+  const shown = (length) => rounded(units.fromInches(length), 2);
   const change = (what) => edit({ type: "change-game", ...what });
   const resize = (width, depth) => change({ table: { width: inches(width), depth: inches(depth) } });
-  const preset = PRESETS[unit].find(
+  const preset = PRESETS[units.name].find(
     ([, width, depth]) => inches(width) === table.width && inches(depth) === table.depth,
   );
 
@@ -46,12 +45,7 @@ export function TableStep() {
   return html`
     <section class="stack">
       <h1>What are you playing?</h1>
-      <${Text}
-        label="Name of the game"
-        value=${scenario.name}
-        maxlength="80"
-        onCommit=${(name) => change({ name })}
-      />
+      <${GameName} />
       <${Choice}
         label="Rules"
         kind="described"
@@ -63,7 +57,7 @@ export function TableStep() {
       <${Choice}
         label="Size of the play area"
         kind="thirds"
-        options=${PRESETS[unit].map((each) => [each, each[0]])}
+        options=${PRESETS[units.name].map((each) => [each, each[0]])}
         value=${preset}
         onChoose=${([, width, depth]) => resize(width, depth)}
       />
@@ -84,18 +78,30 @@ export function TableStep() {
             ["in", "in"],
             ["cm", "cm"],
           ]}
-          value=${unit}
-          onChoose=${setUnit}
+          value=${units.name}
+          onChoose=${units.choose}
         />
       </div>
       <${Options} change=${change} />
     </section>
     <aside class="stack preview">
       <${Plan} scenario=${scenario} />
-      <p class="muted small">You stand on this side. Lines are 6″ apart.</p>
+      <p class="muted small">You stand on this side. Lines are ${units.roughly(6)} apart.</p>
       ${!inPlay && html`<a class="button quiet" href="#games">Start from a sample instead</a>`}
     </aside>
   `;
+}
+
+export function GameName() {
+  const { scenario, edit } = useBench();
+  // On a tablet, a name that has to be deleted first is a nuisance.
+  return html`<${Text}
+    label="Name of the game"
+    value=${scenario.name === UNTITLED ? "" : scenario.name}
+    placeholder=${UNTITLED}
+    maxlength="80"
+    onCommit=${(name) => edit({ type: "change-game", name: name.trim() || UNTITLED })}
+  />`;
 }
 
 function Options({ change }) {

@@ -3,9 +3,9 @@ import { get } from "../shared/api.js";
 import { html, useEffect, useState } from "../shared/ui.js";
 import { url, useBench } from "./bench.js";
 import { Choice, Patient, Select, Stepper, Text, Tick } from "./fields.js";
-import { fetchPicture, useReleased } from "./picture.js";
+import { PhotoButton, fetchPicture, useReleased } from "./picture.js";
 import { Tracing } from "./tracing.js";
-import { numberIn, spoken } from "./words.js";
+import { numberIn, rounded, spoken } from "./words.js";
 
 // What each kind is usually drawn with, and what it does.
 const KINDS = {
@@ -37,13 +37,14 @@ export function TerrainStep() {
   // The next wall is likely as high as the last.
   const [heights, setHeights] = useState({});
   const [selected, setSelected] = useState(null);
-  const [view, setView] = useState({});
+  const [view, setView] = useState({ awaited: true });
   useReleased(view.picture);
 
   async function retake() {
     const taken = await attempt(async () => {
-      const { viewpoint = null, size } = await get(url("look"));
-      return { viewpoint, couldHave: Boolean(size), picture: viewpoint && (await fetchPicture("plan.jpg")) };
+      const { viewpoint = null, size, camera } = await get(url("look"));
+      const picture = viewpoint && (await fetchPicture("plan.jpg"));
+      return { viewpoint, picture, couldHave: Boolean(size), byPhoto: !camera };
     });
     setView(taken ?? {});
   }
@@ -77,6 +78,9 @@ export function TerrainStep() {
   }
 
   const part = kinds[pen.kind].on_top ? "top" : "base";
+  const hint = feature
+    ? "Drag it or its handles. Double-tap a corner to drop it."
+    : `${HOW[pen.tool]} ${view.picture ? `its ${part}` : "it"}. Tap terrain to change it.`;
   return html`
     <section class="canvas">
       <${Tracing}
@@ -88,14 +92,11 @@ export function TerrainStep() {
         onReshape=${(rings) => change({ rings })}
       >
         <p class="muted small" role="status">
-          ${
-            feature
-              ? "Drag it or its handles. Double-tap a corner to drop it."
-              : `${HOW[pen.tool]} ${view.picture ? `its ${part}` : "it"}. Tap terrain to change it.`
-          }
+          ${view.awaited ? "Looking at the table…" : hint}
           ${view.couldHave && !view.picture && html` <a href="#calibrate">Find the table</a> to trace on its picture.`}
         </p>
-        ${view.picture && html`<${Patient} aria-label="Refresh picture" title="Refresh picture" onClick=${retake}>↻<//>`}
+        ${view.byPhoto && html`<${PhotoButton} onTaken=${retake}>Photo<//>`}
+        ${view.picture && !view.byPhoto && html`<${Patient} aria-label="Refresh picture" title="Refresh picture" onClick=${retake}>↻<//>`}
       <//>
     </section>
     <aside class="stack">
@@ -128,7 +129,10 @@ function Palette({ pen, onKind, onTool }) {
 }
 
 function Feature({ feature, set, onRemove, onDone }) {
-  const { say } = useBench();
+  const { units, say } = useBench();
+  const inCm = units.name === "cm";
+  const shown = (inches) => rounded(units.fromInches(inches), inCm ? 1 : 2);
+  const inches = (length) => rounded(units.toInches(length), 2);
 
   function setFloors(text) {
     const floors = text
@@ -137,7 +141,7 @@ function Feature({ feature, set, onRemove, onDone }) {
       .map(numberIn);
     if (floors.some(Number.isNaN))
       return say("Floors: type their heights with spaces between, such as 0 3.", "danger");
-    const all = [...new Set([0, ...floors])].sort((low, high) => low - high);
+    const all = [...new Set([0, ...floors.map(inches)])].sort((low, high) => low - high);
     return set({ floors: all, height: Math.max(feature.height, ...all) });
   }
 
@@ -152,10 +156,10 @@ function Feature({ feature, set, onRemove, onDone }) {
       />
       <${Stepper}
         label="Height above the table"
-        value=${feature.height}
-        step=${0.25}
-        unit="″"
-        onStep=${(height) => set({ height })}
+        value=${shown(feature.height)}
+        step=${inCm ? 0.5 : 0.25}
+        unit=${inCm ? "\u00a0cm" : "″"}
+        onStep=${(height) => set({ height: inches(height) })}
       />
       ${
         feature.kind === "woods" &&
@@ -169,8 +173,8 @@ function Feature({ feature, set, onRemove, onDone }) {
       ${
         feature.kind === "ruin" &&
         html`<${Text}
-          label="Heights of its floors, such as 0 3"
-          value=${feature.floors.join(" ")}
+          label=${`Heights of its floors, such as ${inCm ? "0 7.5" : "0 3"}`}
+          value=${feature.floors.map(shown).join(" ")}
           onCommit=${setFloors}
         />`
       }

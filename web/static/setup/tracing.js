@@ -4,7 +4,6 @@ import { useBench } from "./bench.js";
 import { Mat, Scenery, pathOf, ringsOf } from "./map.js";
 import { asSeen, boundsOf, gap, handlesOf, shifted, spliced, turned } from "./outlines.js";
 import { pointIn } from "./picture.js";
-import { rounded } from "./words.js";
 import { useZoom } from "./zoom.js";
 
 // In pixels of the screen.
@@ -178,6 +177,7 @@ function Label({ feature, at: [x, y], px }) {
 }
 
 function Stroke({ pen, points, px }) {
+  const { units } = useBench();
   const [[x, y], [endX, endY]] = [points[0], points[points.length - 1]];
   const line =
     pen.tool === "rectangle"
@@ -195,7 +195,7 @@ function Stroke({ pen, points, px }) {
     ${
       lengths &&
       html`<text class="label" transform=${`translate(${endX} ${-endY}) scale(${px})`} y="-44">
-        ${lengths.map((length) => rounded(Math.abs(length))).join(" × ")}″
+        ${lengths.map((length) => units.length(Math.abs(length))).join(" × ")}
       </text>`
     }
   `;

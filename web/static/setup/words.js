@@ -12,7 +12,8 @@ export const rounded = (number, places = 1) => Number(number.toFixed(places));
 export const count = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
 export const spoken = (slug) =>
   slug.replace(/[-_]/g, " ").replace(/^(saw|hsw|ugl)$|^./g, (start) => start.toUpperCase());
-export const tableSize = ({ width, depth }) => `${rounded(width)} × ${rounded(depth)}″`;
+export const tableSize = ({ width, depth }, units) =>
+  `${rounded(units.fromInches(width))} × ${units.length(depth)}`;
 export const sidesOf = (scenario) => [...new Set(scenario.pieces.map((piece) => piece.side))];
 export const taggingOf = (piece) => (piece.aruco !== null ? "aruco" : piece.qr !== null ? "qr" : "none");
 export const isTagged = (piece) => taggingOf(piece) !== "none";
