@@ -163,5 +163,6 @@ class Ruling:
                 self.remove(name, "removed", f"{name} was taken off the table.")
 
     def finish(self, outcome: str) -> None:
-        self.change(outcome=outcome)
+        # Nobody needs guiding once the game is over.
+        self.change(outcome=outcome, errands=())
         self.log("end", outcome, tone="good")

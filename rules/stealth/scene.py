@@ -241,6 +241,8 @@ def _next_step(game: Game) -> str:
         return "Nobody has a move left. End the turn."
     if mission.still_to_mine(game) and raid_of(game).task_turn == game.turn:
         return "The next try at a charge is next turn. Move your figures, then end this one."
+    if mission.charges_are_set(game):
+        return "Get away: a figure may leave once an edge is within his move."
     aim = mission.aim(game)
     return f"{aim[0].upper()}{aim[1:]}. Move your figures, then end the turn."
 

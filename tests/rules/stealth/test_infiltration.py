@@ -234,10 +234,12 @@ def with_the_charge_set(*others):
 
 def test_setting_the_charge_and_leaving_wins_with_no_alarm():
     players = with_the_charge_set()
+    assert players.scene.headline.startswith("Get away")
     assert players.action("leave", "Fox").primary
     players.act("leave", "Fox")
     assert players.game.outcome.startswith("The infiltrators win")
     assert "no alarm" in players.game.outcome
+    assert players.game.errands == ()
 
 
 def test_a_miniature_lifted_near_an_edge_is_asked_whether_he_left():
