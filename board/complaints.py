@@ -13,6 +13,7 @@ Model = TypeVar("Model", bound=BaseModel)
 Place = tuple[str | int, ...]
 
 _SINGULAR = {"pieces": "piece", "patrol_points": "patrol point", "noises": "noise"}
+_LISTS = (*_SINGULAR, "terrain")
 _CAUSES = {
     "missing": "is missing. Add it",
     "extra_forbidden": "is not a known key. Remove it",
@@ -81,7 +82,7 @@ def _follow(error: ErrorDetails, given: object) -> tuple[Place, list[str]]:
 def _entry(listing: str, index: int, entry: object) -> str:
     if not isinstance(entry, dict):
         return f"{listing}, entry {index + 1}"
-    name = entry.get("name")
+    name = next((value for key, value in entry.items() if str(key).casefold() == "name"), None)
     return f"{_SINGULAR.get(listing, listing)} " + (f'"{str(name)[:80]}"' if name else str(index + 1))
 
 
@@ -89,6 +90,13 @@ def _cause(error: ErrorDetails) -> str:
     context = error.get("ctx", {})
     if error["type"] == "value_error":
         return str(context["error"])[:600]
+    if (
+        error["type"] == "tuple_type"
+        and isinstance(error["input"], dict)
+        and error["loc"][0] in _LISTS
+        and not error["loc"][1:]
+    ):
+        return f"is a list, so head each entry with two brackets: [[{error['loc'][0]}]]."
     cause = _CAUSES[error["type"]].format(**context) if error["type"] in _CAUSES else error["msg"]
     if cause.startswith("should") and isinstance(error["input"], str | int | float):
         cause += f", not {str(error['input'])[:40]!r}"

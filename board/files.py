@@ -2,17 +2,11 @@
 
 import codecs
 import os
-import re
 import tempfile
-import tomllib
 from pathlib import Path
-from typing import Any
 
 from board import limits
 from board.errors import BadInput
-
-# Text pasted from a web page or a word processor has these where spaces were typed.
-_PLAIN_SPACES = str.maketrans("\u00a0\u202f\u3000", "   ")
 
 
 def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
@@ -57,21 +51,6 @@ def _likely_encodings(data: bytes) -> list[str]:
 
 def read_text(path: Path) -> str:
     return decode_text(read_bytes(path, limits.TEXT_BYTES), str(path))
-
-
-def parse_toml(text: str, name: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text.translate(_PLAIN_SPACES))
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{name}: is not valid TOML: {error}. {_toml_advice(text)}") from None
-
-
-def _toml_advice(text: str) -> str:
-    if text.lstrip().startswith("```"):
-        return "Delete the lines of backticks."
-    if re.search(r"=\s*\[?\s*[“”„‘]", text):  # noqa: RUF001
-        return 'It has curly quotes: type plain ones (") in a plain text editor.'
-    return "Put text in quotes, write decimals with a point, and close every bracket."
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 
 _AMERICAN = {"armor": "armour", "armored": "armoured", "defense": "defence"}
+# Words that people reach for, which look nothing like ours or look like the wrong one.
+_MEANT = {"tag": "aruco", "id": "aruco", "type": "kind", "length": "depth", "height": "depth", "roof": "top"}
 
 
 def slug(text: str) -> str:
@@ -17,7 +19,8 @@ def slug(text: str) -> str:
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or else all of them."""
     by_slug = {slug(each): each for each in known}
-    if near := difflib.get_close_matches(slug(word), by_slug, n=1, cutoff=0.6):
+    meant = _MEANT.get(slug(word), "")
+    if near := difflib.get_close_matches(meant if meant in by_slug else slug(word), by_slug, n=1, cutoff=0.6):
         return f'Did you mean "{by_slug[near[0]]}"?'
     return f"Use one of: {', '.join(by_slug.values())}."
 

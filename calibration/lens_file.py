@@ -94,7 +94,10 @@ def _entries(text: str) -> object:
         if max(accumulate((mark in "[{") - (mark in "]}") for mark in text), default=0) > 20:
             raise RecursionError
         # OpenCV's first line is not valid YAML. BaseLoader builds only text, lists and tables.
-        text = re.sub(r"(?m)^[ \t]*%YAML.*$", "", text).replace("\t", "  ")
+        text = re.sub(r"(?m)^[ \t]*%YAML.*$", "", text)
+        # A tab stands for one step of the indentation that the other lines have.
+        step = min(re.findall(r"(?m)^ +(?=\w+:)", text), default="  ")
+        text = text.replace("\t", step)
         return next(filter(None, yaml.load_all(text, yaml.BaseLoader)), None)
     except json.JSONDecodeError as error:
         line = error.lineno

@@ -10,7 +10,8 @@ from pydantic import Field
 from board.complaints import Complaint, checked
 from board.errors import BadInput
 from board.fields import Inches, Number, Typed, Whole, forgiving
-from board.files import parse_toml, read_text, write_atomically
+from board.files import read_text, write_atomically
+from board.toml_text import parse_toml
 from calibration.lens import Lens, Size
 
 FORMAT = 1

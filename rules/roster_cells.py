@@ -8,26 +8,39 @@ from pydantic import JsonValue
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "\\n"}
 _NO_TAG = {"none", "no", "untagged", "no tag"}
+_MAY_BE_NONE = ("sentry", "route", "next", "unit", "suit", "training", "profile", "team")
+_DECIMALS = ("tag_mm", "base_mm", "height_mm", "elevation", "facing", "x", "y")
+_PLAIN_SIGNS = str.maketrans("\u2212\uff0e\uff0c", "-.,")
 _MOST_LETTERS = 500
 _INCHES = r"″|\"|in|inch|inches"
 
 
 def is_blank(key: str, cell: str) -> bool:
     # A figure may well be called Nan.
-    return not cell if key in ("name", "side") else cell.casefold() in _BLANKS
+    if key in ("name", "side"):
+        return not cell
+    return cell.casefold() in _BLANKS or (key in _MAY_BE_NONE and cell.casefold() in ("none", "no", "false"))
 
 
-def cell_value(key: str, cell: str) -> JsonValue:
+def shows_decimal_commas(key: str, cell: str) -> bool:
+    """Whether it is a number that can be read in no other way. A base of 40,60 may be 40 by 60."""
+    pattern = r"\d+,(\d|0\d+)" if key == "base_mm" else r"-?\d+,\d+"
+    return key in _DECIMALS and bool(re.fullmatch(pattern, cell))
+
+
+def cell_value(key: str, cell: str, decimal_commas: bool) -> JsonValue:
     """The value that the same key would have in a scenario file, or a ValueError that says why not."""
     if key not in _READERS:
         return cell
     if len(cell) > _MOST_LETTERS:
         raise ValueError(f"has more than the limit of {_MOST_LETTERS} letters. Is it in the right column?")
+    if decimal_commas and key == "base_mm" and re.fullmatch(r"\d+,\d\d", cell):
+        return _millimetres(cell)
     return _READERS[key](cell)
 
 
 def _number(cell: str, unit: str = "") -> float | int:
-    found = re.fullmatch(rf"'?({_NUMBER})\s*(?:{unit})?", cell.replace("−", "-"), re.IGNORECASE)
+    found = re.fullmatch(rf"'?({_NUMBER})\s*(?:{unit})?", cell.translate(_PLAIN_SIGNS), re.IGNORECASE)
     if not found:
         raise ValueError(f'should be a number, not "{cell[:40]}".')
     number = float(found[1].replace(",", "."))
@@ -89,6 +102,7 @@ def _base(cell: str) -> JsonValue:
 
 _READERS: dict[str, Callable[[str], JsonValue]] = {
     "aruco": _tag,
+    "qr": lambda cell: None if cell.casefold() in _NO_TAG else cell,
     "tag_mm": _millimetres,
     "base_mm": _base,
     "height_mm": _millimetres,
@@ -103,5 +117,5 @@ _READERS: dict[str, Callable[[str], JsonValue]] = {
     "x": _inches,
     "y": _inches,
     "weapons": _words,
-    "status": _words,
+    "status": lambda cell: _words(cell.replace(" and ", " ").replace(" ", ",")),
 }

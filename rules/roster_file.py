@@ -15,7 +15,7 @@ from board.complaints import Complaint, checked
 from board.errors import BadInput
 from board.files import decode_text
 from board.spelling import slug
-from rules.roster_cells import cell_value, is_blank
+from rules.roster_cells import cell_value, is_blank, shows_decimal_commas
 from rules.scenario import Data, Figure
 
 _DELIMITERS = ",;\t|"
@@ -23,7 +23,10 @@ _ROWS_ABOVE_HEADER = 50
 _COLUMNS = {slug(key): key for key in (*Figure.model_fields, "x", "y")} | {
     "tag": "aruco", "tag-id": "aruco", "aruco-id": "aruco", "qr-code": "qr", "tag-size": "tag_mm",
     "base": "base_mm", "base-size": "base_mm", "height": "height_mm", "weapon": "weapons", "note": "notes",
+    "at-x": "x", "at-y": "y",
 }  # fmt: skip
+# These give the side only where no column is called that.
+_SIDE_TITLES = ("faction", "army", "force")
 # A last row of our own, which a quote that is never closed swallows.
 _END = "\x1a\x04"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -52,21 +55,23 @@ def parse_roster(data: bytes, name: str) -> Roster:
         raise BadInput(f"{name}: is a workbook. In the spreadsheet, choose Save As and then CSV.")
     (row, titles), rows = _table(decode_text(data, name), name)
     keys = _keys(titles, f"{name}, row {row}")
-    entries: list[Entry] = []
+    figures: list[tuple[int, dict[str, str]]] = []
     for row, cells in rows:
         if cells != [_END] and any(cell.endswith(_END) for cell in cells):
             raise _open_quote(name, row)
         # A long list may repeat its header.
         if _is_remark(cells) or _is_header(cells):
             continue
-        if len(entries) == limits.PIECES:
+        if len(figures) == limits.PIECES:
             raise BadInput(f"{name}: lists more than the limit of {limits.PIECES} figures. Split it up.")
         if any(cells[len(keys) :]):
             raise BadInput(
                 f"{name}, row {row}: has more cells than the header has columns. "
                 'Put quotes round any cell that holds the separator: "rifle, pistol".'
             )
-        entries.append(_entry(row, {key: cell for key, cell in zip(keys, cells, strict=False) if key}, name))
+        figures.append((row, {key: cell for key, cell in zip(keys, cells, strict=False) if key}))
+    decimal_commas = any(shows_decimal_commas(*each) for _, given in figures for each in given.items())
+    entries = [_entry(row, given, name, decimal_commas) for row, given in figures]
     if not entries:
         raise BadInput(f"{name}: has a header and no figures. Add one row for each figure.")
     _no_twins(entries, name)
@@ -104,12 +109,20 @@ def _key(title: str) -> str | None:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return {"name", "side"} <= set(map(_key, cells[:200]))
+    return {"name", "side"} <= set(_titled(cells[:200]))
+
+
+def _titled(titles: list[str]) -> list[str | None]:
+    keys = [_key(title) for title in titles]
+    spare = [n for n, title in enumerate(titles) if title.casefold() in _SIDE_TITLES]
+    if spare and "side" not in keys:
+        keys[spare[0]] = "side"
+    return keys
 
 
 def _is_remark(cells: list[str]) -> bool:
-    """An empty row, a comment, or a sum under the list."""
-    filled = [cell for cell in cells if cell]
+    """An empty row, a ruled line, a comment, or a sum under the list."""
+    filled = [cell for cell in cells if cell.strip("-=:_")]
     if not filled or (len(filled) == 1 and filled[0].startswith(("#", "```", "\x1a"))):
         return True
     is_sum = filled[0].casefold().rstrip(":") in ("total", "totals", "sum")
@@ -120,8 +133,9 @@ def _table(text: str, name: str) -> tuple[Row, Iterator[Row]]:
     """The header and the rows below it, by whichever separator shows the most known columns."""
     best, most = None, 0
     for delimiter in _DELIMITERS:
-        for row, cells in itertools.islice(_rows(text, delimiter, name), _ROWS_ABOVE_HEADER):
-            known = len(set(map(_key, cells[:200])) - {None})
+        filled = (each for each in _rows(text, delimiter, name) if any(each[1]))
+        for row, cells in itertools.islice(filled, _ROWS_ABOVE_HEADER):
+            known = len(set(_titled(cells[:200])) - {None})
             if known > most:
                 best, most = (delimiter, row, cells), known
     if best is None:
@@ -135,12 +149,14 @@ def _table(text: str, name: str) -> tuple[Row, Iterator[Row]]:
 def _keys(titles: list[str], where: str) -> list[str | None]:
     if len(titles) > 200 and any(titles[200:]):
         raise BadInput(f"{where}: has more than the limit of 200 columns. Is it the right file?")
-    keys = [_key(title) for title in titles]
+    keys = _titled(titles)
     for title, key in zip(titles[:200], keys, strict=False):
         if key and keys.count(key) > 1:
             raise BadInput(f'{where}: two columns give "{key}". Keep one.')
-        near = difflib.get_close_matches(slug(title[:80]), _COLUMNS, n=1, cutoff=0.75)
-        if not key and near and _COLUMNS[near[0]] not in keys:
+        # A slip seldom changes the first letter: "count" is not meant for "mount".
+        alike = [column for column in _COLUMNS if column[0] == title[:1].casefold()]
+        near = difflib.get_close_matches(slug(title[:80]), alike, n=1, cutoff=0.75)
+        if not key and title.casefold() not in _SIDE_TITLES and near and _COLUMNS[near[0]] not in keys:
             raise BadInput(
                 f'{where}: the column "{title[:40]}" is not known. Did you mean "{_COLUMNS[near[0]]}"?'
             )
@@ -150,7 +166,7 @@ def _keys(titles: list[str], where: str) -> list[str | None]:
     return keys
 
 
-def _entry(row: int, cells: dict[str, str], name: str) -> Entry:
+def _entry(row: int, cells: dict[str, str], name: str, decimal_commas: bool) -> Entry:
     keys: Data = {}
     for key, cell in cells.items():
         if key != "notes" and cell.count("\n") > 1 and re.search(r"\n.*[,;\t].*\n", cell):
@@ -159,7 +175,7 @@ def _entry(row: int, cells: dict[str, str], name: str) -> Entry:
         cell = unicodedata.normalize("NFKC", cell).rstrip(". ") if key == "side" else cell
         try:
             if not is_blank(key, cell):
-                keys[key] = cell_value(key, cell)
+                keys[key] = cell_value(key, cell, decimal_commas)
         except ValueError as error:
             raise BadInput(f"{name}, row {row}, {key}: {error}") from None
     if "x" in keys or "y" in keys:

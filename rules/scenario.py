@@ -34,8 +34,8 @@ class Figure(StealthKeys, SkirmishKeys, Piece):
 
     @field_validator("status", "weapons", mode="before")
     @classmethod
-    def _one_word_is_a_list_of_one(cls, given: object) -> object:
-        return [given] if isinstance(given, str) else given
+    def _text_is_a_list_of_its_words(cls, given: object) -> object:
+        return [word for word in given.split(",") if word.strip()] if isinstance(given, str) else given
 
 
 class PatrolPoint(Typed):
@@ -89,9 +89,17 @@ class Scenario(Typed):
 
     @field_validator("pieces")
     @classmethod
-    def _spell_each_side_one_way(cls, pieces: tuple[Figure, ...]) -> tuple[Figure, ...]:
-        spelling = {side: side for side in ("defenders", "infiltrators")}
-        return tuple(p.but(side=spelling.setdefault(p.side.casefold(), p.side)) for p in pieces)
+    def _spell_each_side_and_team_one_way(cls, pieces: tuple[Figure, ...]) -> tuple[Figure, ...]:
+        sides = {side: side for side in ("defenders", "infiltrators")}
+        teams: dict[tuple[str, str], str] = {}
+        return tuple(
+            piece.but(
+                side=sides.setdefault(piece.side.casefold(), piece.side),
+                team=piece.team
+                and teams.setdefault((piece.side.casefold(), piece.team.casefold()), piece.team),
+            )
+            for piece in pieces
+        )
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:

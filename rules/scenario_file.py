@@ -1,15 +1,22 @@
 """Scenarios as TOML files."""
 
+import contextlib
 import re
 from pathlib import Path
 
 import tomlkit
+from pydantic import JsonValue, TypeAdapter
 
 from board.complaints import Complaint, Place, checked
 from board.errors import BadInput
-from board.files import parse_toml, read_text, write_atomically
+from board.files import read_text, write_atomically
+from board.spelling import pick, slug
+from board.toml_text import parse_toml
+from rules.offers import Switch
 from rules.ruleset import ruleset_named
 from rules.scenario import Scenario
+
+_LIST_HEADING = re.compile(r"(?im)^[ \t]*\[\[[ \t]*(pieces|terrain|patrol[_-]points|noises)[ \t]*\]\]")
 
 
 def load_scenario(path: Path) -> Scenario:
@@ -18,6 +25,8 @@ def load_scenario(path: Path) -> Scenario:
 
 def parse_scenario(text: str, name: str) -> Scenario:
     """`name` is what messages call the file."""
+    # To TOML, [[Pieces]] and [[pieces]] would be two lists.
+    text = _LIST_HEADING.sub(lambda heading: f"[[{heading[1].lower().replace('-', '_')}]]", text)
     data = parse_toml(text, name)
     try:
         return scenario_from(data)
@@ -29,8 +38,27 @@ def parse_scenario(text: str, name: str) -> Scenario:
 def scenario_from(data: object) -> Scenario:
     """Checks everything, the ruleset's options and words included."""
     scenario = checked(Scenario, data)
-    ruleset_named(scenario.ruleset).check(scenario)
-    return scenario
+    ruleset = ruleset_named(scenario.ruleset)
+    ruleset.check(scenario)
+    if not scenario.options:
+        return scenario
+    # The guide finds an option only as the ruleset spells it.
+    switches = {slug(switch.key): switch for switch in ruleset.catalogue(scenario).switches}
+    options = dict(_as_meant(switches.get(slug(key)), key, value) for key, value in scenario.options.items())
+    return scenario if options == scenario.options else scenario.but(options=options)
+
+
+def _as_meant(switch: Switch | None, key: str, value: JsonValue) -> tuple[str, JsonValue]:
+    if switch and isinstance(value, str):
+        # A ruleset may take further words, which stay as they are.
+        with contextlib.suppress(ValueError):
+            if switch.choices:
+                value = pick(value, switch.choices)
+            elif isinstance(switch.default, bool):
+                value = TypeAdapter(bool).validate_python(value)
+            elif isinstance(switch.default, int | float):
+                value = float(value)
+    return switch.key if switch else key, value
 
 
 def scenario_toml(scenario: Scenario) -> str:

@@ -19,8 +19,8 @@ def draw_cards(pages: Pages, table: Table) -> None:
         "1.  Cut out the eight cards along the grey line. Matt paper is best: gloss catches the lamp.",
         "2.  Lay each one inside the play area, flush with its edges, as in the diagram. Every arrow points "
         "away from you.",
-        f"3.  Hang the camera over the middle, about {height:.0f} in ({height * 2.54:.0f} cm) "
-        "above the table, so that it sees all the cards.",
+        f"3.  Hang the camera over the middle, so that it sees all the cards: a usual webcam about "
+        f"{height:.0f} in ({height * 2.54:.0f} cm) above the table.",
     ]
     middles = [
         "These four go at the middle of each edge. Measure it: the better the cards lie, the better every "

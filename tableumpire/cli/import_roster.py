@@ -7,6 +7,7 @@ import click
 from board import limits
 from board.errors import BadInput
 from board.files import read_bytes, read_text, write_atomically
+from board.toml_text import plain_toml
 from calibration.tag_choice import most_distinct
 from rules.roster import scenario_for, with_roster
 from rules.roster_file import parse_roster
@@ -27,7 +28,7 @@ def command(roster_path: Path, out: Path) -> None:
     roster = parse_roster(read_bytes(roster_path, limits.TEXT_BYTES), str(roster_path))
     if out.suffix.casefold() in (".csv", ".tsv"):
         raise BadInput(f"{out}: --out names the scenario to write, such as raid.toml, not the roster.")
-    text = read_text(out) if out.exists() and out.stat().st_size else ""
+    text = plain_toml(read_text(out)) if out.exists() and out.stat().st_size else ""
     before = parse_scenario(text, str(out)) if text else scenario_for(roster, _title(out))
     after = with_roster(before, roster, most_distinct)
     written = with_pieces_rewritten(text, before, after) if text else scenario_toml(after)

@@ -157,3 +157,8 @@ def test_only_a_bad_calibration_is_warned_of():
     assert "bends" in Lens(MATRIX, np.array([1, -20, 0, 0, 250.0]), None).warnings()[0]
     assert "centre" in Lens(MATRIX, DISTORTION, (3840, 2160)).warnings()[0]
     assert "focal" in Lens(MATRIX * [[1.05], [1], [1]], DISTORTION, None).warnings()[0]
+
+
+def test_a_tab_among_lines_indented_with_spaces_is_one_step():
+    for text, spaces in ((VERSION_1, "   rows"), (ROS, "  rows")):
+        assert is_the_lens(parse_lens(text.replace(spaces, "\trows").encode(), "lens.yml"))

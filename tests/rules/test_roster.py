@@ -82,6 +82,17 @@ SAVED_AS = {
     "excel's separator line": b"sep=;\n" + written(delimiter=";"),
     "header twice": written([*ROWS[:2], ROWS[0], ROWS[2]]),
     "empty first column": written([["", *row, ""] for row in ROWS]),
+    "two decimal places": written(
+        [
+            [*ROWS[0], "height_mm"],
+            [*ROWS[1][:3], "28,50", *ROWS[1][4:], "32,00"],
+            [*ROWS[2], "32,00"],
+        ],
+        ";",
+    ),
+    "ruled, and far down the sheet": written([*[[]] * 70, ROWS[0], ["---"] * 7, *ROWS[1:]], "|"),
+    "faction for side": written([["name", "Faction", *ROWS[0][2:]], *ROWS[1:]]),
+    "none for nothing": written([[*ROWS[0], "sentry", "team"], *([*row, "No", "none"] for row in ROWS[1:])]),
     "as people write": written(
         [
             ["NAME", "Side", "Tag", "Base (mm)", "Suit", "Weapon", "X", "Y"],
@@ -147,9 +158,20 @@ def test_a_strange_column_and_a_side_spelt_almost_as_another_are_warned_of():
     assert '"points"' in column and 'row 4: "Pirate"' in side
 
 
+def test_a_column_that_only_rhymes_with_a_key_is_left_out():
+    roster = parse_roster(b"name,side,faction,count\nA,red,Orks,1", "army.csv")
+    assert roster.entries[0].figure == Figure(name="A", side="red") and len(roster.warnings) == 2
+
+
+def test_a_team_is_one_team_in_any_letter_case():
+    scenario = imported("name,side,team,status\nA,red,Alpha,Moved Fired\nB,RED,ALPHA,")
+    assert [piece.team for piece in scenario.pieces] == ["Alpha", "Alpha"]
+    assert scenario.pieces[0].status == ("moved", "fired")
+
+
 def test_figures_are_given_free_tags_unless_they_have_one_or_want_none():
-    scenario = imported("name,side,aruco,qr\nA,red,,\nB,red,10,\nC,red,none,\nD,red,,TU-1")
-    assert [piece.code for piece in scenario.pieces] == [11, 10, None, "TU-1"]
+    scenario = imported("name,side,aruco,qr\nA,red,,\nB,red,10,\nC,red,none,\nD,red,,TU-1\nE,red,,None")
+    assert [piece.code for piece in scenario.pieces] == [11, 10, None, "TU-1", None]
 
 
 def test_a_large_army_moves_to_a_larger_dictionary():

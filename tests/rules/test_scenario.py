@@ -51,6 +51,19 @@ def test_no_break_spaces_from_a_web_page_are_spaces():
     assert parse_scenario(TEXT.replace(" ", "\u00a0"), "a") == parse_scenario(TEXT, "b")
 
 
+def test_lists_may_be_headed_in_mixed_case_and_pasted_with_their_fence():
+    typed = f"```toml\n{TEXT.replace('[[pieces]]', '[[Pieces]]', 1)}```\n"
+    assert parse_scenario(typed, "a") == parse_scenario(TEXT, "b")
+
+
+def test_options_and_lists_of_words_are_kept_as_the_rules_spell_them():
+    options = '[options]\nTurn-Limit = "6"\nTies = "Reroll"\ncrash_damage = "No"\n'
+    typed = TEXT.replace("measure", "SF Skirmish") + f'weapons = "Power Rifle, pistol"\n{options}'
+    scenario = parse_scenario(typed, "a")
+    assert scenario.options == {"turn_limit": 6, "ties": "reroll", "crash_damage": False}
+    assert scenario.pieces[1].weapons == ("power-rifle", "pistol")
+
+
 def test_a_byte_order_mark_is_passed_over(tmp_path):
     (tmp_path / "yard.toml").write_text(TEXT, encoding="utf-8-sig")
     assert load_scenario(tmp_path / "yard.toml").name == "Yard"
@@ -77,6 +90,16 @@ def test_a_byte_order_mark_is_passed_over(tmp_path):
         ("depth = 24", "", "table, depth: is missing"),
         ("format = 1", "format = 2\nwind = 3", "scenario format 2, and this program reads format 1"),
         ('"Yard"', "“Yard”", "curly quotes"),
+        ('"woods"', "woods", "line 11: `kind = woods` is not valid TOML. Put text in quotes"),
+        ("height = 3", "height = 2,5", "line 12: .*decimal with a point"),
+        ("height = 3", 'height = 3"', "line 12: .*without its unit"),
+        ("height = 3", "height: 3", "line 12: .*Put = between"),
+        ("height = 3", "objective = True", "line 12: .*in small letters"),
+        ("height = 3", "height = 3\nheight = 4", "line 13: .*given twice"),
+        ("[2, 8]]", "[2, 8]\nobjective = true", "line 14: .*just above, look for a missing"),
+        ("[[terrain]]", "[terrain]", "line 9: terrain: .*two brackets"),
+        ("aruco = 17", "tag = 17", 'line 18: .*Did you mean "aruco"'),
+        ("depth = 24", "length = 24", 'line 7: .*Did you mean "depth"'),
         ("[table]", "[options]\nmvoe = 3\n[table]", r'line 6: options, mvoe: .* Did you mean "move"\?'),
     ],
 )

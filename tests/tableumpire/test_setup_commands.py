@@ -34,6 +34,14 @@ def test_a_roster_becomes_a_scenario_and_then_a_kit():
     assert "Ann" in pypdfium2.PdfDocument(Path("kit.pdf").read_bytes())[2].get_textpage().get_text_range()
 
 
+def test_a_roster_goes_into_a_scenario_that_was_pasted_from_a_web_page():
+    pasted = "```toml\n[table]\nwidth\u00a0= 48\ndepth = 48\n[[Pieces]]\nname = 'Bo'\nside = 'red'\n"
+    Path("raid.toml").write_text(f"{pasted}[[pieces]]\nname = 'Cy'\nside = 'red'\n```\n", "utf-8")
+    assert "1 added, 1 changed" in run("import army.csv --out raid.toml").stdout
+    sides = [(piece.name, piece.side) for piece in load_scenario(Path("raid.toml")).pieces]
+    assert sides == [("Bo", "blue"), ("Cy", "red"), ("Ann", "red")]
+
+
 def test_a_failed_import_changes_nothing():
     run("import army.csv --out raid.toml")
     before = Path("raid.toml").read_bytes()
