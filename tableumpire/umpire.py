@@ -81,7 +81,11 @@ class Umpire:
 
     def resume(self, game: str) -> None:
         with self.lookout.looking_away():
+            before = self.snapshot().game_id
             self.live.resume(game)
+            if game != before and not self.source():
+                # The last photo is of the other game's table.
+                self.lookout.use(None, self.optics().for_another_photo())
             self._lay_the_demo_afresh()
 
     def amend(self, scenario: Scenario) -> None:

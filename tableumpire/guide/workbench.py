@@ -192,6 +192,14 @@ class GameInPlay(Workbench):
             return scenario
         raise BadInput("No game is in play. Reload the page.")
 
+    def edit(self, edit: edits.Edit, key: str) -> None:
+        if isinstance(edit, edits.ChangePiece) and edit.keys.get("name", edit.name) != edit.name:
+            raise BadInput(
+                f"The game knows {edit.name} by that name, and would forget its place and what has "
+                "befallen it. To start it afresh, remove it and add it under the new name."
+            )
+        super().edit(edit, key)
+
     def _store(self, scenario: Scenario) -> None:
         if scenario.ruleset != self.scenario.ruleset:
             raise BadInput("The rules cannot change in mid-game. Choose New game.")

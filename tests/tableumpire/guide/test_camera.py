@@ -152,13 +152,17 @@ def test_the_next_games_photo_and_corners_wait_until_it_starts(tablet):
     assert until(lambda: scouts_place(tablet.umpire)).point == pytest.approx(PLACES[0], abs=0.2)
 
 
-def test_a_new_game_is_not_laid_out_from_the_last_games_photo(tablet):
+def test_no_game_is_laid_out_from_another_games_photo(tablet):
     tablet.add("Scout")
     tablet.ask("start", {})
     look_at(tablet, table().draw(0))
     tablet.edit("add-pieces", "edit?new", name="Scout", keys={"side": "red"})
     assert "size" not in tablet.ask("look?new")
+    (first,) = tablet.ask("games")["saved"]
     tablet.ask("start", {})
+    assert tablet.umpire.frame() is None
+    look_at(tablet, table().draw(0))
+    tablet.ask("resume", {"game": first["id"]})
     assert tablet.umpire.frame() is None
 
 

@@ -181,6 +181,8 @@ def test_in_mid_game_an_edit_goes_into_the_game_and_a_new_set_up_does_not(tablet
     assert [piece.name for piece in tablet.umpire.scenario().pieces] == ["Scout", "Latecomer"]
     assert "mid-game" in tablet.refusal("edit", tablet.tapped("change-game", ruleset="stealth"))
     assert "in play" in tablet.refusal("edit", tablet.tapped("begin"))
+    renaming = tablet.tapped("change-piece", name="Scout", keys={"name": "Ann"})
+    assert "would forget its place" in tablet.refusal("edit", renaming)
 
     (first,) = tablet.ask("games")["saved"]
     tablet.ask("start", {})

@@ -3,7 +3,8 @@ import { html } from "../shared/ui.js";
 import { useBench } from "./bench.js";
 import { Choice, Figure, Select, Text, Tick } from "./fields.js";
 import { Plan } from "./map.js";
-import { RULESETS, rounded, spoken } from "./words.js";
+import { boundsOf } from "./outlines.js";
+import { RULESETS, count, rounded, spoken } from "./words.js";
 
 const PRESETS = {
   in: [
@@ -33,6 +34,10 @@ export function TableStep() {
   const shown = (length) => rounded(units.fromInches(length), 2);
   const change = (what) => edit({ type: "change-game", ...what });
   const resize = (width, depth) => change({ table: { width: inches(width), depth: inches(depth) } });
+  const strays = scenario.terrain.filter(({ outline }) => {
+    const { low } = boundsOf(outline);
+    return low[0] >= table.width || low[1] >= table.depth;
+  });
   const preset = PRESETS[units.name].find(
     ([, width, depth]) => inches(width) === table.width && inches(depth) === table.depth,
   );
@@ -82,6 +87,7 @@ export function TableStep() {
           onChoose=${units.choose}
         />
       </div>
+      ${strays.length > 0 && html`<p class="note warning">${count(strays.length, "piece of terrain lies", "pieces of terrain lie")} beyond the edge of a table this small.</p>`}
       <${Options} change=${change} />
     </section>
     <aside class="stack preview">
