@@ -16,7 +16,7 @@ from rules.skirmish.forces import forces_of
 from rules.skirmish.machines import roll_damage
 from rules.skirmish.state import Impact
 from rules.skirmish.volley import Hit, hit_on
-from rules.skirmish.words import HANDFUL, count_of, faces, listed
+from rules.skirmish.words import HANDFUL, count_of, listed, thrown
 
 
 def take_hits(ruling: Ruling, hits: Sequence[Hit], marks: Sequence[Mark] = ()) -> None:
@@ -64,8 +64,8 @@ def _roll_saves(ruling: Ruling, batch: Sequence[Hit], marks: Sequence[Mark]) -> 
     )
     throws = [rolled[n : n + need.dice] for n in range(0, len(rolled), need.dice)]
     failed = [hit.piece for hit, throw in zip(batch, throws, strict=True) if not need.passed(throw)]
-    result = f"{len(failed)} failed" if failed else "saved"
-    ruling.log("save", f"Saves for {names} on {need}: {faces(rolled)}; {result}.", first)
+    result = f"{count_of(len(failed), 'save')} failed" if failed else "saved"
+    ruling.log("save", f"{names}: {result} ({thrown(rolled, need)}).", first)
     return failed
 
 

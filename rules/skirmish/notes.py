@@ -17,7 +17,8 @@ def _plain_notes(forces: Forces) -> dict[str, PieceNote]:
 
 
 def _about(kit: Kit) -> str:
-    armour = [f"armour {kit.armour[0]} front, {kit.armour[1]} side"] if kit.armour else []
+    front, side = kit.armour or (0, 0)
+    armour = [f"armour {front}{f' front, {side} side' * (front != side)}"] if kit.armour else []
     return ", ".join([kit.label, *armour, *([weapon.label for weapon in kit.weapons] or ["unarmed"])])
 
 

@@ -174,7 +174,7 @@ def _roll_move(ruling: Ruling, unit: Unit, order: Order) -> None:
         ruling, f"Roll {throw} for how far {unit.name} may move.", throw, leader, why=why, odds=_odds(throw)
     )
     change_activation(ruling, allowance=float(allowance))
-    ruling.log("order", f"{unit.name} {_VERBS[order]}, up to {inches(allowance)}.", leader)
+    ruling.log("roll", f"{unit.name} {_VERBS[order]}, up to {inches(allowance)}.", leader)
 
 
 def set_overwatch(ruling: Ruling, unit: Unit) -> None:

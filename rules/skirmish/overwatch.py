@@ -148,9 +148,10 @@ def _choose(ruling: Ruling, watch: _Watch, openings: list[_Opening]) -> _Opening
 def _ask(
     ruling: Ruling, watch: _Watch, text: str, spots: dict[str, tuple[str, _Opening]], *others: Option
 ) -> str:
-    options, marks = [], []
+    options, marks, said = [], [], ""
     for key, (label, (_, at, volley)) in spots.items():
-        why = f"{inches(gap_to(at, watch.firers, watch.mover))}; {volley.in_words()}"
+        gap, words = inches(gap_to(at, watch.firers, watch.mover)), volley.in_words()
+        why, said = f"{gap}; {'as above' if words == said else words}", words
         options.append(Option(id=key, label=label, why=why, odds=volley_odds(at, volley)))
         shot = volley.shots[0]
         line = at.game.place(shot.firer).point, at.game.place(next(iter(shot.reached))).point

@@ -42,7 +42,8 @@ def scene(at: Field) -> Scene:
     concessions = [
         Action(id=f"concede:{side}", label=f"{capital(side)} concedes", minor=True) for side in left
     ]
-    return shown.but(actions=(*shown.actions, *concessions * (len(left) > 1)), marks=marks + shown.marks)
+    marks = (*marks, *_watchers(at), *shown.marks)
+    return shown.but(actions=(*shown.actions, *concessions * (len(left) > 1)), marks=marks)
 
 
 def _first_is_primary(actions: list[Action]) -> tuple[Action, ...]:
@@ -160,7 +161,7 @@ def _activation(at: Field, unit: Unit, now: Activation) -> Scene:
         actions=_first_is_primary(actions),
         notices=tuple(notices),
         marks=tuple(_front_arcs(at)),
-        pieces=notes(at, () if now.moved else acting(game)),
+        pieces=notes(at, acting(game)),
     )
 
 
@@ -275,17 +276,21 @@ def _front_arcs(at: Field) -> Iterator[Mark]:
     for name in at.game.on_table():
         armour = at.kits[name].armour
         if armour and armour[0] != armour[1]:
-            place, why = (
-                at.game.place(name),
-                f"{name}: armour {armour[0]} from here, {armour[1]} from elsewhere.",
-            )
-            radius = at.game.figure(name).base[1] / 2 + 1
+            place, reach = at.game.place(name), at.game.figure(name).base[1] / 2 + 1.5
+            turns = (math.radians(place.facing + turn) for turn in range(-45, 46, 15))
+            rim = [(place.x + reach * math.cos(turn), place.y + reach * math.sin(turn)) for turn in turns]
+            why = "The wedge is its front."
+            yield Mark(kind="area", points=(place.point, *rim), why=why, piece=name)
+
+
+def _watchers(at: Field) -> Iterator[Mark]:
+    for unit in at.forces.units:
+        for n, name in enumerate(each for each in at.present(unit) if at.has(each, "overwatch")):
             yield Mark(
-                kind="arc",
-                points=(place.point,),
-                radius=radius,
-                facing=place.facing,
-                spread=90,
-                why=why,
+                kind="ring",
+                points=(at.game.place(name).point,),
+                radius=max(at.game.figure(name).base) / 2 + 0.6,
+                label="" if n else "overwatch",
+                tone="warning",
                 piece=name,
             )

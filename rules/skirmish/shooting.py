@@ -14,7 +14,7 @@ from rules.skirmish.forces import Unit
 from rules.skirmish.harm import take_hits
 from rules.skirmish.machines import evade
 from rules.skirmish.volley import Firing, Hit, Shot, Volley, plan, volley_odds
-from rules.skirmish.words import capital, count_of, faces, listed
+from rules.skirmish.words import capital, count_of, listed, thrown
 
 
 def targets(at: Field, firers: Sequence[str], firing: Firing) -> Iterator[tuple[Unit, Volley]]:
@@ -108,8 +108,8 @@ def _roll_to_hit(ruling: Ruling, at: Field, volley: Volley, target: Unit, marks:
         arms = listed(dict.fromkeys(shot.weapon.label for shot in shots))
         rolled = roll_d6s(
             ruling,
-            f"{firer} fires {arms} at {target.name}. Roll {count_of(len(batch), 'die', 'dice')}: "
-            f"{first.hit} hits.",
+            f"{firer} fires {arms} at {target.name}. Roll {count_of(len(batch), 'die', 'dice')} "
+            f"to hit on {first.hit}.",
             len(batch),
             first.firer,
             why=f"{capital(these.in_words())}.",
@@ -118,7 +118,7 @@ def _roll_to_hit(ruling: Ruling, at: Field, volley: Volley, target: Unit, marks:
         )
         scored = [n for n, die in zip(batch, rolled, strict=True) if die in first.hit.faces]
         result = count_of(len(scored), "hit") if scored else "no hits"
-        text = f"{firer} fires {arms} at {target.name} on {first.hit}: {faces(rolled)}; {result}."
+        text = f"{firer} fires {arms} at {target.name}: {result} ({thrown(rolled, first.hit)})."
         path = at.game.place(first.firer).point, at.game.place(next(iter(first.reached))).point
         ruling.log("shot", text, first.firer, path=path)
         hits += scored
@@ -139,7 +139,8 @@ def _roll_evasion(ruling: Ruling, target: Unit, hits: list[Shot]) -> tuple[list[
         odds=[chance("Each strikes", strikes.chance)],
     )
     struck = [shot for shot, die in zip(missiles, rolled, strict=True) if die in strikes.faces]
-    ruling.log("evasion", f"Missiles strike {target.name} on {strikes}: {faces(rolled)}.", target.members[0])
+    result = f"is struck by {count_of(len(struck), 'missile')}" if struck else "dodges"
+    ruling.log("evasion", f"{target.name} {result} ({thrown(rolled, strikes)}).", target.members[0])
     return [*(shot for shot in hits if not shot.evadable), *struck], len(struck) < len(missiles)
 
 

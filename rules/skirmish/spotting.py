@@ -89,7 +89,7 @@ def try_to_spot(ruling: Ruling, observers: Sequence[str], hidden: Sequence[Unit]
         die = f"rolled {rolled[unit]}, needing {need}" if unit in rolled else "no roll is needed"
         ruling.log(
             "spot",
-            f"{watcher.name} {verb if passed else 'fails to spot'} {unit.name}: {die} ({why}).",
+            f"{watcher.name} {verb if passed else 'fails to spot'} {unit.name}: {die}{_made_up(why)}.",
             target,
             tone="good" if passed else "plain",
             secret=at.game.pieces[observer].secret,
@@ -97,11 +97,16 @@ def try_to_spot(ruling: Ruling, observers: Sequence[str], hidden: Sequence[Unit]
     return list(looks)
 
 
+def _made_up(why: str) -> str:
+    """With no modifiers, it would only repeat the number."""
+    return f" ({why})" if "," in why else ""
+
+
 def _roll(ruling: Ruling, observer: str, batch: dict[Unit, Look], *, secretly: bool) -> Sequence[int]:
     if not batch:
         return ()
     game = ruling.game
-    lines = [f"{unit.name} on {look.need} ({look.why})" for unit, look in batch.items()]
+    lines = [f"{unit.name} on {look.need}{_made_up(look.why)}" for unit, look in batch.items()]
     return ruling.roll(
         f"Roll {count_of(len(batch), 'die', 'dice')} for {unit_of(game, observer).name} to spot "
         f"{listed(unit.name for unit in batch)}.",

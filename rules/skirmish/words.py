@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from rules.skirmish.chances import Need
+
 # The most dice that anybody would tap in, or read.
 HANDFUL = 60
 
@@ -19,5 +21,6 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def faces(rolled: Sequence[int]) -> str:
-    return ", ".join(map(str, rolled)) if len(rolled) <= HANDFUL else f"the app rolls {len(rolled)} dice"
+def thrown(rolled: Sequence[int], need: Need) -> str:
+    faces = ", ".join(map(str, rolled)) if len(rolled) <= HANDFUL else f"{len(rolled)} dice"
+    return f"rolled {faces}, needing {need}"

@@ -1,6 +1,7 @@
 """Vehicles, their passengers, and flyers."""
 
 import pytest
+import shapely
 
 from board.ranges import range_between
 from tests.rules.skirmish.battles import HULL, Battle, black, box, red
@@ -152,3 +153,11 @@ def test_a_team_may_get_out_anywhere_near_its_vehicle_and_stays_out():
     battle.act("confirm")
     battle.act("end")
     assert battle.game.place("r0").point == (10, 14)
+
+
+def test_the_wedge_that_is_drawn_is_the_front_that_is_struck():
+    battle = Battle(ROCKET, black("imp", 20, 10, profile="imp", facing=140, **HULL))
+    battle.order("r", "stand")
+    (wedge,) = (shapely.Polygon(mark.points) for mark in battle.scene.marks)
+    assert "front armour" in battle.targets["imp"].why and wedge.contains(shapely.Point(17, 10))
+    assert not wedge.contains(shapely.Point(17, 9.5))

@@ -51,7 +51,7 @@ def each_face(_prompt, faces):
 
 
 def halves_to_hit(prompt, faces):
-    return [[1, 2, 3], [4, 5, 6]] if "4+ hits" in prompt.text else each_face(prompt, faces)
+    return [[1, 2, 3], [4, 5, 6]] if "to hit on 4+" in prompt.text else each_face(prompt, faces)
 
 
 def played(battle, target, alike=halves_to_hit):

@@ -50,9 +50,9 @@ def test_held_fire_lasts_until_the_next_activation():
     battle.choose("hold")
     battle.act("end")
     battle.rest("spare")
-    assert "overwatch" in battle.game.pieces["b"].status
+    assert [(mark.piece, mark.label) for mark in battle.scene.marks] == [("b", "overwatch")]
     battle.activate("b")
-    assert "overwatch" not in battle.game.pieces["b"].status
+    assert "overwatch" not in battle.game.pieces["b"].status and not battle.scene.marks
 
 
 def test_a_vehicle_immobilised_by_overwatch_goes_back_to_where_it_was_hit():

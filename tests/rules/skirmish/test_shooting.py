@@ -113,6 +113,17 @@ def test_the_shot_may_come_before_the_move_and_only_once():
     assert battle.game.battle.activation is None
 
 
+def test_a_unit_that_has_moved_still_glows_and_the_log_tells_its_shot_plainly():
+    battle = Battle(red("r", 10, 10, weapons="saw"), black("b", 20, 10))
+    battle.order("r", "advance", 3)
+    battle.move("r", 12, 10)
+    assert battle.scene.pieces["r"].active
+    battle.shoot("b", (2, 5), (4,))
+    assert (
+        "r fires SAW at b: 1 hit (rolled 2, 5, needing 4+). b: saved (rolled 4, needing 4+)." in battle.told
+    )
+
+
 def test_a_figure_fires_its_best_weapon_unless_told_otherwise():
     battle = Battle(red("r", 10, 10, weapons="AR/UGL"), black("b", 20, 10))
     battle.order("r", "advance", 1)
@@ -233,7 +244,7 @@ def test_the_players_roll_up_to_sixty_dice_and_the_app_any_more():
     sixty.shoot("b")
     more.shoot("b")
     assert len(sixty.prompt.dice) == 60
-    assert "the app rolls 80 dice" in more.told and more.out("b") == "casualty"
+    assert "rolled 80 dice" in more.told and more.out("b") == "casualty"
 
 
 def test_the_largest_volley_has_rounded_odds_and_is_played_and_saved():
