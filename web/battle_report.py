@@ -8,17 +8,19 @@ from dataclasses import dataclass
 from flask import Blueprint, Response, render_template, request
 
 from board.fields import MM_PER_INCH
+from board.pieces import Stance
 from board.spelling import slug
+from rules.offers import Spot
 from rules.state import Event
 from web.gate import role
 from web.host import Host
 from web.replay import Past
 from web.view import GameView
 
-# Keeping up with the table is no part of the story.
-_LEFT_OUT = frozenset({"pause", "nudge", "deploy", "amend"})
+# Keeping up with the table, and with whose go it is, is no part of the story.
+_LEFT_OUT = frozenset({"pause", "nudge", "deploy", "amend", "chit", "activation", "roll"})
 # As on the play screen: see static/play/sides.js.
-_COLOURS = ("blue", "red", "yellow", "purple", "green", "white")
+_COLOURS = ("blue", "red", "yellow", "purple", "green", "white", "black")
 _CUSTOMARY = {"defenders": "red", "infiltrators": "blue"}
 
 
@@ -35,32 +37,44 @@ class Chapter:
     turn: int
     game: GameView  # as the turn ended
     captions: list[Caption]
+    arrows: list[Caption]  # shots along the same line share one
+    gone: dict[str, Stance]  # where pieces left play in this turn
     photo: str | None  # in base 64
 
 
 def chapters_of(past: Past) -> Iterator[Chapter]:
     told: dict[int, list[Event]] = {}
     ends: dict[int, int] = {}
+    gone: dict[int, dict[str, Stance]] = {}
     for index, step in enumerate(past.steps):
         # The step that ends one turn also begins the next, so it may belong to both.
         for turn in (step.data["turn"], *(event.turn for event in step.events)):
             ends[turn] = index
         for event in past.events(index):
-            if event.kind not in _LEFT_OUT and event.text != f"Turn {event.turn}.":
+            if event.kind not in _LEFT_OUT and not re.match(r"Turn \d+[.:]", event.text):
                 told.setdefault(event.turn, []).append(event)
+            if event.kind == "removed" and event.piece and (place := _left_from(past, index, event.piece)):
+                gone.setdefault(event.turn, {})[event.piece] = place
     photos = past.photos()
     for turn, index in sorted(ends.items()):
         photo = photos.get(f"turn-{turn}")
         encoded = base64.b64encode(photo).decode() if photo else None
-        yield Chapter(turn, past.view(index), list(_captions(told.get(turn, []))), encoded)
+        captions = list(_captions(told.get(turn, [])))
+        arrows = list({each.number: each for each in captions if each.number}.values())
+        yield Chapter(turn, past.view(index), captions, arrows, gone.get(turn, {}), encoded)
+
+
+def _left_from(past: Past, index: int, name: str) -> Stance | None:
+    """None for a passenger, and for a stand that has only lost some of its figures."""
+    before, after = (past.steps[n].game.pieces[name] for n in (index - 1, index))
+    return after.at if before.place and after.out else None
 
 
 def _captions(events: list[Event]) -> Iterator[Caption]:
-    arrows = 0
+    numbers: dict[tuple[Spot, ...], int] = {}
     for event in events:
         has_arrow = len(set(event.path)) > 1
-        arrows += has_arrow
-        yield Caption(event, arrows if has_arrow else None)
+        yield Caption(event, numbers.setdefault(event.path, len(numbers) + 1) if has_arrow else None)
 
 
 def _colours_of(sides: tuple[str, ...]) -> dict[str, str]:

@@ -34,6 +34,25 @@ def test_a_tap_gives_ranges_and_a_second_the_line_and_what_blocks_it(play):
     expect(screen.page.locator("body")).not_to_contain_text("″")
 
 
+def test_a_range_and_its_reason_agree_in_centimetres(play):
+    screen = play(yard())
+    screen.choose("Lengths", "Centimetres")
+    screen.tap("Ash")
+    screen.tap("Cedar")
+    expect(screen.panel.locator(".range")).to_have_text("37.2 cm")
+    expect(screen.panel.locator(".verdict p")).to_contain_text(["37.2 cm, "] * 2)
+
+
+def test_a_selected_piece_shows_no_notes_about_others(play):
+    pieces = [{"name": name, "side": "infiltrators", "at": [x, 4]} for name, x in (("Fox", 7), ("Hare", 14))]
+    raid = scenarios.raid()
+    screen = play(raid.but(pieces=(*yard(pieces=pieces).pieces, *raid.pieces[1:])))
+    screen.take("start")
+    screen.drag("Hare", (14, 1))
+    screen.drag("Fox", (7, 7))
+    expect(screen.panel.get_by_role("region", name="Notes")).to_have_text("Fox walks 3″ of 6″.")
+
+
 def test_the_ruler_measures_the_same_however_the_board_is_turned_and_zoomed(play):
     screen = play(yard())
     screen.choose("My edge", "Right")

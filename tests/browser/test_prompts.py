@@ -1,8 +1,13 @@
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from rules.measure import Measure
+from rules.scenario_file import scenario_from
 from tests.browser.chromium import PHONE
 from tests.rules.playing import yard
+from tests.rules.skirmish.battles import black, red, scenario
 
 
 def test_dice_of_any_faces_are_tapped_in_and_a_slip_is_taken_back(play, monkeypatch):
@@ -22,3 +27,35 @@ def test_dice_of_any_faces_are_tapped_in_and_a_slip_is_taken_back(play, monkeypa
     screen.check_layout()
     screen.roll(19)
     assert screen.view["log"][-1]["text"] == "Rolled (3, 10, 47, 19)."
+
+
+def duel():
+    others = [black(f"spare {n}", 40, 20 + 2 * n) for n in range(9)]
+    return scenario_from(scenario(red("Ash", 10, 10), black("Birch", 20, 10), *others))
+
+
+def test_after_a_move_the_targets_come_first_and_the_roll_is_announced(play):
+    screen = play(duel(), size=PHONE)
+    for action in ("start", "chit:red", "activate:Ash", "order:advance"):
+        screen.take(action)
+    screen.roll(3)
+    screen.drag("Ash", (12, 10))
+    screen.take("confirm")
+    target = re.compile("^Birch A casualty")
+    expect(screen.button(target)).to_be_in_viewport(ratio=1)
+    screen.press(target)
+    screen.roll(4)
+    screen.roll(5)
+    expect(screen.page.locator(".announcer")).to_have_text("Birch: saved (rolled 5, needing 4+).")
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+def test_sides_named_black_and_white_are_drawn_so_in_either_theme(play, theme):
+    pieces = [
+        {"name": side, "side": side, "at": [10 * n, 10]} for n, side in enumerate(("black", "white"), 1)
+    ]
+    screen = play(yard(pieces=pieces), theme=theme)
+    dark, light = "rgb(12, 17, 18)", "rgb(255, 255, 255)"
+    for side, fill, ink in (("black", dark, light), ("white", light, dark)):
+        expect(screen.piece(side).locator(".token")).to_have_css("fill", fill)
+        expect(screen.piece(side).locator("text")).to_have_css("fill", ink)

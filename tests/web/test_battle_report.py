@@ -3,9 +3,11 @@ import re
 
 import pytest
 
-from rules.commands import Act, Drag
+from rules.commands import Act, Answer, Drag
+from rules.scenario_file import scenario_from
 from tests.browser.scenarios import raid
 from tests.rules.playing import yard
+from tests.rules.skirmish.battles import black, red, scenario
 
 PHOTO = b"the table as the camera saw it"
 
@@ -57,3 +59,16 @@ def test_names_and_notes_stay_text(dashboard, umpire):
     dashboard.umpire.start(yard(name="東京 <script>", notes="</p><script>", pieces=[piece]))
     response = umpire.get("/api/battle-report")
     assert "&lt;script&gt;Ash" in response.text and "<script" not in response.text
+
+
+def test_a_skirmish_is_told_without_its_bookkeeping_and_shows_who_fell(dashboard, umpire):
+    pieces = red("imp", 10, 10, profile="imp"), black("b", 20, 10, suit="light-vac"), black("spare", 40, 40)
+    dashboard.umpire.start(scenario_from(scenario(*pieces)))
+    taps = [Act(action=each) for each in ("start", "chit:red", "activate:imp", "order:advance")]
+    taps += [Answer(dice=(1,)), Act(action="shoot", target="b"), Answer(dice=(1, 1, 1)), Answer(dice=(6,))]
+    for tap in taps:
+        dashboard.umpire.live.tap(tap)
+    told = chapters(umpire)["Turn 1"]
+    assert not re.search("chit|activated|up to", told)
+    assert told.count("<b>1</b> imp fires") == 2 and told.count('class="arrow shot') == 1
+    assert re.search(r'"piece black gone" transform="translate\(20.0,38.0 ?\)"', told)

@@ -3,7 +3,7 @@ import { classes, html, useEffect, useRef, useState } from "../shared/ui.js";
 import { usePlay } from "./context.js";
 import { last, spot } from "./geometry.js";
 import { hintFor, instruction } from "./hints.js";
-import { pieceNamed } from "./places.js";
+import { pieceNamed, shownAt } from "./places.js";
 import { siren, speak, tick } from "./sounds.js";
 
 const SHOWN_MS = 6000;
@@ -44,7 +44,10 @@ export function Announcer({ viewport }) {
     else if (settings.sound && errandDone) tick();
     // These lines cover a little of the board, so they are kept for weighty news and the results of rolls.
     const weighty = fresh.filter((line) => line.tone !== "plain");
-    const told = weighty.length || !was.game.prompt ? weighty : fresh;
+    // A roll's own result comes straight after what its prompt had already shown.
+    const result = was.game.prompt ? fresh.slice(was.game.so_far.length).slice(0, 1) : [];
+    const onShow = [view.game.headline, view.game.errands[0]?.why];
+    const told = (weighty.length ? weighty : result).filter(({ text }) => !onShow.includes(text));
     if (told.length || view.log_length < was.log_length) setLines(told.slice(-MOST_LINES));
   }, [view]);
 
@@ -60,7 +63,9 @@ export function Announcer({ viewport }) {
   }, [lines]);
 
   // Whichever end of the board is further from the piece that matters now.
-  const subject = pieceNamed(game, game.errands[0]?.piece ?? last(lines)?.piece)?.place;
+  const acting = game.pieces.find((piece) => piece.active && piece.place)?.name;
+  const piece = pieceNamed(game, game.errands[0]?.piece ?? game.prompt?.piece ?? acting ?? last(lines)?.piece);
+  const subject = piece && shownAt(game, piece);
   const below = subject && viewport.toScreen(spot(subject))[1] < viewport.centre[1];
   return html`
     <div class=${classes("announcer", below && "below")} role="status">

@@ -18,7 +18,11 @@ const INCHES = {
 const CENTIMETRES = {
   length: (inches) => `${+(inches * CM_PER_INCH).toFixed(1)}\u00a0cm`,
   roughly: (inches) => `${Math.max(1, Math.round(inches * CM_PER_INCH))}\u00a0cm`,
-  say: (text) => text.replace(/(\d+(?:\.\d+)?)″/g, (_, inches) => CENTIMETRES.length(Number(inches))),
+  /** `exact` is the range that a verdict opens with. Rounded twice, it would differ from the one on show. */
+  say: (text, exact) =>
+    text.replace(/(\d+(?:\.\d+)?)″/g, (_, inches, at) =>
+      CENTIMETRES.length(at === 0 && Math.abs(exact - inches) <= 0.05 ? exact : Number(inches)),
+    ),
   toInches: (length) => length / CM_PER_INCH,
   fromInches: (inches) => inches * CM_PER_INCH,
 };

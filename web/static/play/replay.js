@@ -78,8 +78,8 @@ export function Replay({ onClose }) {
       <main class="stage">${step && html`<${StepBoard} step=${step} />`}</main>
       <aside class="panel">
         <section class="stack">
-          ${step && html`<${Lines} lines=${step.events} />`}
           <${ReportLink} />
+          ${step && html`<${Lines} lines=${step.events.length ? step.events : [{ text: step.game.headline }]} />`}
         </section>
       </aside>
       <${Scrubber} count=${count} index=${index} setIndex=${setIndex} />

@@ -12,6 +12,7 @@ const LOOKS = [
   { colour: "purple", shape: "M-1.1 0L-.55-.95H.55L1.1 0L.55.95H-.55Z" },
   { colour: "green", shape: "M-.92-.85H.92V.3L0 1.15L-.92.3Z" },
   { colour: "white", shape: "M0-1.2L1.15.8H-1.15Z" },
+  { colour: "black", shape: "M0-1.15L1.1-.35L.68.95H-.68L-1.1-.35Z" },
 ];
 const CUSTOMARY = { defenders: "red", infiltrators: "blue" };
 

@@ -1,6 +1,7 @@
 // Warnings from the rules and from the camera, the gravest first.
-import { html, useState } from "../../shared/ui.js";
+import { classes, html, useState } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
+import { pieceNamed } from "../places.js";
 
 const GRAVITY = ["danger", "warning", "good", "plain"];
 const FEW = 3;
@@ -14,14 +15,22 @@ export function Notices({ plain = false }) {
     .map((text, n) => ({ text, tone: view.trouble && !n ? "danger" : "warning" }));
   const rank = ({ tone, piece }) =>
     GRAVITY.indexOf(tone) - (piece && piece === focus.selected?.name ? 0.5 : 0);
+  // Notes about other units would push the selected piece's ranges out of sight.
+  const { name, team } = focus.selected ?? {};
+  const isAside = ({ piece }) =>
+    plain && name && piece && piece !== name && !(team && pieceNamed(game, piece)?.team === team);
   const notices = [...trouble, ...game.notices]
-    .filter(({ tone }) => plain === (tone === "plain"))
+    .filter((notice) => plain === (notice.tone === "plain") && !isAside(notice))
     .sort((a, b) => rank(a) - rank(b));
   const hidden = all || notices.length <= FEW + 1 ? 0 : notices.length - FEW;
   return (
     notices.length > 0 &&
     html`
-      <section class="notices" aria-label=${plain ? "Notes" : "Warnings"} aria-live="polite">
+      <section
+        class=${classes("notices", !plain && "whole")}
+        aria-label=${plain ? "Notes" : "Warnings"}
+        aria-live="polite"
+      >
         ${notices.slice(0, notices.length - hidden).map(({ text, tone }) => html`<p key=${text} class="note ${tone}">${units.say(text)}</p>`)}
         ${notices.length > FEW + 1 && html`<button class="quiet" onClick=${() => showAll(!all)}>${all ? "Show fewer" : `${hidden} more`}</button>`}
       </section>

@@ -25,7 +25,7 @@ function Verdict({ verdict }) {
           Overrule
         </button>`
       }
-      <p class="small">${units.say(verdict.why)} <${Odds} odds=${verdict.odds} /></p>
+      <p class="small">${units.say(verdict.why, verdict.range)} <${Odds} odds=${verdict.odds} /></p>
     </div>
   `;
 }
@@ -44,7 +44,7 @@ export function PairCard({ one, other }) {
       <div class="titled">
         <p class="range">
           ${units.length(verdict.range)}
-          ${verdict.error > 0.005 && html`<small>± ${units.length(verdict.error)}</small>`}
+          ${verdict.error > 0.005 && html`<small> ± ${units.length(verdict.error)}</small>`}
         </p>
         <${IconButton} icon="swap" label="Select ${other.name}" onClick=${() => focus.select(other.name)} />
         <${IconButton} icon="close" label="Back to ${one.name}" onClick=${focus.back} />

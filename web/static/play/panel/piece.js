@@ -11,6 +11,8 @@ const TRACKING = {
   missing: ["missing", "warning"],
   unseen: ["not seen", "warning"],
 };
+// In the list of enemies. Tapping one gives the rest.
+const MOST_ODDS = 3;
 const SIGHT = { clear: "In sight", partial: "Partly seen", blocked: "No sight" };
 const COVER = { obscured: "obscured", hard: "hard cover", trench: "in a trench" };
 
@@ -22,7 +24,7 @@ export function Badges({ piece }) {
     piece.out ? [piece.out, "warning"] : !piece.place && ["not deployed", "warning"],
     piece.place && !game.pause && TRACKING[piece.tracking],
     piece.moved !== null && [`moved ${units.length(piece.moved)}`, "accent"],
-    ...[...new Set([...piece.badges, ...piece.status])]
+    ...[...new Set([...piece.badges, ...(piece.out ? [] : piece.status)])]
       .filter((badge) => badge !== piece.out)
       .map((badge) => [units.say(badge)]),
     piece.figures > 1 && [`${piece.figures} figures`],
@@ -69,7 +71,7 @@ export function Enemies({ piece }) {
         <${Emblem} look=${looks.get(enemy.side)} />
         <span>
           <b>${enemy.name}</b> <${VerdictBadges} verdict=${verdict} back=${back} />
-          ${verdict.sight !== "blocked" && html`<${Odds} odds=${verdict.odds} />`}
+          ${verdict.sight !== "blocked" && html`<${Odds} odds=${verdict.odds.slice(0, MOST_ODDS)} />`}
         </span>
         <strong>${units.length(verdict.range)}</strong>
       </button>

@@ -39,7 +39,7 @@ export function Targets({ action }) {
   const option = ({ id, ...rest }) =>
     html`<${Choice} key=${id} ...${rest} onClick=${() => take(play, action, { target: id })} />`;
   return html`
-    <section class="ask stack" aria-label=${units.say(action.label)}>
+    <section class="ask whole stack" aria-label=${units.say(action.label)}>
       <h2 class="caption">${units.say(action.label)}</h2>
       ${action.why && html`<p class="small">${units.say(action.why)}</p>`}
       <${Odds} odds=${action.odds} />
