@@ -2,7 +2,8 @@
 
 import codecs
 import os
-import tempfile
+import secrets
+from contextlib import suppress
 from pathlib import Path
 
 from board import limits
@@ -55,10 +56,10 @@ def read_text(path: Path) -> str:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Afterwards the file holds all of the old data or all of the new."""
-    draft = None
+    # Not tempfile's: only their owner may read those, and a scenario is for sharing.
+    draft = path.parent / f".{secrets.token_hex(8)}.draft"
     try:
-        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
-            draft = Path(file.name)
+        with draft.open("xb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -66,6 +67,6 @@ def write_atomically(path: Path, data: bytes) -> None:
             draft.chmod(path.stat().st_mode)
         draft.replace(path)
     except OSError as error:
-        if draft:
-            draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
         raise BadInput(f"{path}: cannot be written: {error.strerror}. Nothing was changed.") from None

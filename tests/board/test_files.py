@@ -28,3 +28,14 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_litter(tmp_path, monkeypa
     with pytest.raises(BadInput, match="No space left"):
         write_atomically(path, b"new")
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="file modes")
+def test_a_new_file_is_as_readable_as_any_other_and_an_old_one_keeps_its_mode(tmp_path):
+    plain, path = tmp_path / "plain", tmp_path / "raid.toml"
+    plain.write_bytes(b"new")
+    write_atomically(path, b"new")
+    assert path.stat().st_mode == plain.stat().st_mode
+    path.chmod(0o640)
+    write_atomically(path, b"newer")
+    assert path.stat().st_mode & 0o777 == 0o640
