@@ -97,7 +97,7 @@ class Landmarks:
         start = ((self._key_px + 0.5) / self._shrink - 0.5).astype(np.float32)
         end, followed, _ = cv2.calcOpticalFlowPyrLK(self._key, small, start, start.copy(), maxLevel=4)
         agree = cv2.findHomography(start, end, cv2.RANSAC, 2.0)[1]
-        if agree is None or (kept := (agree & followed) > 0).sum() < FEWEST:
+        if agree is None or (kept := np.logical_and(agree, followed)).sum() < FEWEST:
             return None
         return self.fitted(camera, np.where(kept, (end + 0.5) * self._shrink - 0.5, np.nan))
 
@@ -121,8 +121,8 @@ class Landmarks:
         window = slice(y, y + down), slice(x, x + across)
         strength = cv2.cornerMinEigenVal(self._key[window], 3) * (table[window] > 0)
         high, wide = down // _ACROSS, across // _ACROSS
-        squares = strength[: high * _ACROSS, : wide * _ACROSS].reshape(_ACROSS, high, _ACROSS, wide)
-        squares = squares.transpose(0, 2, 1, 3).reshape(_ACROSS**2, -1)
+        grid = strength[: high * _ACROSS, : wide * _ACROSS].reshape(_ACROSS, high, _ACROSS, wide)
+        squares = grid.transpose(0, 2, 1, 3).reshape(_ACROSS**2, -1)
         (row, column), (dy, dx) = divmod(np.arange(_ACROSS**2), _ACROSS), divmod(squares.argmax(1), wide)
         corners = np.column_stack([x + column * wide + dx, y + row * high + dy])
         return np.asarray((corners[squares.max(1) > _FAINTEST * strength.max()] + 0.5) * self._shrink - 0.5)

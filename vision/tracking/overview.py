@@ -240,7 +240,7 @@ class Overview:
         solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, square(2 * self._cells(0.5) + 1))
         cover = np.zeros(self._shape, np.uint8)
         for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
-            columns, rows = outline.reshape(-1, 2).T
+            columns, rows = np.asarray(outline, np.int32).reshape(-1, 2).T
             at_rim = self._rim[rows, columns]
             is_arm = at_rim.sum() >= self._cells(_WRIST_INCHES)
             if cv2.contourArea(outline) < (_LEAST_ARM if is_arm else _LEAST_COVER) * self._per_inch**2:

@@ -211,7 +211,7 @@ def test_a_mistake_in_a_scenario_is_named_with_its_cure(pieces, more, message):
 
 def test_options_may_be_typed_in_any_case_and_a_bad_one_has_its_line():
     text = 'ruleset = "stealth"\n[table]\nwidth = 36\ndepth = 36\n[options]\n"Carry On" = true\n'
-    assert parse_scenario(text, "raid.toml").options == {"Carry On": True}
+    assert parse_scenario(text, "raid.toml").options == {"carry_on": True}
     with pytest.raises(BadInput, match=r"raid\.toml, line 7: options, arc"):
         parse_scenario(text + "arc = 400\n", "raid.toml")
 
