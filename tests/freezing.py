@@ -19,7 +19,7 @@ from pydantic import TypeAdapter
 import tableumpire
 from calibration.lens import Lens
 from calibration.lens_file import load_lens, save_lens
-from calibration.rig_file import Rig, load_rig, save_rig
+from calibration.rig_file import Corners, Device, Rig, load_rig, save_rig
 from rules.commands import Redo, Tap, Undo
 from rules.scenario_file import load_scenario, save_scenario
 from rules.sitting import Sitting
@@ -109,7 +109,11 @@ def freeze(folder):
         (1920, 1080),
     )
     save_lens(lens, folder / "lens.yml")
-    save_rig(Rig().with_lens("HD Webcam", lens.size, lens), folder / "rig.toml")
+    pixels = (468, 1034), (1444, 1041), (1451, 74), (488, 58)
+    webcam = Device(
+        name="HD Webcam", height=50, corners=Corners(size=lens.size, table=(36, 36), pixels=pixels)
+    )
+    save_rig(Rig().using(webcam).with_lens(webcam.name, lens.size, lens), folder / "rig.toml")
     handover = raid.but(options={**raid.options, "combat": "sf-skirmish"})
     for name, scenario, until in (
         ("measuring", yard(), lambda game: any(piece.move for piece in game.pieces.values())),

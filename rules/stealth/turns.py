@@ -130,5 +130,5 @@ def _walk(ruling: Ruling, move: SentryMove) -> None:
     did = f"walks {inches(length_of(move.path))}" if len(move.path) > 1 else "turns"
     ruling.log("move", f"{name} {did}.", name, path=move.path, secret=game.pieces[name].secret)
     # The reason names his next point.
-    ruling.log("route", f"{name}: {move.why}", name, secret=True)
+    ruling.log("route", f"{name} {move.why[0].lower()}{move.why[1:]}", name, secret=True)
     guide(ruling, name, move.stance, move.why, move.path)
