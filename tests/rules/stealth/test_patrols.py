@@ -149,7 +149,7 @@ def test_the_open_log_shows_his_walk_and_not_its_reason():
     players = raid(patroller(21, 8), raider(40, 33))
     players.end_turn()
     told = [(event.text, event.secret) for event in players.log if event.piece == "Rover"]
-    assert told == [("Rover walks 6″.", False), ("Rover: Patrols towards point 2 (20″).", True)]
+    assert told == [("Rover walks 6″.", False), ("Rover patrols towards point 2 (20″).", True)]
 
 
 def test_a_route_changed_in_mid_game_is_followed_and_the_others_keep_their_place_on_theirs():
