@@ -21,9 +21,9 @@ from rules.state import Game
 
 
 class Skirmish(Ruleset):
-    def __init__(self, march: automatic.March | None = None) -> None:
-        """`march` moves the automatic side of a battle that `take_over` began."""
-        self._march = march
+    def __init__(self, march: automatic.March | None = None, decide: turns.Decide | None = None) -> None:
+        """In a battle that `take_over` began, `march` moves the automatic side and `decide` ends the game."""
+        self._march, self._decide = march, decide
 
     def check(self, scenario: Scenario) -> None:
         forces_of(scenario)
@@ -46,7 +46,7 @@ class Skirmish(Ruleset):
         keep_watch(ruling, quietly=True)
         turns.begin_turn(ruling)
         turns.take_chit(ruling, first)
-        turns.carry_on(ruling)
+        turns.carry_on(ruling, self._decide)
 
     def acting(self, game: Game) -> list[str]:
         return acting(game)
@@ -83,7 +83,7 @@ class Skirmish(Ruleset):
             automatic.play(ruling, ready_units(ruling.game, battle_of(ruling.game).chit)[0], self._march)
         else:
             activation.activate(ruling, unit_of(ruling.game, str(word or act.piece or act.target)))
-        turns.carry_on(ruling)
+        turns.carry_on(ruling, self._decide)
 
     def placed(self, ruling: Ruling, name: str) -> None:
         if forces_of(ruling.game.scenario).kits[name].armour:
@@ -91,10 +91,10 @@ class Skirmish(Ruleset):
         # A unit that was moved before it was named, and is now put back, has yet to look about.
         if name in acting(ruling.game):
             look_about(ruling)
-        _go_on(ruling)
+        self._go_on(ruling)
 
     def removed(self, ruling: Ruling, name: str) -> None:
-        _go_on(ruling)
+        self._go_on(ruling)
 
     def amended(self, ruling: Ruling) -> None:
         game, battle = ruling.game, battle_of(ruling.game)
@@ -112,19 +112,18 @@ class Skirmish(Ruleset):
             battle.activation and (unit is None or unit.side != battle.chit)
         ):
             change_battle(ruling, activation=None, chit=None)
-        _go_on(ruling)
+        self._go_on(ruling)
+
+    def _go_on(self, ruling: Ruling) -> None:
+        """After the players have changed the position by their own word."""
+        transport.mend_passenger_lists(ruling)
+        turns.carry_on(ruling, self._decide)
 
     def path(self, game: Game, name: str) -> Way:
         return way_of(game, name)
 
     def verdict(self, game: Game, observer: str, target: str) -> Verdict:
         return verdicts.verdict(field_of(game), observer, target)
-
-
-def _go_on(ruling: Ruling) -> None:
-    """After the players have changed the position by their own word."""
-    transport.mend_passenger_lists(ruling)
-    turns.carry_on(ruling)
 
 
 def _deploy(ruling: Ruling, act: Act) -> None:

@@ -1,5 +1,7 @@
 """The chit cup, the turn, and the end of the game."""
 
+from collections.abc import Callable
+
 from rules.ruling import Ruling
 from rules.skirmish import activation
 from rules.skirmish.battle import battle_of, change_battle, cup, ready_units, survives
@@ -11,6 +13,9 @@ from rules.skirmish.spotting import keep_watch
 from rules.skirmish.transport import mend_passenger_lists
 from rules.skirmish.words import capital, listed
 from rules.state import Game
+
+# Ends the game, if a raid's mission says that it is over.
+Decide = Callable[[Ruling], None]
 
 
 def start(ruling: Ruling) -> None:
@@ -35,7 +40,7 @@ def begin_turn(ruling: Ruling) -> None:
     bring_flyers_back(ruling)
 
 
-def carry_on(ruling: Ruling) -> None:
+def carry_on(ruling: Ruling, decide: Decide | None = None) -> None:
     """Takes the game on to the next thing that the players must decide."""
     while not battle_of(ruling.game).deploying and not ruling.game.outcome:
         game, battle = ruling.game, battle_of(ruling.game)
@@ -50,9 +55,13 @@ def carry_on(ruling: Ruling) -> None:
             break
         elif battle.chit:
             change_battle(ruling, chit=None)
-        elif not _draw(ruling):
-            break
-    if not battle_of(ruling.game).deploying and not any(s.move for s in ruling.game.pieces.values()):
+        else:
+            if decide:
+                decide(ruling)
+            if ruling.game.outcome or not _draw(ruling):
+                break
+    game = ruling.game
+    if not (battle_of(game).deploying or game.outcome or any(s.move for s in game.pieces.values())):
         keep_watch(ruling)
 
 

@@ -59,11 +59,12 @@ def raise_alarm(ruling: Ruling, why: str, piece: str | None = None, at: Point | 
     ruling.log("alarm", f"Alarm! {why}", piece, tone="danger")
     change_raid(ruling, phase="combat", patrols={}, noises=(), ignored_dice=(), glimpsed={}, last_seen=at)
     combat = options_of(ruling.game.scenario).combat
+    for name in ruling.game.pieces:
+        # Only basic combat has a way out of a bog.
+        ruling.change_status(name, drop=["moved", "sneaking"] + ["bogged"] * (combat != "basic"))
     if combat == "basic":
         next_turn(ruling)
         return
-    for name in ruling.game.pieces:
-        ruling.change_status(name, drop=["moved", "sneaking", "bogged"])
     if combat == "manual":
         ruling.change(ruleset="measure")
         ruleset_named("measure").begin(ruling)

@@ -27,7 +27,7 @@ def skirmish() -> "Skirmish":
     # Most raids never need it, and `report` starts faster without.
     from rules.skirmish.ruleset import Skirmish
 
-    return Skirmish(march=march)
+    return Skirmish(march=march, decide=mission.decide)
 
 
 def _offers(game: Game) -> Iterator[Offer]:

@@ -209,3 +209,19 @@ def test_one_who_raises_the_alarm_on_his_way_out_takes_no_part_in_the_skirmish()
         players.tell(Answer())
     assert (status(players, "Fox"), len(players.alarms)) == ("escaped", 1)
     assert [name for name, note in players.scene.pieces.items() if note.active] == ["Owl"]
+
+
+def test_nobody_is_still_sneaking_after_the_alarm():
+    players = raid(post(10, 10), raider(40, 30))
+    players.drag("Fox", 40, 30.8)
+    players.act("confirm", "Fox")
+    assert status(players, "Fox") == "sneaking"
+    players.act("alarm")
+    assert status(players, "Fox") == ""
+
+
+def test_under_the_skirmish_rules_no_chit_is_drawn_once_the_last_raider_has_gone():
+    players = raid(post(10, 10), raider(40, 0.6), combat="sf-skirmish")
+    players.act("alarm")
+    until_offered(players, "raid:leave", "Fox")
+    assert [event.text for event in players.log[-2:]] == ["Fox leaves the table.", players.game.outcome]
