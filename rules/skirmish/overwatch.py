@@ -160,6 +160,13 @@ def _ask(
             Mark(kind="line", points=line, tone="danger"),
             Mark(kind="spot", points=line[1:], label=short),
         ]
+    if activation_of(watch.game).order == "dismount":
+        # Until the answer, the board still shows them aboard.
+        for name in watch.trail.movers:
+            place, secret = watch.game.place(name), watch.game.pieces[name].secret
+            marks.append(
+                Mark(kind="ghost", points=(place.point,), facing=place.facing, piece=name, secret=secret)
+            )
     why = "One volley, with no extra die for standing still. The survivors then finish their move."
     return ruling.choose(text, [*options, *others], piece=watch.firers[0], why=why, marks=marks)
 

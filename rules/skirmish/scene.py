@@ -155,6 +155,9 @@ def _activation(at: Field, unit: Unit, now: Activation) -> Scene:
         actions = [Action(id="confirm", label="Confirm anyway" if wrong else "Confirm the move")]
     else:
         headline, actions = _under_orders(at, unit, now, now.order)
+        if now.order == "dismount" and not now.moved:
+            text = f"{unit.name} may stand anywhere within {inches(at.options.boarding)} of {now.transport}."
+            notices.append(Notice(text=text, tone="plain", piece=acting(game)[0]))
     return Scene(
         phase=f"{capital(unit.side)}: {unit.name}",
         headline=headline,
@@ -240,9 +243,7 @@ def _shoot_actions(at: Field, order: Order) -> Iterator[Action]:
     choices = [usable_weapons(at.game, name, order) for name in team if at.kits[name].kind == "figure"]
     for label in dict.fromkeys(weapon.label for each in choices if len(each) > 1 for weapon in each):
         if options := tuple(_with_weapon(at, team, replace(firing, prefer=label), volleys)):
-            yield Action(
-                id=f"shoot:{label}", label=f"Shoot with {label}", needs="target", targets=options, minor=True
-            )
+            yield Action(id=f"shoot:{label}", label=f"Shoot with {label}", needs="target", targets=options)
 
 
 def _with_weapon(

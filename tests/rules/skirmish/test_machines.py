@@ -146,6 +146,7 @@ def test_a_team_may_get_out_anywhere_near_its_vehicle_and_stays_out():
     battle.act("end")
     battle.rest("imp", "b")
     battle.order("r0", "dismount")
+    assert "alpha may stand anywhere within 2″ of imp" in battle.notices
     battle.drag("r0", 16, 10)
     assert "r0 should get out within 2″ of imp" in battle.notices
     battle.drag("r0", 10, 14)
@@ -161,3 +162,14 @@ def test_the_wedge_that_is_drawn_is_the_front_that_is_struck():
     (wedge,) = (shapely.Polygon(mark.points) for mark in battle.scene.marks)
     assert "front armour" in battle.targets["imp"].why and wedge.contains(shapely.Point(17, 10))
     assert not wedge.contains(shapely.Point(17, 9.5))
+
+
+def test_overwatch_is_shown_where_the_passengers_get_out():
+    battle = riders(2)
+    battle.order("r0", "board", target="imp")
+    battle.act("end")
+    battle.rest("imp")
+    battle.activate("b")
+    battle.act("overwatch")
+    battle.order("r0", "dismount")
+    assert [mark.piece for mark in battle.prompt.marks if mark.kind == "ghost"] == ["r0", "r1"]

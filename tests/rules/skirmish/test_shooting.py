@@ -128,6 +128,7 @@ def test_a_figure_fires_its_best_weapon_unless_told_otherwise():
     battle = Battle(red("r", 10, 10, weapons="AR/UGL"), black("b", 20, 10))
     battle.order("r", "advance", 1)
     assert "UGL" in battle.targets["b"].why and "shoot:UGL" not in battle.offered
+    assert not battle.offered["shoot:rifle"].minor
     battle.act("shoot:rifle", target="b")
     assert "fires rifle" in battle.prompt.text
 
