@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from rules.measure import Measure
 from rules.scenario_file import scenario_from
+from tests.browser import scenarios
 from tests.browser.chromium import PHONE
 from tests.rules.playing import yard
 from tests.rules.skirmish.battles import black, red, scenario
@@ -59,3 +60,13 @@ def test_sides_named_black_and_white_are_drawn_so_in_either_theme(play, theme):
     for side, fill, ink in (("black", dark, light), ("white", light, dark)):
         expect(screen.piece(side).locator(".token")).to_have_css("fill", fill)
         expect(screen.piece(side).locator("text")).to_have_css("fill", ink)
+
+
+def test_the_noise_of_a_run_shows_round_the_runner(play):
+    screen = play(scenarios.raid())
+    screen.take("start")
+    screen.drag("Fox", (14, 2))
+    screen.take("confirm", "Fox")
+    screen.roll(6)
+    noise, runner = screen.page.locator(".mark.noise"), screen.piece("Fox").locator(".halo")
+    assert noise.bounding_box()["width"] > 1.5 * runner.bounding_box()["width"]

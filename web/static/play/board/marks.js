@@ -1,6 +1,6 @@
 // Draws marks: the ruleset's, and the page's own in the same vocabulary, which add a `role` for their look.
 import { classes, html } from "../../shared/ui.js";
-import { ahead, areaPath, bearing, circlePath, distance, last, linePath } from "../geometry.js";
+import { ahead, areaPath, bearing, circlePath, clamp, distance, last, linePath } from "../geometry.js";
 import { pieceNamed } from "../places.js";
 import { Base, Nose, dieRadius, tokenRadius } from "./tokens.js";
 
@@ -76,6 +76,14 @@ function Point({ mark, points: [at], viewport }) {
   `;
 }
 
+/** A runner stands on his own noise, so the outer ripples clear any figure's token and its glow. */
+function Noise({ points: [at], viewport }) {
+  const step = clamp(viewport.scale * 0.5, 6.5, 14);
+  return [0.4, 1.4, 2.4, 3.4].map(
+    (n) => html`<path class="line" opacity=${1.25 - n / 5} d=${circlePath(at, n * step)} />`,
+  );
+}
+
 const Line = ({ points }) => html`<path class="line" d=${linePath(points)} />`;
 const Spot = ({ points: [at] }) => html`<path class="head" d=${circlePath(at, 4)} />`;
 
@@ -86,8 +94,7 @@ const KINDS = {
   route: Line,
   line: Line,
   arrow: Arrow,
-  noise: ({ points: [at] }) =>
-    html`<path class="line" d=${[3, 9, 15].map((radius) => circlePath(at, radius)).join("")} />`,
+  noise: Noise,
   point: Point,
   spot: Spot,
   ghost: Ghost,
