@@ -40,7 +40,8 @@ def errand_actions(game: Game) -> Iterator[Action]:
     errand = game.errands[0]
     yield _action("done", "Done", errand.piece, primary=True)
     if len(game.errands) > 1:
-        yield _action("all-done", f"All {len(game.errands)} done", primary=True)
+        label = "Both done" if len(game.errands) == 2 else f"All {len(game.errands)} done"
+        yield _action("all-done", label, primary=True)
     state = game.pieces[errand.piece]
     if errand.to and state.seen and not state.missing and not game.question:
         yield _action("leave", "Leave it where it is", errand.piece).but(minor=False)

@@ -140,7 +140,8 @@ def _roll_evasion(ruling: Ruling, target: Unit, hits: list[Shot]) -> tuple[list[
     )
     struck = [shot for shot, die in zip(missiles, rolled, strict=True) if die in strikes.faces]
     result = f"is struck by {count_of(len(struck), 'missile')}" if struck else "dodges"
-    ruling.log("evasion", f"{target.name} {result} ({thrown(rolled, strikes)}).", target.members[0])
+    text = f"{target.name} {result} ({thrown(rolled, strikes)} to strike)."
+    ruling.log("evasion", text, target.members[0])
     return [*(shot for shot in hits if not shot.evadable), *struck], len(struck) < len(missiles)
 
 

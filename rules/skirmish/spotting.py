@@ -28,7 +28,7 @@ def keep_watch(ruling: Ruling, *, quietly: bool = False) -> None:
         changed = [n for n in at.names if (n in before) != (n in names) and not quietly]
         # Such a line could come from a secret piece's eyes.
         secret = any(at.game.pieces[name].secret for name in at.game.on_table(side))
-        for found, verb in ((True, "can now see"), (False, "has lost sight of")):
+        for found, verb in ((True, "can now see"), (False, "can no longer see")):
             units = dict.fromkeys(at.forces.unit_of[n].name for n in changed if (n in names) == found)
             if units:
                 ruling.log("spot", f"{capital(side)} {verb} {listed(units)}.", secret=secret)

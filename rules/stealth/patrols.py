@@ -116,7 +116,8 @@ def _follow(game: Game, name: str, plan: _Plan, crowd: Crowd) -> SentryMove:
             ", and arrives" if length_of(path) <= plan.milestones[1].walked else ", arrives and carries on"
         )
     stance = stance_after(game.board, path) if len(path) > 1 else game.place(name)
-    return SentryMove(name, path, stance, f"{plan.why}{ending}.", last.patrol, last.reached)
+    deed, colon, reason = plan.why.partition(":")
+    return SentryMove(name, path, stance, f"{deed}{ending}{colon}{reason}.", last.patrol, last.reached)
 
 
 class _Walk:

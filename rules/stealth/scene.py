@@ -40,10 +40,11 @@ def _tone(game: Game, spotting: Spotting) -> Tone:
 
 
 def spotting_line(game: Game, spotting: Spotting) -> Mark:
+    seen = "glimpsed" if only_suspects(game, spotting) else "spotted"
     return Mark(
         kind="line",
         points=(spotting.eye, spotting.spot),
-        label="spotted" if spotting.spotted else "too close to call",
+        label=seen if spotting.spotted else "too close to call",
         why=spotting.why,
         tone=_tone(game, spotting),
         piece=spotting.target,

@@ -162,3 +162,8 @@ def test_a_route_changed_in_mid_game_is_followed_and_the_others_keep_their_place
 def test_a_patroller_with_no_points_or_no_route_waits():
     assert next_move(patroller(21, 8), points={})["to"] == [21, 8]
     assert "not been rolled" in next_move(patroller(21, 8, (), None))["why"]
+
+
+def test_what_he_does_is_told_before_why_he_ignores_a_noise():
+    why = next_move(patroller(21, 8, to=1), noises=[(21, 15)])["why"]
+    assert why == "Patrols on, and arrives: the noise at 7″ is no nearer than point 1 (5″)."

@@ -216,6 +216,7 @@ def test_under_suspicion_a_first_distant_spotting_is_a_noise_and_a_later_one_the
     players = raid(post(10, 10), raider(33, 10), alarm="suspicion")
     players.drag("Fox", 29, 10)
     assert "glimpses" in players.warnings
+    assert [mark.label for mark in players.scene.marks if mark.kind == "line"] == ["glimpsed"]
     players.end_turn()
     assert (players.alarms, len(players.noises)) == ([], 1)
     players.drag("Fox", 27, 10)
