@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import shapely
 
+from board.fields import ROUNDING
 from board.paths import standing_room
 from board.pieces import Stance, bearing
 from board.ranges import Standing, in_contact, inches, range_between
@@ -16,6 +17,7 @@ from rules.skirmish.chances import Result, fight_odds, fight_result
 from rules.skirmish.field import Field, field_of
 from rules.skirmish.forces import forces_of
 from rules.skirmish.harm import lose_figures
+from rules.skirmish.placing import on_the_table
 from rules.skirmish.throws import Throw
 from rules.state import Game
 
@@ -135,7 +137,7 @@ def _fight(ruling: Ruling, one: str, other: str) -> Result:
         scores = [own.total(rolled[: own.count]), theirs.total(rolled[own.count :])]
         mine, yours = (max(score, options.lowest_score) for score in scores)
         result = fight_result(mine, yours, captures, options)
-        ruling.log("fight", f"Hand to hand: {one} scores {mine}, {other} {yours}.", one)
+        ruling.log("fight", f"Hand to hand: {one} scores {mine}, and {other} scores {yours}.", one)
         if result != "tie" or options.ties == "stand" or not rolled:
             break
         again = "A tie. "
@@ -168,12 +170,14 @@ def _flight(game: Game, loser: str, winner: str, distance: float) -> Stance:
     dx, dy = _STEP * math.cos(math.radians(away)), _STEP * math.sin(math.radians(away))
     # A hair narrower than his base, so that he may run along a wall that he is touching.
     room = standing_room(game.board, figure.radius * 0.8, BLOCKING)
-    spots = [start.point]
+    table, spots = game.scenario.table, [start.point]
+    # His whole base stays on the table, unless it began over the edge.
+    inset = min(figure.radius, start.x, start.y, table.width - start.x, table.depth - start.y) - ROUNDING
     for step in range(1, round(distance / _STEP) + 1):
         spot = start.x + step * dx, start.y + step * dy
         blocked = not shapely.intersects_xy(room, *spot) and game.board.ground_height(*spot) >= start.z
         on_a_roof = start.z > 0 and game.board.ground_height(*spot) == start.z
-        if (blocked and not on_a_roof) or not game.scenario.table.holds(*spot):
+        if (blocked and not on_a_roof) or on_the_table(table, spot, inset) != spot:
             break
         spots.append(spot)
     others = [game.standing(name) for name in game.on_table() if name != loser]

@@ -82,7 +82,7 @@ def _faults_of(at: Field, name: str) -> list[str]:
             found.append(f"{name} should get out within {inches(at.options.boarding)} of {now.transport}.")
     elif not allowed(length, allowance):
         over = f"{name} is {inches(length - allowance)} over the {inches(allowance)} allowed"
-        over += _detour(game, way) if allowed(math.dist(way[0], way[-1]), allowance) else ""
+        over += _detour(game, name, way) if allowed(math.dist(way[0], way[-1]), allowance) else ""
         found.append(f"{over}." if allowance else f"{name} may not move under this order.")
     for feature in crossed:
         lands = bool(shapely.intersects_xy(feature.shape, *way[-1]))
@@ -97,10 +97,11 @@ def _faults_of(at: Field, name: str) -> list[str]:
     return found
 
 
-def _detour(game: Game, way: Way) -> str:
+def _detour(game: Game, name: str, way: Way) -> str:
     """Why a move that looks short is measured as a long one."""
-    straight = shapely.LineString([way[0], way[-1]])
-    names = [f.name for f in game.scenario.terrain if f.kind in ON_FOOT and f.shape.crosses(straight)]
+    # As wide as the base, which may not fit a gap that its centre would.
+    straight = shapely.LineString([way[0], way[-1]]).buffer(game.figure(name).radius, cap_style="flat")
+    names = [f.name for f in game.scenario.terrain if f.kind in ON_FOOT and f.shape.intersects(straight)]
     return f", going round {listed(names)}" if names else ""
 
 

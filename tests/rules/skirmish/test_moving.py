@@ -176,3 +176,21 @@ def test_the_mover_chooses_which_fight_comes_first_and_one_who_flees_fights_no_m
     battle.roll(4, 5)
     battle.roll(1, 1)
     assert battle.prompt is None and battle.game.place("r").x < 12
+
+
+def test_the_loser_stops_with_his_whole_base_on_the_table():
+    battle = Battle(red("r", 40, 10), black("b", 44, 10))
+    battle.order("r", "advance", 3)
+    battle.move("r", 43, 10)
+    battle.choose("nobody")
+    battle.roll(5, 4)
+    battle.roll(6, 6)
+    assert 47.2 < battle.game.place("b").x <= 47.5 + 1e-6
+
+
+def test_a_gap_too_narrow_for_the_base_is_named_as_the_reason_for_a_long_way():
+    walls = [box("wall", "wall", 12, 2, 12.3, 9.7), box("fence", "wall", 12, 10.3, 12.3, 18)]
+    battle = Battle(red("r", 10, 10), black("b", 40, 40), terrain=walls)
+    battle.order("r", "advance", 6)
+    battle.drag("r", 14, 10)
+    assert "over the 6″ allowed, going round wall and fence." in battle.notices
