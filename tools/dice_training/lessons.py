@@ -102,7 +102,7 @@ class Lessons:
         self._keep(Aims(which, centres, whole.frames[which]), odds, 0.95)
 
     def keep_aligners_decoys(self, network: Trained) -> None:
-        aims = self.decoys.only(np.unique(np.searchsorted(self.decoy_shares, self.rng.random(60_000))))
+        aims = self.decoys.only(np.unique(np.searchsorted(self.decoy_shares, self.rng.random(150_000))))
         for _ in range(2):
             answers = np.concatenate(
                 [

@@ -185,7 +185,7 @@ def _cover(canvas: Array, owner: Array, rng: Generator) -> None:
 
 
 def _photograph(canvas: Array, lean: float, rng: Generator) -> Image:
-    dim = rng.random() < 0.22
+    dim = rng.random() < 0.26
     side_px = rng.uniform(15, 22) if dim else np.exp(rng.uniform(np.log(10.5), np.log(30)))
     if rng.random() < 0.3:  # the edge of a tree's shadow
         canvas *= (

@@ -2,7 +2,7 @@
 
 From the project's folder: python -m tools.dice_training.train
 
-It takes about ten minutes of one core. The weights differ a little from one run to another, so
+It takes about 25 minutes of one core. The weights differ a little from one run to another, so
 run the checks on new ones: the limits in vision/dice/reader.py are on their scores.
 """
 
@@ -29,8 +29,8 @@ SHAPES = {
     "reader": (6, [(4, 2, 32), (3, 2, 48), (3, 1, 64), (3, 1, 64), (3, 1, 96), (1, 1, POSE.stop)]),
 }
 # Steps, and crops in each.
-SCHEDULES = {"spotter": (1800, 96), "aligner": (2000, 192), "reader": (4600, 192)}
-CAMERA_ANGLES, PICTURES_EACH = 28, 440
+SCHEDULES = {"spotter": (4000, 96), "aligner": (6000, 192), "reader": (16000, 192)}
+CAMERA_ANGLES, PICTURES_EACH = 64, 480
 
 
 class Network(nn.Module):

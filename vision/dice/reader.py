@@ -8,13 +8,14 @@ import numpy as np
 
 from board.ground import Floats
 from vision.dice import network
-from vision.dice.faces import CLOSE, KIND, POSE, VALUE, WIDE, Faces, crop_inputs, crops
+from vision.dice.faces import CLOSE, KIND, POSE, VALUE, WIDE, Faces, crop_inputs, crops, rotations
 from vision.dice.network import Tensor
 from vision.dice.spotter import likely_spots
 from vision.readings import Image
 from vision.window import scales
 
 _VIEWS = {"aligner": WIDE, "reader": CLOSE}
+_SHIFT = slice(POSE.start, POSE.start + 2)
 # The networks have seen dice of up to this many pixels; larger ones are halved until they fit.
 _LARGEST_PX = 32
 _MOST_SPOTS = 500
@@ -26,11 +27,13 @@ _MOST_SIDES_ACROSS = 120
 _HOPEFUL = -2.5  # to go on after a look by the aligner
 _STILL_HOPEFUL = (-1.5, 0.0)  # and after the reader's first and second
 _WORTH_ANOTHER_START = 1.5
-_SURE_OF_DIE = 3.0  # to be reported: leaves and crates in dim, grainy pictures reach 2.5
+_SURE_OF_DIE = 2.5  # to be reported: nearly all leaves and crates in dim, grainy pictures stay under 2
 _PLAINLY_A_DIE = 6.0  # to need no further look
 # Limits on a value's chance: to be given, and to need no further look.
 _SURE_OF_VALUE = 0.9
 _PLAIN_VALUE = 0.9995
+# In sides. A face that had to be shifted further is not yet where it lies, however plain it is.
+_CENTRED = 0.15
 # The aligner sees the base under a figure and the tree round a leaf; the reader sees fainter pips.
 _ALIGNERS_SAY = 0.25
 # Two dice cannot be nearer than a side, so faces nearer than this are one.
@@ -90,14 +93,15 @@ def _read(image: Image, faces: Faces) -> list[SeenDie]:
     faces, wide = faces.and_backed_off(again), np.concatenate([wide, wide[again]])
     more, faces, _ = _sifted(image, faces, wide, _STILL_HOPEFUL[1])
     close, wide = _look("reader", image, faces, turns=4), _look("aligner", image, faces, turns=2)
-    return plain + more + _verdicts(faces, close, wide)
+    return plain + more + _verdicts(faces.corrected(close[:, POSE]), close, wide)
 
 
 def _sifted(image: Image, faces: Faces, wide: Tensor, least: float) -> tuple[list[SeenDie], Faces, Tensor]:
     """One look by the reader: the plain dice, and the faces still in doubt with the aligner's answers."""
     close = _look("reader", image, faces)
     faces, odds = faces.corrected(close[:, POSE]), _joint_odds(close, wide).max(1)
-    plain = (odds > _PLAINLY_A_DIE) & (_value_chance(close) > _PLAIN_VALUE)
+    centred = np.abs(close[:, _SHIFT]).max(1) < _CENTRED
+    plain = centred & (odds > _PLAINLY_A_DIE) & (_value_chance(close) > _PLAIN_VALUE)
     doubtful = ~plain & (odds > least)
     return _verdicts(faces[plain], close[plain], wide[plain]), faces[doubtful], wide[doubtful]
 
@@ -107,17 +111,16 @@ def _square_on(spots: Floats, side_px: float) -> Faces:
 
 
 def _look(name: str, image: Image, faces: Faces, turns: int = 1) -> Tensor:
-    """The network's answers. The mean over several `turns` is surer, but tells nothing of the pose."""
+    """The network's answers. The mean over 2 or 4 `turns` is surer."""
     if not len(faces):
         return np.zeros((0, POSE.stop), np.float32)
-    each = faces[np.repeat(np.arange(len(faces)), turns)]
-    each = each.turned(np.arange(len(each)) * 2 * np.pi / turns)
+    angles = np.arange(len(faces) * turns) * 2 * np.pi / turns
+    each = faces[np.repeat(np.arange(len(faces)), turns)].turned(angles)
     batches = (each[some] for some in np.array_split(np.arange(len(each)), 1 + len(each) // _BATCH))
-    answers = [
-        network.run(name, crop_inputs(crops([image] * len(some), some, _VIEWS[name]), some.leans))
-        for some in batches
-    ]
-    return np.asarray(np.concatenate(answers).reshape(len(faces), turns, -1).mean(1))
+    inputs = (crop_inputs(crops([image] * len(some), some, _VIEWS[name]), some.leans) for some in batches)
+    answers = np.concatenate([network.run(name, some)[:, 0, 0] for some in inputs])
+    answers[:, _SHIFT] = np.einsum("nij,nj->ni", rotations(angles), answers[:, _SHIFT])
+    return np.asarray(answers.reshape(len(faces), turns, -1).mean(1))
 
 
 def _log_odds(answers: Tensor) -> Tensor:
