@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from board.fields import ROUNDING
 from board.ground import Board, Bools, Floats, Ints
@@ -67,7 +67,7 @@ class _Screens:
     """The features that can hide something. Edges run with the feature's inside on their left."""
 
     feature: Ints  # (f,) its index in the board's terrain
-    shapes: list[shapely.Polygon]
+    shapes: NDArray[np.object_]  # (f,) polygons
     height: Floats  # (f,)
     wooded: Bools  # (f,)
     hard: Bools  # (f,)
@@ -93,7 +93,7 @@ def _screens(board: Board) -> _Screens:
     centres = np.array([(each[:, :2].min(0) + each[:, :2].max(0)) / 2 for each in edges]).reshape(-1, 2)
     return _Screens(
         feature=np.array(index, np.intp),
-        shapes=[feature.shape for feature in features],
+        shapes=np.array([feature.shape for feature in features], object),
         height=np.array([feature.height for feature in features], float),
         wooded=np.array([feature.kind in WOODED for feature in features], bool),
         hard=np.array([feature.kind in RAISED for feature in features], bool),
@@ -222,15 +222,18 @@ class _Wedges:
 
     def _hidden_inside(self, line: Ints, screen: Ints) -> Floats:
         """What smoke or a hedge hides of those who stand in it, where a ray may cross no edge."""
-        screens, hidden = self.screens, np.zeros(len(line))
-        for each in np.unique(screen[~screens.wooded[screen]]):
-            pairs = np.flatnonzero(screen == each)
-            eye, foot, top = self.eye[line[pairs]], self.foot[line[pairs]], screens.height[each]
-            sunk = np.clip((top - foot[:, 2]) / self.height[line[pairs]], 0, 1)
-            sunk *= shapely.contains_xy(screens.shapes[each], foot[:, 0], foot[:, 1])
-            blind = (eye[:, 2] < top) & shapely.contains_xy(screens.shapes[each], eye[:, 0], eye[:, 1])
-            hidden[pairs] = np.maximum(sunk, blind)
-        return hidden
+        top = self.screens.height[screen]
+        sunk = np.clip((top - self.foot[line, 2]) / self.height[line], 0, 1)
+        blind = (self.eye[line, 2] < top) & self._inside(screen, self.eye[line])
+        return np.where(blind, 1.0, sunk * self._inside(screen, self.foot[line]))
+
+    def _inside(self, screen: Ints, points: Floats) -> Bools:
+        """Whether each point is within its screen. Woods count as empty: one sees out of them."""
+        screens = self.screens
+        gap = np.hypot(*(points[:, :2] - screens.centre[screen]).T)
+        inside: Bools = ~screens.wooded[screen] & (gap <= screens.reach[screen])
+        inside[inside] = shapely.contains_xy(screens.shapes[screen[inside]], *points[inside, :2].T)
+        return inside
 
 
 def _own_stretch(pair: Ints, t: Floats, crosses: Bools, entering: Bools) -> Bools:
