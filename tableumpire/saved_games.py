@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -30,14 +31,19 @@ class Saved:
 class SavedGames:
     def __init__(self, data_dir: Path) -> None:
         self.folder = data_dir / "games"
+        self._make_the_folder()
+
+    def _make_the_folder(self) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise BadInput(
-                f"{data_dir}: games cannot be saved there: {error.strerror}. Choose another --data-dir."
+                f"{self.folder}: games cannot be saved there: {error.strerror}. Choose another --data-dir."
             ) from None
 
     def new_path(self, name: str) -> Path:
+        # Deleting the folder is how old games are cleared away.
+        self._make_the_folder()
         plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
         words = "-".join(re.findall(r"[a-z0-9]+", plain))[:40] or "game"
         return self.folder / f"{datetime.now():%Y-%m-%d}-{words}-{token_hex(3)}{SUFFIX}"
@@ -51,7 +57,11 @@ class SavedGames:
 
     def listed(self, known: dict[str, Summary] | None = None) -> list[Saved]:
         """The last played first. `known` has the game that this program holds locked."""
-        found = [_saved(path, (known or {}).get(path.stem)) for path in self.folder.glob(f"*{SUFFIX}")]
+        found = []
+        for path in self.folder.glob(f"*{SUFFIX}"):
+            # A link to a drive that is unplugged, or a game deleted this moment, must not hide the others.
+            with suppress(OSError):
+                found.append(_saved(path, (known or {}).get(path.stem)))
         return sorted(found, key=lambda each: -each.played)
 
 

@@ -21,12 +21,14 @@ class Guide:
 
     def games(self) -> Json:
         draft = self._next.scenario
+        scenarios, faults = self._shelf.read()
         return {
             "saved": [asdict(game) for game in self._host.saved_games()],
             "scenarios": [
                 {"id": name, "scenario": scenario.model_dump(mode="json")}
-                for name, scenario in self._shelf.scenarios().items()
+                for name, scenario in scenarios.items()
             ],
+            "unread": faults,
             "draft": None if draft == EMPTY else draft.name,
             "watched": self._host.is_watched(),
             "trouble": self._shelf.trouble,

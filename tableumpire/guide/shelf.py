@@ -32,13 +32,19 @@ class Shelf:
         self.trouble: str | None = None
 
     def scenarios(self) -> dict[str, Scenario]:
-        """By an id that begins `sample/` or `saved/`. A file that cannot be read is passed over."""
-        found = {}
+        """By an id that begins `sample/` or `saved/`."""
+        return self.read()[0]
+
+    def read(self) -> tuple[dict[str, Scenario], list[str]]:
+        """The scenarios, and what is wrong with each file that is left out."""
+        found, faults = {}, []
         for kind, folder in (("saved", self._folder), ("sample", _SAMPLES)):
-            for path in sorted(folder.glob("*.toml")):
-                with contextlib.suppress(BadInput):
+            for path in sorted(folder.glob("[!.]*.toml")):
+                try:
                     found[f"{kind}/{path.stem}"] = load_scenario(path)
-        return found
+                except BadInput as error:
+                    faults.append(str(error))
+        return found, faults
 
     def save(self, scenario: Scenario) -> Path:
         """Never over a different scenario from an earlier day."""

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 import shapely
@@ -144,6 +146,30 @@ def test_a_draft_that_cannot_be_read_is_reported_and_kept(tmp_path):
         assert "format 2" in Tablet(dashboard).ask("games")["trouble"]
         Tablet(dashboard).add("Scout")
     assert (tmp_path / "draft.unread.toml").read_text() == "format = 2"
+
+
+def test_a_saved_scenario_that_was_mistyped_is_named_with_its_fault(tablet, tmp_path):
+    (tmp_path / "scenarios").mkdir()
+    (tmp_path / "scenarios" / "farm.toml").write_text("[table]\nwidht = 36\ndepth = 36")
+    # What macOS leaves beside a file on a memory stick.
+    (tmp_path / "scenarios" / "._farm.toml").write_bytes(b"\0\5\26\7")
+    (fault,) = tablet.ask("games")["unread"]
+    assert "farm.toml, line 2" in fault and 'Did you mean "width"' in fault
+
+
+def test_a_game_starts_after_the_old_ones_were_cleared_away(tablet, tmp_path):
+    (tmp_path / "games").rmdir()
+    tablet.add("Scout")
+    tablet.ask("start", {})
+    assert len(tablet.ask("games")["saved"]) == 1
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need privileges on Windows")
+def test_a_saved_game_that_is_gone_does_not_hide_the_others(tablet, tmp_path):
+    tablet.add("Scout")
+    tablet.ask("start", {})
+    (tmp_path / "games" / "club.umpire").symlink_to(tmp_path / "unplugged")
+    assert len(tablet.ask("games")["saved"]) == 1
 
 
 def test_a_name_chooses_no_path_and_no_other_scenario_is_saved_over(tablet, tmp_path):

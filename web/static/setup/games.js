@@ -12,7 +12,7 @@ const WHEN = { weekday: "short", day: "numeric", month: "short", hour: "numeric"
 
 export function Games() {
   const bench = useBench();
-  const [games, setGames] = useState({ saved: [], scenarios: [] });
+  const [games, setGames] = useState({ saved: [], scenarios: [], unread: [] });
   useEffect(() => {
     bench.attempt(() => get(url("games"))).then((found) => found && setGames(found));
   }, []);
@@ -46,6 +46,7 @@ export function Games() {
       ${games.watched && html`<p class="note small">The camera still follows ${bench.playing}. Pause it from its menu before you clear the table.</p>`}
       <${SavedGames} saved=${games.saved} onResume=${resume} />
       <${Shelf} title="Your scenarios" entries=${shelf("saved/")} onChoose=${begin} />
+      ${games.unread.map((fault) => html`<p class="note warning small">${fault}</p>`)}
       <${Shelf} title="Start from a sample" entries=${shelf("sample/")} onChoose=${begin} />
     </main>
   `;
