@@ -410,3 +410,12 @@ def test_two_fingers_zoom_and_draw_nothing(dashboard, open_page):
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
     eventually(page, lambda: on_screen(surface, near) == [pytest.approx(each, abs=3) for each in after])
     assert len(dashboard.umpire.scenario().terrain) == 1
+
+
+def test_a_phone_on_its_side_has_room_to_trace(dashboard, open_page):
+    dashboard.umpire.start(scenario_from(DUEL))
+    page = open_page(dashboard.link(), PHONE[::-1])
+    page.goto(f"{dashboard.address()}/setup#terrain")
+    expect(page.get_by_role("button", name="Hedge")).to_be_in_viewport()
+    near, far = on_screen(page.get_by_label("The table from above"), [(0, 0), (0, -36)])
+    assert near["y"] - far["y"] > 160
