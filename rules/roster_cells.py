@@ -91,6 +91,9 @@ def _point(cell: str) -> JsonValue:
 
 
 def _base(cell: str) -> JsonValue:
+    # Below, an inch mark would be dropped as a quote.
+    if re.match(rf"{_NUMBER}(\s*[x×]\s*{_NUMBER})?\s*({_INCHES}|”|'')", cell):
+        raise ValueError(f"should be in millimetres, not {cell[:40]}. An inch is 25.4.")
     pair = re.fullmatch(r"(\d+),([1-9]\d+)", cell)
     if pair:
         width, length = pair.groups()

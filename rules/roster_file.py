@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from board import limits
 from board.complaints import Complaint, checked
 from board.errors import BadInput
+from board.fields import MM_PER_INCH
 from board.files import decode_text
 from board.spelling import slug
 from rules.roster_cells import cell_value, is_blank, shows_decimal_commas
@@ -30,6 +31,8 @@ _SIDE_TITLES = ("faction", "army", "force")
 # A last row of our own, which a quote that is never closed swallows.
 _END = "\x1a\x04"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# No miniature is as small as this in millimetres, and few are as large in inches.
+_LEAST_MM = 8
 
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 
@@ -79,7 +82,9 @@ def parse_roster(data: bytes, name: str) -> Roster:
     warnings = [
         f'{name}: the column "{title}" is not a key of a piece, and was left out.' for title in ignored
     ]
-    return Roster(name, tuple(entries), (*warnings, *_doubtful_sides(entries, name)))
+    return Roster(
+        name, tuple(entries), (*warnings, *_doubtful_sides(entries, name), *_doubtful_sizes(entries, name))
+    )
 
 
 def _rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
@@ -211,3 +216,16 @@ def _doubtful_sides(entries: list[Entry], name: str) -> Iterator[str]:
         near = difflib.get_close_matches(side.casefold(), usual, n=1, cutoff=0.85)
         if near and counts[side.casefold()] == 1:
             yield f'{name}, row {entry.row}: "{side}" is a side of its own. Did you mean "{near[0]}"?'
+
+
+def _doubtful_sizes(entries: list[Entry], name: str) -> Iterator[str]:
+    """One warning is enough: the whole column is likely to be in inches or centimetres."""
+    for entry in entries:
+        base, height = entry.figure.base_mm, entry.figure.height_mm
+        for key, size in (("base_mm", max(base) if isinstance(base, tuple) else base), ("height_mm", height)):
+            if size < _LEAST_MM:
+                yield (
+                    f"{name}, row {entry.row}, {key}: was taken as {size:g} mm. "
+                    f"If it is in inches, write {size * MM_PER_INCH:.0f}."
+                )
+                return

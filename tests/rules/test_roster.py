@@ -128,6 +128,8 @@ def test_movement_is_one_figure_or_a_pair_and_a_switch_is_yes_or_no():
         ("name,side,suit\nA,red,work\nB,red,combatt", 'row 3: piece "B".*Did you mean "combat"'),
         ("name,side,sentry\nA,defender,patrol", 'row 2: .*Did you mean "defenders"'),
         ("name;side;base_mm\nA;red;40,60", 'row 2, base_mm: "40,60" could be 40.60 or 40x60'),
+        ('name,side,base\nA,red,1"', "row 2, base_mm: should be in millimetres"),
+        ('name,side,base\nA,red,1 x 2"', "row 2, base_mm: should be in millimetres"),
         ("name;side;aruco\nA;red;1.000", "row 2, aruco: .* could be 1 or 1000"),
         ("name,side,route\nA,defenders,01/02/2003", "row 2, route: .* looks like a date"),
         ("name,side,height_mm\nA,red,nan!", "row 2, height_mm: should be a number"),
@@ -150,6 +152,11 @@ def test_movement_is_one_figure_or_a_pair_and_a_switch_is_yes_or_no():
 def test_what_is_unclear_is_refused_with_its_row_and_cause(text, message):
     with pytest.raises(BadInput, match=f"^army.csv.*{message}"):
         imported(text)
+
+
+def test_sizes_that_look_like_inches_are_warned_of_once():
+    (warning,) = parse_roster(b"name,side,height\nA,red,32\nB,red,1.25\nC,red,2", "army.csv").warnings
+    assert "row 3, height_mm: was taken as 1.25 mm. If it is in inches, write 32" in warning
 
 
 def test_a_strange_column_and_a_side_spelt_almost_as_another_are_warned_of():
