@@ -119,7 +119,7 @@ def jpeg_of(table):
     return cv2.imencode(".jpg", table.draw(0))[1].tobytes()
 
 
-def test_a_photo_stands_in_for_a_camera(play, expected_errors):
+def test_a_photo_stands_in_for_a_camera(play, expected_errors, tmp_path):
     screen, table = play(yard()), SimulatedTable(yard())
     table.put("Ash", 10, 14)
     screen.press("Camera: No camera")
@@ -128,6 +128,12 @@ def test_a_photo_stands_in_for_a_camera(play, expected_errors):
     expected_errors.append("status of 400")
     chooser.set_input_files({"name": "notes.jpg", "mimeType": "image/jpeg", "buffer": b"not a photo"})
     expect(screen.page.get_by_role("alert")).to_contain_text("The photo")
+
+    expect(chooser).to_be_enabled()
+    with (tmp_path / "film.jpg").open("wb") as huge:
+        huge.truncate(50_000_001)
+    chooser.set_input_files(huge.name)
+    expect(screen.page.get_by_role("alert")).to_contain_text("film.jpg: is larger than the limit of 50 MB")
 
     expect(chooser).to_be_enabled()
     chooser.set_input_files({"name": "table.jpg", "mimeType": "image/jpeg", "buffer": jpeg_of(table)})

@@ -1,24 +1,18 @@
 // The scenario being worked on, and the requests that change it.
 import { unitsNamed } from "../play/lengths.js";
 import { useSettings } from "../play/settings.js";
-import { Problem, get, post } from "../shared/api.js";
+import { get, post } from "../shared/api.js";
 import { createContext, useContext, useEffect, useRef, useState } from "../shared/ui.js";
 
 // With ?new the guide works on the next game, even while another is in play.
 const IS_NEW = new URLSearchParams(location.search).has("new");
-const MOST_BYTES = 50_000_000;
 
 export const url = (path, query = {}) =>
   `/api/setup/${path}?${new URLSearchParams(IS_NEW ? { new: "", ...query } : query)}`;
 
 export const freshKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
-export function upload(path, file, query = {}) {
-  // A browser reports a refused upload as a lost connection.
-  if (file.size > MOST_BYTES)
-    throw new Problem("too-large", `${file.name}: is larger than the limit of 50 MB.`);
-  return post(url(path, { name: file.name, ...query }), file);
-}
+export const upload = (path, file, query = {}) => post(url(path, { name: file.name, ...query }), file);
 
 export const Bench = createContext();
 export const useBench = () => useContext(Bench);

@@ -9,10 +9,14 @@ export class Problem extends Error {
   }
 }
 
+const MOST_BYTES = 50_000_000;
 const OFFLINE = "Table Umpire cannot be reached. Check the Wi-Fi, and that it is still running.";
 
 /** A Blob or File `body` is sent as it is, anything else as JSON. `timeout` is in milliseconds. */
 export async function request(method, url, body, { timeout = 120_000 } = {}) {
+  // A browser reports a refused upload as a lost connection.
+  if (body instanceof File && body.size > MOST_BYTES)
+    throw new Problem("too-large", `${body.name}: is larger than the limit of 50 MB.`);
   const raw = body === undefined || body instanceof Blob;
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), timeout);
