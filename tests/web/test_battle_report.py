@@ -33,6 +33,7 @@ def test_each_turn_has_its_photo_its_map_and_numbered_arrows(raided, umpire):
     assert "<b>1</b> Fox walks 5″." in told["Turn 1"]
     assert "<b>2</b> Rover walks 6″." in told["Turn 1"]
     assert told["Turn 1"].count('class="arrow') == 2
+    assert told["Turn 1"].count('class="die point"') == len(raid().patrol_points) > 0
     assert "<img" not in told["Turn 2"] and 'class="map"' in told["Turn 2"]
 
 

@@ -59,7 +59,9 @@ export const Headline = ({ above, text, tone, children }) => html`
 export function Header() {
   const play = usePlay();
   const { game, live, units } = play;
-  const above = [game.turn > 0 && game.ruleset !== "measure" && `Turn ${game.turn}`, game.phase];
+  // Miniatures that are being guided may still be catching up with the turn before.
+  const counted = game.turn > 0 && game.ruleset !== "measure" && !game.errands.length;
+  const above = [counted && `Turn ${game.turn}`, game.phase];
   return html`
     <${Headline} above=${above} text=${units.say(headline(play))} tone=${live ? game.tone : "danger"}>
       <${Health} />
