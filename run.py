@@ -47,7 +47,7 @@ def main(arguments: "list[str]") -> int:
     if testing:
         os.chdir(HERE)
     module = ["pytest", *arguments[1:]] if testing else ["tableumpire", *arguments]
-    # -P keeps the player's own folder off the import path, where a `rules.py` would hide ours.
+    # -P keeps the player's own folder off the import path, where a `random.py` would hide Python's.
     command = [str(PYTHON), "-P", "-m", *module]
     if os.name != "nt":
         os.execv(PYTHON, command)

@@ -22,16 +22,16 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from playwright.sync_api import Page, sync_playwright
 
-from rules.commands import Act, DiceSeen, Drag, Seen
-from rules.scenario_file import load_scenario
 from tableumpire.cli.demo import RAID
 from tableumpire.dashboard import Dashboard
 from tableumpire.guide.host import Optics
+from tableumpire.rules.engine.commands import Act, DiceSeen, Drag, Seen
+from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.simulation import SimulatedSource, SimulatedTable
+from tableumpire.vision.frames import Frame
 from tests.browser.chromium import TABLET, launch
 from tests.browser.screen import SLEEP
 from tests.serving import Tablet
-from vision.frames import Frame
 
 SCREENS, RAIDER = 8, "Bravo 1"
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(Date.now()))))"

@@ -18,15 +18,15 @@ import cv2
 import locus
 import numpy as np
 
-from board.fields import MM_PER_INCH
-from board.table import Table
-from calibration.anchors import SQUARE
-from calibration.aruco import Tag, opencv_dictionary
-from calibration.lens_file import load_lens
-from calibration.pose import find_camera
-from rules.scenario_file import load_scenario
-from vision.readings import Image
-from vision.tags import TagFinder
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.table import Table
+from tableumpire.calibration.anchors import SQUARE
+from tableumpire.calibration.aruco import Tag, opencv_dictionary
+from tableumpire.calibration.lens_file import load_lens
+from tableumpire.calibration.pose import find_camera
+from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tableumpire.vision.readings import Image
+from tableumpire.vision.tags import TagFinder
 
 FAMILIES = {"DICT_4X4_100": locus.TagFamily.ArUco4x4_100, "DICT_APRILTAG_16h5": locus.TagFamily.AprilTag16h5}
 NEAR_MM = MM_PER_INCH / 4

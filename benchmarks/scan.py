@@ -23,13 +23,13 @@ import locus
 import numpy as np
 from peers import FAMILIES, doubled
 
-from calibration.aruco import opencv_dictionary
-from calibration.lens_file import load_lens
-from calibration.pose import find_camera
-from rules.scenario_file import load_scenario
-from vision.dice import find_dice
-from vision.scan import scan
-from vision.tags import TagFinder
+from tableumpire.calibration.aruco import opencv_dictionary
+from tableumpire.calibration.lens_file import load_lens
+from tableumpire.calibration.pose import find_camera
+from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tableumpire.vision.dice import find_dice
+from tableumpire.vision.scan import scan
+from tableumpire.vision.tags import TagFinder
 
 COLUMNS = ("default", "Locus", "scan", "pose", "tags", "dice")
 

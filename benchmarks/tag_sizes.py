@@ -13,18 +13,18 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from board.fields import Point
-from board.table import Table
-from calibration.advice import QR_CELLS, advise
-from calibration.aruco import cells_across
-from calibration.lens_file import load_lens
-from calibration.pose import find_camera
-from calibration.tag_choice import most_distinct
-from rules.scenario import Scenario
-from rules.scenario_file import load_scenario, scenario_from
+from tableumpire.board.inputs.fields import Point
+from tableumpire.board.table import Table
+from tableumpire.calibration.advice import QR_CELLS, advise
+from tableumpire.calibration.aruco import cells_across
+from tableumpire.calibration.lens_file import load_lens
+from tableumpire.calibration.pose import find_camera
+from tableumpire.calibration.tag_choice import most_distinct
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.scenarios.scenario_file import load_scenario, scenario_from
 from tableumpire.simulation import SimulatedTable
-from vision.readings import Scan
-from vision.scan import scan
+from tableumpire.vision.readings import Scan
+from tableumpire.vision.scan import scan
 
 TABLES = [(24, 24), (36, 36), (48, 48), (60, 44), (72, 48)]
 CAMERAS = {"720p": (1280, 720), "1080p": (1920, 1080), "4K": (3840, 2160)}

@@ -22,13 +22,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.aruco import opencv_dictionary
-from calibration.lens_file import load_lens, save_lens
-from rules.scenario import Scenario
-from rules.scenario_file import load_scenario, save_scenario, scenario_from
+from tableumpire.calibration.aruco import opencv_dictionary
+from tableumpire.calibration.lens_file import load_lens, save_lens
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.scenarios.scenario_file import load_scenario, save_scenario, scenario_from
 from tableumpire.simulation import SimulatedTable
-from vision.sources.files import video_frames
-from vision.watcher import Watcher
+from tableumpire.vision.sources.files import video_frames
+from tableumpire.vision.watcher import Watcher
 
 RATE = 15
 MOST_MEAN, MOST_SLOWEST = 0.25, 2.0

@@ -22,16 +22,16 @@ import numpy as np
 import shapely.affinity
 
 import tableumpire
-from board.ground import Floats
-from board.pieces import Stance
-from rules.commands import Act, Begin, Drag, Seen
-from rules.judge import judge, scene_of
-from rules.ruleset import ruleset_named
-from rules.scenario import Scenario
-from rules.scenario_file import load_scenario, scenario_from
-from rules.state import Game, new_game
-from rules.stealth.keys import INFILTRATORS
-from rules.tape import tape_of
+from tableumpire.board.ground import Floats
+from tableumpire.board.pieces import Stance
+from tableumpire.rules.engine.commands import Act, Begin, Drag, Seen
+from tableumpire.rules.engine.judge import judge, scene_of
+from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.state import Game, new_game
+from tableumpire.rules.engine.tape import tape_of
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.scenarios.scenario_file import load_scenario, scenario_from
+from tableumpire.rules.stealth.setup.keys import INFILTRATORS
 
 WIDTH, DEPTH = 72, 48
 FEATURES = 40

@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from board.pieces import Stance
-from board.table import Table
-from board.terrain import RAISED, Kind, Terrain
+from tableumpire.board.pieces import Stance
+from tableumpire.board.table import Table
+from tableumpire.board.terrain import RAISED, Kind, Terrain
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]

@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from board.fields import ROUNDING, Point
-from board.ground import Board, Bools, Floats
-from board.terrain import BLOCKING, Kind
+from tableumpire.board.ground import Board, Bools, Floats
+from tableumpire.board.inputs.fields import ROUNDING, Point
+from tableumpire.board.terrain import BLOCKING, Kind
 
 Way = tuple[Point, ...]
 

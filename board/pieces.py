@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from board.fields import MM_PER_INCH, Inches, Name, Number, Point, Typed, Whole, forgiving
+from tableumpire.board.inputs.fields import MM_PER_INCH, Inches, Name, Number, Point, Typed, Whole, forgiving
 
 Mount = Literal["tab", "top"]
 Millimetres = Annotated[Number, Field(ge=1, le=1000)]

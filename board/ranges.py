@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from board.fields import ROUNDING
-from board.ground import Floats
-from board.pieces import Piece, Stance
+from tableumpire.board.ground import Floats
+from tableumpire.board.inputs.fields import ROUNDING
+from tableumpire.board.pieces import Piece, Stance
 
 CONTACT = 0.25
 

@@ -14,10 +14,10 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from board.fields import ROUNDING
-from board.ground import Board, Bools, Floats, Ints
-from board.ranges import Standing
-from board.terrain import RAISED, SOLID, WOODED, Terrain
+from tableumpire.board.ground import Board, Bools, Floats, Ints
+from tableumpire.board.inputs.fields import ROUNDING
+from tableumpire.board.ranges import Standing
+from tableumpire.board.terrain import RAISED, SOLID, WOODED, Terrain
 
 SightWord = Literal["clear", "partial", "blocked"]
 

@@ -5,9 +5,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from board.ground import Board, Bools
-from board.ranges import Standing, all_ranges
-from board.sight import SightLines, sights_between
+from tableumpire.board.ground import Board, Bools
+from tableumpire.board.ranges import Standing, all_ranges
+from tableumpire.board.sight import SightLines, sights_between
 
 
 class Survey:

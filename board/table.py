@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from board.fields import MM_PER_INCH, Inches, Number, Point, Typed, forgiving
-from board.spelling import pick, slug
+from tableumpire.board.inputs.fields import MM_PER_INCH, Inches, Number, Point, Typed, forgiving
+from tableumpire.board.inputs.spelling import pick, slug
 
 Edge = Literal["far", "near", "left", "right"]
 

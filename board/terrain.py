@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 import shapely
 from pydantic import Field, model_validator
 
-from board import limits
-from board.fields import Inches, Name, Point, Typed, forgiving
+from tableumpire.board.inputs import limits
+from tableumpire.board.inputs.fields import Inches, Name, Point, Typed, forgiving
 
 Kind = Literal[
     "building", "wall", "ruin", "hill", "hedge", "woods", "smoke", "trench", "clutter", "impassable"

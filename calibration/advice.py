@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from board.fields import MM_PER_INCH
-from board.table import Table
-from calibration.aruco import cells_across
-from calibration.lens import Size
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.table import Table
+from tableumpire.calibration.aruco import cells_across
+from tableumpire.calibration.lens import Size
 
 # Pixels to one cell of a tag: plenty, and the least to rely on. Simulated pictures read with fewer
 # (benchmarks/tag_sizes.py), but a real webcam is softer.

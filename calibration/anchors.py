@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
-from calibration.aruco import Tag, cells_across, detect_tags, tag_cells
-from calibration.camera import pixel_from_ray, ray_from_pixel
-from calibration.lens import Lens
-from calibration.sampling import Pixels, grey, light, sample
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.aruco import Tag, cells_across, detect_tags, tag_cells
+from tableumpire.calibration.camera import pixel_from_ray, ray_from_pixel
+from tableumpire.calibration.lens import Lens
+from tableumpire.calibration.sampling import Pixels, grey, light, sample
 
 ANCHOR_IDS = range(8)
 # A tag's corners in its own frame: x to the right, y towards its top, the side 1.

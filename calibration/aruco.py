@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
+from tableumpire.board.ground import Floats
 
 # Under about a pixel and a half a cell, no threshold separates the cells.
 _LEAST_SIDE_PX = 9.0

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from board.ground import Floats
-from calibration.lens import Lens
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.lens import Lens
 
 # What a pose fit may change, in this order: a small turn about the camera's own axes (3), its position (3),
 # the focal length as a share of itself, the principal point (2), k1 and k2.

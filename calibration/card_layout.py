@@ -5,11 +5,11 @@ from collections.abc import Collection
 import cv2
 import numpy as np
 
-from board.fields import MM_PER_INCH
-from board.ground import Floats
-from board.table import ANCHOR_TAG_MM, Table
-from calibration.anchors import SQUARE
-from calibration.aruco import Tag
+from tableumpire.board.ground import Floats
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.table import ANCHOR_TAG_MM, Table
+from tableumpire.calibration.anchors import SQUARE
+from tableumpire.calibration.aruco import Tag
 
 # A card further than this from its place was put there by mistake, and says nothing of the table.
 MISPLACED_INCHES = 1.5

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from board.errors import BadInput
-from board.ground import Floats
+from tableumpire.board.ground import Floats
+from tableumpire.board.inputs.errors import BadInput
 
 Size = tuple[int, int]  # width and height in pixels
 

@@ -13,9 +13,9 @@ from xml.etree import ElementTree
 import numpy as np
 import yaml
 
-from board.errors import BadInput
-from board.files import decode_text, read_bytes, write_atomically
-from calibration.lens import Lens, Size
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.files import decode_text, read_bytes, write_atomically
+from tableumpire.calibration.lens import Lens, Size
 
 FORMAT = 1
 # OpenCV's calibration sample may keep every corner that it found, and stays well under this.

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.errors import BadInput
-from board.ground import Floats
-from calibration.lens import Lens, Size
-from calibration.sheet import View
+from tableumpire.board.ground import Floats
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.lens import Lens, Size
+from tableumpire.calibration.sheet import View
 
 LEAST_VIEWS = 3
 ENOUGH_VIEWS = 10

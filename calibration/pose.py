@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from board.errors import BadInput
-from board.fields import MM_PER_INCH, Point
-from board.ground import Floats
-from board.table import Table
-from calibration.anchors import look_near, looks, sharpened
-from calibration.aruco import Tag
-from calibration.camera import UNKNOWNS, Camera, radius_95
-from calibration.card_layout import (
+from tableumpire.board.ground import Floats
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.fields import MM_PER_INCH, Point
+from tableumpire.board.table import Table
+from tableumpire.calibration.anchors import look_near, looks, sharpened
+from tableumpire.calibration.aruco import Tag
+from tableumpire.calibration.camera import UNKNOWNS, Camera, radius_95
+from tableumpire.calibration.card_layout import (
     MISPLACED_INCHES,
     are_enough,
     askew_of,
@@ -24,8 +24,8 @@ from calibration.card_layout import (
     in_their_places,
     square_on,
 )
-from calibration.lens import Lens, Size
-from calibration.pose_fit import (
+from tableumpire.calibration.lens import Lens, Size
+from tableumpire.calibration.pose_fit import (
     Cards,
     Expected,
     Fit,
@@ -35,7 +35,7 @@ from calibration.pose_fit import (
     newton_step,
     rough_camera,
 )
-from calibration.sampling import Pixels
+from tableumpire.calibration.sampling import Pixels
 
 # Standard deviations of x, y and turn: of a card laid by a careful hand, and of one that is measured twice.
 _LAID_BY_HAND = np.array([0.6 / MM_PER_INCH, 0.6 / MM_PER_INCH, np.radians(1.0)])

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from board.ground import Floats
-from calibration.camera import UNKNOWNS, Camera, ray_from_pixel
-from calibration.card_layout import card_corners
-from calibration.lens import Lens, Size
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.camera import UNKNOWNS, Camera, ray_from_pixel
+from tableumpire.calibration.card_layout import card_corners
+from tableumpire.calibration.lens import Lens, Size
 
 # These are standard deviations.
 _PRINT_SCALE = 0.03

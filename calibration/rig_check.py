@@ -8,17 +8,17 @@ from typing import Literal, NamedTuple
 import cv2
 import numpy as np
 
-from board.fields import MM_PER_INCH
-from board.ground import Floats
-from board.pieces import Piece, Stance, turn_between
-from board.table import Table
-from calibration.advice import LEAST_CELL_PX, QR_CELLS, advise, tag_mm_for
-from calibration.anchor_names import ANCHOR_NAMES
-from calibration.anchors import SQUARE
-from calibration.aruco import cells_across
-from calibration.camera import Camera, radius_95
-from calibration.pose import Card, Pose
-from calibration.sampling import Pixels, grey, sample
+from tableumpire.board.ground import Floats
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.pieces import Piece, Stance, turn_between
+from tableumpire.board.table import Table
+from tableumpire.calibration.advice import LEAST_CELL_PX, QR_CELLS, advise, tag_mm_for
+from tableumpire.calibration.anchor_names import ANCHOR_NAMES
+from tableumpire.calibration.anchors import SQUARE
+from tableumpire.calibration.aruco import cells_across
+from tableumpire.calibration.camera import Camera, radius_95
+from tableumpire.calibration.pose import Card, Pose
+from tableumpire.calibration.sampling import Pixels, grey, sample
 
 # A fault loses tags or bends ranges. A note is worth knowing, and play is sound without acting on it.
 Weight = Literal["fault", "note"]

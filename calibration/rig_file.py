@@ -7,12 +7,12 @@ import numpy as np
 import tomlkit
 from pydantic import Field
 
-from board.complaints import Complaint, checked
-from board.errors import BadInput
-from board.fields import Inches, Number, Typed, Whole, forgiving
-from board.files import read_text, write_atomically
-from board.toml_text import parse_toml
-from calibration.lens import Lens, Size
+from tableumpire.board.inputs.complaints import Complaint, checked
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.fields import Inches, Number, Typed, Whole, forgiving
+from tableumpire.board.inputs.files import read_text, write_atomically
+from tableumpire.board.inputs.toml_text import parse_toml
+from tableumpire.calibration.lens import Lens, Size
 
 FORMAT = 1
 

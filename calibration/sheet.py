@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
-from calibration.aruco import Tag, detect_tags, opencv_dictionary
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.aruco import Tag, detect_tags, opencv_dictionary
 
 Grey = NDArray[np.uint8]
 

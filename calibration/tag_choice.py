@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from board.ground import Floats
-from board.table import DICTIONARIES, RESERVED_IDS
-from calibration.aruco import tag_cells
+from tableumpire.board.ground import Floats
+from tableumpire.board.table import DICTIONARIES, RESERVED_IDS
+from tableumpire.calibration.aruco import tag_cells
 
 # A tag near the limit of reading is blurred by about this many cells.
 _BLUR_CELLS = 0.6

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.lens import Size
-from calibration.lens_fit import (
+from tableumpire.calibration.lens import Size
+from tableumpire.calibration.lens_fit import (
     ENOUGH_COVERAGE,
     ENOUGH_VIEWS,
     LEAST_VIEWS,
@@ -14,7 +14,7 @@ from calibration.lens_fit import (
     fit_lens,
     shift_between,
 )
-from calibration.sheet import View, find_kit_sheet
+from tableumpire.calibration.sheet import View, find_kit_sheet
 
 # As shares of the picture's long side. A moving sheet is smeared and, by a rolling shutter, sheared.
 _STILL, _SOMEWHERE_NEW = 0.004, 0.05

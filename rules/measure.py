@@ -4,17 +4,27 @@ from typing import Annotated
 
 from pydantic import Field
 
-from board.complaints import checked
-from board.fields import Inches, Typed
-from board.paths import length_of
-from board.ranges import inches, within
-from rules.commands import Act
-from rules.offers import Action, Catalogue, Notice, PieceNote, Preset, Ring, Scene, Switch, Verdict
-from rules.ruleset import Handling, Ruleset
-from rules.ruling import Ruling
-from rules.scenario import Scenario
-from rules.state import Game
-from rules.tape import tape_of
+from tableumpire.board.inputs.complaints import checked
+from tableumpire.board.inputs.fields import Inches, Typed
+from tableumpire.board.paths import length_of
+from tableumpire.board.ranges import inches, within
+from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.engine.offers import (
+    Action,
+    Catalogue,
+    Notice,
+    PieceNote,
+    Preset,
+    Ring,
+    Scene,
+    Switch,
+    Verdict,
+)
+from tableumpire.rules.engine.ruleset import Handling, Ruleset
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.engine.tape import tape_of
+from tableumpire.rules.scenarios.scenario import Scenario
 
 
 class Options(Typed):

@@ -9,11 +9,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from board.errors import BadInput
+from tableumpire.board.inputs.errors import BadInput
 
 if TYPE_CHECKING:
-    from rules.scenario import Scenario
-    from vision.readings import Scan
+    from tableumpire.rules.scenarios.scenario import Scenario
+    from tableumpire.vision.readings import Scan
 
 File = str | PathLike[str]
 
@@ -22,8 +22,8 @@ def scan(
     photo: File, scenario: File, *, lens: File | None = None, camera_height: float | None = None
 ) -> dict[str, Any]:
     """What stands where in a photo: `pieces`, `dice` and `unknown_tags`."""
-    from rules.scenario_file import load_scenario
-    from vision.scan import scan_data
+    from tableumpire.rules.scenarios.scenario_file import load_scenario
+    from tableumpire.vision.scan import scan_data
 
     return scan_data(_scanned(photo, load_scenario(Path(scenario)), lens, camera_height))
 
@@ -32,9 +32,9 @@ def report(
     scenario: File, *, photo: File | None = None, lens: File | None = None, camera_height: float | None = None
 ) -> dict[str, Any]:
     """Ranges, sight and spottings as `pairs`, and `sentry_moves`."""
-    from rules.report import as_photographed, report_of
-    from rules.scenario_file import load_scenario
-    from rules.state import new_game
+    from tableumpire.rules.engine.report import as_photographed, report_of
+    from tableumpire.rules.engine.state import new_game
+    from tableumpire.rules.scenarios.scenario_file import load_scenario
 
     loaded = load_scenario(Path(scenario))
     if photo is None:
@@ -44,8 +44,8 @@ def report(
 
 
 def _scanned(photo: File, scenario: "Scenario", lens_file: File | None, height: float | None) -> "Scan":
-    from calibration.lens_file import load_lens
-    from vision.scan import scan_photo
+    from tableumpire.calibration.lens_file import load_lens
+    from tableumpire.vision.scan import scan_photo
 
     if height is not None and not (math.isfinite(height) and height > 0):
         raise BadInput(f"camera_height: should be a number of inches above the table, not {height}.")

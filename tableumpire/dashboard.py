@@ -8,10 +8,10 @@ from flask import Flask
 
 from tableumpire.guide import Guide
 from tableumpire.umpire import Umpire
-from web.app import create_app
-from web.pairing import Pairing
-from web.server import Server
-from web.view import Role
+from tableumpire.web.app import create_app
+from tableumpire.web.pairing import Pairing
+from tableumpire.web.server import Server
+from tableumpire.web.view import Role
 
 
 class Dashboard:

@@ -2,12 +2,12 @@
 
 import threading
 
-from board.pieces import Stance
-from rules.commands import Drag, Refusal
-from rules.state import Errand, Game
+from tableumpire.board.pieces import Stance
 from tableumpire.live import Live
+from tableumpire.rules.engine.commands import Drag, Refusal
+from tableumpire.rules.engine.state import Errand, Game
 from tableumpire.simulation import SimulatedSource, SimulatedTable
-from web.host import Snapshot
+from tableumpire.web.host import Snapshot
 
 
 class DemoTable:

@@ -6,16 +6,16 @@ from contextlib import suppress
 from itertools import islice
 from random import SystemRandom
 
-from board.errors import BadInput
-from rules.commands import Amend, DiceSeen, Refusal, Seen, Tap
-from rules.history import Step
-from rules.journal import NotSaved
-from rules.scenario import Scenario
-from rules.sitting import Sitting
-from rules.state import Game
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.rules.engine.commands import Amend, DiceSeen, Refusal, Seen, Tap
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.storage.history import Step
+from tableumpire.rules.storage.journal import NotSaved
+from tableumpire.rules.storage.sitting import Sitting
 from tableumpire.saved_games import Saved, SavedGames
-from vision.tracks import TrackState
-from web.host import CameraHealth, Snapshot
+from tableumpire.vision.tracks import TrackState
+from tableumpire.web.host import CameraHealth, Snapshot
 
 _LOG_LINES = 200
 

@@ -7,23 +7,23 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from board.errors import BadInput
-from board.ground import Board, board_of
-from board.pieces import Piece
-from calibration.pose import camera_from_corners
-from calibration.rig_file import load_rig
-from rules.moves import NUDGE
-from rules.state import Game
+from tableumpire.board.ground import Board, board_of
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.pieces import Piece
+from tableumpire.calibration.pose import camera_from_corners
+from tableumpire.calibration.rig_file import load_rig
 from tableumpire.guide.cameras import PHOTOS, size_of
 from tableumpire.guide.host import Optics
 from tableumpire.live import Live
 from tableumpire.news import News
 from tableumpire.picture import marked_jpeg, plain_jpeg
-from vision.frames import Frame, FrameSource
-from vision.readings import Image
-from vision.tracks import Tracked
-from vision.watcher import Watcher
-from web.host import CameraHealth, UnknownTag
+from tableumpire.rules.engine.moves import NUDGE
+from tableumpire.rules.engine.state import Game
+from tableumpire.vision.frames import Frame, FrameSource
+from tableumpire.vision.readings import Image
+from tableumpire.vision.tracks import Tracked
+from tableumpire.vision.watcher import Watcher
+from tableumpire.web.host import CameraHealth, UnknownTag
 
 _log = logging.getLogger(__name__)
 

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from board.pieces import Die, Stance, turn_between
-from rules.commands import DiceSeen, Seen
-from vision.tracks import Tracked
+from tableumpire.board.pieces import Die, Stance, turn_between
+from tableumpire.rules.engine.commands import DiceSeen, Seen
+from tableumpire.vision.tracks import Tracked
 
 # The tracker refines a resting piece by less than this, and a journal has no use for such polish.
 _INCHES, _DEGREES = 0.1, 8.0

@@ -5,15 +5,15 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from board.ground import Board
-from board.paths import points_along
-from board.pieces import Piece, Stance
-from board.ranges import Standing, footprint
-from calibration.camera import Camera
-from rules.state import Game
-from vision.annotate import annotate
-from vision.readings import Image, Reading, Scan
-from vision.tracks import Tracked
+from tableumpire.board.ground import Board
+from tableumpire.board.paths import points_along
+from tableumpire.board.pieces import Piece, Stance
+from tableumpire.board.ranges import Standing, footprint
+from tableumpire.calibration.camera import Camera
+from tableumpire.rules.engine.state import Game
+from tableumpire.vision.annotate import annotate
+from tableumpire.vision.readings import Image, Reading, Scan
+from tableumpire.vision.tracks import Tracked
 
 _LONG_SIDE = 1920
 _MARGIN_INCHES = 1.5

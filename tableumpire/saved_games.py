@@ -10,8 +10,8 @@ from secrets import token_hex
 
 from platformdirs import user_data_path
 
-from board.errors import BadInput
-from rules.journal import InUse, Summary, summary_of
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.rules.storage.journal import InUse, Summary, summary_of
 
 SUFFIX = ".umpire"
 

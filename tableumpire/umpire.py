@@ -5,21 +5,21 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from board.errors import BadInput
-from calibration.rig_file import load_rig
-from rules.commands import Drag, Refusal, Tap
-from rules.history import Step
-from rules.scenario import Scenario
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.rig_file import load_rig
 from tableumpire.demo_table import DemoTable
 from tableumpire.guide.host import Optics, SavedGame
 from tableumpire.live import Live
 from tableumpire.lookout import Lookout
 from tableumpire.main_thread import MainThread
+from tableumpire.rules.engine.commands import Drag, Refusal, Tap
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.storage.history import Step
 from tableumpire.saved_games import Saved, SavedGames
-from vision.frames import Frame, FrameSource
-from vision.photos import decode_photo
-from vision.sources import open_source
-from web.host import Snapshot
+from tableumpire.vision.frames import Frame, FrameSource
+from tableumpire.vision.photos import decode_photo
+from tableumpire.vision.sources import open_source
+from tableumpire.web.host import Snapshot
 
 _TAP_AGAIN = "With no anchor cards, tap the corners on each photo: Menu, Change the set-up, Calibrate."
 

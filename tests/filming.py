@@ -3,7 +3,7 @@
 import queue
 
 from tableumpire.guide.host import Optics
-from vision.frames import Frame, Health
+from tableumpire.vision.frames import Frame, Health
 
 
 class Filming:

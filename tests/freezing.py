@@ -17,16 +17,16 @@ import numpy as np
 from pydantic import TypeAdapter
 
 import tableumpire
-from calibration.lens import Lens
-from calibration.lens_file import load_lens, save_lens
-from calibration.rig_file import Corners, Device, Rig, load_rig, save_rig
-from rules.commands import Redo, Tap, Undo
-from rules.scenario_file import load_scenario, save_scenario
-from rules.sitting import Sitting
+from tableumpire.calibration.lens import Lens
+from tableumpire.calibration.lens_file import load_lens, save_lens
+from tableumpire.calibration.rig_file import Corners, Device, Rig, load_rig, save_rig
 from tableumpire.cli import cli
 from tableumpire.dashboard import Dashboard
+from tableumpire.rules.engine.commands import Redo, Tap, Undo
+from tableumpire.rules.scenarios.scenario_file import load_scenario, save_scenario
+from tableumpire.rules.storage.sitting import Sitting
+from tableumpire.web.view import View
 from tests.rules.playing import random_command, yard
-from web.view import View
 
 FIXTURES = Path(__file__).parent / "fixtures"
 PUBLIC = FIXTURES / "public-names.txt"

@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from rules.sitting import Sitting
 from tableumpire.dashboard import Dashboard
+from tableumpire.rules.storage.sitting import Sitting
 from tests.freezing import FIXTURES, PUBLIC, contents, public_names
 from tests.rules.playing import random_command
 from tests.web.conftest import paired

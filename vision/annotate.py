@@ -8,15 +8,15 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from board.fields import MM_PER_INCH
-from board.ground import Board, Floats
-from board.pieces import Piece, Stance
-from board.table import ANCHOR_CARD_MM
-from board.terrain import RAISED
-from calibration.anchors import SQUARE
-from calibration.camera import Camera
-from vision.readings import Image, Scan
-from vision.tags import tag_corners
+from tableumpire.board.ground import Board, Floats
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.pieces import Piece, Stance
+from tableumpire.board.table import ANCHOR_CARD_MM
+from tableumpire.board.terrain import RAISED
+from tableumpire.calibration.anchors import SQUARE
+from tableumpire.calibration.camera import Camera
+from tableumpire.vision.readings import Image, Scan
+from tableumpire.vision.tags import tag_corners
 
 Colour = tuple[int, int, int]  # blue first
 

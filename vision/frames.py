@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from calibration.lens import Lens
-from vision.readings import Image
+from tableumpire.calibration.lens import Lens
+from tableumpire.vision.readings import Image
 
 
 @dataclass(frozen=True)

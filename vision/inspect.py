@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
-from calibration.aruco import cells_across, detect_tags, tag_cells
-from calibration.sampling import Pixels, grey
-from vision import qr
-from vision.dice import SeenDie, dice_in_photo
-from vision.qr.pattern import CORNERS, correlation
-from vision.readings import Image
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.aruco import cells_across, detect_tags, tag_cells
+from tableumpire.calibration.sampling import Pixels, grey
+from tableumpire.vision import qr
+from tableumpire.vision.dice import SeenDie, dice_in_photo
+from tableumpire.vision.qr.pattern import CORNERS, correlation
+from tableumpire.vision.readings import Image
 
 # A picture wider than this has pixels enough as it is.
 _WIDEST_ENLARGED = 2000

@@ -11,11 +11,11 @@ import numpy as np
 import PIL.Image
 from PIL.ExifTags import Base
 
-from board import limits
-from board.errors import BadInput
-from board.files import read_bytes
-from calibration.lens import Lens
-from vision.readings import Image
+from tableumpire.board.inputs import limits
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.files import read_bytes
+from tableumpire.calibration.lens import Lens
+from tableumpire.vision.readings import Image
 
 # Pillow knows many more, and some of those start other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM")

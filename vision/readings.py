@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from board.pieces import Die, Stance
-from calibration.camera import Camera
+from tableumpire.board.pieces import Die, Stance
+from tableumpire.calibration.camera import Camera
 
 Image = NDArray[np.uint8]  # (height, width, 3), blue first
 

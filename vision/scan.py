@@ -6,18 +6,18 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from board.errors import BadInput
-from board.ground import Board
-from board.pieces import Piece
-from calibration.camera import Camera
-from calibration.lens import Lens
-from calibration.lens_file import load_lens
-from calibration.pose import find_camera
-from vision.dice import find_dice
-from vision.photos import load_photo
-from vision.qr import find_qr_pieces
-from vision.readings import Image, Scan
-from vision.tags import TagFinder
+from tableumpire.board.ground import Board
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.pieces import Piece
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.lens import Lens
+from tableumpire.calibration.lens_file import load_lens
+from tableumpire.calibration.pose import find_camera
+from tableumpire.vision.dice import find_dice
+from tableumpire.vision.photos import load_photo
+from tableumpire.vision.qr import find_qr_pieces
+from tableumpire.vision.readings import Image, Scan
+from tableumpire.vision.tags import TagFinder
 
 
 def scan(

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from board.pieces import Die, Stance
-from calibration.camera import Camera
-from vision.readings import Stranger
+from tableumpire.board.pieces import Die, Stance
+from tableumpire.calibration.camera import Camera
+from tableumpire.vision.readings import Stranger
 
 # covered: held in place under a hand or out of sight. missing: its spot is seen empty.
 TrackState = Literal["seen", "covered", "missing"]

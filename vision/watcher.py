@@ -7,22 +7,22 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from board.errors import BadInput
-from board.ground import Board
-from board.pieces import Piece, Stance
-from calibration.camera import Camera
-from calibration.lens import Lens
-from calibration.pose import Pose, find_camera
-from vision.frames import Frame
-from vision.readings import Image, Stranger
-from vision.scan import scan
-from vision.tracking.dice_tracker import DiceTracker
-from vision.tracking.hiding import is_out_of_sight, is_stood_on
-from vision.tracking.mount import Mount
-from vision.tracking.reader import Reader
-from vision.tracking.searches import Searches
-from vision.tracking.tracker import Evidence, Tracker
-from vision.tracks import Move, Tracked
+from tableumpire.board.ground import Board
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.pieces import Piece, Stance
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.lens import Lens
+from tableumpire.calibration.pose import Pose, find_camera
+from tableumpire.vision.frames import Frame
+from tableumpire.vision.readings import Image, Stranger
+from tableumpire.vision.scan import scan
+from tableumpire.vision.tracking.dice_tracker import DiceTracker
+from tableumpire.vision.tracking.hiding import is_out_of_sight, is_stood_on
+from tableumpire.vision.tracking.mount import Mount
+from tableumpire.vision.tracking.reader import Reader
+from tableumpire.vision.tracking.searches import Searches
+from tableumpire.vision.tracking.tracker import Evidence, Tracker
+from tableumpire.vision.tracks import Move, Tracked
 
 # Seeking the anchor cards in vain is dear.
 _SEEK_SECONDS = 1.0

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Board, Floats
-from calibration.camera import Camera
-from vision.readings import Image
+from tableumpire.board.ground import Board, Floats
+from tableumpire.calibration.camera import Camera
+from tableumpire.vision.readings import Image
 
 Region = tuple[float, float, float, float]  # pixels: left, top, right, bottom
 

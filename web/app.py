@@ -7,20 +7,20 @@ from flask import Flask
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from board import limits
-from board.errors import BadInput
-from rules.commands import Refusal
-from rules.journal import NotSaved
-from web.battle_report import battle_report
-from web.gate import gate
-from web.host import Host
-from web.invitations import invitations
-from web.measuring import measuring
-from web.pairing import Pairing
-from web.play import play
-from web.replay import replay
-from web.setup import setup_routes
-from web.setup.guide import Guide
+from tableumpire.board.inputs import limits
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.rules.engine.commands import Refusal
+from tableumpire.rules.storage.journal import NotSaved
+from tableumpire.web.battle_report import battle_report
+from tableumpire.web.gate import gate
+from tableumpire.web.host import Host
+from tableumpire.web.invitations import invitations
+from tableumpire.web.measuring import measuring
+from tableumpire.web.pairing import Pairing
+from tableumpire.web.play import play
+from tableumpire.web.replay import replay
+from tableumpire.web.setup import setup_routes
+from tableumpire.web.setup.guide import Guide
 
 
 def create_app(

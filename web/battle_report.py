@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 from flask import Blueprint, Response, render_template, request
 
-from board.fields import MM_PER_INCH
-from board.pieces import Stance
-from board.spelling import slug
-from rules.offers import Spot
-from rules.state import Event
-from web.gate import role
-from web.host import Host
-from web.replay import Past
-from web.view import GameView
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.inputs.spelling import slug
+from tableumpire.board.pieces import Stance
+from tableumpire.rules.engine.offers import Spot
+from tableumpire.rules.engine.state import Event
+from tableumpire.web.gate import role
+from tableumpire.web.host import Host
+from tableumpire.web.replay import Past
+from tableumpire.web.view import GameView
 
 # Keeping up with the table, and with whose go it is, is no part of the story.
 _LEFT_OUT = frozenset({"pause", "nudge", "deploy", "amend", "chit", "activation", "roll"})

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, abort, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from web.pairing import Pairing, TooManyGuesses
-from web.view import Role
+from tableumpire.web.pairing import Pairing, TooManyGuesses
+from tableumpire.web.view import Role
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "

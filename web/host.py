@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from board.fields import Record
-from rules.commands import Tap
-from rules.history import Step
-from rules.state import Event, Game
-from vision.tracks import TrackState
+from tableumpire.board.inputs.fields import Record
+from tableumpire.rules.engine.commands import Tap
+from tableumpire.rules.engine.state import Event, Game
+from tableumpire.rules.storage.history import Step
+from tableumpire.vision.tracks import TrackState
 
 
 class UnknownTag(Record):

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import segno
 from flask import Blueprint
 
-from web.gate import only_the_umpire
-from web.pairing import Pairing
+from tableumpire.web.gate import only_the_umpire
+from tableumpire.web.pairing import Pairing
 
 
 def invitations(pairing: Pairing, address: Callable[[], str]) -> Blueprint:

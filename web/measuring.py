@@ -5,14 +5,14 @@ import math
 import numpy as np
 from flask import Blueprint, abort, request
 
-from board.ground import Floats
-from board.sight import side_view
-from rules.judge import scene_of
-from rules.ruleset import ruleset_named
-from rules.state import Game
-from web.gate import role
-from web.host import Host
-from web.view import Curtain
+from tableumpire.board.ground import Floats
+from tableumpire.board.sight import side_view
+from tableumpire.rules.engine.judge import scene_of
+from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.state import Game
+from tableumpire.web.gate import role
+from tableumpire.web.host import Host
+from tableumpire.web.view import Curtain
 
 Json = dict[str, object]
 

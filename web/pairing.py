@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from dataclasses import dataclass, field
 
-from web.view import Role
+from tableumpire.web.view import Role
 
 # Eight digits. At the overall limit, a whole day of guessing has under 1 chance in 1,000.
 _CODE_DIGITS = 8

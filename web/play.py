@@ -6,12 +6,12 @@ from flask import Blueprint, Response, abort, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 from pydantic import Field
 
-from board.complaints import checked
-from board.fields import Record
-from rules.commands import Tap
-from web.gate import only_the_umpire, role
-from web.host import Host
-from web.streams import Streams
+from tableumpire.board.inputs.complaints import checked
+from tableumpire.board.inputs.fields import Record
+from tableumpire.rules.engine.commands import Tap
+from tableumpire.web.gate import only_the_umpire, role
+from tableumpire.web.host import Host
+from tableumpire.web.streams import Streams
 
 _TAP_BYTES = 100_000
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from flask import Blueprint, abort
 
-from rules.state import Event, Game
-from web.gate import role
-from web.host import Host
-from web.measuring import current_game
-from web.view import Curtain, GameView, Role, game_view
+from tableumpire.rules.engine.state import Event, Game
+from tableumpire.web.gate import role
+from tableumpire.web.host import Host
+from tableumpire.web.measuring import current_game
+from tableumpire.web.view import Curtain, GameView, Role, game_view
 
 
 class Past:

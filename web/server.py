@@ -11,8 +11,8 @@ from cheroot import wsgi
 from cheroot.server import HTTPConnection
 from flask import Flask
 
-from board.errors import BadInput
-from web.streams import MOST_STREAMS
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.web.streams import MOST_STREAMS
 
 # Not 5000 or 7000: AirPlay holds those.
 DEFAULT_PORT = 8236

@@ -4,8 +4,8 @@ import threading
 import time
 from collections.abc import Iterator
 
-from web.host import Host, Snapshot
-from web.view import Role, view_of
+from tableumpire.web.host import Host, Snapshot
+from tableumpire.web.view import Role, view_of
 
 MOST_STREAMS = 32
 HEARTBEAT = 1.0

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypeVar
 
-from board.fields import Record
-from board.paths import length_of
-from board.pieces import Die, Stance
-from board.table import Table
-from board.terrain import Terrain
-from rules.judge import scene_of
-from rules.offers import Action, Mark, Notice, PieceNote, Prompt, Ring, Spot, Tone
-from rules.ruleset import ruleset_named
-from rules.state import Event, Game
-from vision.tracks import TrackState
-from web.host import CameraHealth, Snapshot
+from tableumpire.board.inputs.fields import Record
+from tableumpire.board.paths import length_of
+from tableumpire.board.pieces import Die, Stance
+from tableumpire.board.table import Table
+from tableumpire.board.terrain import Terrain
+from tableumpire.rules.engine.judge import scene_of
+from tableumpire.rules.engine.offers import Action, Mark, Notice, PieceNote, Prompt, Ring, Spot, Tone
+from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.state import Event, Game
+from tableumpire.vision.tracks import TrackState
+from tableumpire.web.host import CameraHealth, Snapshot
 
 Role = Literal["umpire", "player"]
 Told = TypeVar("Told", Event, Notice, Mark)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from board.pieces import Piece
-from board.table import Table
-from calibration.kit.cards import draw_cards, draw_sheet
-from calibration.kit.paper import Pages, Paper
-from calibration.kit.tabs import draw_tabs
+from tableumpire.board.pieces import Piece
+from tableumpire.board.table import Table
+from tableumpire.calibration.kit.cards import draw_cards, draw_sheet
+from tableumpire.calibration.kit.paper import Pages, Paper
+from tableumpire.calibration.kit.tabs import draw_tabs
 
 __all__ = ["Paper", "kit_pdf", "tabs_pdf"]
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from board.table import ANCHOR_CARD_MM, ANCHOR_TAG_MM, Table
-from calibration.advice import advise
-from calibration.anchor_names import ANCHOR_NAMES
-from calibration.aruco import cells_across, tag_cells
-from calibration.kit.paper import BLACK, DARK, PALE, Pages, Spot
-from calibration.sheet import KIT_SHEET, KIT_SQUARE_MM
+from tableumpire.board.table import ANCHOR_CARD_MM, ANCHOR_TAG_MM, Table
+from tableumpire.calibration.advice import advise
+from tableumpire.calibration.anchor_names import ANCHOR_NAMES
+from tableumpire.calibration.aruco import cells_across, tag_cells
+from tableumpire.calibration.kit.paper import BLACK, DARK, PALE, Pages, Spot
+from tableumpire.calibration.sheet import KIT_SHEET, KIT_SQUARE_MM
 
 _GAP_MM = 6.0
 _DIAGRAM_MM = (74.0, 52.0)

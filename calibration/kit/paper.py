@@ -11,8 +11,8 @@ from reportlab.lib.units import mm
 from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
-from board.fields import MM_PER_INCH
-from calibration.kit.lettering import BOLD, PLAIN, printable
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.calibration.kit.lettering import BOLD, PLAIN, printable
 
 Paper = Literal["a4", "letter"]
 Spot = tuple[float, float]

@@ -8,11 +8,11 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from board.errors import BadInput
-from board.fields import MM_PER_INCH
-from board.pieces import Piece
-from calibration.aruco import tag_cells
-from calibration.kit.paper import DARK, Pages, Spot
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.pieces import Piece
+from tableumpire.calibration.aruco import tag_cells
+from tableumpire.calibration.kit.paper import DARK, Pages, Spot
 
 _GAP_MM = 5.0
 # The cut line keeps this far outside the tag's margin.

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from board.paths import Way
-from board.pieces import bearing
-from rules.moves import whereabouts
-from rules.ruling import Ruling
-from rules.skirmish import activation, orders
-from rules.skirmish.battle import acting
-from rules.skirmish.field import field_of
-from rules.skirmish.forces import Unit
-from rules.skirmish.shooting import targets
-from rules.state import Errand, Game, Move
+from tableumpire.board.paths import Way
+from tableumpire.board.pieces import bearing
+from tableumpire.rules.engine.moves import whereabouts
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Errand, Game, Move
+from tableumpire.rules.skirmish.battle import acting
+from tableumpire.rules.skirmish.fighting.shooting import targets
+from tableumpire.rules.skirmish.seeing.field import field_of
+from tableumpire.rules.skirmish.setup.forces import Unit
+from tableumpire.rules.skirmish.turn import activation, orders
 
 # Where a piece goes when it has nothing to shoot at, given its allowance: its way from here, and why.
 March = Callable[[Game, str, float], tuple[Way, str]]

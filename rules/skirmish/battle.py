@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from rules.offers import Chance, Mark
-from rules.ruling import Ruling
-from rules.skirmish.forces import Unit, forces_of
-from rules.skirmish.state import Activation, Battle
-from rules.skirmish.throws import Throw
-from rules.skirmish.words import HANDFUL
-from rules.state import Game
+from tableumpire.rules.engine.offers import Chance, Mark
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.skirmish.setup.forces import Unit, forces_of
+from tableumpire.rules.skirmish.setup.throws import Throw
+from tableumpire.rules.skirmish.state import Activation, Battle
+from tableumpire.rules.skirmish.words import HANDFUL
 
 # Out of play for now, but not lost.
 EMBARKED, EVADING = "embarked", "evading"

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
-from board.ranges import inches
-from rules.caches import by_identity
-from rules.offers import PieceNote, Ring
-from rules.skirmish.battle import EVADING, acting
-from rules.skirmish.field import Field
-from rules.skirmish.forces import Forces, Kit
-from rules.skirmish.transport import passengers
+from tableumpire.board.ranges import inches
+from tableumpire.rules.engine.caches import by_identity
+from tableumpire.rules.engine.offers import PieceNote, Ring
+from tableumpire.rules.skirmish.battle import EVADING, acting
+from tableumpire.rules.skirmish.moving.transport import passengers
+from tableumpire.rules.skirmish.seeing.field import Field
+from tableumpire.rules.skirmish.setup.forces import Forces, Kit
 
 
 @by_identity

@@ -2,22 +2,33 @@
 
 from collections.abc import Sequence
 
-from board.paths import Way
-from rules.commands import Act
-from rules.offers import Catalogue, Scene, Verdict
-from rules.ruleset import Handling, Ruleset
-from rules.ruling import Ruling
-from rules.scenario import Scenario
-from rules.skirmish import activation, automatic, catalogue, orders, scene, transport, turns, verdicts
-from rules.skirmish.battle import acting, active_unit, battle_of, change_battle, ready_units, unit_of
-from rules.skirmish.field import field_of
-from rules.skirmish.forces import Unit, forces_of
-from rules.skirmish.movement import way_of
-from rules.skirmish.placing import line_up
-from rules.skirmish.scenery import clear_wreck
-from rules.skirmish.spotting import keep_watch, look_about
-from rules.skirmish.state import Battle
-from rules.state import Game
+from tableumpire.board.paths import Way
+from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.engine.offers import Catalogue, Scene, Verdict
+from tableumpire.rules.engine.ruleset import Handling, Ruleset
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.skirmish import automatic, scene
+from tableumpire.rules.skirmish.battle import (
+    acting,
+    active_unit,
+    battle_of,
+    change_battle,
+    ready_units,
+    unit_of,
+)
+from tableumpire.rules.skirmish.moving import transport
+from tableumpire.rules.skirmish.moving.movement import way_of
+from tableumpire.rules.skirmish.moving.placing import line_up
+from tableumpire.rules.skirmish.seeing import verdicts
+from tableumpire.rules.skirmish.seeing.field import field_of
+from tableumpire.rules.skirmish.seeing.scenery import clear_wreck
+from tableumpire.rules.skirmish.seeing.spotting import keep_watch, look_about
+from tableumpire.rules.skirmish.setup import catalogue
+from tableumpire.rules.skirmish.setup.forces import Unit, forces_of
+from tableumpire.rules.skirmish.state import Battle
+from tableumpire.rules.skirmish.turn import activation, orders, turns
 
 
 class Skirmish(Ruleset):

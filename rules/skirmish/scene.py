@@ -6,25 +6,32 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from board.paths import length_of
-from board.ranges import inches
-from rules.offers import Action, Mark, Notice, Option, Scene, chance
-from rules.skirmish import melee, overwatch
-from rules.skirmish.activation import firers, firing_under, may_move, smoke_reaches, usable_weapons
-from rules.skirmish.battle import able, acting, active_unit, cup, ready_units
-from rules.skirmish.field import Field
-from rules.skirmish.forces import Unit
-from rules.skirmish.harm import impact_mark
-from rules.skirmish.movement import faults, movers, way_of
-from rules.skirmish.notes import notes
-from rules.skirmish.orders import orders
-from rules.skirmish.placing import undeployed
-from rules.skirmish.shooting import endangered, gap_to, targets
-from rules.skirmish.state import Activation, Order
-from rules.skirmish.transport import transports
-from rules.skirmish.turns import sides_left
-from rules.skirmish.volley import Firing, Volley, plan, volley_odds
-from rules.skirmish.words import capital, count_of, listed
+from tableumpire.board.paths import length_of
+from tableumpire.board.ranges import inches
+from tableumpire.rules.engine.offers import Action, Mark, Notice, Option, Scene, chance
+from tableumpire.rules.skirmish.battle import able, acting, active_unit, cup, ready_units
+from tableumpire.rules.skirmish.fighting import melee
+from tableumpire.rules.skirmish.fighting.harm import impact_mark
+from tableumpire.rules.skirmish.fighting.shooting import endangered, gap_to, targets
+from tableumpire.rules.skirmish.fighting.volley import Firing, Volley, plan, volley_odds
+from tableumpire.rules.skirmish.moving import overwatch
+from tableumpire.rules.skirmish.moving.movement import faults, movers, way_of
+from tableumpire.rules.skirmish.moving.placing import undeployed
+from tableumpire.rules.skirmish.moving.transport import transports
+from tableumpire.rules.skirmish.notes import notes
+from tableumpire.rules.skirmish.seeing.field import Field
+from tableumpire.rules.skirmish.setup.forces import Unit
+from tableumpire.rules.skirmish.state import Activation, Order
+from tableumpire.rules.skirmish.turn.activation import (
+    firers,
+    firing_under,
+    may_move,
+    smoke_reaches,
+    usable_weapons,
+)
+from tableumpire.rules.skirmish.turn.orders import orders
+from tableumpire.rules.skirmish.turn.turns import sides_left
+from tableumpire.rules.skirmish.words import capital, count_of, listed
 
 
 def scene(at: Field) -> Scene:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from board.fields import Record
+from tableumpire.board.inputs.fields import Record
 
 Order = Literal["advance", "fast", "bounce", "low", "stand", "prone", "cross", "board", "dismount", "pop-up"]
 Hindrance = Literal["no-move", "no-shot", "murk"]

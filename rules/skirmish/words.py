@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from rules.skirmish.chances import Need
+from tableumpire.rules.skirmish.fighting.chances import Need
 
 # The most dice that anybody would tap in, or read.
 HANDFUL = 60

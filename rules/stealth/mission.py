@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from board.fields import ROUNDING, Point
-from board.paths import length_of, shortest_path
-from board.ranges import CONTACT, Standing, range_to_shape
-from board.table import Edge, Table
-from board.terrain import Terrain
-from rules.offers import Action
-from rules.ruleset import ruleset_named
-from rules.ruling import Ruling
-from rules.state import Game
-from rules.stealth import odds
-from rules.stealth.keys import DEFENDERS, INFILTRATORS
-from rules.stealth.options import options_of
-from rules.stealth.raid import Offer, change_raid, offer, raid_of
+from tableumpire.board.inputs.fields import ROUNDING, Point
+from tableumpire.board.paths import length_of, shortest_path
+from tableumpire.board.ranges import CONTACT, Standing, range_to_shape
+from tableumpire.board.table import Edge, Table
+from tableumpire.board.terrain import Terrain
+from tableumpire.rules.engine.offers import Action
+from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.stealth import odds
+from tableumpire.rules.stealth.raid import Offer, change_raid, offer, raid_of
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
+from tableumpire.rules.stealth.setup.options import options_of
 
 # Confirms a piece's provisional move, if it has one, and says whether it may still do what it was about to.
 Settle = Callable[[Ruling, str], bool]

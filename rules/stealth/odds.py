@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 import icepool  # type: ignore[import-untyped]
 
-from board.fields import ROUNDING
-from rules.offers import Chance, chance
-from rules.stealth.state import Opening
+from tableumpire.board.inputs.fields import ROUNDING
+from tableumpire.rules.engine.offers import Chance, chance
+from tableumpire.rules.stealth.state import Opening
 
 Hit = Literal["removed", "down", "bails", "pinned", "nothing"]
 

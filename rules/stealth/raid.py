@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from board.fields import Point
-from board.pieces import Stance
-from rules.commands import Act
-from rules.moves import in_place, whereabouts
-from rules.offers import Action
-from rules.ruling import Ruling
-from rules.scenario import Figure, Scenario
-from rules.state import Game
-from rules.stealth.state import Activation, Deed, Noise, Patrol, PatrolPoint, Raid
+from tableumpire.board.inputs.fields import Point
+from tableumpire.board.pieces import Stance
+from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.engine.moves import in_place, whereabouts
+from tableumpire.rules.engine.offers import Action
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.scenarios.scenario import Figure, Scenario
+from tableumpire.rules.stealth.state import Activation, Deed, Noise, Patrol, PatrolPoint, Raid
 
 _UNTOUCHED = Activation()
 

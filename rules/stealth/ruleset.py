@@ -6,26 +6,30 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import JsonValue
 
-from board.ground import Floats
-from board.paths import Way
-from rules.commands import Act
-from rules.offers import Catalogue, Scene, Verdict
-from rules.ruleset import Handling, Ruleset
-from rules.ruling import Ruling
-from rules.scenario import Scenario
-from rules.state import Game
-from rules.stealth import combat, deployment, handover, infiltration, mission, sightings, table_dice
-from rules.stealth.catalogue import CATALOGUE
-from rules.stealth.checks import check_scenario
-from rules.stealth.handover import skirmish
-from rules.stealth.keys import DEFENDERS, INFILTRATORS
-from rules.stealth.moving import forgive_a_knock
-from rules.stealth.options import options_of
-from rules.stealth.paces import way_of
-from rules.stealth.patrols import next_moves
-from rules.stealth.raid import Offer, change_raid, first_raid, raid_of
-from rules.stealth.scene import combat_scene, mission_marks, stealth_scene
-from rules.stealth.shooting import shot_verdict
+from tableumpire.board.ground import Floats
+from tableumpire.board.paths import Way
+from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.engine.offers import Catalogue, Scene, Verdict
+from tableumpire.rules.engine.ruleset import Handling, Ruleset
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.stealth import mission
+from tableumpire.rules.stealth.fight import combat, handover
+from tableumpire.rules.stealth.fight.handover import skirmish
+from tableumpire.rules.stealth.fight.shooting import shot_verdict
+from tableumpire.rules.stealth.raid import Offer, change_raid, first_raid, raid_of
+from tableumpire.rules.stealth.raiders import infiltration
+from tableumpire.rules.stealth.raiders.moving import forgive_a_knock
+from tableumpire.rules.stealth.raiders.paces import way_of
+from tableumpire.rules.stealth.scene import combat_scene, mission_marks, stealth_scene
+from tableumpire.rules.stealth.sentries.patrols import next_moves
+from tableumpire.rules.stealth.setup import deployment, table_dice
+from tableumpire.rules.stealth.setup.catalogue import CATALOGUE
+from tableumpire.rules.stealth.setup.checks import check_scenario
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
+from tableumpire.rules.stealth.setup.options import options_of
+from tableumpire.rules.stealth.spotting import sightings
 
 _OFFERS = {"deployment": deployment.offers, "stealth": infiltration.offers, "combat": combat.offers}
 _SCENES = {"deployment": deployment.scene, "stealth": stealth_scene, "combat": combat_scene}

@@ -3,20 +3,26 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from board.ranges import inches
-from rules.commands import Act
-from rules.offers import Mark, Notice, PieceNote, Ring, Scene, Tone
-from rules.state import Game
-from rules.stealth import mission
-from rules.stealth.activations import activated, activations_allowed, faults_of, in_words, shaken
-from rules.stealth.keys import DEFENDERS, INFILTRATORS
-from rules.stealth.moving import defenders_are_moving, faults_after_move
-from rules.stealth.options import options_of, unit_of
-from rules.stealth.paces import DASH_DIE, needs_a_dash, stride_of, walking_allowance
-from rules.stealth.patrols import next_moves
-from rules.stealth.raid import activation_of, points_of, raid_of
-from rules.stealth.shooting import targets_of
-from rules.stealth.sightings import (
+from tableumpire.board.ranges import inches
+from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.engine.offers import Mark, Notice, PieceNote, Ring, Scene, Tone
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.stealth import mission
+from tableumpire.rules.stealth.fight.shooting import targets_of
+from tableumpire.rules.stealth.raid import activation_of, points_of, raid_of
+from tableumpire.rules.stealth.raiders.activations import (
+    activated,
+    activations_allowed,
+    faults_of,
+    in_words,
+    shaken,
+)
+from tableumpire.rules.stealth.raiders.moving import defenders_are_moving, faults_after_move
+from tableumpire.rules.stealth.raiders.paces import DASH_DIE, needs_a_dash, stride_of, walking_allowance
+from tableumpire.rules.stealth.sentries.patrols import next_moves
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
+from tableumpire.rules.stealth.setup.options import options_of, unit_of
+from tableumpire.rules.stealth.spotting.sightings import (
     foreseen,
     is_on_the_way,
     only_suspects,
@@ -25,7 +31,7 @@ from rules.stealth.sightings import (
     spottings_now,
     who,
 )
-from rules.stealth.watch import Spotting
+from tableumpire.rules.stealth.spotting.watch import Spotting
 
 # More warnings of one kind than this are not read.
 _MOST_NOTICES = 6

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from board.fields import Point, Record
-from board.pieces import Die
+from tableumpire.board.inputs.fields import Point, Record
+from tableumpire.board.pieces import Die
 
 Pace = Literal["sneak", "walk", "run"]
 Deed = Literal[Pace, "distract", "kill", "shoot", "task", "recover"]

@@ -4,19 +4,22 @@ from collections.abc import Sequence
 
 import shapely
 
-from board.paths import cut, length_of
-from board.ranges import inches
-from rules import last_word
-from rules.commands import Overrule
-from rules.ruling import Ruling
-from rules.stealth import alarm, exits, mission
-from rules.stealth.hidden import reveal_those_seen
-from rules.stealth.keys import INFILTRATORS
-from rules.stealth.moving import make_move
-from rules.stealth.patrols import SentryMove, next_moves
-from rules.stealth.raid import change_raid, guide, next_turn, raid_of
-from rules.stealth.routes import roll_missing_routes
-from rules.stealth.sightings import (
+from tableumpire.board.paths import cut, length_of
+from tableumpire.board.ranges import inches
+from tableumpire.rules.engine import last_word
+from tableumpire.rules.engine.commands import Overrule
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.stealth import mission
+from tableumpire.rules.stealth.fight import alarm
+from tableumpire.rules.stealth.raid import change_raid, guide, next_turn, raid_of
+from tableumpire.rules.stealth.raiders import exits
+from tableumpire.rules.stealth.raiders.moving import make_move
+from tableumpire.rules.stealth.sentries.patrols import SentryMove, next_moves
+from tableumpire.rules.stealth.sentries.routes import roll_missing_routes
+from tableumpire.rules.stealth.setup.hidden import reveal_those_seen
+from tableumpire.rules.stealth.setup.keys import INFILTRATORS
+from tableumpire.rules.stealth.setup.table_dice import lift_noises
+from tableumpire.rules.stealth.spotting.sightings import (
     going_of,
     is_news,
     only_suspects,
@@ -25,8 +28,7 @@ from rules.stealth.sightings import (
     spottings_now,
     who,
 )
-from rules.stealth.table_dice import lift_noises
-from rules.stealth.watch import Spotting
+from tableumpire.rules.stealth.spotting.watch import Spotting
 
 
 def is_quiet(ruling: Ruling) -> bool:

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from board.errors import BadInput
+from tableumpire.board.inputs.errors import BadInput
 
 _MODULES = {
     "demo": "demo",

@@ -9,13 +9,13 @@ import click
 from rich.console import Console
 from rich.progress import track
 
-from board.errors import BadInput
-from calibration.lens import Size
-from calibration.lens_file import save_lens
-from calibration.lens_fit import LensFit, fit_lens
-from calibration.sheet import View, find_any_charuco, find_chessboard
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.lens import Size
+from tableumpire.calibration.lens_file import save_lens
+from tableumpire.calibration.lens_fit import LensFit, fit_lens
+from tableumpire.calibration.sheet import View, find_any_charuco, find_chessboard
 from tableumpire.cli.options import FILE, json_option
-from vision.photos import load_photo
+from tableumpire.vision.photos import load_photo
 
 _PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".heic")
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from rules.scenario_file import load_scenario
 from tableumpire.cli.serving import serve_until_stopped, server_options
 from tableumpire.dashboard import Dashboard
+from tableumpire.rules.scenarios.scenario_file import load_scenario
 
 RAID = Path(__file__).parent.parent / "samples" / "raid.toml"
 

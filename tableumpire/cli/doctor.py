@@ -10,7 +10,7 @@ from random import Random
 
 import click
 
-from board.errors import BadInput
+from tableumpire.board.inputs.errors import BadInput
 from tableumpire.cli.options import FILE
 
 _HERE = Path(__file__).parent.parent
@@ -69,9 +69,9 @@ def _opencv() -> str:
 
 
 def _vision() -> str:
-    from rules.scenario_file import load_scenario
+    from tableumpire.rules.scenarios.scenario_file import load_scenario
     from tableumpire.simulation import SimulatedTable
-    from vision.scan import scan
+    from tableumpire.vision.scan import scan
 
     scenario = load_scenario(_HERE / "samples" / "raid.toml")
     table = SimulatedTable(scenario)
@@ -104,7 +104,7 @@ def _heic() -> str:
 
 
 def _page() -> str:
-    import web
+    from tableumpire import web
 
     static = Path(web.__file__).parent / "static"
     if absent := [name for name in ("index.html", "setup.html", "vendor") if not (static / name).exists()]:
@@ -113,9 +113,9 @@ def _page() -> str:
 
 
 def _saving(given: Path | None) -> str:
-    from calibration.rig_file import load_rig
-    from rules.scenario_file import scenario_from
-    from rules.sitting import Sitting
+    from tableumpire.calibration.rig_file import load_rig
+    from tableumpire.rules.scenarios.scenario_file import scenario_from
+    from tableumpire.rules.storage.sitting import Sitting
     from tableumpire.saved_games import SavedGames, usual_data_dir
 
     data_dir = given or usual_data_dir()
@@ -131,7 +131,7 @@ def _saving(given: Path | None) -> str:
 
 
 def _network() -> str:
-    from web.server import network_addresses
+    from tableumpire.web.server import network_addresses
 
     if not (addresses := network_addresses()):
         raise Lacking("none found, so a tablet cannot reach this computer. Join its Wi-Fi.")
@@ -139,7 +139,7 @@ def _network() -> str:
 
 
 def _cameras() -> str:
-    from vision.sources import list_cameras
+    from tableumpire.vision.sources import list_cameras
 
     if not (cameras := list_cameras()):
         raise Lacking("none is plugged in. A stream, photos or dragging will also do.")

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import click
 
-from board import limits
-from board.errors import BadInput
-from board.files import read_bytes, read_text, write_atomically
-from board.toml_text import plain_toml
-from calibration.tag_choice import most_distinct
-from rules.roster import scenario_for, with_roster
-from rules.roster_file import parse_roster
-from rules.roster_rewrite import with_pieces_rewritten
-from rules.scenario_file import parse_scenario, scenario_toml
+from tableumpire.board.inputs import limits
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.files import read_bytes, read_text, write_atomically
+from tableumpire.board.inputs.toml_text import plain_toml
+from tableumpire.calibration.tag_choice import most_distinct
 from tableumpire.cli.options import FILE
+from tableumpire.rules.scenarios.roster import scenario_for, with_roster
+from tableumpire.rules.scenarios.roster_file import parse_roster
+from tableumpire.rules.scenarios.roster_rewrite import with_pieces_rewritten
+from tableumpire.rules.scenarios.scenario_file import parse_scenario, scenario_toml
 
 
 @click.command()

@@ -8,11 +8,11 @@ from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Column, Table
 
-from board.errors import BadInput
-from board.table import DEFAULT_DICTIONARY, dictionary_named
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.table import DEFAULT_DICTIONARY, dictionary_named
 from tableumpire.cli.options import FILE, json_option
-from vision.inspect import Inspection, inspect
-from vision.photos import load_photo
+from tableumpire.vision.inspect import Inspection, inspect
+from tableumpire.vision.photos import load_photo
 
 # No pips can be told apart on a smaller die.
 _LEAST_DIE_PX, _MOST_DIE_PX = 8, 5000

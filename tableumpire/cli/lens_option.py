@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from calibration.lens import Lens
-from calibration.lens_file import load_lens
+from tableumpire.calibration.lens import Lens
+from tableumpire.calibration.lens_file import load_lens
 
 
 def lens_given(path: Path | None) -> Lens | None:

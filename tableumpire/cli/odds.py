@@ -11,14 +11,14 @@ import click
 from rich.console import Console
 from rich.table import Column, Table
 
-from board import limits
-from board.errors import BadInput
-from rules.offers import Cover
-from rules.scenario import Data
-from rules.scenario_file import load_scenario
-from rules.skirmish.chances import Face
-from rules.skirmish.what_if import Manner, Odds, Position, WhatIf
+from tableumpire.board.inputs import limits
+from tableumpire.board.inputs.errors import BadInput
 from tableumpire.cli.options import FILE, json_option
+from tableumpire.rules.engine.offers import Cover
+from tableumpire.rules.scenarios.scenario import Data
+from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tableumpire.rules.skirmish.fighting.chances import Face
+from tableumpire.rules.skirmish.fighting.what_if import Manner, Odds, Position, WhatIf
 
 
 def _one_of(flag: str, name: str, words: object, text: str) -> Callable[[Any], Any]:

@@ -4,18 +4,18 @@ from pathlib import Path
 
 import click
 
-from board.errors import BadInput
-from calibration.rig_file import load_rig
-from rules.scenario import Scenario
-from rules.scenario_file import load_scenario
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.rig_file import load_rig
 from tableumpire.cli.lens_option import lens_given
 from tableumpire.cli.options import FILE, camera_height_option, lens_option
 from tableumpire.cli.serving import serve_until_stopped, server_options
 from tableumpire.dashboard import Dashboard
 from tableumpire.guide.host import Optics
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.saved_games import usual_data_dir
 from tableumpire.umpire import Umpire
-from vision.sources import list_cameras
+from tableumpire.vision.sources import list_cameras
 
 
 @click.command("play")

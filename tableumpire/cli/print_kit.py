@@ -5,13 +5,13 @@ from typing import get_args
 
 import click
 
-from board.errors import BadInput
-from board.files import write_atomically
-from calibration.advice import advise
-from calibration.kit import Paper, kit_pdf
-from rules.scenario import Scenario
-from rules.scenario_file import load_scenario
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.files import write_atomically
+from tableumpire.calibration.advice import advise
+from tableumpire.calibration.kit import Paper, kit_pdf
 from tableumpire.cli.options import FILE
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.scenarios.scenario_file import load_scenario
 
 _CAMERAS = {"720p": (1280, 720), "1080p": (1920, 1080), "4K": (3840, 2160)}
 

@@ -8,10 +8,10 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from board.ranges import inches
-from rules.report import Row
 from tableumpire.api import report
+from tableumpire.board.ranges import inches
 from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option
+from tableumpire.rules.engine.report import Row
 
 _HEADINGS = {"spotted": "Spotted", "spot_chance": "To spot", "casualty_chance": "Casualty"}
 _SPOTTED = {True: "yes", False: "no", None: "too close to call"}

@@ -10,15 +10,15 @@ from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Table
 
-from board.errors import BadInput
-from board.files import write_atomically
-from rules.scenario import Scenario
-from rules.scenario_file import load_scenario
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.files import write_atomically
 from tableumpire.cli.lens_option import lens_given
 from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option, scenario_option
-from vision.annotate import annotate
-from vision.readings import Scan
-from vision.scan import scan_data, scan_photo
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tableumpire.vision.annotate import annotate
+from tableumpire.vision.readings import Scan
+from tableumpire.vision.scan import scan_data, scan_photo
 
 _PICTURE_TYPES = (".png", ".jpg", ".jpeg")
 

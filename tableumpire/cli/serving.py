@@ -14,7 +14,7 @@ import segno
 
 from tableumpire.cli.options import FILE
 from tableumpire.dashboard import Dashboard
-from web.server import DEFAULT_PORT, EVERYWHERE
+from tableumpire.web.server import DEFAULT_PORT, EVERYWHERE
 
 _OPTIONS = (
     click.option("--host", default=EVERYWHERE, metavar="H", help="The address to listen on. Default: all."),

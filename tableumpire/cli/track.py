@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from board.errors import BadInput
-from board.pieces import turn_between
-from rules.scenario_file import load_scenario
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.pieces import turn_between
 from tableumpire.cli.lens_option import lens_given
 from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option, scenario_option
-from vision.sources.files import video_frames
-from vision.tracks import Tracked
-from vision.watcher import Watcher
+from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tableumpire.vision.sources.files import video_frames
+from tableumpire.vision.tracks import Tracked
+from tableumpire.vision.watcher import Watcher
 
 
 @click.command("track")

@@ -7,7 +7,7 @@ from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.host import Host
 from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench
-from web.setup.guide import Json
+from tableumpire.web.setup.guide import Json
 
 
 class Guide:

@@ -5,17 +5,17 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
-from board.errors import BadInput
-from calibration.lens import Lens, Size
-from calibration.lens_file import parse_lens
-from calibration.rig_file import load_rig, save_rig
-from calibration.waving import Waving
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.lens import Lens, Size
+from tableumpire.calibration.lens_file import parse_lens
+from tableumpire.calibration.rig_file import load_rig, save_rig
+from tableumpire.calibration.waving import Waving
 from tableumpire.guide.host import Eyes, Optics
 from tableumpire.picture import jpeg, scaled
-from vision.frames import Frame
-from vision.sources import list_cameras
-from web.setup.edits import CameraChoice, LensStep
-from web.setup.guide import Json
+from tableumpire.vision.frames import Frame
+from tableumpire.vision.sources import list_cameras
+from tableumpire.web.setup.edits import CameraChoice, LensStep
+from tableumpire.web.setup.guide import Json
 
 # What the rig file calls the tablet's or phone's camera.
 PHOTOS = "photos"

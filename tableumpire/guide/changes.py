@@ -2,16 +2,16 @@
 
 from typing import assert_never
 
-from board.complaints import checked
-from board.table import Table
-from rules.ruleset import ruleset_named
-from rules.scenario import RulesetName, Scenario
-from rules.scenario_file import scenario_from
-from rules.skirmish.keys import SkirmishKeys
-from rules.stealth.keys import StealthKeys
+from tableumpire.board.inputs.complaints import checked
+from tableumpire.board.table import Table
 from tableumpire.guide import forces, tracing
 from tableumpire.guide.forces import Draft, change, named
-from web.setup import edits
+from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.scenarios.scenario import RulesetName, Scenario
+from tableumpire.rules.scenarios.scenario_file import scenario_from
+from tableumpire.rules.skirmish.setup.keys import SkirmishKeys
+from tableumpire.rules.stealth.setup.keys import StealthKeys
+from tableumpire.web.setup import edits
 
 _RULES_TABLES = ("options", "suits", "training", "weapons", "profiles", "patrol_points", "noises")
 

@@ -5,13 +5,13 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from board import limits
-from board.errors import BadInput
-from board.pieces import Piece
-from calibration.tag_choice import most_distinct
-from rules.roster import give_tags
-from rules.scenario import Data
-from web.setup.edits import AddPieces, ChangePiece, EnlargeTags, RenameSide, Tagging
+from tableumpire.board.inputs import limits
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.pieces import Piece
+from tableumpire.calibration.tag_choice import most_distinct
+from tableumpire.rules.scenarios.roster import give_tags
+from tableumpire.rules.scenarios.scenario import Data
+from tableumpire.web.setup.edits import AddPieces, ChangePiece, EnlargeTags, RenameSide, Tagging
 
 Draft = dict[str, Any]
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from board.table import Table
-from calibration.anchors import anchors_in_view
-from calibration.card_layout import are_enough
-from calibration.lens import Lens
-from calibration.rig_file import Corners, Device
-from rules.scenario import Scenario
-from vision.frames import Frame, FrameSource
+from tableumpire.board.table import Table
+from tableumpire.calibration.anchors import anchors_in_view
+from tableumpire.calibration.card_layout import are_enough
+from tableumpire.calibration.lens import Lens
+from tableumpire.calibration.rig_file import Corners, Device
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.vision.frames import Frame, FrameSource
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ import re
 import unicodedata
 from pathlib import Path
 
-from board.errors import BadInput
-from board.files import write_atomically
-from board.table import Table
-from rules.scenario import Scenario
-from rules.scenario_file import load_scenario, save_scenario, scenario_toml
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.files import write_atomically
+from tableumpire.board.table import Table
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.scenarios.scenario_file import load_scenario, save_scenario, scenario_toml
 
 _SAMPLES = Path(__file__).parent.parent / "samples"
 EMPTY = Scenario(table=Table(width=36, depth=36))

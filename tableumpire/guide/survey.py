@@ -8,25 +8,25 @@ from dataclasses import asdict, dataclass, replace
 import cv2
 import numpy as np
 
-from board.errors import BadInput
-from board.ground import Floats
-from board.table import Table
-from calibration.anchors import anchors_in_view
-from calibration.camera import Camera
-from calibration.lens import Lens, Size
-from calibration.pose import Pose, camera_from_corners, find_camera
-from calibration.rig_check import check_rig
-from calibration.rig_file import Corners
-from calibration.sampling import sample
-from rules.scenario import Scenario
+from tableumpire.board.ground import Floats
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.table import Table
+from tableumpire.calibration.anchors import anchors_in_view
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.lens import Lens, Size
+from tableumpire.calibration.pose import Pose, camera_from_corners, find_camera
+from tableumpire.calibration.rig_check import check_rig
+from tableumpire.calibration.rig_file import Corners
+from tableumpire.calibration.sampling import sample
 from tableumpire.guide.cameras import Cameras, size_of
 from tableumpire.guide.host import Optics
 from tableumpire.picture import jpeg
-from vision.frames import Frame
-from vision.readings import Image
-from vision.scan import scan
-from web.setup.edits import Placing
-from web.setup.guide import Json
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.vision.frames import Frame
+from tableumpire.vision.readings import Image
+from tableumpire.vision.scan import scan
+from tableumpire.web.setup.edits import Placing
+from tableumpire.web.setup.guide import Json
 
 _PLAN_PX = 1400
 # However many screens ask, looking takes no more than this share of a core from the tracker.

@@ -10,13 +10,13 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from board.complaints import checked
-from board.errors import BadInput
-from board.fields import Point
-from board.terrain import Kind, Terrain
-from rules.scenario import Data
+from tableumpire.board.inputs.complaints import checked
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.fields import Point
+from tableumpire.board.terrain import Kind, Terrain
 from tableumpire.guide.forces import Draft, change, free_name, named
-from web.setup.edits import ChangeTerrain, Trace
+from tableumpire.rules.scenarios.scenario import Data
+from tableumpire.web.setup.edits import ChangeTerrain, Trace
 
 Viewpoint = tuple[float, float, float]
 

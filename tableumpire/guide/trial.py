@@ -2,10 +2,10 @@
 
 import time
 
-from board.errors import BadInput
+from tableumpire.board.inputs.errors import BadInput
 from tableumpire.guide.host import Host, Optics
-from vision.frames import Frame, FrameSource
-from vision.photos import decode_photo
+from tableumpire.vision.frames import Frame, FrameSource
+from tableumpire.vision.photos import decode_photo
 
 
 class Trial:

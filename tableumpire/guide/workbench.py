@@ -7,17 +7,12 @@ from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
-from board.errors import BadInput
-from board.files import decode_text
-from board.terrain import USUAL_HEIGHT
-from calibration.advice import advise
-from calibration.kit import Paper, kit_pdf, tabs_pdf
-from calibration.tag_choice import most_distinct
-from rules.roster import scenario_for, with_roster
-from rules.roster_file import parse_roster
-from rules.ruleset import ruleset_named
-from rules.scenario import Scenario
-from rules.scenario_file import parse_scenario, scenario_toml
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.files import decode_text
+from tableumpire.board.terrain import USUAL_HEIGHT
+from tableumpire.calibration.advice import advise
+from tableumpire.calibration.kit import Paper, kit_pdf, tabs_pdf
+from tableumpire.calibration.tag_choice import most_distinct
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.changes import changed, has_fixed_sides
 from tableumpire.guide.host import Host
@@ -25,8 +20,13 @@ from tableumpire.guide.shelf import EMPTY, Shelf, file_stem
 from tableumpire.guide.survey import Survey
 from tableumpire.guide.tracing import TRACED_ON_TOP
 from tableumpire.guide.trial import Trial
-from web.setup import edits
-from web.setup.guide import Json
+from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.scenarios.roster import scenario_for, with_roster
+from tableumpire.rules.scenarios.roster_file import parse_roster
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.scenarios.scenario_file import parse_scenario, scenario_toml
+from tableumpire.web.setup import edits
+from tableumpire.web.setup.guide import Json
 
 _UNDO_STEPS = 200
 

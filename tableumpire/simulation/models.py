@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 import segno
 
-from board.fields import MM_PER_INCH
-from board.ground import Floats
-from board.pieces import Die, Piece, Stance
-from board.table import ANCHOR_CARD_MM
+from tableumpire.board.ground import Floats
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.pieces import Die, Piece, Stance
+from tableumpire.board.table import ANCHOR_CARD_MM
 from tableumpire.simulation.optics import Viewpoint, spin
 from tableumpire.simulation.sprites import Colour, Easel, Sprite, circle, rectangle, shade
-from vision.readings import Image
+from tableumpire.vision.readings import Image
 
 _PAPER, _INK = 226, 30
 _BASE: Colour = (44, 58, 66)

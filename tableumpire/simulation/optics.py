@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from board.ground import Floats
-from board.table import Table
+from tableumpire.board.ground import Floats
+from tableumpire.board.table import Table
 
 # A webcam: 70° across the picture, with a little barrel distortion.
 _FOCAL_PER_WIDTH = 0.714

@@ -8,11 +8,11 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from board.ground import Board, Floats
-from board.terrain import Kind, Terrain
+from tableumpire.board.ground import Board, Floats
+from tableumpire.board.terrain import Kind, Terrain
 from tableumpire.simulation.optics import Viewpoint
 from tableumpire.simulation.sprites import LENS_BLUR_PX, Colour, Heights, shade, window
-from vision.readings import Image
+from tableumpire.vision.readings import Image
 
 _GRASS: Colour = (78, 112, 108)
 _EARTH: Colour = (92, 118, 138)

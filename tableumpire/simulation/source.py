@@ -5,7 +5,7 @@ import threading
 import time
 
 from tableumpire.simulation.table import SimulatedTable
-from vision.frames import Frame, Health
+from tableumpire.vision.frames import Frame, Health
 
 
 class SimulatedSource:

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from board.ground import Floats
+from tableumpire.board.ground import Floats
 from tableumpire.simulation.optics import Viewpoint
-from vision.readings import Image
+from tableumpire.vision.readings import Image
 
 Colour = tuple[float, float, float]  # blue first
 Box = tuple[int, int, int, int]  # left, top, right, bottom

@@ -10,15 +10,15 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from board.fields import MM_PER_INCH, Point
-from board.pieces import Die, Stance, turn_between
-from calibration.lens import Lens
-from rules.scenario import Scenario
+from tableumpire.board.inputs.fields import MM_PER_INCH, Point
+from tableumpire.board.pieces import Die, Stance, turn_between
+from tableumpire.calibration.lens import Lens
+from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.simulation import models
 from tableumpire.simulation.optics import Viewpoint
 from tableumpire.simulation.scenery import Scenery, plant_trees
 from tableumpire.simulation.sprites import Box, Colour, Sprite, overlap, window
-from vision.readings import Image
+from tableumpire.vision.readings import Image
 
 _PAINTS: tuple[Colour, ...] = ((150, 104, 70), (70, 140, 176), (140, 84, 128), (150, 150, 150))
 _REACH_SECONDS, _CARRY_SECONDS = 0.3, 0.45

@@ -2,11 +2,11 @@
 
 import math
 
-from board.ground import Board
-from board.pieces import Piece
-from board.ranges import Standing
-from board.table import Table
-from board.terrain import Terrain
+from tableumpire.board.ground import Board
+from tableumpire.board.pieces import Piece
+from tableumpire.board.ranges import Standing
+from tableumpire.board.table import Table
+from tableumpire.board.terrain import Terrain
 
 TABLE = Table(width=36, depth=36)
 

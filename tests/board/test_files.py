@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from board.errors import BadInput
-from board.files import decode_text, read_bytes, write_atomically
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.files import decode_text, read_bytes, write_atomically
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import shapely
 
-from board.paths import cut, length_of, points_along, shortest_path
-from board.terrain import BLOCKING
+from tableumpire.board.paths import cut, length_of, points_along, shortest_path
+from tableumpire.board.terrain import BLOCKING
 from tests.board.layouts import board_with, box, random_board
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from board.ranges import all_ranges, in_contact, inches, range_between, within
+from tableumpire.board.ranges import all_ranges, in_contact, inches, range_between, within
 from tests.board.layouts import board_with, box, stand
 
 OPEN = board_with()

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import shapely
 
-from board.sight import side_view, sight
-from board.survey import Survey
-from board.terrain import SOLID, WOODED, Terrain
+from tableumpire.board.sight import side_view, sight
+from tableumpire.board.survey import Survey
+from tableumpire.board.terrain import SOLID, WOODED, Terrain
 from tests.board.layouts import board_with, box, random_board, stand
 
 U_SHAPE = [(10, 10), (20, 10), (20, 20), (17, 20), (17, 13), (13, 13), (13, 20), (10, 20)]

@@ -1,6 +1,6 @@
-from board.pieces import Stance
-from rules.commands import DiceSeen, Seen
-from web.host import CameraHealth
+from tableumpire.board.pieces import Stance
+from tableumpire.rules.engine.commands import DiceSeen, Seen
+from tableumpire.web.host import CameraHealth
 
 
 class Camera:

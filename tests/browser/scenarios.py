@@ -1,6 +1,6 @@
 """Small games for the browser tests."""
 
-from rules.scenario_file import scenario_from
+from tableumpire.rules.scenarios.scenario_file import scenario_from
 
 
 def block(name, kind, x, y, width, depth, **more):

@@ -6,11 +6,11 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
-from board.pieces import Die
+from tableumpire.board.pieces import Die
 from tableumpire.simulation import SimulatedTable
+from tableumpire.web.host import UnknownTag
 from tests.browser import scenarios
 from tests.rules.playing import yard
-from web.host import UnknownTag
 
 _LISTENING = """
 window.heard = [];

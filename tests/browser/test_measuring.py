@@ -5,8 +5,8 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from rules.commands import Act
-from rules.ruleset import ruleset_named
+from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.engine.ruleset import ruleset_named
 from tests.browser import scenarios
 from tests.rules.playing import yard
 

@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from rules.measure import Measure
-from rules.scenario_file import scenario_from
+from tableumpire.rules.measure import Measure
+from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tests.browser import scenarios
 from tests.browser.chromium import PHONE
 from tests.rules.playing import yard

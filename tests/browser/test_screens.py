@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from rules.commands import Act, Drag
+from tableumpire.rules.engine.commands import Act, Drag
 from tests.browser import scenarios
 from tests.browser.chromium import PHONE
 from tests.browser.screen import SLEEP

@@ -10,8 +10,8 @@ import pytest
 import shapely
 from playwright.sync_api import expect
 
-from rules.scenario_file import load_scenario, scenario_from
 from tableumpire.dashboard import Dashboard
+from tableumpire.rules.scenarios.scenario_file import load_scenario, scenario_from
 from tests.browser.chromium import PHONE
 from tests.calibration.sheets import LENS, waved_sheet
 from tests.tableumpire.guide.tables import (

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from board.ground import Board
-from board.table import Table
-from calibration.lens import Lens
+from tableumpire.board.ground import Board
+from tableumpire.board.table import Table
+from tableumpire.calibration.lens import Lens
 
 MM = 1 / 25.4
 PAPER, INK, MAT = 215, 35, (95, 125, 110)

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pypdfium2
 
-from board.table import Table
-from calibration.kit import kit_pdf
-from calibration.lens import Lens
+from tableumpire.board.table import Table
+from tableumpire.calibration.kit import kit_pdf
+from tableumpire.calibration.lens import Lens
 
 LENS = Lens(
     np.array([[700.0, 0, 484], [0, 700, 266], [0, 0, 1]]), np.array([-0.15, 0.05, 0, 0, 0]), (960, 540)

@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from board.table import DICTIONARIES
-from calibration.aruco import cells_across, detect_tags, opencv_dictionary, tag_cells
+from tableumpire.board.table import DICTIONARIES
+from tableumpire.calibration.aruco import cells_across, detect_tags, opencv_dictionary, tag_cells
 
 
 def page(codes, side=48, size=(300, 400)):

@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.camera import UNKNOWNS, Camera, radius_95
-from calibration.lens import Lens
+from tableumpire.calibration.camera import UNKNOWNS, Camera, radius_95
+from tableumpire.calibration.lens import Lens
 
 POINTS = np.random.default_rng(0).uniform((0, 0, 0), (36, 36, 4), (40, 3))
 DISTORTIONS = {

@@ -6,14 +6,14 @@ import pypdfium2
 import pytest
 import zxingcpp
 
-from board.errors import BadInput
-from board.pieces import Piece
-from board.table import Table
-from calibration.advice import advise
-from calibration.aruco import detect_tags, tag_cells
-from calibration.kit import kit_pdf, tabs_pdf
-from calibration.sheet import find_kit_sheet
-from calibration.tag_choice import most_distinct
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.pieces import Piece
+from tableumpire.board.table import Table
+from tableumpire.calibration.advice import advise
+from tableumpire.calibration.aruco import detect_tags, tag_cells
+from tableumpire.calibration.kit import kit_pdf, tabs_pdf
+from tableumpire.calibration.sheet import find_kit_sheet
+from tableumpire.calibration.tag_choice import most_distinct
 from tests.calibration.sheets import rasterised
 
 TABLE = Table(width=48, depth=36)

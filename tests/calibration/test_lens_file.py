@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from board.errors import BadInput
-from calibration.lens import Lens
-from calibration.lens_file import load_lens, parse_lens, save_lens
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.lens import Lens
+from tableumpire.calibration.lens_file import load_lens, parse_lens, save_lens
 
 MATRIX = np.array([[1380.5, 0, 955.25], [0, 1381, 541], [0, 0, 1]])
 DISTORTION = np.array([-0.08, 0.04, 1e-05, 0, 0])

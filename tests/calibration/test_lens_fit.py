@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
-from board.errors import BadInput
-from calibration.lens_fit import fit_lens
-from calibration.sheet import View, find_any_charuco, find_chessboard, find_kit_sheet
-from calibration.waving import Waving
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.lens_fit import fit_lens
+from tableumpire.calibration.sheet import View, find_any_charuco, find_chessboard, find_kit_sheet
+from tableumpire.calibration.waving import Waving
 from tests.calibration.sheets import LENS, sheet_seen, waved_sheet
 
 

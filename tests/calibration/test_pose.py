@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
-from board.errors import BadInput
-from board.table import Table
-from calibration.anchors import anchors_in_view
-from calibration.camera import radius_95
-from calibration.pose import camera_from_corners, find_camera, refit_camera
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.table import Table
+from tableumpire.calibration.anchors import anchors_in_view
+from tableumpire.calibration.camera import radius_95
+from tableumpire.calibration.pose import camera_from_corners, find_camera, refit_camera
 from tests.calibration.paper_table import MM, PaperTable
 
 CORNERS = [(0, 0, 0), (24, 0, 0), (24, 18, 0), (0, 18, 0)]

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from board.pieces import Piece, Stance
-from calibration.pose import find_camera
-from calibration.rig_check import check_rig
+from tableumpire.board.pieces import Piece, Stance
+from tableumpire.calibration.pose import find_camera
+from tableumpire.calibration.rig_check import check_rig
 from tests.tableumpire.guide.tables import PLACES, TAGS, camera_over, real_table
 
 table = cache(real_table)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from board.errors import BadInput
-from calibration.rig_file import Rig, load_rig, save_rig
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.rig_file import Rig, load_rig, save_rig
 from tests.calibration.sheets import LENS
 
 VERSION_1 = """\

@@ -2,13 +2,13 @@
 
 from random import Random
 
-from board.pieces import Stance
-from rules.commands import Act, Answer, Begin, Drag, Seen
-from rules.dice import judge_and_roll
-from rules.judge import scene_of
-from rules.last_word import PREFIX
-from rules.scenario_file import scenario_from
-from rules.state import Game, new_game
+from tableumpire.board.pieces import Stance
+from tableumpire.rules.engine.commands import Act, Answer, Begin, Drag, Seen
+from tableumpire.rules.engine.dice import judge_and_roll
+from tableumpire.rules.engine.judge import scene_of
+from tableumpire.rules.engine.last_word import PREFIX
+from tableumpire.rules.engine.state import Game, new_game
+from tableumpire.rules.scenarios.scenario_file import scenario_from
 
 
 class Players:

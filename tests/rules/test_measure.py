@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.commands import Overrule
-from rules.measure import RULESET
+from tableumpire.rules.engine.commands import Overrule
+from tableumpire.rules.measure import RULESET
 from tests.rules.playing import Players, yard
 
 BASES = 25 / 25.4

@@ -2,11 +2,11 @@
 
 import pytest
 
-from board.paths import length_of
-from board.pieces import Die
-from rules.commands import Amend, DiceSeen, NameDie, Overrule, Redraw, Refusal
-from rules.moves import path_of
-from rules.tape import tape_of
+from tableumpire.board.paths import length_of
+from tableumpire.board.pieces import Die
+from tableumpire.rules.engine.commands import Amend, DiceSeen, NameDie, Overrule, Redraw, Refusal
+from tableumpire.rules.engine.moves import path_of
+from tableumpire.rules.engine.tape import tape_of
 from tests.rules.playing import Players, yard
 
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from board.errors import BadInput
-from rules.roster import scenario_for, with_roster
-from rules.roster_file import parse_roster
-from rules.roster_rewrite import with_pieces_rewritten
-from rules.scenario import Figure
-from rules.scenario_file import parse_scenario, scenario_toml
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.rules.scenarios.roster import scenario_for, with_roster
+from tableumpire.rules.scenarios.roster_file import parse_roster
+from tableumpire.rules.scenarios.roster_rewrite import with_pieces_rewritten
+from tableumpire.rules.scenarios.scenario import Figure
+from tableumpire.rules.scenarios.scenario_file import parse_scenario, scenario_toml
 
 ROWS = [
     ["name", "side", "aruco", "base_mm", "suit", "weapons", "at"],

@@ -4,8 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from board.errors import BadInput
-from rules.scenario_file import load_scenario, parse_scenario, scenario_from, scenario_toml
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.rules.scenarios.scenario_file import (
+    load_scenario,
+    parse_scenario,
+    scenario_from,
+    scenario_toml,
+)
 
 TEXT = """\
 format = 1

@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from board.errors import BadInput
-from board.pieces import Stance
-from rules.commands import Act, Drag, Redo, Refusal, Seen, Undo
-from rules.journal import InUse, NotSaved, summary_of
-from rules.scenario_file import load_scenario
-from rules.sitting import Sitting
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.pieces import Stance
+from tableumpire.rules.engine.commands import Act, Drag, Redo, Refusal, Seen, Undo
+from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tableumpire.rules.storage.journal import InUse, NotSaved, summary_of
+from tableumpire.rules.storage.sitting import Sitting
 from tests.rules.playing import random_command, yard
 
 SAMPLES = sorted((Path(__file__).parents[2] / "tableumpire" / "samples").glob("*.toml"))
@@ -63,7 +63,7 @@ def test_undo_then_redo_changes_nothing_and_the_journal_gives_the_same_game(samp
 
 def test_restoring_judges_nothing_again(sitting, monkeypatch):
     wander(sitting, 3)
-    monkeypatch.setattr("rules.judge._apply", None)
+    monkeypatch.setattr("tableumpire.rules.engine.judge._apply", None)
     assert reopened(sitting).game.place("Ash").point == (3, 30)
 
 

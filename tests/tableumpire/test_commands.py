@@ -5,10 +5,10 @@ import pytest
 from click.testing import CliRunner
 
 import tableumpire
-from calibration.lens_file import save_lens
-from rules.scenario_file import load_scenario
+from tableumpire.calibration.lens_file import save_lens
 from tableumpire.cli import cli
 from tableumpire.cli.demo import RAID
+from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.simulation import SimulatedTable
 
 

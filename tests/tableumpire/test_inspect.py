@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from calibration.aruco import tag_cells
+from tableumpire.calibration.aruco import tag_cells
 from tableumpire.cli import cli
 from tests.vision.tabletop import BLACK, GREEN, die_face, qr_picture
 

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from board.errors import BadInput
-from rules.commands import Act, Drag
+from tableumpire.board.inputs.errors import BadInput
 from tableumpire.guide.host import Optics
+from tableumpire.rules.engine.commands import Act, Drag
 from tableumpire.simulation import SimulatedTable
 from tableumpire.umpire import Umpire
 from tests.filming import Filming
@@ -67,7 +67,7 @@ def test_play_goes_on_by_dragging_when_the_camera_is_pulled(umpire, camera):
 
 def test_a_fault_in_the_vision_thread_is_shown_and_survived(umpire, camera, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("vision.watcher.Watcher.update", lambda *_: 1 / 0)
+        patch.setattr("tableumpire.vision.watcher.Watcher.update", lambda *_: 1 / 0)
         camera.watch(0.1)
         assert "ZeroDivisionError" in umpire.snapshot().camera.trouble
     camera.table.put("Ash", 10, 14)

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from rules.scenario_file import save_scenario
+from tableumpire.rules.scenarios.scenario_file import save_scenario
 from tests.rules.playing import yard
 from tests.serving import Program, Tablet
 

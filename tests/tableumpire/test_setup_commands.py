@@ -8,10 +8,10 @@ import pypdfium2
 import pytest
 from click.testing import CliRunner
 
-from calibration.lens_file import load_lens
-from rules.scenario_file import load_scenario
+from tableumpire.calibration.lens_file import load_lens
 from tableumpire.cli import cli
 from tableumpire.cli.lens_option import lens_given
+from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tests.calibration.sheets import LENS, waved_sheet
 
 

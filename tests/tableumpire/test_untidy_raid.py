@@ -5,9 +5,9 @@ from secrets import token_hex
 
 import pytest
 
-from rules.commands import Act, Answer
-from rules.judge import scene_of
-from rules.scenario_file import scenario_from
+from tableumpire.rules.engine.commands import Act, Answer
+from tableumpire.rules.engine.judge import scene_of
+from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tableumpire.simulation import SimulatedTable
 from tableumpire.umpire import Umpire
 from tests.filming import Filming

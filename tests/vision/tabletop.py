@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import segno
 
-from board.ground import Board
-from board.table import Table
-from calibration.camera import Camera
-from calibration.lens import Lens
+from tableumpire.board.ground import Board
+from tableumpire.board.table import Table
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.lens import Lens
 
 RED, GREEN, BLUE, BLACK, WHITE = (35, 30, 190), (70, 150, 30), (170, 70, 30), (25, 25, 25), (235, 235, 235)
 SAND = (110, 140, 160)

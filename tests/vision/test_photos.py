@@ -9,10 +9,10 @@ import PIL.Image
 import PIL.ImageOps
 import pytest
 
-from board.errors import BadInput
-from calibration.camera import pixel_from_ray, ray_from_pixel
-from calibration.lens import Lens
-from vision.photos import decode_photo, load_photo
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.camera import pixel_from_ray, ray_from_pixel
+from tableumpire.calibration.lens import Lens
+from tableumpire.vision.photos import decode_photo, load_photo
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (60, 80, 3), np.uint8)
 MATRIX = np.array([[90.0, 0, 42], [0, 91, 27], [0, 0, 1]])

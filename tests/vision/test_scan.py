@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 import pytest
 
-from board.pieces import turn_between
-from calibration.lens_file import load_lens
-from rules.scenario_file import load_scenario
-from vision.annotate import annotate
-from vision.scan import scan
+from tableumpire.board.pieces import turn_between
+from tableumpire.calibration.lens_file import load_lens
+from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tableumpire.vision.annotate import annotate
+from tableumpire.vision.scan import scan
 
 SCENES = Path(__file__).parents[1] / "fixtures" / "scenes"
 CHANGES = {

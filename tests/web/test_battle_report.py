@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from rules.commands import Act, Answer, Drag
-from rules.scenario_file import scenario_from
+from tableumpire.rules.engine.commands import Act, Answer, Drag
+from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tests.browser.scenarios import raid
 from tests.rules.playing import yard
 from tests.rules.skirmish.battles import black, red, scenario

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from web.pairing import Pairing, TooManyGuesses
+from tableumpire.web.pairing import Pairing, TooManyGuesses
 
 OPEN_TO_PLAYERS = {"/", "/api/view", "/api/events", "/api/measure", "/api/danger"}
 

@@ -9,12 +9,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import tableumpire
-from board import limits
-from rules.commands import Act
-from rules.scenario_file import load_scenario
+from tableumpire.board.inputs import limits
+from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tableumpire.web.streams import MOST_STREAMS
 from tests.rules.test_scenario import VALUES
 from tests.serving import Tablet
-from web.streams import MOST_STREAMS
 
 RAID = Path(tableumpire.__file__).parent / "samples" / "raid.toml"
 DRAG = {"type": "drag", "piece": "Ash", "to": [10, 14]}

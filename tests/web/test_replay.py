@@ -1,4 +1,4 @@
-from rules.commands import Act, Drag, Undo
+from tableumpire.rules.engine.commands import Act, Drag, Undo
 
 
 def ash_in(step):

@@ -10,12 +10,23 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from board.ground import Floats
+from tableumpire.board.ground import Floats
+from tableumpire.vision.dice import spotter
+from tableumpire.vision.dice.faces import (
+    CLOSE,
+    KIND,
+    POSE,
+    WIDE,
+    Faces,
+    View,
+    crop_inputs,
+    crops,
+    log_colours,
+    rotations,
+)
+from tableumpire.vision.dice.network import Tensor
+from tableumpire.vision.readings import Image
 from tools.dice_training.pictures import SIDES, Picture, Thing
-from vision.dice import spotter
-from vision.dice.faces import CLOSE, KIND, POSE, WIDE, Faces, View, crop_inputs, crops, log_colours, rotations
-from vision.dice.network import Tensor
-from vision.readings import Image
 
 Indices = NDArray[np.intp]
 Trained = Callable[[Tensor], Tensor]

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from tableumpire.vision.readings import Image
 from tools.dice_training import paint, solids
 from tools.dice_training.paint import Lighting, colour, pick
 from tools.dice_training.solids import PX_PER_SIDE, Array, Solid
-from vision.readings import Image
 
 SIDES = 6.5
 _CANVAS = int(SIDES * PX_PER_SIDE)

@@ -17,10 +17,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-import vision.dice
+from tableumpire.vision import dice
+from tableumpire.vision.dice.faces import KIND, POSE, VALUE
 from tools.dice_training.lessons import IGNORED, Lesson, Lessons
 from tools.dice_training.pictures import Picture, Studio
-from vision.dice.faces import KIND, POSE, VALUE
 
 # Inputs, then each layer's size, stride and outputs.
 SHAPES = {
@@ -147,7 +147,7 @@ def draw_pictures(cache: Path | None) -> list[Picture]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=Path(vision.dice.__file__).parent)
+    parser.add_argument("--out", type=Path, default=Path(dice.__file__).parent)
     parser.add_argument("--cache", type=Path, help="a file that keeps the drawings between runs")
     arguments = parser.parse_args()
     torch.set_num_threads(1)

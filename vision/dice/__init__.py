@@ -5,7 +5,7 @@ face's place, size and turn, and the reader at that face seen square on. They ha
 drawings of `tools/dice_training`.
 """
 
-from vision.dice.reader import SeenDie, dice_in_photo
-from vision.dice.table import find_dice
+from tableumpire.vision.dice.reader import SeenDie, dice_in_photo
+from tableumpire.vision.dice.table import find_dice
 
 __all__ = ["SeenDie", "dice_in_photo", "find_dice"]

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
-from vision.dice.network import Tensor
-from vision.readings import Image
+from tableumpire.board.ground import Floats
+from tableumpire.vision.dice.network import Tensor
+from tableumpire.vision.readings import Image
 
 
 class View(NamedTuple):

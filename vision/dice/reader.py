@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 import cv2
 import numpy as np
 
-from board.ground import Floats
-from vision.dice import network
-from vision.dice.faces import CLOSE, KIND, POSE, VALUE, WIDE, Faces, crop_inputs, crops, rotations
-from vision.dice.network import Tensor
-from vision.dice.spotter import likely_spots
-from vision.readings import Image
-from vision.window import scales
+from tableumpire.board.ground import Floats
+from tableumpire.vision.dice import network
+from tableumpire.vision.dice.faces import CLOSE, KIND, POSE, VALUE, WIDE, Faces, crop_inputs, crops, rotations
+from tableumpire.vision.dice.network import Tensor
+from tableumpire.vision.dice.spotter import likely_spots
+from tableumpire.vision.readings import Image
+from tableumpire.vision.window import scales
 
 _VIEWS = {"aligner": WIDE, "reader": CLOSE}
 _SHIFT = slice(POSE.start, POSE.start + 2)

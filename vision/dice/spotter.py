@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from board.ground import Floats
-from vision.dice import network
-from vision.dice.faces import halved, log_colours
-from vision.readings import Image
+from tableumpire.board.ground import Floats
+from tableumpire.vision.dice import network
+from tableumpire.vision.dice.faces import halved, log_colours
+from tableumpire.vision.readings import Image
 
 PX_PER_SIDE = 6
 # The network answers for every STRIDE pixels, from a square of FIELD pixels.

@@ -4,14 +4,14 @@ from itertools import compress
 
 import numpy as np
 
-from board.fields import MM_PER_INCH
-from board.ground import Board, Floats
-from board.pieces import Die
-from calibration.camera import Camera
-from vision.dice.faces import Faces
-from vision.dice.reader import read_dice
-from vision.readings import Image
-from vision.window import Region, pixel_axes, scales, window_on
+from tableumpire.board.ground import Board, Floats
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.pieces import Die
+from tableumpire.calibration.camera import Camera
+from tableumpire.vision.dice.faces import Faces
+from tableumpire.vision.dice.reader import read_dice
+from tableumpire.vision.readings import Image
+from tableumpire.vision.window import Region, pixel_axes, scales, window_on
 
 # As shares of `die_mm`. Few players measure their dice, and 12 to 20 mm pass for the usual 16.
 _SIZES = (0.72, 1.35)

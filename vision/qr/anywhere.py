@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from board.ground import Floats
-from calibration.sampling import Pixels, Singles, sample
-from vision.qr.decode import QrCode, by_zbar, by_zxing, text_in
-from vision.qr.pattern import CORNERS, FINDER, correlation
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.sampling import Pixels, Singles, sample
+from tableumpire.vision.qr.decode import QrCode, by_zbar, by_zxing, text_in
+from tableumpire.vision.qr.pattern import CORNERS, FINDER, correlation
 
 # Enlarging a picture beyond this costs much and finds nothing new.
 _WIDEST_ENLARGED = 4000

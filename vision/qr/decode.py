@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 import zxingcpp
 
-from board.ground import Floats
-from calibration.sampling import Pixels, Singles
-from vision.qr.pattern import fixed_modules
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.sampling import Pixels, Singles
+from tableumpire.vision.qr.pattern import fixed_modules
 
 
 class QrCode(NamedTuple):

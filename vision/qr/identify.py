@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 import numpy as np
 
-from calibration.sampling import Singles
-from vision.qr.decode import levelled, text_in
-from vision.qr.pattern import correlation, fixed_modules, modules_of
+from tableumpire.calibration.sampling import Singles
+from tableumpire.vision.qr.decode import levelled, text_in
+from tableumpire.vision.qr.pattern import correlation, fixed_modules, modules_of
 
 # Error correction keeps codes far apart: none of TS-0 to TS-299 correlates with another by more than 0.57.
 _LEAST_LIKENESS = 0.75

@@ -12,11 +12,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
-from calibration.camera import Camera
-from calibration.sampling import Pixels, Singles, grey, light
-from vision.qr.pattern import CORNERS, FINDER, correlation, fixed_modules
-from vision.window import Window
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.sampling import Pixels, Singles, grey, light
+from tableumpire.vision.qr.pattern import CORNERS, FINDER, correlation, fixed_modules
+from tableumpire.vision.window import Window
 
 Kind = tuple[float, int]  # a side in inches, and the modules across it
 

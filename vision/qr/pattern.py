@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import numpy as np
 import segno
 
-from calibration.sampling import Singles
+from tableumpire.calibration.sampling import Singles
 
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)  # from the top left, clockwise
 _RINGS = np.abs(np.mgrid[-4:5, -4:5]).max(0)

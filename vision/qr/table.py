@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from board.ground import Board
-from board.pieces import Piece, Stance
-from calibration.camera import Camera, radius_95
-from vision.qr.identify import identify
-from vision.qr.locate import Fit, Kind, Square, busy_spots, fits_near
-from vision.qr.pattern import modules_of
-from vision.readings import Image, Reading, Stranger
-from vision.window import Region, Window, window_on
+from tableumpire.board.ground import Board
+from tableumpire.board.pieces import Piece, Stance
+from tableumpire.calibration.camera import Camera, radius_95
+from tableumpire.vision.qr.identify import identify
+from tableumpire.vision.qr.locate import Fit, Kind, Square, busy_spots, fits_near
+from tableumpire.vision.qr.pattern import modules_of
+from tableumpire.vision.readings import Image, Reading, Stranger
+from tableumpire.vision.window import Region, Window, window_on
 
 # Sides within this ratio of each other are found by one search.
 _SAME_SIDE = 1.08

@@ -4,12 +4,12 @@ import os
 import re
 from pathlib import Path
 
-from calibration.lens import Lens
-from vision.frames import FrameSource
-from vision.sources.address import spec_to_show
-from vision.sources.files import open_file
-from vision.sources.stream import open_stream
-from vision.sources.webcam import Webcam, list_cameras, open_webcam
+from tableumpire.calibration.lens import Lens
+from tableumpire.vision.frames import FrameSource
+from tableumpire.vision.sources.address import spec_to_show
+from tableumpire.vision.sources.files import open_file
+from tableumpire.vision.sources.stream import open_stream
+from tableumpire.vision.sources.webcam import Webcam, list_cameras, open_webcam
 
 __all__ = ["Webcam", "list_cameras", "open_source", "spec_to_show"]
 

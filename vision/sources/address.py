@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
 
-from board.errors import BadInput
+from tableumpire.board.inputs.errors import BadInput
 
 _PORTS = {"http": 80, "https": 443, "rtsp": 554}
 _EXAMPLE = "such as http://192.168.1.20:8080/video"

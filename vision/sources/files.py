@@ -9,13 +9,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from board import limits
-from board.errors import BadInput
-from board.files import read_bytes
-from calibration.lens import Lens
-from vision.frames import Frame, FrameSource, Health
-from vision.photos import load_photo
-from vision.sources.ffmpeg import open_capture
+from tableumpire.board.inputs import limits
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.files import read_bytes
+from tableumpire.calibration.lens import Lens
+from tableumpire.vision.frames import Frame, FrameSource, Health
+from tableumpire.vision.photos import load_photo
+from tableumpire.vision.sources.ffmpeg import open_capture
 
 # How videos begin, and at which byte: MP4 and QuickTime, AVI, Matroska, FLV, Windows Media, Ogg, MPEG.
 # FFmpeg also opens playlists, which name other files and addresses, so it is given nothing else.

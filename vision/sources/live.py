@@ -8,9 +8,9 @@ from typing import Protocol
 
 import cv2
 
-from board.errors import BadInput
-from vision.frames import Frame, Health
-from vision.readings import Image
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.vision.frames import Frame, Health
+from tableumpire.vision.readings import Image
 
 STALL_SECONDS = 3.0
 RETRY_SECONDS = 1.0

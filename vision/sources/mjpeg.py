@@ -12,12 +12,12 @@ import urllib.request
 from typing import Any
 from urllib.parse import urlsplit
 
-from board import limits
-from board.errors import BadInput
-from vision.photos import decode_photo
-from vision.readings import Image
-from vision.sources import live
-from vision.sources.address import Address, parse_address
+from tableumpire.board.inputs import limits
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.vision.photos import decode_photo
+from tableumpire.vision.readings import Image
+from tableumpire.vision.sources import live
+from tableumpire.vision.sources.address import Address, parse_address
 
 _SNAPSHOT_SECONDS = 0.1
 _START, _END, _SCAN = b"\xff\xd8\xff", b"\xff\xd9", 0xDA

@@ -12,11 +12,11 @@ from urllib.parse import quote
 
 import numpy as np
 
-from board.errors import BadInput
-from vision.readings import Image
-from vision.sources import live
-from vision.sources.address import Address
-from vision.sources.ffmpeg import open_capture
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.vision.readings import Image
+from tableumpire.vision.sources import live
+from tableumpire.vision.sources.address import Address
+from tableumpire.vision.sources.ffmpeg import open_capture
 
 _REDIRECT = b"location:"
 

@@ -1,9 +1,9 @@
 """Cameras on the network."""
 
-from vision.sources.address import parse_address
-from vision.sources.live import LiveSource
-from vision.sources.mjpeg import MjpegFeed
-from vision.sources.rtsp import RtspFeed
+from tableumpire.vision.sources.address import parse_address
+from tableumpire.vision.sources.live import LiveSource
+from tableumpire.vision.sources.mjpeg import MjpegFeed
+from tableumpire.vision.sources.rtsp import RtspFeed
 
 
 def open_stream(url: str) -> LiveSource:

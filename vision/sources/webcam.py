@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from cv2_enumerate_cameras import enumerate_cameras
 
-from board.errors import BadInput
-from vision.readings import Image
-from vision.sources import live
-from vision.sources.ffmpeg import silence_opencv
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.vision.readings import Image
+from tableumpire.vision.sources import live
+from tableumpire.vision.sources.ffmpeg import silence_opencv
 
 _SIZES = ((3840, 2160), (2560, 1440), (1920, 1080), (1280, 720))
 _BACKENDS = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
-from board.table import DICTIONARIES
-from calibration.aruco import tag_cells
-from calibration.sampling import Singles
-from vision.tags.covers import covers_of
-from vision.tags.overlay import grid_of
+from tableumpire.board.ground import Floats
+from tableumpire.board.table import DICTIONARIES
+from tableumpire.calibration.aruco import tag_cells
+from tableumpire.calibration.sampling import Singles
+from tableumpire.vision.tags.covers import covers_of
+from tableumpire.vision.tags.overlay import grid_of
 
 # Only the likeliest few codes and covers are weighed against each other.
 _SHORTLIST = 32

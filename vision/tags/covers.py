@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibration.sampling import Singles
-from vision.tags.overlay import grid_of
+from tableumpire.calibration.sampling import Singles
+from tableumpire.vision.tags.overlay import grid_of
 
 # Far more than a tag can lose and still be read, so that such a tag is seen to be unreadable.
 _MOST_COVERED = 0.7

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from board.ground import Board, Floats
-from board.pieces import Piece
-from board.table import RESERVED_IDS
-from calibration.camera import Camera
-from vision.readings import Image, Reading, Stranger
-from vision.tags.ghosts import parts_of_cards, picture_of
-from vision.tags.layers import Box, Layer, layers_for
-from vision.tags.patches import Patches
-from vision.tags.reader import TagReader
-from vision.tags.spots import SIDE, spot_of, tag_corners
-from vision.tags.standing import Stood, stand
+from tableumpire.board.ground import Board, Floats
+from tableumpire.board.pieces import Piece
+from tableumpire.board.table import RESERVED_IDS
+from tableumpire.calibration.camera import Camera
+from tableumpire.vision.readings import Image, Reading, Stranger
+from tableumpire.vision.tags.ghosts import parts_of_cards, picture_of
+from tableumpire.vision.tags.layers import Box, Layer, layers_for
+from tableumpire.vision.tags.patches import Patches
+from tableumpire.vision.tags.reader import TagReader
+from tableumpire.vision.tags.spots import SIDE, spot_of, tag_corners
+from tableumpire.vision.tags.standing import Stood, stand
 
 # A tag whose size is further than this logarithm from its piece's is not that piece's.
 _WRONG_SIZE = 0.14

@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from board.fields import MM_PER_INCH
-from board.ground import Floats
-from board.table import ANCHOR_TAG_MM, Table
-from calibration.anchors import ANCHOR_IDS
-from calibration.aruco import tag_cells
-from calibration.camera import Camera
-from calibration.card_layout import card_corners
-from calibration.sampling import Pixels, Singles, grey, sample
-from vision.tags.patches import Patches
-from vision.tags.spots import points_in
-from vision.tags.squares import SIDE_PX
+from tableumpire.board.ground import Floats
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.table import ANCHOR_TAG_MM, Table
+from tableumpire.calibration.anchors import ANCHOR_IDS
+from tableumpire.calibration.aruco import tag_cells
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.card_layout import card_corners
+from tableumpire.calibration.sampling import Pixels, Singles, grey, sample
+from tableumpire.vision.tags.patches import Patches
+from tableumpire.vision.tags.spots import points_in
+from tableumpire.vision.tags.squares import SIDE_PX
 
 Mask = NDArray[np.bool_]
 

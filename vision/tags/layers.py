@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Board, Floats
-from board.pieces import Piece
-from calibration.camera import Camera, ray_from_pixel
-from calibration.sampling import grey, sample
-from vision.tags.ghosts import Picture, worth_fitting
-from vision.tags.spots import magnified
-from vision.tags.squares import REACH_PX, SIDE_PX, find_squares
-from vision.tags.standing import footings
+from tableumpire.board.ground import Board, Floats
+from tableumpire.board.pieces import Piece
+from tableumpire.calibration.camera import Camera, ray_from_pixel
+from tableumpire.calibration.sampling import grey, sample
+from tableumpire.vision.tags.ghosts import Picture, worth_fitting
+from tableumpire.vision.tags.spots import magnified
+from tableumpire.vision.tags.squares import REACH_PX, SIDE_PX, find_squares
+from tableumpire.vision.tags.standing import footings
 
 Box = tuple[float, float, float, float]  # least x and y, then greatest
 

@@ -9,8 +9,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from board.ground import Floats
-from calibration.sampling import Singles
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.sampling import Singles
 
 # What a fit may change: the two levels, the tag's place, and faults of the lens, the ink and the lighting.
 BLACK, WHITE, RIGHT, DOWN, TURN, GROW, BLUR, SPREAD, SHADE_RIGHT, SHADE_DOWN = range(10)

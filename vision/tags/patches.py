@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
-from calibration.camera import Camera
-from calibration.sampling import Pixels, Singles, light, sample
-from vision.tags.overlay import (
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.sampling import Pixels, Singles, light, sample
+from tableumpire.vision.tags.overlay import (
     BLACK,
     BLUR,
     GROW,
@@ -24,7 +24,7 @@ from vision.tags.overlay import (
     Overlay,
     sample_places,
 )
-from vision.tags.spots import BEARING, SIDE, X, Y, points_in
+from tableumpire.vision.tags.spots import BEARING, SIDE, X, Y, points_in
 
 _USUAL_BLUR_PX = 0.9
 # White over black, less one. It is 7 or so in good light, and 1 in a lamp's reflection.

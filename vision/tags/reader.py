@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
-from board.table import DICTIONARIES
-from calibration.aruco import cells_across
-from calibration.camera import Camera
-from calibration.sampling import Pixels, Singles, sample
-from vision.tags.codes import Decoded, decode, patterns_of
-from vision.tags.ghosts import Judge, Mask, Picture
-from vision.tags.overlay import grid_of
-from vision.tags.patches import Patches, fit_patches
-from vision.tags.spots import BEARING, SIDE, points_in
+from tableumpire.board.ground import Floats
+from tableumpire.board.table import DICTIONARIES
+from tableumpire.calibration.aruco import cells_across
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.sampling import Pixels, Singles, sample
+from tableumpire.vision.tags.codes import Decoded, decode, patterns_of
+from tableumpire.vision.tags.ghosts import Judge, Mask, Picture
+from tableumpire.vision.tags.overlay import grid_of
+from tableumpire.vision.tags.patches import Patches, fit_patches
+from tableumpire.vision.tags.spots import BEARING, SIDE, points_in
 
 Codes = NDArray[np.intp]
 

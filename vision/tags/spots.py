@@ -6,10 +6,10 @@ search knows only squares on that plane, and height is settled last.
 
 import numpy as np
 
-from board.ground import Floats
-from board.pieces import Piece, Stance
-from calibration.anchors import SQUARE
-from calibration.camera import Camera
+from tableumpire.board.ground import Floats
+from tableumpire.board.pieces import Piece, Stance
+from tableumpire.calibration.anchors import SQUARE
+from tableumpire.calibration.camera import Camera
 
 # Spots are arrays (n, 4) of these: the centre, the bearing of the tag's top in radians, and the side.
 X, Y, BEARING, SIDE = range(4)

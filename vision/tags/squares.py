@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
-from calibration.sampling import Pixels
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.sampling import Pixels
 
 Bytes = NDArray[np.int8]
 

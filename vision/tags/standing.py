@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from board.fields import MM_PER_INCH
-from board.ground import Board, Floats
-from board.pieces import Piece, Stance
-from board.terrain import RAISED, Terrain
-from calibration.camera import Camera, radius_95
-from vision.tags.spots import BEARING, SIDE
+from tableumpire.board.ground import Board, Floats
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.pieces import Piece, Stance
+from tableumpire.board.terrain import RAISED, Terrain
+from tableumpire.calibration.camera import Camera, radius_95
+from tableumpire.vision.tags.spots import BEARING, SIDE
 
 # Standard deviations. What the fit's own misses do not show: the lens's finer faults, and JPEG's.
 _UNSEEN_INCHES = 0.08 / MM_PER_INCH

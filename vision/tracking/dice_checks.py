@@ -5,15 +5,15 @@ from itertools import compress
 
 import numpy as np
 
-from board.fields import MM_PER_INCH
-from board.ground import Board, Floats
-from board.pieces import Die
-from calibration.sampling import Singles
-from vision.dice import find_dice
-from vision.readings import Image
-from vision.tracking.dice_tracker import DiceTracker, DieTrack
-from vision.tracking.hiding import look_alike, looks_of
-from vision.tracking.overview import Area, Overview
+from tableumpire.board.ground import Board, Floats
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.pieces import Die
+from tableumpire.calibration.sampling import Singles
+from tableumpire.vision.dice import find_dice
+from tableumpire.vision.readings import Image
+from tableumpire.vision.tracking.dice_tracker import DiceTracker, DieTrack
+from tableumpire.vision.tracking.hiding import look_alike, looks_of
+from tableumpire.vision.tracking.overview import Area, Overview
 
 _MOST_RECHECKS = 2
 _RECHECK_SECONDS = 0.1

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from board.pieces import Die
+from tableumpire.board.pieces import Die
 
 _SAME_INCHES = 0.2
 _READINGS_TO_SHOW = 2

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from board.ground import Board, Floats
-from board.pieces import Piece, Stance
-from board.terrain import SOLID, WOODED
-from calibration.camera import Camera
-from calibration.sampling import Singles, sample
-from vision.readings import Image
-from vision.tags import tag_corners
+from tableumpire.board.ground import Board, Floats
+from tableumpire.board.pieces import Piece, Stance
+from tableumpire.board.terrain import SOLID, WOODED
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.sampling import Singles, sample
+from tableumpire.vision.readings import Image
+from tableumpire.vision.tags import tag_corners
 
 _SQUARE = np.stack(np.meshgrid(*[np.linspace(-1, 1, 11)] * 2, [0.0]), -1).reshape(-1, 3)
 _DISC = _SQUARE[np.hypot(*_SQUARE[:, :2].T) <= 1]

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from board.ground import Board, Floats
-from calibration.camera import UNKNOWNS, Camera
-from calibration.sampling import Singles, grey, sample
-from vision.readings import Image
+from tableumpire.board.ground import Board, Floats
+from tableumpire.calibration.camera import UNKNOWNS, Camera
+from tableumpire.calibration.sampling import Singles, grey, sample
+from tableumpire.vision.readings import Image
 
 # One is chosen in each square of a grid, or they would crowd on the anchor cards and be covered with them.
 _ACROSS = 8

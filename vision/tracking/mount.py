@@ -3,11 +3,11 @@
 import math
 from dataclasses import replace
 
-from board.ground import Board
-from calibration.camera import Camera
-from calibration.pose import Pose, refit_camera
-from vision.readings import Image
-from vision.tracking.landmarks import FEWEST, Check, Landmarks
+from tableumpire.board.ground import Board
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.pose import Pose, refit_camera
+from tableumpire.vision.readings import Image
+from tableumpire.vision.tracking.landmarks import FEWEST, Check, Landmarks
 
 _MOST_DRIFT_INCHES = 0.008
 _LEAST_CONTRAST = 0.7

@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
-from board.table import Table
-from calibration.camera import Camera
-from vision.readings import Image
-from vision.tracking.tones import (
+from tableumpire.board.ground import Floats
+from tableumpire.board.table import Table
+from tableumpire.calibration.camera import Camera
+from tableumpire.vision.readings import Image
+from tableumpire.vision.tracking.tones import (
     LEAST_CHANGE,
     Mask,
     beyond,

@@ -5,14 +5,14 @@ from itertools import compress
 
 import numpy as np
 
-from board.pieces import turn_between
-from calibration.sampling import Singles
-from vision.readings import Image, Reading
-from vision.tracking.hiding import collide, look_alike, looks_of
-from vision.tracking.overview import Cells, Overview
-from vision.tracking.reader import Reader
-from vision.tracking.tracker import TURN_DEGREES, Evidence, Tracker
-from vision.tracks import Move
+from tableumpire.board.pieces import turn_between
+from tableumpire.calibration.sampling import Singles
+from tableumpire.vision.readings import Image, Reading
+from tableumpire.vision.tracking.hiding import collide, look_alike, looks_of
+from tableumpire.vision.tracking.overview import Cells, Overview
+from tableumpire.vision.tracking.reader import Reader
+from tableumpire.vision.tracking.tracker import TURN_DEGREES, Evidence, Tracker
+from tableumpire.vision.tracks import Move
 
 # Measuring costs much the same for one piece as for several, so what can wait is gathered up.
 _URGENT_SECONDS, _PATIENT_SECONDS = 0.09, 0.25

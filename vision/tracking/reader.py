@@ -7,13 +7,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from board.ground import Board, Floats
-from board.pieces import Piece
-from calibration.camera import Camera
-from vision.qr import find_qr_pieces
-from vision.readings import Image, Reading, Stranger
-from vision.tags import TagFinder, tag_corners
-from vision.window import Region
+from tableumpire.board.ground import Board, Floats
+from tableumpire.board.pieces import Piece
+from tableumpire.calibration.camera import Camera
+from tableumpire.vision.qr import find_qr_pieces
+from tableumpire.vision.readings import Image, Reading, Stranger
+from tableumpire.vision.tags import TagFinder, tag_corners
+from tableumpire.vision.window import Region
 
 # How many ArUco tags may be measured on one frame, for each megapixel, and how many of them a QR code costs.
 _TAGS_PER_MEGAPIXEL, _LEAST_TAGS, _QR_COST = 16, 32, 12

@@ -5,14 +5,14 @@ from itertools import compress, cycle
 
 import numpy as np
 
-from vision.readings import Image, Reading, Stranger
-from vision.tracking.dice_checks import DiceChecks
-from vision.tracking.dice_tracker import DiceTracker
-from vision.tracking.overview import Area, Overview
-from vision.tracking.piece_checks import PieceChecks
-from vision.tracking.reader import Reader
-from vision.tracking.tracker import Tracker
-from vision.tracks import Move
+from tableumpire.vision.readings import Image, Reading, Stranger
+from tableumpire.vision.tracking.dice_checks import DiceChecks
+from tableumpire.vision.tracking.dice_tracker import DiceTracker
+from tableumpire.vision.tracking.overview import Area, Overview
+from tableumpire.vision.tracking.piece_checks import PieceChecks
+from tableumpire.vision.tracking.reader import Reader
+from tableumpire.vision.tracking.tracker import Tracker
+from tableumpire.vision.tracks import Move
 
 # A search of the whole table is spread over the square of this many frames.
 _PARTS_ACROSS = 2

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from board.ground import Floats
-from calibration.sampling import Singles, sample
-from vision.readings import Image
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.sampling import Singles, sample
+from tableumpire.vision.readings import Image
 
 Mask = NDArray[np.uint8]  # 0 or 255
 Probes = NDArray[np.intp]  # a few hundred cells that stand for the whole picture

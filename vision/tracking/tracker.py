@@ -4,9 +4,9 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from board.pieces import Stance, turn_between
-from vision.readings import Reading
-from vision.tracks import Move, Track, TrackState
+from tableumpire.board.pieces import Stance, turn_between
+from tableumpire.vision.readings import Reading
+from tableumpire.vision.tracks import Move, Track, TrackState
 
 # Readings this close are of one rest, and are averaged.
 _SAME_INCHES, _SAME_DEGREES = 0.04, 2.5

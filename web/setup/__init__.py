@@ -6,10 +6,10 @@ from typing import TypeVar
 from flask import Blueprint, Response, abort, current_app, request, send_file
 from pydantic import BaseModel
 
-from board.complaints import checked
-from web.gate import only_the_umpire
-from web.setup import edits
-from web.setup.guide import Guide, Json, Workbench
+from tableumpire.board.inputs.complaints import checked
+from tableumpire.web.gate import only_the_umpire
+from tableumpire.web.setup import edits
+from tableumpire.web.setup.guide import Guide, Json, Workbench
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from board import limits
-from board.fields import Inches, Name, Number, Point, Record
-from calibration.rig_file import Pixel
-from rules.scenario import Data, RulesetName
+from tableumpire.board.inputs import limits
+from tableumpire.board.inputs.fields import Inches, Name, Number, Point, Record
+from tableumpire.calibration.rig_file import Pixel
+from tableumpire.rules.scenarios.scenario import Data, RulesetName
 
 Points = Annotated[tuple[Point, ...], Field(max_length=limits.TERRAIN_CORNERS)]
 Tagging = Literal["aruco", "qr", "none"]

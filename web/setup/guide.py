@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Protocol
 
-from calibration.kit import Paper
-from web.setup.edits import CameraChoice, Edit, LensStep, Placing, Rig
+from tableumpire.calibration.kit import Paper
+from tableumpire.web.setup.edits import CameraChoice, Edit, LensStep, Placing, Rig
 
 Json = Mapping[str, object]
 

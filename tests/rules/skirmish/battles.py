@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from rules.commands import Overrule
-from rules.last_word import PREFIX
-from rules.ruleset import ruleset_named
+from tableumpire.rules.engine.commands import Overrule
+from tableumpire.rules.engine.last_word import PREFIX
+from tableumpire.rules.engine.ruleset import ruleset_named
 from tests.rules.playing import Players
 
 HULL = {"base_mm": [50.8, 101.6], "height_mm": 40}

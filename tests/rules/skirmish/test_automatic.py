@@ -2,12 +2,12 @@
 
 from random import Random
 
-from rules.commands import Act, Answer
-from rules.offers import Prompt
-from rules.ruling import Ruling, Unanswered
-from rules.scenario_file import scenario_from
-from rules.skirmish.ruleset import Skirmish
-from rules.state import Reply, new_game
+from tableumpire.rules.engine.commands import Act, Answer
+from tableumpire.rules.engine.offers import Prompt
+from tableumpire.rules.engine.ruling import Ruling, Unanswered
+from tableumpire.rules.engine.state import Reply, new_game
+from tableumpire.rules.scenarios.scenario_file import scenario_from
+from tableumpire.rules.skirmish.ruleset import Skirmish
 from tests.rules.skirmish.battles import black, box, red, scenario
 
 

@@ -6,12 +6,12 @@ from itertools import combinations
 import pytest
 import shapely.affinity
 
-from board.complaints import Complaint
-from board.ranges import footprint
-from rules.ruleset import ruleset_named
-from rules.scenario_file import parse_scenario, scenario_from
-from rules.skirmish.forces import forces_of
-from rules.state import new_game
+from tableumpire.board.inputs.complaints import Complaint
+from tableumpire.board.ranges import footprint
+from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.state import new_game
+from tableumpire.rules.scenarios.scenario_file import parse_scenario, scenario_from
+from tableumpire.rules.skirmish.setup.forces import forces_of
 from tests.rules.skirmish.battles import HULL, Battle, black, box, red, scenario
 
 RULES = ruleset_named("sf-skirmish")

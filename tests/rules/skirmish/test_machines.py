@@ -3,7 +3,7 @@
 import pytest
 import shapely
 
-from board.ranges import range_between
+from tableumpire.board.ranges import range_between
 from tests.rules.skirmish.battles import HULL, Battle, black, box, red
 
 ROCKET = red("r", 10, 10, weapons="rocket-launcher")

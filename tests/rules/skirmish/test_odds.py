@@ -6,12 +6,12 @@ from itertools import product
 
 import pytest
 
-from board.complaints import BadInput
-from rules.commands import Act, Answer
-from rules.judge import judge
-from rules.scenario_file import scenario_from
-from rules.skirmish.chances import all_of
-from rules.skirmish.what_if import Position, WhatIf
+from tableumpire.board.inputs.complaints import BadInput
+from tableumpire.rules.engine.commands import Act, Answer
+from tableumpire.rules.engine.judge import judge
+from tableumpire.rules.scenarios.scenario_file import scenario_from
+from tableumpire.rules.skirmish.fighting.chances import all_of
+from tableumpire.rules.skirmish.fighting.what_if import Position, WhatIf
 from tests.rules.skirmish.battles import HULL, Battle, black, box, fractions, red, scenario
 
 D6 = range(1, 7)

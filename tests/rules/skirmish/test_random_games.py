@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from board.pieces import Stance
-from rules.commands import Act, Drag, Overrule, Seen
-from rules.judge import scene_of
-from rules.last_word import PREFIX
-from rules.scenario_file import parse_scenario
+from tableumpire.board.pieces import Stance
+from tableumpire.rules.engine.commands import Act, Drag, Overrule, Seen
+from tableumpire.rules.engine.judge import scene_of
+from tableumpire.rules.engine.last_word import PREFIX
+from tableumpire.rules.scenarios.scenario_file import parse_scenario
 from tests.rules.playing import Players, random_command, survives_saving
 from tests.rules.skirmish.battles import box
 

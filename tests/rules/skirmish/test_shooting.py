@@ -2,7 +2,7 @@
 
 import pytest
 
-from board.complaints import Complaint
+from tableumpire.board.inputs.complaints import Complaint
 from tests.rules.playing import survives_saving
 from tests.rules.skirmish.battles import Battle, black, box, piece, red
 

@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from rules.commands import Act, Amend, Answer
-from rules.judge import judge
+from tableumpire.rules.engine.commands import Act, Amend, Answer
+from tableumpire.rules.engine.judge import judge
 from tests.rules.skirmish.battles import HULL, Battle, black, box, piece, red
 
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from rules.skirmish.chances import any_of, reaches, totals
-from rules.skirmish.events import SCATTER
-from rules.skirmish.what_if import Position, WhatIf
+from tableumpire.rules.skirmish.fighting.chances import any_of, reaches, totals
+from tableumpire.rules.skirmish.fighting.what_if import Position, WhatIf
+from tableumpire.rules.skirmish.turn.events import SCATTER
 from tests.rules.skirmish.battles import HULL, Battle, black, box, fractions, red
 
 

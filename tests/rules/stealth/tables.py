@@ -4,11 +4,11 @@ from fractions import Fraction
 from pathlib import Path
 
 import tableumpire
-from board.pieces import Die
-from rules.commands import DiceSeen
-from rules.last_word import PREFIX
-from rules.ruleset import ruleset_named
-from rules.scenario_file import load_scenario, scenario_from
+from tableumpire.board.pieces import Die
+from tableumpire.rules.engine.commands import DiceSeen
+from tableumpire.rules.engine.last_word import PREFIX
+from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.scenarios.scenario_file import load_scenario, scenario_from
 from tests.rules.playing import Players
 
 STEALTH = ruleset_named("stealth")

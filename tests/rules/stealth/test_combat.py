@@ -3,8 +3,8 @@ import math
 import pytest
 from pytest import approx
 
-from rules.commands import Answer, Overrule
-from rules.stealth.defenders import march
+from tableumpire.rules.engine.commands import Answer, Overrule
+from tableumpire.rules.stealth.fight.defenders import march
 from tests.rules.stealth.tables import STEALTH, box, fight, post, raid, raider
 
 STORE = box("the store", "building", 20, 26, 24, 30, objective=True)

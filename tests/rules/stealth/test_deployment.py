@@ -5,13 +5,13 @@ import pytest
 import shapely
 from pytest import approx
 
-from board.complaints import Complaint
-from board.errors import BadInput
-from board.fields import MM_PER_INCH
-from board.table import ANCHOR_CARD_MM
-from board.terrain import RAISED
-from rules.scenario_file import parse_scenario
-from rules.stealth.checks import winding
+from tableumpire.board.inputs.complaints import Complaint
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.table import ANCHOR_CARD_MM
+from tableumpire.board.terrain import RAISED
+from tableumpire.rules.scenarios.scenario_file import parse_scenario
+from tableumpire.rules.stealth.setup.checks import winding
 from tests.rules.stealth.tables import (
     BASES,
     STEALTH,

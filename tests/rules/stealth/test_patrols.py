@@ -4,8 +4,8 @@ import pytest
 import shapely
 from pytest import approx
 
-from rules.commands import Amend
-from rules.state import new_game
+from tableumpire.rules.engine.commands import Amend
+from tableumpire.rules.engine.state import new_game
 from tests.rules.stealth.tables import BASES, STEALTH, box, patroller, post, raid, raider, scenario
 
 

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from board.pieces import Die, Stance
-from rules.commands import Act, DiceSeen, Drag, Overrule, Seen
-from rules.last_word import PREFIX
-from rules.scenario_file import scenario_from
+from tableumpire.board.pieces import Die, Stance
+from tableumpire.rules.engine.commands import Act, DiceSeen, Drag, Overrule, Seen
+from tableumpire.rules.engine.last_word import PREFIX
+from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tests.rules.playing import Players, random_command, survives_saving
 from tests.rules.stealth.tables import box
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rules.ruleset import SAFE, SPOTTED
+from tableumpire.rules.engine.ruleset import SAFE, SPOTTED
 from tests.rules.stealth.tables import STEALTH, box, deploying, fight, patroller, post, raid, raider, unplaced
 
 STORE = box("the store", "building", 20, 26, 24, 30, objective=True)

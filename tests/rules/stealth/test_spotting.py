@@ -6,12 +6,12 @@ import pytest
 import shapely
 from pytest import approx
 
-from board.sight import length_within
-from board.terrain import Terrain
-from rules.commands import Overrule, Redraw
-from rules.ruleset import SAFE, SAFE_IF_SNEAKING, SPOTTED
-from rules.stealth.patrols import next_moves
-from rules.stealth.sightings import spottings_next, spottings_now
+from tableumpire.board.sight import length_within
+from tableumpire.board.terrain import Terrain
+from tableumpire.rules.engine.commands import Overrule, Redraw
+from tableumpire.rules.engine.ruleset import SAFE, SAFE_IF_SNEAKING, SPOTTED
+from tableumpire.rules.stealth.sentries.patrols import next_moves
+from tableumpire.rules.stealth.spotting.sightings import spottings_next, spottings_now
 from tests.rules.stealth.tables import (
     BASES,
     STEALTH,

@@ -6,10 +6,10 @@ from itertools import product
 import pytest
 from pytest import approx
 
-from board.paths import length_of
-from rules.stealth.checks import winding
-from rules.stealth.patrols import next_moves
-from rules.stealth.routes import rolled_patrol
+from tableumpire.board.paths import length_of
+from tableumpire.rules.stealth.sentries.patrols import next_moves
+from tableumpire.rules.stealth.sentries.routes import rolled_patrol
+from tableumpire.rules.stealth.setup.checks import winding
 from tests.rules.stealth.tables import (
     BASES,
     TRIANGLE,

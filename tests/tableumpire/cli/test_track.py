@@ -4,9 +4,9 @@ import cv2
 import pytest
 from click.testing import CliRunner
 
-from calibration.lens_file import save_lens
-from rules.scenario_file import save_scenario
+from tableumpire.calibration.lens_file import save_lens
 from tableumpire.cli import cli
+from tableumpire.rules.scenarios.scenario_file import save_scenario
 from tableumpire.simulation import SimulatedTable
 from tests.vision.sources.test_files import write_video
 from tests.vision.tracking.game import MM, SCENARIO

@@ -1,8 +1,8 @@
 """A simulated table that the guide is told nothing about."""
 
-from calibration.pose import find_camera
-from calibration.tag_choice import most_distinct
-from rules.scenario_file import scenario_from
+from tableumpire.calibration.pose import find_camera
+from tableumpire.calibration.tag_choice import most_distinct
+from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tableumpire.simulation import SimulatedTable
 
 # The guide hands out the first of these; the last is a stranger's.

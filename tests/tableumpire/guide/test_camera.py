@@ -6,17 +6,17 @@ import cv2
 import numpy as np
 import pytest
 
-from board.errors import BadInput
-from calibration.lens_file import save_lens
-from calibration.rig_file import load_rig
-from rules.scenario_file import scenario_from
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.lens_file import save_lens
+from tableumpire.calibration.rig_file import load_rig
 from tableumpire.dashboard import Dashboard
+from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tableumpire.simulation import SimulatedSource
+from tableumpire.vision.frames import Frame
+from tableumpire.vision.sources import Webcam
 from tests.calibration.sheets import LENS, waved_sheet
 from tests.tableumpire.guide.conftest import Tablet
 from tests.tableumpire.guide.tables import PLACES, STRANGER, TAGS, camera_over, real_table
-from vision.frames import Frame
-from vision.sources import Webcam
 
 table = cache(real_table)
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import shapely
 
-from rules.ruleset import ruleset_named
-from rules.scenario_file import load_scenario
 from tableumpire.dashboard import Dashboard
 from tableumpire.guide.shelf import EMPTY
+from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tests.tableumpire.guide.conftest import Tablet
 
 ABOVE = (18, 18, 50)

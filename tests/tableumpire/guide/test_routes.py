@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from board.table import Table
-from board.terrain import Kind, Terrain
-from rules.scenario import Figure
+from tableumpire.board.table import Table
+from tableumpire.board.terrain import Kind, Terrain
 from tableumpire.dashboard import Dashboard
+from tableumpire.rules.scenarios.scenario import Figure
 from tests.tableumpire.guide.conftest import Tablet
 
 NUMBERS = st.sampled_from([0, 1, -1, 0.5, 12, 30, 36, 1e-9, 1200, 1e9, 10**30, float("nan"), float("inf")])

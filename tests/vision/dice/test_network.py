@@ -1,6 +1,6 @@
 import numpy as np
 
-from vision.dice import network, spotter
+from tableumpire.vision.dice import network, spotter
 
 
 def test_convolving_agrees_with_plain_loops():

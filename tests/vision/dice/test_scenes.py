@@ -4,8 +4,8 @@ import math
 
 import pytest
 
+from tableumpire.vision.scan import scan
 from tests.vision.test_scan import CHANGES, scene
-from vision.scan import scan
 
 
 @pytest.mark.parametrize("change", ["as taken", "soft", "sharpened", "grainy", "enlarged"])

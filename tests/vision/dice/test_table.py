@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from board.terrain import Terrain
+from tableumpire.board.terrain import Terrain
+from tableumpire.vision.dice import find_dice
 from tests.vision.tabletop import BLACK, BLUE, GREEN, SAND, WHITE, Tabletop
-from vision.dice import find_dice
 
 HILL = Terrain(name="hill", kind="hill", height=2, outline=[(13, 12), (18, 12), (18, 18), (13, 18)])
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from tableumpire.vision.dice import network
+from tableumpire.vision.dice.faces import POSE, VALUE
 from tools.dice_training.lessons import Lessons
 from tools.dice_training.pictures import Studio
-from vision.dice import network
-from vision.dice.faces import POSE, VALUE
 
 
 @pytest.fixture(scope="module")

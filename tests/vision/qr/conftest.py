@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from vision.qr import decode
+from tableumpire.vision.qr import decode
 
 
 @pytest.fixture(params=["with zbar", "without zbar"])

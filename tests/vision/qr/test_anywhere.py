@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
+from tableumpire.vision.qr import anywhere, decode, search
 from tests.vision.tabletop import qr_picture
-from vision.qr import anywhere, decode, search
 
 TEXT = "https://example.org/night-raid"
 

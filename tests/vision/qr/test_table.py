@@ -2,10 +2,10 @@ import math
 
 import pytest
 
-from board.pieces import Piece, turn_between
-from board.terrain import Terrain
+from tableumpire.board.pieces import Piece, turn_between
+from tableumpire.board.terrain import Terrain
+from tableumpire.vision.qr import find_qr_pieces, identify
 from tests.vision.tabletop import Tabletop
-from vision.qr import find_qr_pieces, identify
 
 HILL = Terrain(name="hill", kind="hill", height=2, outline=[(12, 12), (18, 12), (18, 18), (12, 18)])
 

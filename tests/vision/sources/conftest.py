@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from vision.sources import live
+from tableumpire.vision.sources import live
 
 
 @pytest.fixture(autouse=True)

@@ -6,10 +6,10 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from board.errors import BadInput
-from calibration.lens import Lens
-from vision.sources import files, open_source
-from vision.sources.files import video_frames
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.lens import Lens
+from tableumpire.vision.sources import files, open_source
+from tableumpire.vision.sources.files import video_frames
 
 
 def write_video(path, frames, rate, codec="MJPG"):

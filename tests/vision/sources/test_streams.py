@@ -4,12 +4,12 @@ from contextlib import closing
 
 import pytest
 
-from board.errors import BadInput
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.vision.sources import open_source, spec_to_show
+from tableumpire.vision.sources.mjpeg import take_jpeg
 from tests.vision.sources.conftest import eventually
 from tests.vision.sources.servers import Http, Rtsp, jpeg, serving
 from tests.vision.sources.test_files import write_video
-from vision.sources import open_source, spec_to_show
-from vision.sources.mjpeg import take_jpeg
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
-from board.errors import BadInput
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.vision.sources import Webcam, list_cameras, live, open_source, webcam
 from tests.vision.sources.conftest import eventually
-from vision.sources import Webcam, list_cameras, live, open_source, webcam
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 WIDTH, HEIGHT = cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT

@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from board.pieces import Piece, Stance, turn_between
-from board.terrain import Terrain
-from calibration.camera import Camera
-from calibration.pose import find_camera
+from tableumpire.board.pieces import Piece, Stance, turn_between
+from tableumpire.board.terrain import Terrain
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.pose import find_camera
+from tableumpire.vision.readings import Reading
+from tableumpire.vision.tags import TagFinder
 from tests.calibration.paper_table import MM, PaperTable
-from vision.readings import Reading
-from vision.tags import TagFinder
 
 BLOCK = [(15, 9), (21, 9), (21, 15), (15, 15)]
 PLACES = list(itertools.product((5, 8.5, 12, 15.5, 19), (5, 9, 13)))

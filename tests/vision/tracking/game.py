@@ -2,11 +2,11 @@
 
 import pytest
 
-from board.pieces import turn_between
-from rules.scenario_file import scenario_from
+from tableumpire.board.pieces import turn_between
+from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tableumpire.simulation import SimulatedTable
-from vision.frames import Frame
-from vision.watcher import Watcher
+from tableumpire.vision.frames import Frame
+from tableumpire.vision.watcher import Watcher
 
 MM = 1 / 25.4
 SCENARIO = scenario_from(

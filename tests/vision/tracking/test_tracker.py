@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from board.pieces import Die, Stance
-from vision.readings import Reading
-from vision.tracking.dice_tracker import DiceTracker
-from vision.tracking.tracker import Evidence, Tracker
+from tableumpire.board.pieces import Die, Stance
+from tableumpire.vision.readings import Reading
+from tableumpire.vision.tracking.dice_tracker import DiceTracker
+from tableumpire.vision.tracking.tracker import Evidence, Tracker
 
 
 class Scout:

@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from board.ground import board_of
-from calibration.pose import camera_from_corners
+from tableumpire.board.ground import board_of
+from tableumpire.calibration.pose import camera_from_corners
 from tableumpire.simulation import SimulatedTable
+from tableumpire.vision.frames import Frame
+from tableumpire.vision.tracking.reader import Reader
+from tableumpire.vision.watcher import Watcher
 from tests.vision.tracking.game import MM, SCENARIO, Game
-from vision.frames import Frame
-from vision.tracking.reader import Reader
-from vision.watcher import Watcher
 
 
 @pytest.fixture

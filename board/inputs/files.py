@@ -1,0 +1,72 @@
+"""Reading files as people save them, and writing them so that a power cut loses nothing."""
+
+import codecs
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from tableumpire.board.inputs import limits
+from tableumpire.board.inputs.errors import BadInput
+
+
+def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except FileNotFoundError:
+        raise BadInput(f"{path}: there is no such file. Check the name and the folder.") from None
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be read: {error.strerror}. Name a file that you may open.") from None
+    if len(data) > most:
+        raise BadInput(f"{path}: is larger than the limit of {most // 1_000_000} MB. Is it the right file?")
+    if not data:
+        raise BadInput(f"{path}: is empty. Save it again.")
+    return data
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Text in UTF-8, UTF-16 or Windows-1252, with its line ends made plain."""
+    if len(data) > limits.TEXT_BYTES:
+        raise BadInput(f"{name}: is larger than the limit of {limits.TEXT_BYTES // 1_000_000} MB for text.")
+    for encoding in _likely_encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+    raise BadInput(f"{name}: is not a text file. Save it as plain text, in UTF-8.")
+
+
+def _likely_encodings(data: bytes) -> list[str]:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ["utf-16"]
+    # Without its mark, UTF-16 shows in the zero byte beside each Latin letter.
+    if data[1:200:2].count(0) > len(data[:200]) / 4:
+        return ["utf-16-le"]
+    if data[:200:2].count(0) > len(data[:200]) / 4:
+        return ["utf-16-be"]
+    return ["utf-8", "cp1252"]
+
+
+def read_text(path: Path) -> str:
+    return decode_text(read_bytes(path, limits.TEXT_BYTES), str(path))
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Afterwards the file holds all of the old data or all of the new."""
+    # Not tempfile's: only their owner may read those, and a scenario is for sharing.
+    draft = path.parent / f".{secrets.token_hex(8)}.draft"
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise BadInput(f"{path}: cannot be written: {error.strerror}. Nothing was changed.") from None

@@ -1,0 +1,1 @@
+"""What every ruleset shares: the state, the commands and the one function that judges them."""

@@ -1,0 +1,252 @@
+"""What the players may do in any ruleset: overrule, remove, put back, pause and amend."""
+
+from collections.abc import Callable, Iterator
+
+import shapely
+
+from tableumpire.board.pieces import Stance
+from tableumpire.board.ranges import inches
+from tableumpire.board.terrain import Terrain
+from tableumpire.rules.engine import hands
+from tableumpire.rules.engine.commands import Act, Amend, Overrule, Redraw, Refusal
+from tableumpire.rules.engine.moves import in_place, whereabouts
+from tableumpire.rules.engine.offers import Action, Option
+from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Errand, Game, Overruling, first_state
+from tableumpire.rules.engine.tape import holds
+
+# Keeps these ids apart from a ruleset's.
+PREFIX = "table:"
+# These keep up with the table rather than change the game, so undo passes over them.
+ASIDES = frozenset(PREFIX + name for name in ("pause", "resume", "continue", "done", "all-done", "dice"))
+
+
+def _action(name: str, label: str, piece: str | None = None, *, primary: bool = False) -> Action:
+    return Action(id=PREFIX + name, label=label, piece=piece, primary=primary, minor=not primary)
+
+
+def pause_actions(game: Game) -> list[Action]:
+    if game.pause == "paused":
+        return [_action("resume", "Resume", primary=True)]
+    if game.pause == "resuming":
+        return [_action("continue", "Continue", primary=True)]
+    return [_action("pause", "Pause")]
+
+
+def errand_actions(game: Game) -> Iterator[Action]:
+    if not game.errands:
+        return
+    errand = game.errands[0]
+    yield _action("done", "Done", errand.piece, primary=True)
+    if len(game.errands) > 1:
+        label = "Both done" if len(game.errands) == 2 else f"All {len(game.errands)} done"
+        yield _action("all-done", label, primary=True)
+    state = game.pieces[errand.piece]
+    if errand.to and state.seen and not state.missing and not game.question:
+        yield _action("leave", "Leave it where it is", errand.piece).but(minor=False)
+
+
+def actions(game: Game) -> Iterator[Action]:
+    """Those that are on offer while play runs and no question is open."""
+    yield _action("dice", "We roll our own dice" if game.app_rolls else "Let the app roll the dice")
+    if not game.outcome:
+        yield _action("end", "End the game here")
+    storeyed = [each for each in game.scenario.terrain if each.kind == "ruin" and any(each.floors)]
+    for name, state in game.pieces.items():
+        if state.out:
+            yield _action("return", "Bring back into play", name)
+        elif state.place:
+            yield from _piece_actions(game, name, _floors(storeyed, state.place))
+
+
+def _piece_actions(game: Game, name: str, floors: list[float]) -> Iterator[Action]:
+    state = game.pieces[name]
+    if state.move:
+        yield _action("take-back", "Take the move back", name).but(minor=False)
+        yield _action("free", "Count it as no move", name)
+    if floors := [floor for floor in floors if floor != state.floor]:
+        targets = tuple(
+            Option(id=str(floor), label=f"{inches(floor)} up" if floor else "Ground floor")
+            for floor in floors
+        )
+        yield _action("floor", "Change floor", name).but(needs="target", targets=targets, minor=False)
+    yield _action("secret", "Show to the players" if state.secret else "Keep from the players' view", name)
+    yield _action("remove", "Remove from play", name)
+
+
+def _floors(ruins: list[Terrain], place: Stance) -> list[float]:
+    here = [ruin for ruin in ruins if shapely.intersects_xy(ruin.shape, *place.point)]
+    return sorted({0.0, *(float(floor) for ruin in here for floor in ruin.floors)})
+
+
+def act(ruling: Ruling, command: Act) -> None:
+    name = command.action.removeprefix(PREFIX)
+    if command.piece is None:
+        _FOR_THE_GAME[name](ruling)
+    elif name == "floor":
+        _change_floor(ruling, command.piece, float(str(command.target)))
+    else:
+        _FOR_A_PIECE[name](ruling, command.piece)
+
+
+def _pause(ruling: Ruling) -> None:
+    ruling.change(pause="paused")
+    ruling.log("pause", "The game is paused.")
+
+
+def resuming(game: Game) -> Game:
+    """The table may have been cleared since, so nothing that the camera said still holds."""
+    pieces = {name: state.but(seen=None, missing=False) for name, state in game.pieces.items()}
+    return game.but(pause="resuming", pieces=pieces, waiting=())
+
+
+def _resume(ruling: Ruling) -> None:
+    ruling.game = resuming(ruling.game)
+
+
+def _continue(ruling: Ruling) -> None:
+    ruling.change(pause=None)
+    for name, state in ruling.game.pieces.items():
+        if state.seen is None or state.missing or state.out:
+            continue
+        if state.place is None:
+            ruling.change_piece(name, at=state.seen)
+        elif in_place(state.seen, state.place):
+            ruling.drop_errand(name)
+        else:
+            why = f"{name} is not where it stood at the pause."
+            ruling.set_errand(Errand(piece=name, start=state.seen, to=state.place, why=why))
+    ruling.log("pause", "Play goes on.")
+
+
+def _end(ruling: Ruling) -> None:
+    if ruling.agree("End the game here?", "End it", "Play on"):
+        ruling.finish("The players ended the game.")
+
+
+def _leave(ruling: Ruling, name: str) -> None:
+    seen = ruling.game.pieces[name].seen
+    assert seen
+    ruling.drop_errand(name)
+    hands.shift(ruling, name, seen, by_word=True)
+
+
+def _take_back(ruling: Ruling, name: str) -> None:
+    start = ruling.game.pieces[name].at
+    assert start
+    ruling.send(name, start, f"{name}'s move was taken back.")
+    ruling.log("overrule", f"{name}'s move was taken back.", name)
+    ruleset_named(ruling.game.ruleset).placed(ruling, name)
+
+
+def _count_as_no_move(ruling: Ruling, name: str) -> None:
+    ruling.log("overrule", f"{name} stands there at no cost, by the players' word.", name)
+    hands.place(ruling, name, ruling.game.place(name))
+
+
+def _change_floor(ruling: Ruling, name: str, floor: float) -> None:
+    ruling.change_piece(name, floor=floor)
+    ruling.log("floor", f"{name} is {f'{inches(floor)} up' if floor else 'on the ground floor'}.", name)
+    _settle_on_the_ground(ruling, name)
+
+
+def _settle_on_the_ground(ruling: Ruling, name: str) -> None:
+    """Mends a piece's height after its floor or the terrain has changed."""
+    game = ruling.game
+    at, move = game.pieces[name].at, game.pieces[name].move
+    if at:
+        ruling.change_piece(name, at=game.stance_at(name, at.point, at.facing, at.error))
+    if move:
+        to = game.stance_at(name, move.to.point, move.to.facing, move.to.error)
+        ruling.change_piece(name, move=move.but(to=to))
+
+
+def _toggle_secret(ruling: Ruling, name: str) -> None:
+    if ruling.game.pieces[name].secret:
+        ruling.reveal(name, f"{name} is revealed.")
+    else:
+        ruling.drop_errand(name)
+        ruling.change_piece(name, secret=True)
+
+
+def _remove(ruling: Ruling, name: str) -> None:
+    ruling.remove(name, "removed", f"The players removed {name}.")
+    ruleset_named(ruling.game.ruleset).removed(ruling, name)
+
+
+def _return(ruling: Ruling, name: str) -> None:
+    state, why = ruling.game.pieces[name], f"The players brought {name} back."
+    ruling.change_piece(name, figures=max(1, state.figures))
+    ruling.log("overrule", why, name)
+    if state.at is None:
+        ruling.change_piece(name, out=None)
+        return
+    here = whereabouts(ruling.game, name)
+    ruling.send(name, state.at, why)
+    if here and in_place(here, state.at):
+        ruling.drop_errand(name)
+    ruleset_named(ruling.game.ruleset).placed(ruling, name)
+
+
+_FOR_THE_GAME: dict[str, Callable[[Ruling], None]] = {
+    "pause": _pause,
+    "resume": _resume,
+    "continue": _continue,
+    "all-done": lambda ruling: ruling.change(errands=()),
+    "dice": lambda ruling: ruling.change(app_rolls=not ruling.game.app_rolls),
+    "end": _end,
+}
+_FOR_A_PIECE: dict[str, Callable[[Ruling, str], None]] = {
+    "done": Ruling.drop_errand,
+    "leave": _leave,
+    "take-back": _take_back,
+    "free": _count_as_no_move,
+    "secret": _toggle_secret,
+    "remove": _remove,
+    "return": _return,
+}
+
+
+def redraw(ruling: Ruling, command: Redraw) -> None:
+    move = ruling.game.pieces[command.piece].move
+    if move is None:
+        raise Refusal("no-move", f"{command.piece} has no unconfirmed move to redraw.")
+    if not all(ruling.game.scenario.table.holds(*point) for point in command.via):
+        raise Refusal("off-table", "The path leaves the table.")
+    ruling.change_piece(command.piece, move=move.but(via=command.via))
+    ruleset_named(ruling.game.ruleset).moved(ruling, command.piece)
+
+
+def overrule(ruling: Ruling, word: Overrule) -> None:
+    game, pair = ruling.game, (word.observer, word.target)
+    if word.observer == word.target or not set(pair) <= set(game.on_table()):
+        raise Refusal("no-pair", "Choose two pieces that are on the table.")
+    standing = {(o.word.observer, o.word.target): o for o in game.overrulings if holds(game, o)}
+    earlier = standing.pop(pair, None)
+    said = word.model_dump(include={"sight", "spotted", "cover", "range"}, exclude_none=True)
+    if said:
+        word = earlier.word.but(**said) if earlier else word
+        standing[pair] = Overruling(word=word, observer_at=game.place(pair[0]), target_at=game.place(pair[1]))
+    ruling.change(overrulings=tuple(standing.values()))
+    words = [_in_words(key, value) for key, value in said.items()] or ["as measured"]
+    ruling.log("overrule", f"The players rule {pair[0]} to {pair[1]}: {', '.join(words)}.", word.target)
+
+
+def _in_words(key: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "spotted" if value else "not spotted"
+    return inches(value) if isinstance(value, float) else f"{key} {value}"
+
+
+def amend(ruling: Ruling, command: Amend) -> None:
+    game, scenario = ruling.game, command.scenario
+    if scenario.ruleset != game.scenario.ruleset:
+        raise Refusal("other-ruleset", "A game keeps its ruleset. Start a new game to play other rules.")
+    pieces = {f.name: game.pieces.get(f.name) or first_state(f, scenario.board) for f in scenario.pieces}
+    errands = tuple(errand for errand in game.errands if errand.piece in pieces)
+    ruling.change(scenario=scenario, pieces=pieces, errands=errands, overrulings=())
+    for name in pieces:
+        _settle_on_the_ground(ruling, name)
+    ruling.log("amend", "The set-up was changed.")
+    ruleset_named(game.ruleset).amended(ruling)

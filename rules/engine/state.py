@@ -1,0 +1,154 @@
+"""A game at one moment. Immutable: every change makes a new one. Its JSON form is what journals store."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tableumpire.board.ground import Board
+from tableumpire.board.inputs.fields import Record
+from tableumpire.board.pieces import Die, Stance
+from tableumpire.board.ranges import Standing
+from tableumpire.rules.engine.commands import Answer, DiceSeen, Judged, Overrule, Seen
+from tableumpire.rules.engine.offers import Prompt, Spot, Tone
+from tableumpire.rules.scenarios.scenario import Figure, RulesetName, Scenario
+from tableumpire.rules.skirmish.state import Battle
+from tableumpire.rules.stealth.state import Raid
+
+
+class Event(Record):
+    """A line of the log. `kind` lets a screen react: "alarm" sounds, and a `path` is drawn in the replay."""
+
+    kind: str
+    text: str
+    turn: int = 0
+    piece: str | None = None
+    path: tuple[Spot, ...] = ()
+    tone: Tone = "plain"
+    secret: bool = False
+
+
+class Move(Record):
+    """A provisional move. `via` holds any points that the player drew it through."""
+
+    to: Stance
+    via: tuple[Spot, ...] = ()
+
+
+class PieceState(Record):
+    at: Stance | None = None  # its ruled or confirmed place; None until it is deployed
+    move: Move | None = None
+    status: tuple[str, ...] = ()
+    figures: int = 1
+    out: str | None = None  # why it is off the table: "casualty", "escaped", "embarked" and so on
+    floor: float = 0  # the height of the floor it is on, while it stays in a ruin
+    secret: bool = False
+    nudged_from: Stance | None = None  # so that many small shifts add up to a move
+    # What the camera last told. These follow the real table, so undo leaves them alone.
+    seen: Stance | None = None
+    missing: bool = False
+
+    @property
+    def place(self) -> Stance | None:
+        """Where it stands now, a provisional move included; None when it is not on the table."""
+        if self.out:
+            return None
+        return self.move.to if self.move else self.at
+
+
+class Errand(Record):
+    """A miniature that a hand must bring to where the game has it, or take off if `to` is None."""
+
+    piece: str
+    start: Stance | None
+    to: Stance | None
+    why: str
+    path: tuple[Spot, ...] = ()
+
+
+class Overruling(Record):
+    word: Overrule
+    observer_at: Stance
+    target_at: Stance
+
+
+class Reply(Record):
+    asked: str  # the prompt's text
+    answer: Answer
+
+
+class Question(Record):
+    """A command held up by a prompt. It is judged afresh with each answer, and applies when none is left."""
+
+    command: Annotated[Judged, Field(discriminator="type")]
+    replies: tuple[Reply, ...]
+    prompt: Prompt
+    so_far: tuple[Event, ...]
+
+
+class Game(Record):
+    scenario: Scenario  # with the terrain as it is now
+    ruleset: RulesetName  # the one in force: after the alarm a raid may hand over
+    pieces: dict[str, PieceState]
+    turn: int = 0
+    dice: tuple[Die, ...] = ()  # as they lie on the table, whatever they mean
+    named_dice: tuple[Die, ...] = ()
+    errands: tuple[Errand, ...] = ()
+    overrulings: tuple[Overruling, ...] = ()
+    question: Question | None = None
+    # What the camera saw while a question was open.
+    waiting: tuple[Annotated[Seen | DiceSeen, Field(discriminator="type")], ...] = ()
+    pause: Literal["paused", "resuming"] | None = None
+    app_rolls: bool = False
+    outcome: str | None = None  # how the game ended, with the reason
+    raid: Raid | None = None
+    battle: Battle | None = None
+
+    @property
+    def board(self) -> Board:
+        return self.scenario.board
+
+    def figure(self, name: str) -> Figure:
+        return self.scenario.roster[name]
+
+    def on_table(self, side: str | None = None) -> list[str]:
+        """Names, in the roster's order."""
+        return [
+            figure.name
+            for figure in self.scenario.pieces
+            if self.pieces[figure.name].place and side in (None, figure.side)
+        ]
+
+    def place(self, name: str) -> Stance:
+        place = self.pieces[name].place
+        if place is None:
+            raise LookupError(f"{name} is not on the table")
+        return place
+
+    def standing(self, name: str) -> Standing:
+        return Standing(self.figure(name), self.place(name))
+
+    def stance_at(self, name: str, point: Spot, facing: float, error: float = 0.0) -> Stance:
+        """That piece at a point: on the ground, or on its floor if a ruin there has one at that height."""
+        stance = self.board.stance(float(point[0]), float(point[1]), float(facing), error)
+        floor = self.pieces[name].floor
+        if floor and any(floor in feature.floors for feature in self.board.features_at(*point)):
+            return stance._replace(z=max(stance.z, floor))
+        return stance
+
+    def errand_for(self, name: str) -> Errand | None:
+        return next((errand for errand in self.errands if errand.piece == name), None)
+
+
+def first_state(figure: Figure, board: Board) -> PieceState:
+    return PieceState(
+        at=board.stance(*figure.at, figure.facing) if figure.at else None,
+        status=figure.status,
+        figures=figure.figures,
+        secret=figure.secret,
+    )
+
+
+def new_game(scenario: Scenario) -> Game:
+    """The scenario's position, before `Begin`. `report` judges a game in this state."""
+    pieces = {figure.name: first_state(figure, scenario.board) for figure in scenario.pieces}
+    return Game(scenario=scenario, ruleset=scenario.ruleset, pieces=pieces)

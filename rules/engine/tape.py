@@ -1,0 +1,116 @@
+"""Range and sight between a game's pieces, with the players' overrulings applied."""
+
+import math
+
+import numpy as np
+
+from tableumpire.board.pieces import bearing
+from tableumpire.board.ranges import Standing, inches, range_error
+from tableumpire.board.sight import Sight, SightWord, sight, sights_between
+from tableumpire.board.survey import survey_of
+from tableumpire.rules.engine.caches import by_identity
+from tableumpire.rules.engine.commands import Overrule
+from tableumpire.rules.engine.moves import NUDGE
+from tableumpire.rules.engine.offers import Verdict
+from tableumpire.rules.engine.state import Game, Overruling
+
+_SHOWN = {"clear": 1.0, "partial": 0.5, "blocked": 0.0}
+
+
+class Tape:
+    """Pieces are measured where they stand now, provisional moves included."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        # Its arrays serve vectorised rules, and know nothing of `words`.
+        self.survey = survey_of(game.board, [game.standing(name) for name in game.on_table()])
+        self.words = {(o.word.observer, o.word.target): o.word for o in game.overrulings if holds(game, o)}
+
+    def word(self, observer: str, target: str) -> Overrule | None:
+        return self.words.get((observer, target))
+
+    def _taped(self, one: str, other: str) -> float | None:
+        words = self.word(one, other), self.word(other, one)
+        return next((word.range for word in words if word and word.range is not None), None)
+
+    def range(self, one: str, other: str) -> float:
+        taped, index = self._taped(one, other), self.survey.index
+        return float(self.survey.ranges[index[one], index[other]]) if taped is None else taped
+
+    def error(self, one: str, other: str) -> float:
+        if self._taped(one, other) is not None:
+            return 0.0
+        return range_error(self.game.place(one), self.game.place(other))
+
+    def sight(self, observer: str, target: str) -> Sight:
+        survey, board = self.survey, self.game.board
+        pair = survey.index[observer], survey.index[target]
+        if survey.enemies[pair]:
+            found = survey.lines.one(board, pair)
+        else:
+            found = sight(board, survey.standings[pair[0]], survey.standings[pair[1]])
+        word = self.word(observer, target)
+        if word is None or word.sight in (None, found.verdict):
+            return found
+        assert word.sight
+        if word.sight == "clear":
+            return Sight("clear", 1.0, None, False)
+        return found._replace(verdict=word.sight, shown=_SHOWN[word.sight])
+
+    def possible_sights(self, observer: str, target: str, doubt: float = 1.0) -> set[SightWord]:
+        """What the sight could be, wherever within `doubt` times their errors the two really stand."""
+        found, word = {self.sight(observer, target).verdict}, self.word(observer, target)
+        one, other = self.game.standing(observer), self.game.standing(target)
+        if (word and word.sight) or not doubt * (one.stance.error + other.stance.error):
+            return found
+        towards = bearing(one.stance.point, other.stance.point)
+        # Both to the left, both to the right, the target nearer and the target further.
+        eyes = [_shifted(one, towards + turn, doubt) for turn in (90, -90)] + [one, one]
+        targets = [_shifted(other, towards + turn, doubt) for turn in (90, -90, 180, 0)]
+        lines = sights_between(self.game.board, [*eyes, *targets], np.arange(4), np.arange(4, 8))
+        return found | {lines.one(self.game.board, n).verdict for n in range(4)}
+
+    def verdict(self, observer: str, target: str) -> Verdict:
+        """Range and sight with their reason. Rulesets add to it."""
+        found, distance = self.sight(observer, target), self.range(observer, target)
+        word = self.word(observer, target)
+        return Verdict(
+            observer=observer,
+            target=target,
+            range=distance,
+            error=self.error(observer, target),
+            sight=found.verdict,
+            shown=found.shown,
+            blocker=found.blocker.name if found.blocker else None,
+            why=f"{inches(distance)}, {_in_words(found, bool(word and word.sight))}",
+            overruled=word is not None,
+        )
+
+
+def _shifted(standing: Standing, degrees: float, doubt: float) -> Standing:
+    piece, at = standing
+    gap, angle = doubt * at.error, math.radians(degrees)
+    return Standing(piece, at._replace(x=at.x + gap * math.cos(angle), y=at.y + gap * math.sin(angle)))
+
+
+def _in_words(found: Sight, overruled: bool) -> str:
+    if overruled:
+        return f"sight ruled {found.verdict} by the players"
+    if found.verdict == "clear" or found.blocker is None:
+        return "in clear sight"
+    if found.verdict == "blocked":
+        return f"sight blocked by {found.blocker.name}"
+    return f"{max(1, round(100 * found.shown))}% in sight past {found.blocker.name}"
+
+
+def holds(game: Game, overruling: Overruling) -> bool:
+    """An overruling lasts until either piece moves."""
+    word = overruling.word
+    for name, was in ((word.observer, overruling.observer_at), (word.target, overruling.target_at)):
+        place = game.pieces[name].place if name in game.pieces else None
+        if place is None or place.gap(was) >= NUDGE:
+            return False
+    return True
+
+
+tape_of = by_identity(Tape)

@@ -1,0 +1,1 @@
+"""Scenarios and rosters, and their files."""

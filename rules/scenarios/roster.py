@@ -1,0 +1,79 @@
+"""Putting a roster's figures into a scenario, and giving them tags."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from tableumpire.board.inputs.complaints import Complaint
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.table import DICTIONARIES, RESERVED_IDS, Table
+from tableumpire.rules.scenarios.roster_file import Roster
+from tableumpire.rules.scenarios.scenario import Data, Scenario
+from tableumpire.rules.scenarios.scenario_file import scenario_from
+
+# Given a dictionary, the ids in use and how many more are wanted: those ids, the best first.
+ChooseTags = Callable[[str, Collection[int], int], list[int]]
+
+_USUAL_TABLES = ((36, 36), (48, 48), (72, 48))
+_SKIRMISH_KEYS = {"suit", "training", "weapons", "profile"}
+
+
+def scenario_for(roster: Roster, name: str) -> Scenario:
+    """An empty scenario whose ruleset and table suit that roster."""
+    figures = [entry.figure for entry in roster.entries]
+    if any(entry.keys.keys() & _SKIRMISH_KEYS for entry in roster.entries):
+        ruleset = "sf-skirmish"
+    elif {figure.side.casefold() for figure in figures} <= {"defenders", "infiltrators"}:
+        ruleset = "stealth"
+    else:
+        ruleset = "measure"
+    if any(figure.sentry or figure.route for figure in figures):
+        ruleset = "stealth"
+    tables = [Table(width=width, depth=depth) for width, depth in _USUAL_TABLES]
+    places = [figure.at for figure in figures if figure.at]
+    table = next((each for each in tables if all(each.holds(*at) for at in places)), tables[-1])
+    return Scenario.model_validate({"name": name, "ruleset": ruleset, "table": table})
+
+
+def with_roster(scenario: Scenario, roster: Roster, choose_tags: ChooseTags) -> Scenario:
+    """A figure already there by name takes what its row gives and keeps the rest, its tag included."""
+    data = scenario.model_dump(mode="json", exclude_defaults=True)
+    data["terrain"] = scenario.terrain
+    pieces: dict[str, Data] = {piece["name"]: piece for piece in data.get("pieces", [])}
+    wanting = []
+    for entry in roster.entries:
+        name = entry.figure.name
+        if entry.keys.keys() & {"aruco", "qr"}:
+            pieces[name] = {**pieces.get(name, {}), "aruco": None, "qr": None}
+        elif name not in pieces:
+            wanting.append(name)
+        pieces[name] = {**pieces.get(name, {}), **entry.keys}
+    data["pieces"] = list(pieces.values())
+    try:
+        give_tags(data, [pieces[name] for name in wanting], choose_tags)
+        return scenario_from(data)
+    except Complaint as complaint:
+        raise BadInput(f"{roster.name}{_row_of(complaint, roster)}: {complaint}") from None
+
+
+def give_tags(data: dict[str, Any], wanting: list[Data], choose_tags: ChooseTags) -> None:
+    """Tags those pieces of a scenario's data, and moves to a larger dictionary if they need it."""
+    taken = {piece["aruco"] for piece in data["pieces"] if isinstance(piece.get("aruco"), int)}
+    dictionary = data["table"].get("dictionary", Table.model_fields["dictionary"].default)
+    codes = max(RESERVED_IDS + len(taken) + len(wanting), max(taken, default=0) + 1)
+    # Each of a family begins with the codes of the one before, so tags already printed stay good.
+    family = [name for name in DICTIONARIES if name.startswith(dictionary[:8]) and "X" in name[:8]]
+    larger = [name for name in family if DICTIONARIES[name] >= max(codes, DICTIONARIES[dictionary])]
+    dictionary = data["table"]["dictionary"] = (larger or family[-1:] or [dictionary])[0]
+    tags = choose_tags(dictionary, taken, len(wanting)) if wanting else []
+    if len(tags) < len(wanting):
+        raise Complaint(
+            f"{dictionary} has {len(tags)} tags left, for {len(wanting)} figures. "
+            'Give some a QR code or no tag (in a roster: "none" under aruco), or change the dictionary.'
+        )
+    for piece, tag in zip(wanting, tags, strict=True):
+        piece["aruco"] = tag
+
+
+def _row_of(complaint: Complaint, roster: Roster) -> str:
+    named = (entry.row for entry in roster.entries if f'"{entry.figure.name}"' in str(complaint))
+    return next((f", row {row}" for row in named), "")

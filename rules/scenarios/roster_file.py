@@ -1,0 +1,231 @@
+"""Rosters as spreadsheets save them. The columns are the keys of a scenario's `[[pieces]]`."""
+
+import csv
+import difflib
+import io
+import itertools
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tableumpire.board.inputs import limits
+from tableumpire.board.inputs.complaints import Complaint, checked
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.fields import MM_PER_INCH
+from tableumpire.board.inputs.files import decode_text
+from tableumpire.board.inputs.spelling import slug
+from tableumpire.rules.scenarios.roster_cells import cell_value, is_blank, shows_decimal_commas
+from tableumpire.rules.scenarios.scenario import Data, Figure
+
+_DELIMITERS = ",;\t|"
+_ROWS_ABOVE_HEADER = 50
+_COLUMNS = {slug(key): key for key in (*Figure.model_fields, "x", "y")} | {
+    "tag": "aruco", "tag-id": "aruco", "aruco-id": "aruco", "qr-code": "qr", "tag-size": "tag_mm",
+    "base": "base_mm", "base-size": "base_mm", "height": "height_mm", "weapon": "weapons", "note": "notes",
+    "at-x": "x", "at-y": "y",
+}  # fmt: skip
+# These give the side only where no column is called that.
+_SIDE_TITLES = ("faction", "army", "force")
+# A last row of our own, which a quote that is never closed swallows.
+_END = "\x1a\x04"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# No miniature is as small as this in millimetres, and few are as large in inches.
+_LEAST_MM = 8
+
+Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One figure. `keys` holds only what its row gave; an `aruco` of None asks for no tag."""
+
+    row: int
+    figure: Figure
+    keys: Data
+
+
+@dataclass(frozen=True)
+class Roster:
+    name: str  # what messages call the file
+    entries: tuple[Entry, ...]
+    warnings: tuple[str, ...]
+
+
+def parse_roster(data: bytes, name: str) -> Roster:
+    if data.startswith(_WORKBOOKS):
+        raise BadInput(f"{name}: is a workbook. In the spreadsheet, choose Save As and then CSV.")
+    (row, titles), rows = _table(decode_text(data, name), name)
+    keys = _keys(titles, f"{name}, row {row}")
+    figures: list[tuple[int, dict[str, str]]] = []
+    for row, cells in rows:
+        if cells != [_END] and any(cell.endswith(_END) for cell in cells):
+            raise _open_quote(name, row)
+        # A long list may repeat its header.
+        if _is_remark(cells) or _is_header(cells):
+            continue
+        if len(figures) == limits.PIECES:
+            raise BadInput(f"{name}: lists more than the limit of {limits.PIECES} figures. Split it up.")
+        if any(cells[len(keys) :]):
+            raise BadInput(
+                f"{name}, row {row}: has more cells than the header has columns. "
+                'Put quotes round any cell that holds the separator: "rifle, pistol".'
+            )
+        figures.append((row, {key: cell for key, cell in zip(keys, cells, strict=False) if key}))
+    decimal_commas = any(shows_decimal_commas(*each) for _, given in figures for each in given.items())
+    entries = [_entry(row, given, name, decimal_commas) for row, given in figures]
+    if not entries:
+        raise BadInput(f"{name}: has a header and no figures. Add one row for each figure.")
+    _no_twins(entries, name)
+    ignored = (title[:40] for title, key in zip(titles, keys, strict=True) if title and not key)
+    warnings = [
+        f'{name}: the column "{title}" is not a key of a piece, and was left out.' for title in ignored
+    ]
+    return Roster(
+        name, tuple(entries), (*warnings, *_doubtful_sides(entries, name), *_doubtful_sizes(entries, name))
+    )
+
+
+def _rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
+    row = 0
+    try:
+        reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
+        for row, cells in enumerate(reader, 1):
+            yield row, [cell and _tidy(cell) for cell in cells]
+    except csv.Error:
+        raise _open_quote(name, row + 1) from None
+
+
+def _open_quote(name: str, row: int) -> BadInput:
+    return BadInput(f"{name}, row {row}: a cell never ends. Look for a quote that is not closed.")
+
+
+def _tidy(cell: str) -> str:
+    cell = re.sub("[\u200b\u2060\ufeff]", "", cell).replace("\xa0", " ").strip()
+    # Excel's way to keep a cell as text.
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
+
+
+def _key(title: str) -> str | None:
+    """`Base (mm)` and `baseMm` are both `base_mm`."""
+    words = slug(re.sub(r"\W+", " ", re.sub(r"(?<=[a-z])(?=Mm|MM)", " ", title[:80])))
+    return _COLUMNS.get(words) or _COLUMNS.get(words.removesuffix("-mm"))
+
+
+def _is_header(cells: list[str]) -> bool:
+    return {"name", "side"} <= set(_titled(cells[:200]))
+
+
+def _titled(titles: list[str]) -> list[str | None]:
+    keys = [_key(title) for title in titles]
+    spare = [n for n, title in enumerate(titles) if title.casefold() in _SIDE_TITLES]
+    if spare and "side" not in keys:
+        keys[spare[0]] = "side"
+    return keys
+
+
+def _is_remark(cells: list[str]) -> bool:
+    """An empty row, a ruled line, a comment, or a sum under the list."""
+    filled = [cell for cell in cells if cell.strip("-=:_")]
+    if not filled or (len(filled) == 1 and filled[0].startswith(("#", "```", "\x1a"))):
+        return True
+    is_sum = filled[0].casefold().rstrip(":") in ("total", "totals", "sum")
+    return is_sum and not any(letter.isalpha() for cell in filled[1:] for letter in cell)
+
+
+def _table(text: str, name: str) -> tuple[Row, Iterator[Row]]:
+    """The header and the rows below it, by whichever separator shows the most known columns."""
+    best, most = None, 0
+    for delimiter in _DELIMITERS:
+        filled = (each for each in _rows(text, delimiter, name) if any(each[1]))
+        for row, cells in itertools.islice(filled, _ROWS_ABOVE_HEADER):
+            known = len(set(_titled(cells[:200])) - {None})
+            if known > most:
+                best, most = (delimiter, row, cells), known
+    if best is None:
+        raise BadInput(
+            f"{name}: has no header. Above the figures put a row that names the columns, such as: name, side."
+        )
+    delimiter, row, cells = best
+    return (row, cells), itertools.islice(_rows(text, delimiter, name), row, None)
+
+
+def _keys(titles: list[str], where: str) -> list[str | None]:
+    if len(titles) > 200 and any(titles[200:]):
+        raise BadInput(f"{where}: has more than the limit of 200 columns. Is it the right file?")
+    keys = _titled(titles)
+    for title, key in zip(titles[:200], keys, strict=False):
+        if key and keys.count(key) > 1:
+            raise BadInput(f'{where}: two columns give "{key}". Keep one.')
+        # A slip seldom changes the first letter: "count" is not meant for "mount".
+        alike = [column for column in _COLUMNS if column[0] == title[:1].casefold()]
+        near = difflib.get_close_matches(slug(title[:80]), alike, n=1, cutoff=0.75)
+        if not key and title.casefold() not in _SIDE_TITLES and near and _COLUMNS[near[0]] not in keys:
+            raise BadInput(
+                f'{where}: the column "{title[:40]}" is not known. Did you mean "{_COLUMNS[near[0]]}"?'
+            )
+    for needed in ("name", "side"):
+        if needed not in keys:
+            raise BadInput(f'{where}: there is no column "{needed}". Add it: every figure needs one.')
+    return keys
+
+
+def _entry(row: int, cells: dict[str, str], name: str, decimal_commas: bool) -> Entry:
+    keys: Data = {}
+    for key, cell in cells.items():
+        if key != "notes" and cell.count("\n") > 1 and re.search(r"\n.*[,;\t].*\n", cell):
+            raise _open_quote(name, row)
+        # A side is matched letter for letter, so a stray full stop would found a new one.
+        cell = unicodedata.normalize("NFKC", cell).rstrip(". ") if key == "side" else cell
+        try:
+            if not is_blank(key, cell):
+                keys[key] = cell_value(key, cell, decimal_commas)
+        except ValueError as error:
+            raise BadInput(f"{name}, row {row}, {key}: {error}") from None
+    if "x" in keys or "y" in keys:
+        if "at" in keys or not ("x" in keys and "y" in keys):
+            raise BadInput(f"{name}, row {row}: give a position as both x and y, or else as at.")
+        keys["at"] = [keys.pop("x"), keys.pop("y")]
+    try:
+        figure = checked(Figure, keys)
+    except Complaint as complaint:
+        raise BadInput(f"{name}, row {row}, {complaint}") from None
+    return Entry(row, figure, figure.model_dump(mode="json", include=set(keys)))
+
+
+def _no_twins(entries: list[Entry], name: str) -> None:
+    first_row: dict[str, int] = {}
+    for entry in entries:
+        figure = entry.figure
+        marks = [
+            f'are named "{figure.name}"',
+            *([] if figure.code is None else [f"have tag {figure.code!r}"]),
+        ]
+        for mark in marks:
+            if first_row.setdefault(mark, entry.row) != entry.row:
+                raise BadInput(f"{name}, rows {first_row[mark]} and {entry.row}: both {mark}. Change one.")
+
+
+def _doubtful_sides(entries: list[Entry], name: str) -> Iterator[str]:
+    """A side of one figure, spelt almost as another, is likelier a slip than a faction."""
+    counts = Counter(entry.figure.side.casefold() for entry in entries)
+    usual = [side for side, count in counts.most_common(20) if count > 1]
+    for entry in entries:
+        side = entry.figure.side
+        near = difflib.get_close_matches(side.casefold(), usual, n=1, cutoff=0.85)
+        if near and counts[side.casefold()] == 1:
+            yield f'{name}, row {entry.row}: "{side}" is a side of its own. Did you mean "{near[0]}"?'
+
+
+def _doubtful_sizes(entries: list[Entry], name: str) -> Iterator[str]:
+    """One warning is enough: the whole column is likely to be in inches or centimetres."""
+    for entry in entries:
+        base, height = entry.figure.base_mm, entry.figure.height_mm
+        for key, size in (("base_mm", max(base) if isinstance(base, tuple) else base), ("height_mm", height)):
+            if size < _LEAST_MM:
+                yield (
+                    f"{name}, row {entry.row}, {key}: was taken as {size:g} mm. "
+                    f"If it is in inches, write {size * MM_PER_INCH:.0f}."
+                )
+                return

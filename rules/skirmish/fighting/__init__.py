@@ -1,0 +1,1 @@
+"""Shooting and hand to hand, with their odds."""

@@ -1,0 +1,113 @@
+"""Measuring the acting unit's moves. What breaks a rule gets a warning, never a lock."""
+
+import math
+
+import shapely
+
+from tableumpire.board.paths import ON_FOOT, Way, length_of
+from tableumpire.board.ranges import CONTACT, inches, range_to_shape
+from tableumpire.board.terrain import Kind, Terrain
+from tableumpire.rules.engine.moves import GRACE, allowed, path_of
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.skirmish.battle import acting, activation_of
+from tableumpire.rules.skirmish.moving.trail import Trail
+from tableumpire.rules.skirmish.seeing.field import Field
+from tableumpire.rules.skirmish.setup.forces import forces_of
+from tableumpire.rules.skirmish.words import listed
+
+_NOTHING: frozenset[Kind] = frozenset()
+_CROSSABLE: frozenset[Kind] = frozenset({"wall", "hedge"})
+_CLIMBABLE = _CROSSABLE | {"building"}
+# What crossing an obstacle allows beyond its thickness and the base's length: the gaps on both sides.
+_JUST_BEYOND = 1.0
+
+
+def way_of(game: Game, name: str) -> Way:
+    now = game.battle.activation if game.battle else None
+    hops = now and now.order in ("bounce", "cross") and name in acting(game)
+    return path_of(game, name, _NOTHING if hops or forces_of(game.scenario).kits[name].airborne else ON_FOOT)
+
+
+def movers(game: Game) -> list[str]:
+    """The acting pieces whose moves await confirming."""
+    return [name for name in acting(game) if game.pieces[name].move]
+
+
+def trail_of(game: Game) -> Trail:
+    return Trail(game, {name: way_of(game, name) for name in acting(game)})
+
+
+def obstacles_touched(at: Field, names: list[str]) -> list[Terrain]:
+    """Those that the unit could cross or climb with its whole move."""
+    game, kit = at.game, at.kits[names[0]]
+    kinds = _NOTHING if kit.airborne else _CLIMBABLE if kit.kind == "figure" else _CROSSABLE
+
+    def touches(name: str, feature: Terrain) -> bool:
+        start = game.pieces[name].at or game.place(name)
+        gap = range_to_shape(game.standing(name)._replace(stance=start), feature.shape)
+        return feature.height > start.z and gap <= CONTACT + GRACE + start.error
+
+    return [f for f in game.scenario.terrain if f.kind in kinds and any(touches(name, f) for name in names)]
+
+
+def faults(at: Field) -> list[tuple[str, str]]:
+    """What is wrong with the acting unit's moves: a piece and a sentence for each."""
+    moved = movers(at.game)
+    found = [(name, text) for name in moved for text in _faults_of(at, name)]
+    if moved and (strays := _strays(at)):
+        apart = inches(at.options.coherency)
+        found.append((strays[0], f"{listed(strays)} should be within {apart} of a team-mate (a house rule)."))
+    return found
+
+
+def _faults_of(at: Field, name: str) -> list[str]:
+    game, now, kit = at.game, activation_of(at.game), at.kits[name]
+    way = way_of(game, name)
+    length, line = length_of(way), shapely.LineString(way if way[1:] else way * 2)
+    crossed = [
+        feature
+        for feature in game.scenario.terrain
+        if feature.kind in ON_FOOT
+        and not kit.airborne
+        and feature.shape.intersects(line)
+        and not shapely.intersects_xy(feature.shape, *way[0])
+    ]
+    allowance = now.allowance
+    if now.order == "cross":
+        through = sum(line.intersection(f.shape).length for f in crossed if f.kind in _CROSSABLE)
+        allowance = through + math.hypot(*game.figure(name).base) + _JUST_BEYOND
+    found = []
+    if now.order == "dismount" and now.transport in at.names:
+        if not allowed(at.tape.range(name, now.transport), at.options.boarding):
+            found.append(f"{name} should get out within {inches(at.options.boarding)} of {now.transport}.")
+    elif not allowed(length, allowance):
+        over = f"{name} is {inches(length - allowance)} over the {inches(allowance)} allowed"
+        over += _detour(game, name, way) if allowed(math.dist(way[0], way[-1]), allowance) else ""
+        found.append(f"{over}." if allowance else f"{name} may not move under this order.")
+    for feature in crossed:
+        lands = bool(shapely.intersects_xy(feature.shape, *way[-1]))
+        if feature.kind == "impassable" and (lands or now.order != "bounce"):
+            found.append(
+                f"{name} cannot {'stand in' if lands else 'cross'} {feature.name}: it is impassable."
+            )
+        elif feature.kind == "building" and kit.kind != "figure":
+            found.append(f"{name} cannot climb {feature.name}.")
+        elif now.order not in ("bounce", "cross"):
+            found.append(f"{name} crosses {feature.name}. An obstacle takes a whole move, or a bounce.")
+    return found
+
+
+def _detour(game: Game, name: str, way: Way) -> str:
+    """Why a move that looks short is measured as a long one."""
+    # As wide as the base, which may not fit a gap that its centre would.
+    straight = shapely.LineString([way[0], way[-1]]).buffer(game.figure(name).radius, cap_style="flat")
+    names = [f.name for f in game.scenario.terrain if f.kind in ON_FOOT and f.shape.intersects(straight)]
+    return f", going round {listed(names)}" if names else ""
+
+
+def _strays(at: Field) -> list[str]:
+    team = acting(at.game)
+    if len(team) < 2:
+        return []
+    gaps = {name: min(at.tape.range(name, mate) for mate in team if mate != name) for name in team}
+    return [name for name, gap in gaps.items() if not allowed(gap, at.options.coherency)]

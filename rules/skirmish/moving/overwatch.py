@@ -1,0 +1,210 @@
+"""Held fire, which interrupts an enemy's move at any spot of it that can be seen."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from tableumpire.board.ranges import inches
+from tableumpire.rules.engine.moves import whereabouts
+from tableumpire.rules.engine.offers import Mark, Option
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Errand, Game
+from tableumpire.rules.skirmish.battle import acting, activation_of, is_automatic, present, unit_of
+from tableumpire.rules.skirmish.fighting.machines import damage_of
+from tableumpire.rules.skirmish.fighting.shooting import gap_to, shoot
+from tableumpire.rules.skirmish.fighting.volley import Firing, Volley, plan, volley_odds
+from tableumpire.rules.skirmish.moving.movement import trail_of
+from tableumpire.rules.skirmish.seeing.field import Field, field_of
+from tableumpire.rules.skirmish.seeing.spotting import mark_spotted, try_to_spot
+from tableumpire.rules.skirmish.setup.forces import Unit, forces_of
+
+
+class _Opening(NamedTuple):
+    """A moment of the move at which the watchers could fire."""
+
+    moment: int
+    at: Field
+    volley: Volley
+
+
+def _firing(game: Game) -> Firing:
+    return Firing(pace="still", over=activation_of(game).order == "pop-up")
+
+
+class _Watch:
+    """What one unit on overwatch sees of the acting unit's move."""
+
+    def __init__(self, game: Game, unit: Unit) -> None:
+        self.game, self.unit, self.firers = game, unit, present(game, unit)
+        self.trail, self.firing = trail_of(game), _firing(game)
+        self.mover = unit_of(game, self.trail.movers[0])
+        self._exposure = self.trail.exposure(self.firers)
+        self._in_sight = np.asarray(self._exposure.seen.any((0, 2)))
+        # The end is judged apart, as the players may have overruled it.
+        at, over = field_of(game), self.firing.over
+        self._in_sight[-1] = any(at.sees(w, m, over) for w in self.firers for m in self.trail.movers)
+
+    def likely(self) -> Iterator[_Opening]:
+        """The first in sight, in the open and in range; the most exposed, the nearest, and the end."""
+        seen, cover, gap = self._exposure
+        kits = forces_of(self.game.scenario).kits
+        reach = max((arm.range or np.inf for name in self.firers for arm in kits[name].weapons), default=0)
+        in_range = seen & (gap <= reach + self.game.figure(self.firers[0]).radius)
+        openness = (in_range * (4 - cover)).max(2).sum(0)
+        nearness = np.where(seen, gap, np.inf).min((0, 2))
+        firsts = np.argmax([self._in_sight, (seen & (cover == 0)).any((0, 2)), in_range.any((0, 2))], 1)
+        best = np.argmin(nearness), np.lexsort((nearness, -openness))[0]
+        return self._openings(map(int, (*firsts, *best, self.trail.last)))
+
+    def every(self, since: int) -> Iterator[_Opening]:
+        """About an inch apart, with both ends of each stretch in sight."""
+        seen = [False, *self._in_sight.tolist(), False]
+        moments = range(since, self.trail.last + 1)
+        return self._openings(n for n in moments if n == since or n % 2 == 0 or not all(seen[n : n + 3]))
+
+    def _openings(self, moments: Iterable[int]) -> Iterator[_Opening]:
+        for moment in sorted(each for each in set(moments) if self._in_sight[each]):
+            at = Field(self.trail.game_at(moment))
+            if (volley := plan(at, self.firers, self.trail.movers, self.firing)).shots:
+                yield _Opening(moment, at, volley)
+
+
+def watching(game: Game) -> list[Unit]:
+    """The units on overwatch that have a shot at some of the move, soonest first."""
+    team = acting(game)
+    firsts = {
+        unit: next(_Watch(game, unit).likely(), None)
+        for unit in (forces_of(game.scenario).units if team else ())
+        if unit.side != game.figure(team[0]).side
+        and any("overwatch" in game.pieces[name].status for name in present(game, unit))
+    }
+    moments = {unit: first.moment for unit, first in firsts.items() if first}
+    return sorted(moments, key=moments.__getitem__)
+
+
+def interrupt(ruling: Ruling) -> None:
+    """Each watcher picks its spot, and they fire in the order that the acting unit comes to those spots."""
+    team, chosen = acting(ruling.game), []
+    for unit in watching(ruling.game):
+        watch = _Watch(ruling.game, unit)
+        if opening := _choose(ruling, watch, _once_spotted(ruling, watch)):
+            chosen.append((opening, unit))
+    before = [damage_of(ruling.game, name).immobile for name in team]
+
+    def stopped() -> bool:
+        return [damage_of(ruling.game, name).immobile for name in team] != before
+
+    for opening, unit in sorted(chosen, key=lambda each: each[0].moment):
+        # A vehicle that has been immobilised never reaches the later spots.
+        whole = _halt(ruling, ruling.game if stopped() else opening.at.game)
+        _fire(ruling, unit)
+        _go_on(ruling, whole, stopped=stopped())
+
+
+def _once_spotted(ruling: Ruling, watch: _Watch) -> list[_Opening]:
+    """The likely openings from where the mover is first known. A hidden one is rolled for."""
+    openings, side, mover = list(watch.likely()), watch.unit.side, watch.mover
+    for n, opening in enumerate(openings):
+        if not opening.at.known(side).isdisjoint(mover.members):
+            return openings[n:]
+
+    def ease(n: int) -> Fraction:
+        look = openings[n].at.best_look(watch.firers, mover)
+        return look.need.chance if look else Fraction(0)
+
+    easiest = max(range(len(openings)), key=ease)
+    whole = _halt(ruling, openings[easiest].at.game)
+    try_to_spot(ruling, watch.firers, [mover])
+    found = not field_of(ruling.game).known(side).isdisjoint(mover.members)
+    _go_on(ruling, whole)
+    return openings[easiest:] if found else []
+
+
+def _choose(ruling: Ruling, watch: _Watch, openings: list[_Opening]) -> _Opening | None:
+    if not openings:
+        return None
+    first, best = openings[0], max(openings, key=lambda each: each.volley.harm)
+    if is_automatic(ruling.game, watch.firers[0]):
+        return best
+    spots = {"best": ("Fire at the best spot", best), "first": ("Fire at first sight", first)}
+    if best is first:
+        spots = {"best": ("Fire at first sight" if watch.trail.last else "Fire", best)}
+    hold = Option(id="hold", label="Hold fire", why="It stays on overwatch.")
+    elsewhere = Option(id="elsewhere", label="Fire at another spot", why="Any that it can see.")
+    text = f"{watch.unit.name} is on overwatch and sees {watch.mover.name}. Does it fire?"
+    more = any(each.moment not in (first.moment, best.moment) for each in watch.every(first.moment))
+    answer = _ask(ruling, watch, text, spots, *[elsewhere] * more, hold)
+    if answer == "elsewhere":
+        spots = {
+            str(each.moment): (f"{inches(watch.trail.walked(each.moment))} into the move", each)
+            for each in watch.every(first.moment)
+        }
+        answer = _ask(ruling, watch, f"Where does {watch.unit.name} fire at {watch.mover.name}?", spots, hold)
+    return spots[answer][1] if answer in spots else None
+
+
+def _ask(
+    ruling: Ruling, watch: _Watch, text: str, spots: dict[str, tuple[str, _Opening]], *others: Option
+) -> str:
+    options, marks, said = [], [], ""
+    for key, (label, (_, at, volley)) in spots.items():
+        gap, words = inches(gap_to(at, watch.firers, watch.mover)), volley.in_words()
+        why, said = f"{gap}; {'as above' if words == said else words}", words
+        options.append(Option(id=key, label=label, why=why, odds=volley_odds(at, volley)))
+        shot = volley.shots[0]
+        line = at.game.place(shot.firer).point, at.game.place(next(iter(shot.reached))).point
+        short = label.removeprefix("Fire at ").removesuffix(" into the move")
+        marks += [
+            Mark(kind="line", points=line, tone="danger"),
+            Mark(kind="spot", points=line[1:], label=short),
+        ]
+    if activation_of(watch.game).order == "dismount":
+        # Until the answer, the board still shows them aboard.
+        for name in watch.trail.movers:
+            place, secret = watch.game.place(name), watch.game.pieces[name].secret
+            marks.append(
+                Mark(kind="ghost", points=(place.point,), facing=place.facing, piece=name, secret=secret)
+            )
+    why = "One volley, with no extra die for standing still. The survivors then finish their move."
+    return ruling.choose(text, [*options, *others], piece=watch.firers[0], why=why, marks=marks)
+
+
+def _fire(ruling: Ruling, watcher: Unit) -> None:
+    """If an earlier volley has left it nothing to fire at, it stays on overwatch."""
+    game = ruling.game
+    firers, team = present(game, watcher), acting(game)
+    if not (firers and team and plan(field_of(game), firers, team, _firing(game)).shots):
+        return
+    mover = unit_of(game, team[0])
+    mark_spotted(ruling, watcher.side, team)
+    ruling.log(
+        "overwatch", f"{watcher.name} on overwatch interrupts {mover.name}.", firers[0], tone="warning"
+    )
+    if shoot(ruling, firers, mover, _firing(game)):
+        for name in watcher.members:
+            ruling.change_status(name, drop=["overwatch"])
+
+
+def _halt(ruling: Ruling, midway: Game) -> Game:
+    """Stands the movers where they were at that moment. Gives the game with their whole moves."""
+    whole = ruling.game
+    for name in acting(whole):
+        ruling.change_piece(name, move=midway.pieces[name].move)
+    return whole
+
+
+def _go_on(ruling: Ruling, whole: Game, *, stopped: bool = False) -> None:
+    """Those who can finish the move. The others' miniatures are already at its end."""
+    for name in acting(whole):
+        game, model = ruling.game, whereabouts(whole, name)
+        state, errand = game.pieces[name], game.errand_for(name)
+        if state.place and not stopped:
+            ruling.change_piece(name, move=whole.pieces[name].move)
+            if errand and errand.to:
+                ruling.set_errand(errand.but(to=whole.place(name)))
+        elif errand and errand.to is None:
+            ruling.set_errand(errand.but(start=model))
+        elif (spot := state.place or state.at) and spot != whole.place(name):
+            ruling.set_errand(Errand(piece=name, start=model, to=spot, why=f"{name} was stopped here."))

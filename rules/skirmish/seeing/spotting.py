@@ -1,0 +1,123 @@
+"""Finding hidden units, and losing them again."""
+
+from collections.abc import Sequence
+
+from tableumpire.rules.engine.offers import Mark, chance
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.skirmish.battle import (
+    acting,
+    activation_of,
+    battle_of,
+    change_activation,
+    change_battle,
+    is_automatic,
+    unit_of,
+)
+from tableumpire.rules.skirmish.seeing.field import Look, field_of
+from tableumpire.rules.skirmish.setup.forces import Unit
+from tableumpire.rules.skirmish.words import capital, count_of, listed
+
+
+def keep_watch(ruling: Ruling, *, quietly: bool = False) -> None:
+    """Records what each side can see now. A spotting lasts only while one of the side has sight."""
+    at = field_of(ruling.game)
+    spotted = {side: tuple(n for n in at.names if n in at.known(side)) for side in at.forces.sides}
+    for side, names in spotted.items():
+        before = set(at.battle.spotted.get(side, ()))
+        _reveal(ruling, names)
+        changed = [n for n in at.names if (n in before) != (n in names) and not quietly]
+        # Such a line could come from a secret piece's eyes.
+        secret = any(at.game.pieces[name].secret for name in at.game.on_table(side))
+        for found, verb in ((True, "can now see"), (False, "can no longer see")):
+            units = dict.fromkeys(at.forces.unit_of[n].name for n in changed if (n in names) == found)
+            if units:
+                ruling.log("spot", f"{capital(side)} {verb} {listed(units)}.", secret=secret)
+    if spotted != at.battle.spotted:
+        change_battle(ruling, spotted=spotted)
+
+
+def mark_spotted(ruling: Ruling, side: str, names: Sequence[str]) -> None:
+    spotted = battle_of(ruling.game).spotted
+    change_battle(ruling, spotted={**spotted, side: tuple(dict.fromkeys([*spotted.get(side, ()), *names]))})
+    _reveal(ruling, names)
+
+
+def _reveal(ruling: Ruling, names: Sequence[str]) -> None:
+    for name in names:
+        ruling.reveal(name, f"{name} has been spotted. Put the miniature here.")
+
+
+def look_about(ruling: Ruling) -> None:
+    """The acting unit's free roll for each hidden unit that it has not yet looked for.
+
+    It waits while a move is provisional.
+    """
+    observers = acting(ruling.game)
+    if any(ruling.game.pieces[name].move for name in observers):
+        return
+    keep_watch(ruling)
+    at = field_of(ruling.game)
+    if not observers:
+        return
+    side, tried = at.game.figure(observers[0]).side, activation_of(at.game).looked_for
+    hidden = [
+        unit
+        for unit in at.enemies(side)
+        if at.present(unit)[0] not in at.known(side) and set(tried).isdisjoint(unit.members)
+    ]
+    if looked_for := try_to_spot(ruling, observers, hidden):
+        change_activation(ruling, looked_for=(*tried, *(unit.members[0] for unit in looked_for)))
+
+
+def try_to_spot(ruling: Ruling, observers: Sequence[str], hidden: Sequence[Unit]) -> list[Unit]:
+    """Gives the units that it had a chance of spotting."""
+    at = field_of(ruling.game)
+    found = {unit: at.best_look(observers, unit) for unit in hidden}
+    looks = {unit: look for unit, look in found.items() if look and look.need.faces}
+    secret = {unit for unit in looks if at.game.pieces[looks[unit].target].secret}
+    rolled: dict[Unit, int] = {}
+    for secretly in (False, True):
+        batch = {u: look for u, look in looks.items() if not look.need.certain and secretly == (u in secret)}
+        # Picking up dice would tell the players that something is there.
+        rolled |= zip(batch, _roll(ruling, observers[0], batch, secretly=secretly), strict=True)
+    watcher = at.forces.unit_of[observers[0]]
+    for unit, (need, why, observer, target) in looks.items():
+        members, passed = at.present(unit), need.passed((rolled.get(unit, 6),))
+        if passed:
+            mark_spotted(ruling, watcher.side, members)
+        verb = "identifies" if any(map(at.among_civilians, members)) else "spots"
+        die = f"rolled {rolled[unit]}, needing {need}" if unit in rolled else "no roll is needed"
+        ruling.log(
+            "spot",
+            f"{watcher.name} {verb if passed else 'fails to spot'} {unit.name}: {die}{_made_up(why)}.",
+            target,
+            tone="good" if passed else "plain",
+            secret=at.game.pieces[observer].secret,
+        )
+    return list(looks)
+
+
+def _made_up(why: str) -> str:
+    """With no modifiers, it would only repeat the number."""
+    return f" ({why})" if "," in why else ""
+
+
+def _roll(ruling: Ruling, observer: str, batch: dict[Unit, Look], *, secretly: bool) -> Sequence[int]:
+    if not batch:
+        return ()
+    game = ruling.game
+    lines = [f"{unit.name} on {look.need}{_made_up(look.why)}" for unit, look in batch.items()]
+    return ruling.roll(
+        f"Roll {count_of(len(batch), 'die', 'dice')} for {unit_of(game, observer).name} to spot "
+        f"{listed(unit.name for unit in batch)}.",
+        (6,) * len(batch),
+        piece=observer,
+        why="A hidden unit cannot be shot at until it is spotted. The roll is free. "
+        f"{'In order: ' * (len(batch) > 1)}{'; '.join(lines)}.",
+        odds=[chance(f"Spots {unit.name}", look.need.chance) for unit, look in batch.items()],
+        marks=[
+            Mark(kind="line", points=(game.place(look.observer).point, game.place(look.target).point))
+            for look in batch.values()
+        ],
+        by_app=secretly or is_automatic(game, observer),
+    )

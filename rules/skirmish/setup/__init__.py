@@ -1,0 +1,1 @@
+"""What a skirmish is played with: its tables, forces and options."""

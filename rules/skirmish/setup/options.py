@@ -1,0 +1,66 @@
+"""The skirmish's switches and numbers. Each field's description is its label in the set-up guide."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from tableumpire.board.inputs.complaints import checked
+from tableumpire.board.inputs.fields import Inches, Name, Typed, Whole, forgiving
+from tableumpire.rules.scenarios.scenario import Scenario
+
+# A raid that hands over to these rules keeps their options in this table of its own.
+NESTED = "skirmish"
+
+Rounding = Literal["up", "down"]
+Watchers = Literal["anybody", "power-armour"]
+Ties = Literal["reroll", "stand"]
+ArmourSave = Literal["faces", "under", "pool", "literal"]
+Small = Annotated[Whole, Field(le=20)]
+
+
+def _rule(default: object, label: str) -> Any:
+    return Field(default, description=label)
+
+
+def _house(default: object, label: str) -> Any:
+    """A number that the published rules do not give."""
+    return Field(default, description=label, json_schema_extra={"house": True})
+
+
+class Options(Typed):
+    turn_limit: Whole = _rule(0, "The last turn (0: play until one side is left)")
+    events: bool = _rule(True, "A random-event chit goes in the cup")
+    own_cup: bool = _rule(False, "We draw real chits from our own cup")
+    bystanders: tuple[Name, ...] = _rule(("civilians",), "Sides that take no part in the fight")
+
+    half_rof: Annotated[Rounding, forgiving(Rounding)] = _rule("up", "Half ROF is rounded")
+    overwatch: Annotated[Watchers, forgiving(Watchers)] = _rule("anybody", "Who may set overwatch")
+    cover_helps_unarmoured: bool = _rule(True, "Cover gives a save to a suit that has none")
+    one_fails_saves: bool = _rule(True, "A natural 1 fails a figure's save")
+    six_saves_figures: bool = _rule(False, "A natural 6 saves figures as it does vehicles")
+    armour_save: Annotated[ArmourSave, forgiving(ArmourSave)] = _rule("faces", "How vehicle armour saves")
+    ties: Annotated[Ties, forgiving(Ties, {"re-roll": "reroll"})] = _rule("reroll", "Ties in hand to hand")
+    lowest_score: Annotated[Whole, Field(le=1)] = _rule(0, "The lowest score in hand to hand, 0 or 1")
+    capture_overrides: bool = _rule(False, "A declared capture overrides a killing double")
+
+    murk_range: Inches = _rule(12, "How far a unit shoots in murk, in inches")
+    meteor_radius: Inches = _rule(3, "The meteor's radius, in inches")
+    meteor_ap: Small = _rule(5, "The meteor's AP")
+    explosion_radius: Inches = _rule(4, "The reach of exploding cargo, in inches")
+    explosion_ap: Small = _rule(1, "The AP of exploding cargo")
+
+    coherency: Inches = _house(2, "A figure stays this near a team-mate, in inches")
+    among_civilians: Inches = _house(2, "This near a civilian, an enemy needs a positive ID, in inches")
+    boarding: Inches = _house(2, "A team boards a vehicle from this near, in inches")
+    smoke_radius: Annotated[Inches, Field(ge=0.5)] = _house(2, "The radius of smoke, in inches")
+    smoke_turns: Small = _house(1, "Smoke outlasts its own turn by this many")
+    crash_damage: bool = _house(True, "A crashing flyer explodes")
+    crash_distance: Inches = _house(24, "How far ahead a flyer crashes, in inches")
+    crash_radius: Inches = _house(4, "The radius of a crash, in inches")
+    crash_ap: Small = _house(1, "The AP of a crash")
+
+
+def options_of(scenario: Scenario) -> Options:
+    if scenario.ruleset == "sf-skirmish":
+        return checked(Options, scenario.options, ("options",))
+    return checked(Options, scenario.options.get(NESTED, {}), ("options", NESTED))

@@ -1,0 +1,1 @@
+"""Who acts next, and what he may do."""

@@ -1,0 +1,143 @@
+"""The chit cup, the turn, and the end of the game."""
+
+from collections.abc import Callable
+
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.skirmish.battle import battle_of, change_battle, cup, ready_units, survives
+from tableumpire.rules.skirmish.fighting.machines import bring_flyers_back
+from tableumpire.rules.skirmish.moving.placing import undeployed
+from tableumpire.rules.skirmish.moving.transport import mend_passenger_lists
+from tableumpire.rules.skirmish.seeing.scenery import clear_old_smoke
+from tableumpire.rules.skirmish.seeing.spotting import keep_watch
+from tableumpire.rules.skirmish.setup.forces import forces_of
+from tableumpire.rules.skirmish.turn import activation
+from tableumpire.rules.skirmish.words import capital, listed
+
+# Ends the game, if a raid's mission says that it is over.
+Decide = Callable[[Ruling], None]
+
+
+def start(ruling: Ruling) -> None:
+    if waiting := undeployed(ruling.game):
+        text, why = (
+            f"Start without {listed(waiting)}?",
+            "They join the battle when they are put on the table.",
+        )
+        if not ruling.agree(text, "Start", "Not yet", why=why):
+            return
+    change_battle(ruling, deploying=False)
+    keep_watch(ruling, quietly=True)
+    begin_turn(ruling)
+
+
+def begin_turn(ruling: Ruling) -> None:
+    turn = ruling.game.turn + 1
+    ruling.change(turn=turn)
+    recent = tuple(impact for impact in battle_of(ruling.game).impacts if impact.turn >= turn - 1)
+    change_battle(ruling, acted=(), event_drawn=False, chit=None, impacts=recent)
+    ruling.log("phase", f"Turn {turn}: all the chits go in the cup.")
+    bring_flyers_back(ruling)
+
+
+def carry_on(ruling: Ruling, decide: Decide | None = None) -> None:
+    """Takes the game on to the next thing that the players must decide."""
+    while not battle_of(ruling.game).deploying and not ruling.game.outcome:
+        game, battle = ruling.game, battle_of(ruling.game)
+        if outcome := _last_side_standing(game):
+            change_battle(ruling, activation=None, chit=None)
+            ruling.finish(outcome)
+        elif battle.activation:
+            if not activation.is_spent(game):
+                break
+            activation.finish(ruling)
+        elif battle.chit and ready_units(game, battle.chit):
+            break
+        elif battle.chit:
+            change_battle(ruling, chit=None)
+        else:
+            if decide:
+                decide(ruling)
+            if ruling.game.outcome or not _draw(ruling):
+                break
+    game = ruling.game
+    if not (battle_of(game).deploying or game.outcome or any(s.move for s in game.pieces.values())):
+        keep_watch(ruling)
+
+
+def _draw(ruling: Ruling) -> bool:
+    """Draws a chit, or ends the turn when the cup is empty. False when it must wait for the players."""
+    game = ruling.game
+    chits = cup(game)
+    if not sides_left(game):
+        return False
+    if not chits:
+        _end_turn(ruling)
+    elif len(chits) == 1:
+        take_chit(ruling, next(iter(chits)))
+    elif forces_of(game.scenario).options.own_cup:
+        return False
+    else:
+        (drawn,) = ruling.roll("Draw a chit.", [chits.total()], by_app=True)
+        take_chit(ruling, list(chits.elements())[drawn - 1])
+    return True
+
+
+def take_chit(ruling: Ruling, side: str | None) -> None:
+    """None is the event chit. Drawn last, it waits for the first unit of the next turn."""
+    if side:
+        change_battle(ruling, chit=side)
+        ruling.log("chit", f"A chit for {side} is drawn.")
+    else:
+        change_battle(ruling, event_drawn=True, events_due=battle_of(ruling.game).events_due + 1)
+        ruling.log("chit", "The event chit is drawn. It falls on the next unit to act.", tone="warning")
+
+
+def _end_turn(ruling: Ruling) -> None:
+    ruling.ask_about_missing()
+    mend_passenger_lists(ruling)
+    clear_old_smoke(ruling)
+    game = ruling.game
+    limit = forces_of(game.scenario).options.turn_limit
+    if limit and game.turn >= limit and not battle_of(game).automatic:
+        ruling.finish(_last_side_standing(game) or f"Turn {game.turn} was the last. {_tally(game)}")
+    elif not _last_side_standing(game):
+        begin_turn(ruling)
+
+
+def sides_left(game: Game) -> list[str]:
+    alive = {figure.side for figure in game.scenario.pieces if survives(game, figure.name)}
+    return [side for side in forces_of(game.scenario).sides if side in alive]
+
+
+def _last_side_standing(game: Game) -> str | None:
+    """A battle with an automatic side belongs to the raid that began it, which decides its end."""
+    left = sides_left(game)
+    if battle_of(game).automatic or len(left) > 1:
+        return None
+    if not left:
+        return "Nobody is left on the table."
+    alone = len(forces_of(game.scenario).sides) == 1
+    return None if alone else f"{capital(left[0])} wins: no other side is left. {_tally(game)}"
+
+
+def _tally(game: Game) -> str:
+    counts = []
+    for side in forces_of(game.scenario).sides:
+        figures = [figure for figure in game.scenario.pieces if figure.side == side]
+        left = sum(game.pieces[each.name].figures for each in figures if survives(game, each.name))
+        counts.append(f"{side} {left} of {sum(each.figures for each in figures)}")
+    return f"Models left: {', '.join(counts)}."
+
+
+def concede(ruling: Ruling, side: str) -> None:
+    if not ruling.agree(f"Does {side} concede?", "Concede", "Play on"):
+        return
+    others = [each for each in sides_left(ruling.game) if each != side]
+    if len(others) == 1:
+        ruling.finish(f"{capital(others[0])} wins: {side} concedes. {_tally(ruling.game)}")
+        return
+    for figure in ruling.game.scenario.pieces:
+        if figure.side == side and survives(ruling.game, figure.name):
+            ruling.remove(figure.name, "conceded", f"{figure.name} leaves the field.")
+    mend_passenger_lists(ruling)

@@ -1,0 +1,72 @@
+"""What a spotting leads to, and the hand-over to the fight."""
+
+from tableumpire.board.inputs.fields import Point
+from tableumpire.rules.engine.offers import Mark
+from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.stealth.fight import handover
+from tableumpire.rules.stealth.raid import change_raid, make_noise, next_turn, raid_of
+from tableumpire.rules.stealth.raiders.moving import make_move
+from tableumpire.rules.stealth.scene import spotting_line
+from tableumpire.rules.stealth.setup.keys import INFILTRATORS
+from tableumpire.rules.stealth.setup.options import options_of
+from tableumpire.rules.stealth.spotting.sightings import only_suspects, who
+from tableumpire.rules.stealth.spotting.watch import Spotting
+
+
+def is_seen(ruling: Ruling, spotting: Spotting, *, walking: bool = False) -> bool:
+    """The players settle a doubt, and have the last word on an alarm that they could not overrule before."""
+    game, sentry = ruling.game, spotting.sentry
+    could_overrule = not walking and not game.pieces[spotting.target].out
+    if spotting.spotted and (could_overrule or only_suspects(game, spotting)):
+        return True
+    ghost = Mark(kind="ghost", points=(spotting.eye,), facing=spotting.facing, piece=sentry, tone="danger")
+    if spotting.spotted:
+        text, yes, no = f"{sentry} spots {who(game, spotting)}!", "Sound the alarm", "Overrule: not spotted"
+    else:
+        text, yes, no = (
+            f"Too close to call: does {sentry} spot {who(game, spotting)}?",
+            "Spotted",
+            "Not spotted",
+        )
+    marks = [spotting_line(game, spotting).but(secret=False), *([ghost] if walking else [])]
+    piece = spotting.target if could_overrule else sentry
+    return ruling.agree(text, yes, no, piece=piece, why=spotting.why, marks=marks)
+
+
+def arouse_suspicion(ruling: Ruling, spotting: Spotting) -> None:
+    raid, target = raid_of(ruling.game), spotting.target
+    change_raid(ruling, glimpsed={**raid.glimpsed, target: ruling.game.turn})
+    make_noise(ruling, spotting.spot)
+    ruling.reveal(spotting.sentry, f"{spotting.sentry} has seen something.")
+    text = f"{spotting.sentry} glimpses {target}: {spotting.why}. This once it counts as a noise."
+    ruling.log("suspicion", text, target, tone="warning")
+
+
+def raise_for(ruling: Ruling, spotting: Spotting) -> None:
+    ruling.reveal(spotting.sentry, f"{spotting.sentry} raises the alarm.")
+    if ruling.game.pieces[spotting.target].place:
+        ruling.reveal(spotting.target, f"{spotting.target} is spotted.")
+    why = f"{spotting.sentry} spots {who(ruling.game, spotting)}: {spotting.why}."
+    raise_alarm(ruling, why, spotting.target, spotting.spot)
+
+
+def raise_alarm(ruling: Ruling, why: str, piece: str | None = None, at: Point | None = None) -> None:
+    """Moves that are already on the table stand. Patrols end, and the infiltrators act first."""
+    for name in ruling.game.on_table(INFILTRATORS):
+        if ruling.game.pieces[name].move:
+            make_move(ruling, name)
+    ruling.log("alarm", f"Alarm! {why}", piece, tone="danger")
+    change_raid(ruling, phase="combat", patrols={}, noises=(), ignored_dice=(), glimpsed={}, last_seen=at)
+    combat = options_of(ruling.game.scenario).combat
+    for name in ruling.game.pieces:
+        # Only basic combat has a way out of a bog.
+        ruling.change_status(name, drop=["moved", "sneaking"] + ["bogged"] * (combat != "basic"))
+    if combat == "basic":
+        next_turn(ruling)
+        return
+    if combat == "manual":
+        ruling.change(ruleset="measure")
+        ruleset_named("measure").begin(ruling)
+    else:
+        handover.take_over(ruling, [name for name in ruling.game.on_table(INFILTRATORS) if name == piece])

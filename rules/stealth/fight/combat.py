@@ -1,0 +1,151 @@
+"""Basic combat after the alarm: the infiltrators' turn, and the automatic defenders' answer."""
+
+import math
+from collections.abc import Iterator
+
+from tableumpire.board.paths import length_of
+from tableumpire.board.ranges import inches
+from tableumpire.rules.engine.offers import Action
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.engine.tape import tape_of
+from tableumpire.rules.stealth import mission, odds
+from tableumpire.rules.stealth.fight.defenders import march, note_the_enemy
+from tableumpire.rules.stealth.fight.shooting import has_a_shot, in_sight, shoot, targets_of
+from tableumpire.rules.stealth.raid import Offer, change_raid, guide, next_turn, note_deed, offer, raid_of
+from tableumpire.rules.stealth.raiders import exits
+from tableumpire.rules.stealth.raiders.activations import (
+    faults_of,
+    helpless,
+    in_words,
+    may_activate,
+    shaken,
+    warn,
+)
+from tableumpire.rules.stealth.raiders.moving import faults_after_move, make_move, moving_offers, shake_off
+from tableumpire.rules.stealth.sentries.patrols import stance_after
+from tableumpire.rules.stealth.setup.hidden import reveal_those_seen
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
+from tableumpire.rules.stealth.setup.options import options_of
+from tableumpire.rules.stealth.state import Opening
+
+
+def offers(game: Game) -> Iterator[Offer]:
+    if raid_of(game).opening is None:
+        action = Action(id="open-turn", label="Roll for the turn", odds=odds.opening_odds(), primary=True)
+        yield offer(action, _open_turn)
+        return
+    names = game.on_table(INFILTRATORS)
+    yield from mission.task_offers(
+        game, [n for n in names if not faults_of(game, n, "task")], _settle_for_task
+    )
+    yield offer(Action(id="end-turn", label="End the turn", primary=True), _end_turn)
+    for name in names:
+        if game.pieces[name].move:
+            yield offer(Action(id="confirm", label="Confirm the move", piece=name), _settle, name)
+        if targets := targets_of(game, name):
+            why = in_words(name, faults_after_move(game, name, "shoot"))
+            action = Action(
+                id="shoot",
+                label="Shoot",
+                piece=name,
+                needs="target",
+                targets=targets,
+                why=why,
+                minor=bool(why),
+            )
+            yield offer(action, take_a_shot, name)
+        yield from moving_offers(game, name)
+    yield from exits.exit_offers(game, _settle)
+
+
+def _roll_opening(ruling: Ruling, side: str) -> Opening:
+    why = "1 is a scurry, when all may move. 6 is a firefight, when all may shoot. Otherwise half do both."
+    (die,) = ruling.roll(f"Roll for the {side}' turn.", why=why, odds=odds.opening_odds())
+    opening = odds.opening_of(die)
+    ruling.log("phase", f"The {side} roll {die}, {odds.OPENINGS[opening]}.")
+    return opening
+
+
+def _open_turn(ruling: Ruling) -> None:
+    change_raid(ruling, opening=_roll_opening(ruling, INFILTRATORS))
+
+
+def _settle(ruling: Ruling, name: str) -> None:
+    if ruling.game.pieces[name].move:
+        make_move(ruling, name)
+        reveal_those_seen(ruling)
+
+
+def _settle_for_task(ruling: Ruling, name: str) -> bool:
+    _settle(ruling, name)
+    note_deed(ruling, name, "task")
+    return True
+
+
+def take_a_shot(ruling: Ruling, name: str, target: str) -> bool:
+    """False if it turns out that he cannot see the target."""
+    _settle(ruling, name)
+    if not has_a_shot(ruling, name, target):
+        ruling.log("shot", f"{name} cannot see {target}, and holds his fire.", name)
+        return False
+    warn(ruling, name, faults_of(ruling.game, name, "shoot"))
+    note_deed(ruling, name, "shoot")
+    shoot(ruling, name, target)
+    change_raid(ruling, last_seen=ruling.game.place(name).point)
+    return True
+
+
+def _end_turn(ruling: Ruling) -> None:
+    exits.ask_about_missing(ruling, _settle)
+    for name in ruling.game.on_table(INFILTRATORS):
+        _settle(ruling, name)
+    mission.decide(ruling)
+    if not ruling.game.outcome:
+        _defenders_turn(ruling)
+        mission.decide(ruling)
+    if not ruling.game.outcome:
+        next_turn(ruling)
+
+
+def _defenders_turn(ruling: Ruling) -> None:
+    opening = _roll_opening(ruling, DEFENDERS)
+    note_the_enemy(ruling)
+    game = ruling.game
+    squad = sorted(game.on_table(DEFENDERS), key=lambda name: _urgency(game, name))
+    left = may_activate(opening, len(squad))
+    for name in squad:
+        if left and ruling.game.on_table(INFILTRATORS) and _activate(ruling, name, opening):
+            left -= 1
+    reveal_those_seen(ruling)
+
+
+def _urgency(game: Game, name: str) -> tuple[int, float]:
+    """Those with a shot go first, then the shaken, then the rest; and of each, the nearest to the enemy."""
+    targets = [] if helpless(game, name) else in_sight(game, name)
+    if targets:
+        return 0, tape_of(game).range(name, targets[0])
+    here = game.place(name).point
+    return 1 if shaken(game, name) else 2, math.dist(here, raid_of(game).last_seen or here)
+
+
+def _activate(ruling: Ruling, name: str, opening: Opening) -> bool:
+    """False if he has nothing to do, which leaves the activation to another."""
+    game = ruling.game
+    if opening != "scurry" and not helpless(game, name):
+        for target in in_sight(game, name):
+            if has_a_shot(ruling, name, target):
+                shoot(ruling, name, target)
+                return True
+    if shaken(game, name):
+        shake_off(ruling, name)
+        return True
+    if opening == "firefight":
+        return False
+    path, why = march(game, name, options_of(game.scenario).move_of(game.figure(name)))
+    if len(path) < 2:
+        return False
+    text = f"{name} moves {inches(length_of(path))}. {why}"
+    ruling.log("move", text, name, path=path, secret=game.pieces[name].secret)
+    guide(ruling, name, stance_after(game.board, path), why, path)
+    return True

@@ -1,0 +1,137 @@
+"""A shot in basic combat: one kill die and one shock die, at any range in sight."""
+
+from tableumpire.board.paths import cut, length_of, shortest_path
+from tableumpire.board.ranges import inches
+from tableumpire.board.terrain import WOODED
+from tableumpire.rules.engine.offers import Mark, Option, Verdict
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Game
+from tableumpire.rules.engine.tape import tape_of
+from tableumpire.rules.stealth import odds
+from tableumpire.rules.stealth.mission import home_edge, on_edge
+from tableumpire.rules.stealth.raid import guide
+from tableumpire.rules.stealth.raiders.activations import SHAKEN, shaken
+from tableumpire.rules.stealth.sentries.crowd import Crowd
+from tableumpire.rules.stealth.sentries.patrols import stance_after
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
+from tableumpire.rules.stealth.setup.options import options_of
+
+COVERING = WOODED | {"trench"}
+
+
+def in_sight(game: Game, name: str) -> list[str]:
+    """The enemies that he can see, nearest first."""
+    tape = tape_of(game)
+    enemies = game.on_table(INFILTRATORS if game.figure(name).side == DEFENDERS else DEFENDERS)
+    seen = [enemy for enemy in enemies if tape.sight(name, enemy).verdict != "blocked"]
+    return sorted(seen, key=lambda enemy: tape.range(name, enemy))
+
+
+def is_a_close_call(game: Game, name: str, target: str) -> bool:
+    sights = tape_of(game).possible_sights(name, target, options_of(game.scenario).doubt)
+    return len(sights) > 1 and "blocked" in sights
+
+
+def in_cover(game: Game, name: str, target: str) -> bool:
+    tape = tape_of(game)
+    if (word := tape.word(name, target)) and word.cover:
+        return word.cover != "none"
+    features = game.board.features_at(*game.place(target).point)
+    return tape.sight(name, target).verdict != "clear" or any(each.kind in COVERING for each in features)
+
+
+def shot_verdict(game: Game, name: str, target: str) -> Verdict:
+    verdict = tape_of(game).verdict(name, target)
+    if game.figure(name).side == game.figure(target).side:
+        return verdict
+    if is_a_close_call(game, name, target):
+        verdict = verdict.but(too_close=True, why=f"{verdict.why}: too close to call")
+    if verdict.sight == "blocked":
+        return verdict
+    return verdict.but(cover="obscured" if in_cover(game, name, target) else "none", odds=odds.shot_odds())
+
+
+def targets_of(game: Game, name: str) -> tuple[Option, ...]:
+    tape = tape_of(game)
+    return tuple(
+        Option(id=enemy, label=enemy, why=tape.verdict(name, enemy).why, odds=odds.shot_odds())
+        for enemy in in_sight(game, name)
+        if not game.pieces[enemy].secret
+    )
+
+
+def has_a_shot(ruling: Ruling, name: str, target: str) -> bool:
+    """Asks the players when the camera cannot tell."""
+    game = ruling.game
+    if not is_a_close_call(game, name, target):
+        return tape_of(game).sight(name, target).verdict != "blocked"
+    text = f"Too close to call: can {name} see {target}?"
+    why = tape_of(game).verdict(name, target).why
+    return ruling.agree(text, "He can", "He cannot", piece=name, why=why, marks=[_line(game, name, target)])
+
+
+def _line(game: Game, name: str, target: str) -> Mark:
+    return Mark(kind="line", points=(game.place(name).point, game.place(target).point), tone="danger")
+
+
+def shoot(ruling: Ruling, name: str, target: str) -> None:
+    game, line = ruling.game, _line(ruling.game, name, target)
+    kill, shock = ruling.roll(
+        f"{name} shoots at {target}: roll the kill die, then the shock die.",
+        (6, 6),
+        piece=name,
+        why=f"{tape_of(game).verdict(name, target).why}. "
+        "Kill: 1 knocks down, 6 removes. Shock: 1 pins, 6 bails.",
+        odds=odds.shot_odds(),
+        marks=[line],
+    )
+    ruling.reveal(name, f"{name} opens fire.")
+    ruling.change_status(name, add=["fired"], drop=["sneaking"])
+    hit = odds.hit_of(kill, shock)
+    text = (
+        f"{name} shoots at {target}: kill {kill}, shock {shock}{', no effect' if hit == 'nothing' else ''}."
+    )
+    ruling.log("shot", text, name, path=line.points)
+    if hit == "removed":
+        lose_a_figure(ruling, target, f"{target} is shot by {name}.")
+    elif hit == "bails" and shaken(game, target) != "down":
+        _bail(ruling, target)
+    elif hit in ("down", "pinned"):
+        _shake(
+            ruling,
+            target,
+            "down" if hit == "down" else "pinned" if in_cover(game, name, target) else "hunkered",
+        )
+
+
+def lose_a_figure(ruling: Ruling, name: str, why: str) -> None:
+    left = ruling.game.pieces[name].figures - 1
+    if left > 0:
+        ruling.change_piece(name, figures=left)
+        ruling.log("casualty", f"{why} The stand has {left} left.", name, tone="warning")
+    else:
+        ruling.remove(name, "casualty", why)
+
+
+def _shake(ruling: Ruling, name: str, word: str) -> None:
+    worst = min(word, shaken(ruling.game, name) or word, key=SHAKEN.index)
+    ruling.change_status(name, add=[worst], drop=SHAKEN[:-1])
+    ruling.log("shock", f"{name} is {worst}.", name, tone="warning")
+
+
+def _bail(ruling: Ruling, name: str) -> None:
+    game, figure, here = ruling.game, ruling.game.figure(name), ruling.game.place(name)
+    table, options = game.scenario.table, options_of(game.scenario)
+    if not options.move_of(figure) or shaken(game, name) == "bogged":
+        _shake(ruling, name, "hunkered")
+        return
+    edge = home_edge(table, figure.side)
+    way = shortest_path(game.board, here.point, on_edge(table, here.point, edge), figure.radius)
+    if length_of(way) < options.bail and table.distance_to_edge(*way[-1], edge) < 0.01:
+        ruling.remove(name, "fled", f"{name} bails off the table.")
+        return
+    path, _ = Crowd(game).stop_short(name, cut(way, options.bail))
+    why = f"{name} bails {inches(length_of(path))} towards the {edge} edge."
+    ruling.change_status(name, drop=SHAKEN)
+    ruling.log("move", why, name, path=path, tone="warning")
+    guide(ruling, name, stance_after(game.board, path) if len(path) > 1 else here, why, path)

@@ -1,0 +1,1 @@
+"""What the infiltrators do before the alarm."""

@@ -1,0 +1,1 @@
+"""Where the sentries start and walk."""

@@ -1,0 +1,1 @@
+"""What a raid is played with, and its deployment."""

@@ -1,0 +1,52 @@
+"""What the set-up guide offers for a raid."""
+
+from typing import get_args
+
+from tableumpire.rules.engine.offers import Catalogue, Preset, Switch
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, Duty, Unit
+from tableumpire.rules.stealth.setup.options import DEFAULTS, Aggression, Alarm, Combat
+
+_VEHICLE = {"base_mm": [60, 100], "height_mm": 40, "mount": "top", "tag_mm": 30}
+_CHOICES = {"combat": get_args(Combat), "alarm": get_args(Alarm), "aggression": get_args(Aggression)}
+# A star marks a house number.
+_LABELS = {
+    "combat": "The fight after the alarm",
+    "alarm": "What raises the alarm (suspicion is slower)",
+    "aggression": "The defenders' aggression",
+    "move": "A move, in inches",
+    "arc": "*A sentry's arc, in degrees",
+    "arrival": "*How near a sentry comes to a die, in inches",
+    "carry_on": "Sentries carry on past a point with the move they have left",
+    "noise_by_path": "Measure to noises by the walk, not the straight line",
+    "hearing": "The furthest noise heard, in inches (0 for any)",
+    "distract_range": "*How far a distraction is thrown, in inches",
+    "distract_on": "*A distraction needs",
+    "kill_on": "*A stealth kill needs",
+    "task_on": "*The task needs",
+    "sneak_troops_and_recon_only": "Only troops and recon vehicles may sneak",
+    "sneak_no_vehicles_in_woods": "No vehicle may sneak in woods or ruins",
+    "sneak_free_facing": "Any facing after a sneak",
+    "sneak_and_act": "A sneak may go with a second action that is not a move",
+}
+
+CATALOGUE = Catalogue(
+    sides=(INFILTRATORS, DEFENDERS),
+    presets=(
+        Preset(label="Infiltrator", keys={"side": INFILTRATORS}),
+        Preset(label="Patrolling sentry", keys={"side": DEFENDERS, "sentry": "patrol"}),
+        Preset(label="Static sentry", keys={"side": DEFENDERS, "sentry": "static"}),
+        Preset(label="Recon vehicle", keys={"side": INFILTRATORS, "unit": "recon", **_VEHICLE}),
+        Preset(label="Vehicle", keys={"side": INFILTRATORS, "unit": "vehicle", **_VEHICLE}),
+    ),
+    words={"sentry": get_args(Duty), "unit": get_args(Unit)},
+    switches=tuple(
+        Switch(
+            key=key,
+            label=label.lstrip("*"),
+            default=DEFAULTS[key],
+            choices=_CHOICES.get(key, ()),
+            house=label.startswith("*"),
+        )
+        for key, label in _LABELS.items()
+    ),
+)

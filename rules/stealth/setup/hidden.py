@@ -1,0 +1,17 @@
+"""Defenders who are deployed on the tablet alone."""
+
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.tape import tape_of
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
+
+
+def reveal_those_seen(ruling: Ruling) -> None:
+    """An unconfirmed move shows nothing, or it could be used to scout and then taken back."""
+    game = ruling.game
+    lookouts = [name for name in game.on_table(INFILTRATORS) if not game.pieces[name].move]
+    for name in game.on_table(DEFENDERS):
+        if game.pieces[name].secret and any(
+            tape_of(game).sight(n, name).verdict != "blocked" for n in lookouts
+        ):
+            ruling.reveal(name, f"{name} comes into sight.")
+            ruling.log("reveal", f"{name} comes into sight.", name)
