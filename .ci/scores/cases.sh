@@ -1,0 +1,1 @@
+score cases "$shared"/cases/*.toml
