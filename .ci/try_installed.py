@@ -1,8 +1,9 @@
-"""Uses an installed Table Umpire from outside the checkout: the demo, then a scan of its camera's picture.
+"""Uses an installed Table Umpire from outside the checkout: a report, the demo, and a scan of its picture.
 
 Run it with the environment's own Python, and name the checkout.
 """
 
+import importlib.metadata
 import importlib.util
 import json
 import runpy
@@ -14,6 +15,14 @@ from pathlib import Path
 checkout = Path(sys.argv[1]).resolve()
 package = Path(importlib.util.find_spec("tableumpire").origin).parent
 assert checkout not in package.parents, f"{package} is the checkout, not an installation"
+claimed = {file.parts[0] for file in importlib.metadata.files("table-umpire")} - {".."}
+assert {name for name in claimed if not name.endswith(".dist-info")} == {"tableumpire"}, claimed
+
+for name in ("board", "calibration", "rules", "vision", "web"):
+    Path(f"{name}.py").write_text("raise SystemExit('a file of the player was imported')")
+report = f"import tableumpire; assert tableumpire.report({str(package / 'samples' / 'raid.toml')!r})['pairs']"
+subprocess.run([sys.executable, "-c", report], check=True)
+
 serving = runpy.run_path(str(checkout / "tests" / "serving.py"))
 command = str(Path(sys.executable).with_name("tableumpire"))
 
