@@ -35,6 +35,7 @@ class Terrain(Typed):
     height: Inches = Field(default_factory=lambda given: USUAL_HEIGHT.get(given.get("kind", "trench"), 0))
     outline: Outline
     holes: tuple[Outline, ...] = ()
+    foot: Outline | None = None  # of a hill that slopes; `outline` is then its flat top
     density: Annotated[Density, forgiving(Density)] = "sparse"
     floors: Annotated[tuple[Inches, ...], Field(min_length=1, max_length=20)] = (0,)
     objective: bool = False
@@ -51,13 +52,34 @@ class Terrain(Typed):
             raise ValueError("a hole crosses itself, another hole or the outline. Keep each one inside.")
         return self
 
+    @model_validator(mode="after")
+    def _has_its_foot_round_its_top(self) -> Self:
+        if self.foot is None:
+            return self
+        if self.kind != "hill":
+            raise ValueError('only a hill has a foot. Remove it, or make the kind "hill".')
+        foot = shapely.Polygon(self.foot)
+        if not foot.is_valid:
+            raise ValueError("its foot crosses itself. List the corners in order round the edge.")
+        # Where one side is a cliff, the two are traced along the same line and may cross a little.
+        if self.shape.intersection(foot).area < 0.9 * self.shape.area:
+            raise ValueError(
+                "its foot does not go round its top. The outline is the flat top, inside the foot."
+            )
+        return self
+
     @property
     def shape(self) -> shapely.Polygon:
         return _shape(self.outline, self.holes)
 
     @property
+    def footprint(self) -> shapely.Polygon:
+        """All the table that it covers: its shape, and a hill's sides."""
+        return _footprint(self.outline, self.holes, self.foot) if self.foot else self.shape
+
+    @property
     def corners(self) -> int:
-        return len(self.outline) + sum(map(len, self.holes))
+        return len(self.outline) + len(self.foot or ()) + sum(map(len, self.holes))
 
     @property
     def dense(self) -> bool:
@@ -68,5 +90,13 @@ class Terrain(Typed):
 @lru_cache(maxsize=4096)
 def _shape(outline: Outline, holes: tuple[Outline, ...]) -> shapely.Polygon:
     shape = shapely.Polygon(outline, holes)
+    shapely.prepare(shape)
+    return shape
+
+
+@lru_cache(maxsize=1024)
+def _footprint(outline: Outline, holes: tuple[Outline, ...], foot: Outline) -> shapely.Polygon:
+    whole = shapely.union(shapely.Polygon(outline), shapely.Polygon(foot))
+    shape = shapely.Polygon(shapely.get_exterior_ring(whole), holes)
     shapely.prepare(shape)
     return shape

@@ -1,0 +1,40 @@
+"""A hillside: from the foot to the flat top, the height goes as to_foot / (to_foot + to_top)."""
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from tableumpire.board.terrain import Outline, Terrain
+
+Floats = NDArray[np.float64]
+
+# Points times edges worked at once: it bounds the memory.
+_BATCH = 200_000
+
+
+def hillside(hill: Terrain, points: Floats) -> tuple[Floats, Floats]:
+    """The height (n,) and its gradient (n, 2) at points (n, 2). Beyond the foot both are 0."""
+    on_top = shapely.intersects_xy(hill.shape, points)
+    heights, gradients = hill.height * on_top, np.zeros(points.shape)
+    sloping = ~on_top & shapely.intersects_xy(hill.footprint, points)
+    if hill.foot and sloping.any():
+        from_foot, from_top = (_from_ring(ring, points[sloping]) for ring in (hill.foot, hill.outline))
+        to_foot, to_top = np.abs(from_foot) + 1e-12, np.abs(from_top) + 1e-12
+        span = to_foot + to_top
+        heights[sloping] = hill.height * to_foot / span
+        uphill = hill.height * (from_foot * to_top / to_foot - from_top * to_foot / to_top) / span**2
+        gradients[sloping] = np.c_[uphill.real, uphill.imag]
+    return heights, gradients
+
+
+def _from_ring(ring: Outline, points: Floats) -> NDArray[np.complex128]:
+    """To each point from the nearest point of the ring, as x + iy."""
+    corners = np.array(ring) @ (1, 1j)
+    edges = np.roll(corners, -1) - corners
+    corners, edges = corners[edges != 0], edges[edges != 0]
+    found = []
+    for part in np.array_split(points @ (1, 1j), len(points) * len(edges) // _BATCH + 1):
+        away = part[:, None] - corners
+        away -= np.clip((away * (1 / edges)).real, 0, 1) * edges
+        found.append(away[np.arange(len(part)), (away.real**2 + away.imag**2).argmin(1)])
+    return np.concatenate(found)
