@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tableumpire.board.ground import Floats
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.calibration.lens import Lens, Size
-from tableumpire.calibration.sheet import View
+from tableumpire.calibration.sheet import SheetCorners
 
 LEAST_VIEWS = 3
 ENOUGH_VIEWS = 10
@@ -44,7 +44,7 @@ class _Solution(NamedTuple):
     tilt_degrees: float  # the widest angle between two views of the sheet
 
 
-def covered(views: Sequence[View], size: Size) -> NDArray[np.bool_]:
+def covered(views: Sequence[SheetCorners], size: Size) -> NDArray[np.bool_]:
     """(down, across): the patches in which a corner has been seen."""
     patches = np.zeros(PATCHES[::-1], bool)
     for view in views:
@@ -53,14 +53,14 @@ def covered(views: Sequence[View], size: Size) -> NDArray[np.bool_]:
     return patches
 
 
-def shift_between(view: View, other: View) -> float:
+def shift_between(view: SheetCorners, other: SheetCorners) -> float:
     """How far the corners that both saw have moved, in pixels; infinite if they share none."""
     mine, theirs = np.nonzero(np.all(view.on_sheet[:, None] == other.on_sheet, axis=2))
     shifts = np.linalg.norm(view.corners_px[mine] - other.corners_px[theirs], axis=1)
     return float(shifts.mean()) if len(shifts) else math.inf
 
 
-def fit_lens(views: Sequence[View], size: Size, name: str) -> LensFit:
+def fit_lens(views: Sequence[SheetCorners], size: Size, name: str) -> LensFit:
     """`name` is what messages call the lens."""
     views = _distinct(views)
     if len(views) < LEAST_VIEWS:
@@ -79,16 +79,16 @@ def fit_lens(views: Sequence[View], size: Size, name: str) -> LensFit:
     return LensFit(solution.lens, len(views), solution.rms_px, coverage, warnings)
 
 
-def _distinct(views: Sequence[View]) -> list[View]:
+def _distinct(views: Sequence[SheetCorners]) -> list[SheetCorners]:
     """Without repeats, and evenly thinned to the most that are worth solving."""
-    kept: list[View] = []
+    kept: list[SheetCorners] = []
     for index in np.linspace(0, len(views) - 1, min(len(views), MOST_VIEWS)).round().astype(int):
         if all(shift_between(views[index], other) > 2 for other in kept):
             kept.append(views[index])
     return kept
 
 
-def _solve(views: Sequence[View], size: Size, name: str) -> _Solution:
+def _solve(views: Sequence[SheetCorners], size: Size, name: str) -> _Solution:
     on_sheet = [np.pad(view.on_sheet, ((0, 0), (0, 1))).astype(np.float32) for view in views]
     seen = [view.corners_px.astype(np.float32) for view in views]
     thorough = len(views) >= ENOUGH_VIEWS and covered(views, size).mean() >= ENOUGH_COVERAGE

@@ -39,18 +39,18 @@ KIT_SQUARE_MM = 25.0
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class SheetCorners:
     """One sight of a sheet."""
 
     on_sheet: Floats  # (n, 2), in squares
     corners_px: Floats  # (n, 2)
 
 
-def find_kit_sheet(image: NDArray[np.uint8]) -> View | None:
+def find_kit_sheet(image: NDArray[np.uint8]) -> SheetCorners | None:
     return _find_charuco(*_greys(image), KIT_SHEET)
 
 
-def find_any_charuco(image: NDArray[np.uint8]) -> View | None:
+def find_any_charuco(image: NDArray[np.uint8]) -> SheetCorners | None:
     """The kit's sheet, or another maker's, whose layout is worked out from where its markers lie."""
     if view := find_kit_sheet(image):
         return view
@@ -61,7 +61,7 @@ def find_any_charuco(image: NDArray[np.uint8]) -> View | None:
     return _find_charuco(grey, small, sheet) if sheet else None
 
 
-def find_chessboard(image: NDArray[np.uint8], inner_corners: tuple[int, int]) -> View | None:
+def find_chessboard(image: NDArray[np.uint8], inner_corners: tuple[int, int]) -> SheetCorners | None:
     grey, small = _greys(image)
     found, corners = cv2.findChessboardCornersSB(small, inner_corners, flags=cv2.CALIB_CB_NORMALIZE_IMAGE)
     if not found:
@@ -70,7 +70,7 @@ def find_chessboard(image: NDArray[np.uint8], inner_corners: tuple[int, int]) ->
     if not found:
         return None
     grid = np.mgrid[: inner_corners[0], : inner_corners[1]].T.reshape(-1, 2).astype(float)
-    return _refined(grey, small, View(grid, np.asarray(corners, float).reshape(-1, 2)), reach=0.25)
+    return _refined(grey, small, SheetCorners(grid, np.asarray(corners, float).reshape(-1, 2)), reach=0.25)
 
 
 def _greys(image: NDArray[np.uint8]) -> tuple[Grey, Grey]:
@@ -89,7 +89,7 @@ def _opencv_board(sheet: Charuco) -> cv2.aruco.CharucoBoard:
     return board
 
 
-def _find_charuco(grey: Grey, small: Grey, sheet: Charuco) -> View | None:
+def _find_charuco(grey: Grey, small: Grey, sheet: Charuco) -> SheetCorners | None:
     corners, ids, _, _ = cv2.aruco.CharucoDetector(_opencv_board(sheet)).detectBoard(small)
     if ids is None or np.size(ids) < _LEAST_CORNERS:
         return None
@@ -98,7 +98,7 @@ def _find_charuco(grey: Grey, small: Grey, sheet: Charuco) -> View | None:
     # Corners that lie almost all in one line do not fix the sheet's plane.
     if np.linalg.eigvalsh(np.cov(on_sheet.T))[0] < 0.2:
         return None
-    view = View(on_sheet, np.asarray(corners, float).reshape(-1, 2))
+    view = SheetCorners(on_sheet, np.asarray(corners, float).reshape(-1, 2))
     return view if small.shape == grey.shape else _refined(grey, small, view, reach=(1 - sheet.marker) / 2.5)
 
 
@@ -126,7 +126,7 @@ def _layout(tags: list[Tag], dictionary: str) -> Charuco | None:
     return best if best and len(best.marker_squares()) <= 1000 else None
 
 
-def _refined(grey: Grey, small: Grey, view: View, reach: float) -> View:
+def _refined(grey: Grey, small: Grey, view: SheetCorners, reach: float) -> SheetCorners:
     """`reach` is how far from a corner, in squares, nothing but the chequer is printed."""
     corners = (view.corners_px + 0.5) * np.divide(grey.shape, small.shape)[::-1] - 0.5
     gaps = np.linalg.norm(corners[:, None] - corners, axis=2) + np.diag(np.full(len(corners), np.inf))
@@ -134,4 +134,4 @@ def _refined(grey: Grey, small: Grey, view: View, reach: float) -> View:
     corners = np.clip(corners, 0, np.array(grey.shape[::-1]) - 1).astype(np.float32).reshape(-1, 1, 2)
     stop = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_COUNT, 40, 0.005)
     exact = cv2.cornerSubPix(grey, corners, (window, window), (-1, -1), stop)
-    return View(view.on_sheet, np.asarray(exact, float).reshape(-1, 2))
+    return SheetCorners(view.on_sheet, np.asarray(exact, float).reshape(-1, 2))

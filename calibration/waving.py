@@ -14,7 +14,7 @@ from tableumpire.calibration.lens_fit import (
     fit_lens,
     shift_between,
 )
-from tableumpire.calibration.sheet import View, find_kit_sheet
+from tableumpire.calibration.sheet import SheetCorners, find_kit_sheet
 
 # As shares of the picture's long side. A moving sheet is smeared and, by a rolling shutter, sheared.
 _STILL, _SOMEWHERE_NEW = 0.004, 0.05
@@ -23,8 +23,8 @@ _STILL, _SOMEWHERE_NEW = 0.004, 0.05
 class Waving:
     def __init__(self, size: Size) -> None:
         self.size = size
-        self.views: list[View] = []
-        self.seen: View | None = None  # in the last picture
+        self.views: list[SheetCorners] = []
+        self.seen: SheetCorners | None = None  # in the last picture
         self.hint = "Hold the lens sheet where the camera can see it."
 
     @property

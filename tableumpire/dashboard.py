@@ -7,7 +7,7 @@ from typing import Self
 from flask import Flask
 
 from tableumpire.guide import Guide
-from tableumpire.umpire import Umpire
+from tableumpire.play.umpire import Umpire
 from tableumpire.web.app import create_app
 from tableumpire.web.pairing import Pairing
 from tableumpire.web.server import Server

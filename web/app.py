@@ -11,9 +11,9 @@ from tableumpire.board.inputs import limits
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.rules.engine.commands import Refusal
 from tableumpire.rules.storage.journal import NotSaved
+from tableumpire.web.backend import Backend
 from tableumpire.web.battle_report import battle_report
 from tableumpire.web.gate import gate
-from tableumpire.web.host import Host
 from tableumpire.web.invitations import invitations
 from tableumpire.web.measuring import measuring
 from tableumpire.web.pairing import Pairing
@@ -24,7 +24,7 @@ from tableumpire.web.setup.guide import Guide
 
 
 def create_app(
-    host: Host,
+    backend: Backend,
     guide: Guide,
     pairing: Pairing,
     *,
@@ -40,10 +40,10 @@ def create_app(
     for routes in (
         gate(pairing, host_names),
         invitations(pairing, address),
-        play(host),
-        measuring(host),
-        replay(host),
-        battle_report(host),
+        play(backend),
+        measuring(backend),
+        replay(backend),
+        battle_report(backend),
         setup_routes(guide),
     ):
         app.register_blueprint(routes)

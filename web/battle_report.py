@@ -12,8 +12,8 @@ from tableumpire.board.inputs.spelling import slug
 from tableumpire.board.pieces import Stance
 from tableumpire.rules.engine.offers import Spot
 from tableumpire.rules.engine.state import Event
+from tableumpire.web.backend import Backend
 from tableumpire.web.gate import role
-from tableumpire.web.host import Host
 from tableumpire.web.replay import Past
 from tableumpire.web.view import GameView
 
@@ -103,13 +103,13 @@ def _in_centimetres(text: str) -> str:
     )
 
 
-def battle_report(host: Host) -> Blueprint:
+def battle_report(backend: Backend) -> Blueprint:
     routes = Blueprint("battle_report", __name__)
 
     @routes.get("/api/battle-report")
     def download() -> Response:
         """With `units=cm`, lengths are in centimetres."""
-        past = Past(host, role())
+        past = Past(backend, role())
         game = past.view(-1)
         chapters = list(chapters_of(past))
         page = render_template(

@@ -10,8 +10,8 @@ from tableumpire.board.sight import side_view
 from tableumpire.rules.engine.judge import scene_of
 from tableumpire.rules.engine.ruleset import ruleset_named
 from tableumpire.rules.engine.state import Game
+from tableumpire.web.backend import Backend
 from tableumpire.web.gate import role
-from tableumpire.web.host import Host
 from tableumpire.web.view import Curtain
 
 Json = dict[str, object]
@@ -20,20 +20,20 @@ Json = dict[str, object]
 _DANGER_CELLS = 72 * 72
 
 
-def current_game(host: Host) -> Game:
-    game = host.snapshot().game
+def current_game(backend: Backend) -> Game:
+    game = backend.snapshot().game
     if game is None:
         abort(409, "No game is open.")
     return game
 
 
-def measuring(host: Host) -> Blueprint:
+def measuring(backend: Backend) -> Blueprint:
     routes = Blueprint("measuring", __name__, url_prefix="/api")
 
     @routes.get("/measure")
     def measure() -> Json:
         """From one piece to each enemy, and back; or, with `to`, to that piece, with the side view."""
-        game = current_game(host)
+        game = current_game(backend)
         known, ruleset = _known(game), ruleset_named(game.ruleset)
         name = _piece("from", known)
         if "to" in request.args:
@@ -50,7 +50,7 @@ def measuring(host: Host) -> Blueprint:
     @routes.get("/danger")
     def danger() -> Json:
         """One digit a cell, in rows from the near left: 0 safe, 1 safe only by sneaking, 2 spotted."""
-        game = current_game(host)
+        game = current_game(backend)
         curtain, name = Curtain(game, role()), _piece("piece", _known(game))
         later = request.args.get("later", "0") not in ("0", "false", "")
         if not scene_of(game).has_danger_map:

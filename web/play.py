@@ -9,8 +9,8 @@ from pydantic import Field
 from tableumpire.board.inputs.complaints import checked
 from tableumpire.board.inputs.fields import Record
 from tableumpire.rules.engine.commands import Tap
+from tableumpire.web.backend import Backend
 from tableumpire.web.gate import only_the_umpire, role
-from tableumpire.web.host import Host
 from tableumpire.web.streams import Streams
 
 _TAP_BYTES = 100_000
@@ -22,19 +22,19 @@ class Tapped(Record):
     tap: Annotated[Tap, Field(discriminator="type")]
 
 
-def play(host: Host) -> Blueprint:
+def play(backend: Backend) -> Blueprint:
     routes = Blueprint("play", __name__)
-    streams = Streams(host)
+    streams = Streams(backend)
 
     @routes.get("/")
     def page() -> ResponseReturnValue:
-        if host.snapshot().game is None and role() == "umpire":
+        if backend.snapshot().game is None and role() == "umpire":
             return redirect("/setup")
         return current_app.send_static_file("index.html")
 
     @routes.get("/api/view")
     def view() -> Response:
-        return Response(streams.view(host.snapshot(), role()), mimetype="application/json")
+        return Response(streams.view(backend.snapshot(), role()), mimetype="application/json")
 
     @routes.get("/api/events")
     def events() -> Response:
@@ -50,23 +50,23 @@ def play(host: Host) -> Blueprint:
         only_the_umpire()
         request.max_content_length = _TAP_BYTES
         tapped = checked(Tapped, request.get_json())
-        return {"revision": host.tap(tapped.tap, tapped.key, tapped.moment)}
+        return {"revision": backend.tap(tapped.tap, tapped.key, tapped.moment)}
 
     @routes.post("/api/photo")
     def photo() -> dict[str, int]:
         only_the_umpire()
-        host.take_photo(request.get_data())
-        return {"revision": host.snapshot().revision}
+        backend.take_photo(request.get_data())
+        return {"revision": backend.snapshot().revision}
 
     @routes.get("/api/picture.jpg")
     def picture() -> Response:
         only_the_umpire()
-        return _jpeg(host.picture())
+        return _jpeg(backend.picture())
 
     @routes.get("/api/photos/<label>.jpg")
     def kept_photo(label: str) -> Response:
         only_the_umpire()
-        return _jpeg(host.photos().get(label))
+        return _jpeg(backend.photos().get(label))
 
     return routes
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from flask import Blueprint, abort
 
 from tableumpire.rules.engine.state import Event, Game
+from tableumpire.web.backend import Backend
 from tableumpire.web.gate import role
-from tableumpire.web.host import Host
 from tableumpire.web.measuring import current_game
 from tableumpire.web.view import Curtain, GameView, Role, game_view
 
@@ -14,13 +14,13 @@ from tableumpire.web.view import Curtain, GameView, Role, game_view
 class Past:
     """A game's steps, as one role may see them. What is secret now was secret all along."""
 
-    def __init__(self, host: Host, role: Role) -> None:
-        self._curtain = Curtain(current_game(host), role)
-        self._host, self._role = host, role
-        self.steps = host.steps()
+    def __init__(self, backend: Backend, role: Role) -> None:
+        self._curtain = Curtain(current_game(backend), role)
+        self._backend, self._role = backend, role
+        self.steps = backend.steps()
 
     def photos(self) -> Mapping[str, bytes]:
-        return self._host.photos() if self._role == "umpire" else {}
+        return self._backend.photos() if self._role == "umpire" else {}
 
     def events(self, index: int) -> tuple[Event, ...]:
         return self._curtain.only_open(self.steps[index].events)
@@ -37,17 +37,17 @@ class Past:
         return game.but(pieces={**game.pieces, **hidden})
 
 
-def replay(host: Host) -> Blueprint:
+def replay(backend: Backend) -> Blueprint:
     routes = Blueprint("replay", __name__, url_prefix="/api/replay")
 
     @routes.get("")
     def contents() -> dict[str, object]:
-        past = Past(host, role())
+        past = Past(backend, role())
         return {"steps": len(past.steps), "photos": sorted(past.photos())}
 
     @routes.get("/<int:index>")
     def step(index: int) -> dict[str, object]:
-        past = Past(host, role())
+        past = Past(backend, role())
         if index >= len(past.steps):
             abort(404, f"The game has only {len(past.steps)} steps.")
         return {

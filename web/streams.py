@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 
-from tableumpire.web.host import Host, Snapshot
+from tableumpire.web.backend import Backend, Snapshot
 from tableumpire.web.view import Role, view_of
 
 MOST_STREAMS = 32
@@ -14,8 +14,8 @@ LIFETIME = 60.0
 
 
 class Streams:
-    def __init__(self, host: Host) -> None:
-        self._host = host
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
         self._lock = threading.Lock()
         self._open: dict[Role, int] = {"umpire": 0, "player": 0}
         self._rendered: dict[Role, tuple[int, str]] = {}
@@ -44,7 +44,7 @@ class Streams:
         """Every message is the whole view, so a screen that missed some needs only the next."""
         yield "retry: 300\n\n"
         serial, end = -1, time.monotonic() + LIFETIME
-        while time.monotonic() < end and (snapshot := self._host.wait(serial, HEARTBEAT)):
+        while time.monotonic() < end and (snapshot := self._backend.wait(serial, HEARTBEAT)):
             if snapshot.serial == serial:
                 yield "event: ping\ndata: {}\n\n"
             else:

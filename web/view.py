@@ -14,7 +14,7 @@ from tableumpire.rules.engine.offers import Action, Mark, Notice, PieceNote, Pro
 from tableumpire.rules.engine.ruleset import ruleset_named
 from tableumpire.rules.engine.state import Event, Game
 from tableumpire.vision.tracks import TrackState
-from tableumpire.web.host import CameraHealth, Snapshot
+from tableumpire.web.backend import CameraHealth, Snapshot
 
 Role = Literal["umpire", "player"]
 Told = TypeVar("Told", Event, Notice, Mark)

@@ -13,7 +13,7 @@ from tableumpire.board.inputs.errors import BadInput
 from tableumpire.calibration.lens import Size
 from tableumpire.calibration.lens_file import save_lens
 from tableumpire.calibration.lens_fit import LensFit, fit_lens
-from tableumpire.calibration.sheet import View, find_any_charuco, find_chessboard
+from tableumpire.calibration.sheet import SheetCorners, find_any_charuco, find_chessboard
 from tableumpire.cli.options import FILE, json_option
 from tableumpire.vision.photos import load_photo
 
@@ -71,7 +71,7 @@ def _photos_in(given: Path) -> list[Path]:
 
 def _find_sheets(
     paths: list[Path], chessboard: Size | None
-) -> tuple[dict[Size, list[tuple[Path, View]]], list[str]]:
+) -> tuple[dict[Size, list[tuple[Path, SheetCorners]]], list[str]]:
     """The views, by the size of their photo, and what was left out."""
     found = defaultdict(list)
     unreadable, unseen = [], []

@@ -11,10 +11,10 @@ from tableumpire.cli.options import FILE, camera_height_option, lens_option
 from tableumpire.cli.serving import serve_until_stopped, server_options
 from tableumpire.dashboard import Dashboard
 from tableumpire.guide.host import Optics
+from tableumpire.play.umpire import Umpire
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.saved_games import usual_data_dir
-from tableumpire.umpire import Umpire
 from tableumpire.vision.sources import list_cameras
 
 

@@ -11,7 +11,7 @@ from tableumpire.calibration.lens_file import parse_lens
 from tableumpire.calibration.rig_file import load_rig, save_rig
 from tableumpire.calibration.waving import Waving
 from tableumpire.guide.host import Eyes, Optics
-from tableumpire.picture import jpeg, scaled
+from tableumpire.play.picture import jpeg, scaled
 from tableumpire.vision.frames import Frame
 from tableumpire.vision.sources import list_cameras
 from tableumpire.web.setup.edits import CameraChoice, LensStep

@@ -16,8 +16,8 @@ from tableumpire.calibration.tag_choice import most_distinct
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.changes import changed, has_fixed_sides
 from tableumpire.guide.host import Host
+from tableumpire.guide.preview import Preview
 from tableumpire.guide.shelf import EMPTY, Shelf, file_stem
-from tableumpire.guide.survey import Survey
 from tableumpire.guide.tracing import TRACED_ON_TOP
 from tableumpire.guide.trial import Trial
 from tableumpire.rules.engine.ruleset import ruleset_named
@@ -36,7 +36,7 @@ class Workbench(ABC):
 
     def __init__(self, host: Host, shelf: Shelf, cameras: Cameras) -> None:
         self._host, self._shelf, self.cameras = host, shelf, cameras
-        self._survey = Survey(cameras)
+        self._preview = Preview(cameras)
         self._lock = threading.RLock()
         self._steps: deque[tuple[Scenario, Scenario]] = deque(maxlen=_UNDO_STEPS)  # before and after
         self._keys: deque[str] = deque(maxlen=_UNDO_STEPS)
@@ -111,13 +111,13 @@ class Workbench(ABC):
             return str(self._shelf.save(self.scenario))
 
     def look(self) -> Json:
-        return self._survey.look(self.scenario)
+        return self._preview.look(self.scenario)
 
     def plan(self) -> bytes | None:
-        return self._survey.plan(self.scenario.table)
+        return self._preview.plan(self.scenario.table)
 
     def place_camera(self, placing: edits.Placing) -> None:
-        self._survey.place(placing, self.scenario.table)
+        self._preview.place(placing, self.scenario.table)
 
     def _change(self, change: Callable[[Scenario], Scenario]) -> None:
         with self._lock:

@@ -1,6 +1,6 @@
 from tableumpire.board.pieces import Stance
 from tableumpire.rules.engine.commands import DiceSeen, Seen
-from tableumpire.web.host import CameraHealth
+from tableumpire.web.backend import CameraHealth
 
 
 class Camera:

@@ -72,7 +72,7 @@ def open_page(browser, expected_errors):
 
 @pytest.fixture
 def dashboard(tmp_path, monkeypatch):
-    monkeypatch.setattr("tableumpire.live.SystemRandom", lambda: Random(1))
+    monkeypatch.setattr("tableumpire.play.live.SystemRandom", lambda: Random(1))
     with Dashboard(tmp_path) as dashboard:
         dashboard.serve()
         yield dashboard

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tableumpire.board.pieces import Die
 from tableumpire.simulation import SimulatedTable
-from tableumpire.web.host import UnknownTag
+from tableumpire.web.backend import UnknownTag
 from tests.browser import scenarios
 from tests.rules.playing import yard
 

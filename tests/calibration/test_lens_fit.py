@@ -6,7 +6,7 @@ import pytest
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.calibration.lens_fit import fit_lens
-from tableumpire.calibration.sheet import View, find_any_charuco, find_chessboard, find_kit_sheet
+from tableumpire.calibration.sheet import SheetCorners, find_any_charuco, find_chessboard, find_kit_sheet
 from tableumpire.calibration.waving import Waving
 from tests.calibration.sheets import LENS, sheet_seen, waved_sheet
 
@@ -24,7 +24,7 @@ def test_the_kits_sheet_gives_the_true_lens():
 
 
 def test_a_bent_sheet_is_left_out():
-    bent = View(views()[5].on_sheet, views()[5].corners_px + 6 * np.sin(views()[5].on_sheet[:, ::-1]))
+    bent = SheetCorners(views()[5].on_sheet, views()[5].corners_px + 6 * np.sin(views()[5].on_sheet[:, ::-1]))
     fit = fit_lens([*views(), bent], LENS.size, "lens")
     assert fit.views == len(views()) and fit.rms_px < 0.3
 

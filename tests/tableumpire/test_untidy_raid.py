@@ -5,11 +5,11 @@ from secrets import token_hex
 
 import pytest
 
+from tableumpire.play.umpire import Umpire
 from tableumpire.rules.engine.commands import Act, Answer
 from tableumpire.rules.engine.judge import scene_of
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tableumpire.simulation import SimulatedTable
-from tableumpire.umpire import Umpire
 from tests.filming import Filming
 
 POINTS = {1: (8, 31), 2: (28, 31), 3: (12, 23)}

@@ -121,7 +121,7 @@ def opened(monkeypatch):
     specs = []
     monkeypatch.setattr("tableumpire.guide.cameras.list_cameras", lambda: [Webcam(2, SimulatedSource.name)])
     monkeypatch.setattr(
-        "tableumpire.umpire.open_source", lambda spec, _: specs.append(spec) or SimulatedSource(table())
+        "tableumpire.play.umpire.open_source", lambda spec, _: specs.append(spec) or SimulatedSource(table())
     )
     return specs
 
@@ -186,7 +186,7 @@ def hung(tmp_path, monkeypatch):
     def started(image):
         source = SimulatedSource(table())
         source.read = lambda _: time.sleep(0.05) or Frame(image, time.monotonic())
-        monkeypatch.setattr("tableumpire.umpire.open_source", lambda *_: source)
+        monkeypatch.setattr("tableumpire.play.umpire.open_source", lambda *_: source)
         with Dashboard(tmp_path) as dashboard:
             tablet = Tablet(dashboard)
             tablet.ask("camera", {"index": 0})

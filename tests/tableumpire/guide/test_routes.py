@@ -83,7 +83,7 @@ def patient(tmp_path_factory):
     """One program for all the examples. No camera is ever opened."""
     with pytest.MonkeyPatch.context() as patch, Dashboard(tmp_path_factory.mktemp("data")) as dashboard:
         patch.setattr("tableumpire.guide.cameras.list_cameras", list)
-        patch.setattr("tableumpire.umpire.open_source", lambda *_: None)
+        patch.setattr("tableumpire.play.umpire.open_source", lambda *_: None)
         yield Tablet(dashboard)
 
 

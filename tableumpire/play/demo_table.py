@@ -3,11 +3,11 @@
 import threading
 
 from tableumpire.board.pieces import Stance
-from tableumpire.live import Live
+from tableumpire.play.live import Live
 from tableumpire.rules.engine.commands import Drag, Refusal
 from tableumpire.rules.engine.state import Errand, Game
 from tableumpire.simulation import SimulatedSource, SimulatedTable
-from tableumpire.web.host import Snapshot
+from tableumpire.web.backend import Snapshot
 
 
 class DemoTable:

@@ -14,16 +14,16 @@ from tableumpire.calibration.pose import camera_from_corners
 from tableumpire.calibration.rig_file import load_rig
 from tableumpire.guide.cameras import PHOTOS, size_of
 from tableumpire.guide.host import Optics
-from tableumpire.live import Live
-from tableumpire.news import News
-from tableumpire.picture import marked_jpeg, plain_jpeg
+from tableumpire.play.live import Live
+from tableumpire.play.news import News
+from tableumpire.play.picture import marked_jpeg, plain_jpeg
 from tableumpire.rules.engine.moves import NUDGE
 from tableumpire.rules.engine.state import Game
 from tableumpire.vision.frames import Frame, FrameSource
 from tableumpire.vision.readings import Image
 from tableumpire.vision.tracks import Tracked
 from tableumpire.vision.watcher import Watcher
-from tableumpire.web.host import CameraHealth, UnknownTag
+from tableumpire.web.backend import CameraHealth, UnknownTag
 
 _log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ import pytest
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.guide.host import Optics
+from tableumpire.play.umpire import Umpire
 from tableumpire.rules.engine.commands import Act, Drag
 from tableumpire.simulation import SimulatedTable
-from tableumpire.umpire import Umpire
 from tests.filming import Filming
 from tests.rules.playing import yard
 

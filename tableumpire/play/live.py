@@ -15,7 +15,7 @@ from tableumpire.rules.storage.journal import NotSaved
 from tableumpire.rules.storage.sitting import Sitting
 from tableumpire.saved_games import Saved, SavedGames
 from tableumpire.vision.tracks import TrackState
-from tableumpire.web.host import CameraHealth, Snapshot
+from tableumpire.web.backend import CameraHealth, Snapshot
 
 _LOG_LINES = 200
 

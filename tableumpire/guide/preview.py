@@ -20,7 +20,7 @@ from tableumpire.calibration.rig_file import Corners
 from tableumpire.calibration.sampling import sample
 from tableumpire.guide.cameras import Cameras, size_of
 from tableumpire.guide.host import Optics
-from tableumpire.picture import jpeg
+from tableumpire.play.picture import jpeg
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.vision.frames import Frame
 from tableumpire.vision.readings import Image
@@ -48,7 +48,7 @@ class _Found:
     pose: Pose
 
 
-class Survey:
+class Preview:
     def __init__(self, cameras: Cameras) -> None:
         self._eyes, self._cameras = cameras.eyes, cameras
         self._lock = threading.Lock()

@@ -47,7 +47,7 @@ class Snapshot:
     trouble: str | None = None  # such as a full disk
 
 
-class Host(Protocol):
+class Backend(Protocol):
     def snapshot(self) -> Snapshot: ...
 
     def wait(self, serial: int, timeout: float) -> Snapshot | None:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.calibration.rig_file import load_rig
-from tableumpire.demo_table import DemoTable
 from tableumpire.guide.host import Optics, SavedGame
-from tableumpire.live import Live
-from tableumpire.lookout import Lookout
 from tableumpire.main_thread import MainThread
+from tableumpire.play.demo_table import DemoTable
+from tableumpire.play.live import Live
+from tableumpire.play.lookout import Lookout
 from tableumpire.rules.engine.commands import Drag, Refusal, Tap
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.storage.history import Step
@@ -19,13 +19,13 @@ from tableumpire.saved_games import Saved, SavedGames
 from tableumpire.vision.frames import Frame, FrameSource
 from tableumpire.vision.photos import decode_photo
 from tableumpire.vision.sources import open_source
-from tableumpire.web.host import Snapshot
+from tableumpire.web.backend import Snapshot
 
 _TAP_AGAIN = "With no anchor cards, tap the corners on each photo: Menu, Change the set-up, Calibrate."
 
 
 class Umpire:
-    """Implements `web.host.Host` and `tableumpire.guide.host.Host`."""
+    """Implements `web.backend.Backend` and `tableumpire.guide.host.Host`."""
 
     def __init__(self, data_dir: Path) -> None:
         self.data_dir = data_dir
