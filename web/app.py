@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from tableumpire.board.inputs import limits
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.wording import Text
 from tableumpire.rules.engine.commands import Refusal
 from tableumpire.rules.storage.journal import NotSaved
 from tableumpire.web.backend import Backend
@@ -21,6 +22,7 @@ from tableumpire.web.play import play
 from tableumpire.web.replay import replay
 from tableumpire.web.setup import setup_routes
 from tableumpire.web.setup.guide import Guide
+from tableumpire.web.units import WordedJSON
 
 
 def create_app(
@@ -36,6 +38,7 @@ def create_app(
     mimetypes.add_type("text/css", ".css")
     mimetypes.add_type("application/manifest+json", ".webmanifest")
     app = Flask(__name__)
+    app.json = WordedJSON(app)
     app.config["MAX_CONTENT_LENGTH"] = limits.FILE_BYTES
     for routes in (
         gate(pairing, host_names),
@@ -49,7 +52,7 @@ def create_app(
         app.register_blueprint(routes)
     app.register_error_handler(Refusal, lambda error: _problem(409, error.code, str(error)))
     app.register_error_handler(NotSaved, lambda error: _problem(507, "not-saved", str(error)))
-    app.register_error_handler(BadInput, lambda error: _problem(400, "bad-input", str(error)))
+    app.register_error_handler(BadInput, lambda error: _problem(400, "bad-input", error.text))
     app.register_error_handler(
         RecursionError, lambda _: _problem(400, "bad-input", "It is nested too deeply.")
     )
@@ -57,7 +60,7 @@ def create_app(
     return app
 
 
-def _problem(status: int, code: str, message: str) -> ResponseReturnValue:
+def _problem(status: int, code: str, message: Text) -> ResponseReturnValue:
     return {"code": code, "message": message}, status
 
 

@@ -12,6 +12,7 @@ from tableumpire.rules.engine.commands import Tap
 from tableumpire.web.backend import Backend
 from tableumpire.web.gate import only_the_umpire, role
 from tableumpire.web.streams import Streams
+from tableumpire.web.units import units
 
 _TAP_BYTES = 100_000
 
@@ -34,14 +35,14 @@ def play(backend: Backend) -> Blueprint:
 
     @routes.get("/api/view")
     def view() -> Response:
-        return Response(streams.view(backend.snapshot(), role()), mimetype="application/json")
+        return Response(streams.view(backend.snapshot(), role(), units()), mimetype="application/json")
 
     @routes.get("/api/events")
     def events() -> Response:
         watcher = role()
         if not streams.take(watcher):
             abort(503, "Too many screens are connected. Close one.")
-        response = Response(streams.events(watcher), mimetype="text/event-stream")
+        response = Response(streams.events(watcher, units()), mimetype="text/event-stream")
         response.call_on_close(lambda: streams.release(watcher))
         return response
 

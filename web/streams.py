@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 
+from tableumpire.board.wording import Units
 from tableumpire.web.backend import Backend, Snapshot
 from tableumpire.web.view import Role, view_of
 
@@ -18,15 +19,16 @@ class Streams:
         self._backend = backend
         self._lock = threading.Lock()
         self._open: dict[Role, int] = {"umpire": 0, "player": 0}
-        self._rendered: dict[Role, tuple[int, str]] = {}
+        self._rendered: dict[tuple[Role, Units], tuple[int, str]] = {}
         self._rendering = threading.Lock()
 
-    def view(self, snapshot: Snapshot, role: Role) -> str:
-        """Rendered once for all the screens of a role."""
+    def view(self, snapshot: Snapshot, role: Role, units: Units) -> str:
+        """Rendered once for all the screens of a role that read those units."""
         with self._rendering:
-            if self._rendered.get(role, (-1, ""))[0] < snapshot.serial:
-                self._rendered[role] = snapshot.serial, view_of(snapshot, role).model_dump_json()
-            return self._rendered[role][1]
+            if self._rendered.get((role, units), (-1, ""))[0] < snapshot.serial:
+                view = view_of(snapshot, role).model_dump_json(context=units)
+                self._rendered[role, units] = snapshot.serial, view
+            return self._rendered[role, units][1]
 
     def take(self, role: Role) -> bool:
         """Players never get the last few, so that they cannot shut the umpire out."""
@@ -40,7 +42,7 @@ class Streams:
         with self._lock:
             self._open[role] -= 1
 
-    def events(self, role: Role) -> Iterator[str]:
+    def events(self, role: Role, units: Units) -> Iterator[str]:
         """Every message is the whole view, so a screen that missed some needs only the next."""
         yield "retry: 300\n\n"
         serial, end = -1, time.monotonic() + LIFETIME
@@ -49,4 +51,4 @@ class Streams:
                 yield "event: ping\ndata: {}\n\n"
             else:
                 serial = snapshot.serial
-                yield f"event: view\ndata: {self.view(snapshot, role)}\n\n"
+                yield f"event: view\ndata: {self.view(snapshot, role, units)}\n\n"

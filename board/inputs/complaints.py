@@ -8,6 +8,7 @@ from pydantic_core import ErrorDetails
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.fields import UnknownKey
+from tableumpire.board.wording import Text
 
 Model = TypeVar("Model", bound=BaseModel)
 Place = tuple[str | int, ...]
@@ -41,7 +42,7 @@ _CAUSES = {
 class Complaint(BadInput):
     """Bad input with the path of keys that leads to it, so that a file's reader can add the line."""
 
-    def __init__(self, message: str, place: Place = ()) -> None:
+    def __init__(self, message: Text, place: Place = ()) -> None:
         super().__init__(message)
         self.place = place
 

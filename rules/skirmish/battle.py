@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from tableumpire.board.wording import Throw
 from tableumpire.rules.engine.offers import Chance, Mark
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.skirmish.setup.forces import Unit, forces_of
-from tableumpire.rules.skirmish.setup.throws import Throw
 from tableumpire.rules.skirmish.state import Activation, Battle
 from tableumpire.rules.skirmish.words import HANDFUL
 

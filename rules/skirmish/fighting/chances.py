@@ -10,11 +10,11 @@ from typing import Literal
 
 import icepool  # type: ignore[import-untyped]
 
+from tableumpire.board.wording import Throw
 from tableumpire.rules.engine.offers import Cover
 from tableumpire.rules.skirmish.setup.forces import Kit
 from tableumpire.rules.skirmish.setup.options import Options
 from tableumpire.rules.skirmish.setup.tables import NO_SAVE, Weapon
-from tableumpire.rules.skirmish.setup.throws import Throw
 
 Pace = Literal["still", "slow", "fast"]
 Face = Literal["front", "side"]

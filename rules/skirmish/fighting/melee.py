@@ -10,6 +10,7 @@ from tableumpire.board.paths import standing_room
 from tableumpire.board.pieces import Stance, bearing
 from tableumpire.board.ranges import Standing, in_contact, inches, range_between
 from tableumpire.board.terrain import BLOCKING
+from tableumpire.board.wording import Throw
 from tableumpire.rules.engine.offers import Chance, Option, chance
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
@@ -19,7 +20,6 @@ from tableumpire.rules.skirmish.fighting.harm import lose_figures
 from tableumpire.rules.skirmish.moving.placing import on_the_table
 from tableumpire.rules.skirmish.seeing.field import Field, field_of
 from tableumpire.rules.skirmish.setup.forces import forces_of
-from tableumpire.rules.skirmish.setup.throws import Throw
 
 Captures = tuple[bool, bool]
 

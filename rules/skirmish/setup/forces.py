@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tableumpire.board.inputs.complaints import Complaint
+from tableumpire.board.wording import Throw
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.skirmish.setup.keys import SkirmishKeys
@@ -21,7 +22,6 @@ from tableumpire.rules.skirmish.setup.tables import (
     Weapon,
     tables_of,
 )
-from tableumpire.rules.skirmish.setup.throws import Throw
 
 # A profile's move, fast move, spotting number and hand-to-hand die, where it gives none.
 _USUAL: dict[ProfileKind, tuple[Throw, Throw | None, int, Throw | None]] = {

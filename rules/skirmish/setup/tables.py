@@ -14,9 +14,10 @@ from pydantic import BeforeValidator, Field
 from tableumpire.board.inputs.complaints import Complaint, Place, checked
 from tableumpire.board.inputs.fields import Inches, Name, Slug, Typed, Whole, forgiving
 from tableumpire.board.inputs.spelling import did_you_mean, pick, slug
+from tableumpire.board.wording import Throw
 from tableumpire.rules.scenarios.scenario import Data, Scenario
 from tableumpire.rules.skirmish.setup.options import Small
-from tableumpire.rules.skirmish.setup.throws import Dice, Throw
+from tableumpire.rules.skirmish.setup.throws import Dice
 
 NO_SAVE = 7
 UNARMED = ("none", "unarmed")

@@ -1,40 +1,13 @@
-"""Dice as the rules write them: `2d6+6`, `d10`, or a plain `8`."""
+"""Reads dice as the rules write them: `2d6+6`, `d10`, or a plain `8`."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import PlainValidator
 
+from tableumpire.board.wording import Throw
+
 _WRITTEN = re.compile(r"(?:(10|[1-9])?d([2-9]|1\d|20)([+-]\d{1,3})?|(\d{1,3}))")
-
-
-@dataclass(frozen=True)
-class Throw:
-    count: int = 0
-    faces: int = 6
-    plus: int = 0
-
-    def __str__(self) -> str:
-        if not self.count:
-            return str(self.plus)
-        return f"{self.count if self.count > 1 else ''}d{self.faces}{f'{self.plus:+}' if self.plus else ''}"
-
-    @property
-    def dice(self) -> tuple[int, ...]:
-        return (self.faces,) * self.count
-
-    @property
-    def mean(self) -> float:
-        return self.count * (self.faces + 1) / 2 + self.plus
-
-    @property
-    def most(self) -> int:
-        return self.total(self.dice)
-
-    def total(self, rolled: Sequence[int]) -> int:
-        return max(0, sum(rolled) + self.plus)
 
 
 def throw(written: object) -> Throw:

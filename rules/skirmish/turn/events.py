@@ -8,6 +8,7 @@ import shapely
 
 from tableumpire.board.ranges import inches
 from tableumpire.board.terrain import Terrain
+from tableumpire.board.wording import Throw
 from tableumpire.rules.engine.offers import Mark, chance
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.skirmish.battle import (
@@ -23,7 +24,6 @@ from tableumpire.rules.skirmish.fighting.harm import area_attack, strike
 from tableumpire.rules.skirmish.fighting.machines import change_damage, damage_of
 from tableumpire.rules.skirmish.seeing.scenery import ruin
 from tableumpire.rules.skirmish.setup.forces import Unit, forces_of
-from tableumpire.rules.skirmish.setup.throws import Throw
 from tableumpire.rules.skirmish.state import Hindrance, Impact
 from tableumpire.rules.skirmish.words import capital
 

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import cast
 
 from tableumpire.board.ranges import inches
+from tableumpire.board.wording import Throw
 from tableumpire.rules.engine.offers import Action, Chance, chance
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
@@ -26,7 +27,6 @@ from tableumpire.rules.skirmish.moving.transport import disembark, transports
 from tableumpire.rules.skirmish.seeing.field import Field, field_of
 from tableumpire.rules.skirmish.seeing.spotting import look_about
 from tableumpire.rules.skirmish.setup.forces import Unit, forces_of
-from tableumpire.rules.skirmish.setup.throws import Throw
 from tableumpire.rules.skirmish.state import Order
 from tableumpire.rules.skirmish.turn.activation import finish, firers, firing_under
 

@@ -1,6 +1,7 @@
 // The stream of views, and whether the newest can still be trusted.
 import { get } from "../shared/api.js";
 import { useLayoutEffect, useState } from "../shared/ui.js";
+import { inUnits } from "../shared/units.js";
 
 // The server pings each second. After sleep a stream is dead and looks alive, so only silence tells.
 const SILENCE_MS = 3000;
@@ -19,7 +20,7 @@ function follow(onView, onLive) {
     opened = Date.now();
     // A browser allows six connections to a server, so a tab that nobody sees gives its own up.
     if (document.hidden) return;
-    stream = new EventSource("/api/events");
+    stream = new EventSource(inUnits("/api/events"));
     stream.addEventListener("ping", hear);
     stream.addEventListener("view", (message) => {
       onView(JSON.parse(message.data));
@@ -48,6 +49,7 @@ function follow(onView, onLive) {
   document.addEventListener("visibilitychange", wake);
   addEventListener("pageshow", (event) => event.persisted && wake());
   addEventListener("online", wake);
+  addEventListener("unitschosen", connect);
 }
 
 /** For the root of the page: the stream lasts as long as the page does. */

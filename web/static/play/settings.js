@@ -1,5 +1,6 @@
 // What each screen chooses for itself. shared/theme.js reads the same entry.
 import { useState } from "../shared/ui.js";
+import { askIn } from "../shared/units.js";
 
 const ENTRY = "tableumpire";
 const USUAL = { theme: "auto", units: "in", seat: "near", speech: false, sound: true };
@@ -12,6 +13,8 @@ function stored() {
   }
 }
 
+askIn(stored().units);
+
 export function useSettings() {
   const [settings, setSettings] = useState(stored);
 
@@ -19,6 +22,7 @@ export function useSettings() {
     const chosen = { ...settings, ...changes };
     setSettings(chosen);
     dispatchEvent(new CustomEvent("themechosen", { detail: chosen.theme }));
+    askIn(chosen.units);
     try {
       localStorage.setItem(ENTRY, JSON.stringify(chosen));
     } catch {

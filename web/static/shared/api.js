@@ -1,4 +1,5 @@
 // Requests to the server. Each gives the reply's JSON, or throws a Problem that a player can read.
+import { inUnits } from "./units.js";
 
 export class Problem extends Error {
   /** `code` is the server's, or "offline" when no reply came. */
@@ -22,7 +23,7 @@ export async function request(method, url, body, { timeout = 120_000 } = {}) {
   const timer = setTimeout(() => giveUp.abort(), timeout);
   let reply, text;
   try {
-    reply = await fetch(url, {
+    reply = await fetch(inUnits(url), {
       method,
       body: raw ? body : JSON.stringify(body),
       headers: { Accept: "application/json", ...(raw ? {} : { "Content-Type": "application/json" }) },
