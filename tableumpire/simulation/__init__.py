@@ -2,5 +2,6 @@
 
 from tableumpire.simulation.source import SimulatedSource
 from tableumpire.simulation.table import SimulatedTable
+from tableumpire.simulation.wear import Wear
 
-__all__ = ["SimulatedSource", "SimulatedTable"]
+__all__ = ["SimulatedSource", "SimulatedTable", "Wear"]

@@ -12,6 +12,7 @@ from tableumpire.board.pieces import Die, Piece, Stance
 from tableumpire.board.table import ANCHOR_CARD_MM
 from tableumpire.simulation.optics import Viewpoint, spin
 from tableumpire.simulation.sprites import Colour, Easel, Sprite, circle, rectangle, shade
+from tableumpire.simulation.wear import Wear
 from tableumpire.vision.readings import Image
 
 _PAPER, _INK = 226, 30
@@ -32,8 +33,8 @@ _PIPS = {
 
 
 @lru_cache(maxsize=256)
-def _printed(code: int | str, dictionary: str) -> Image:
-    """A tag with its white margin, which is a sixth of the black square all round."""
+def _printed(code: int | str, dictionary: str, margin: float = 1.0) -> tuple[Image, float]:
+    """A tag, and its side in black squares. A whole margin is a sixth of the black square all round."""
     if isinstance(code, str):
         white = np.array(segno.make_qr(code).matrix) == 0
     else:
@@ -41,28 +42,41 @@ def _printed(code: int | str, dictionary: str) -> Image:
         white = codes.generateImageMarker(code, codes.markerSize + 2) > 0
     cell = 6 * max(1, 24 // len(white))
     square = np.where(white, _PAPER, _INK).astype(np.uint8).repeat(cell, 0).repeat(cell, 1)
-    return np.pad(square, len(square) // 6, constant_values=_PAPER)
+    print_ = np.pad(square, round(margin * len(square) / 6), constant_values=_PAPER)
+    return print_, len(print_) / len(square)
 
 
-def _easel(view: Viewpoint, at: Stance, reach: float, height: float, ahead: float = 0.0) -> Easel:
-    bounds = np.concatenate([rectangle(2 * reach, 2 * reach, z, ahead) for z in (0, height)])
-    return Easel(view, (at.x, at.y, at.z), spin(at.facing), bounds)
+def _easel(view: Viewpoint, at: Stance, reach: float, height: float, turn: Floats | None = None) -> Easel:
+    bounds = np.concatenate([rectangle(2 * reach, 2 * reach, z) for z in (0, height)])
+    return Easel(view, (at.x, at.y, at.z), spin(at.facing) if turn is None else turn, bounds)
 
 
-def _tag(view: Viewpoint, at: Stance, print_: Image, side: float, behind: float, lift: float) -> Sprite:
-    easel = _easel(view, at, side / 2, lift, -behind)
-    easel.paper(print_, rectangle(side, side, lift, -behind))
-    return easel.sprite(lift)
+def _tag(view: Viewpoint, at: Stance, turn: Floats, print_: Image, corners: Floats) -> Sprite:
+    easel = Easel(view, (at.x, at.y, at.z), turn, corners)
+    easel.paper(print_, corners)
+    return easel.sprite(max(0.0, float((corners @ turn[2]).max())))
+
+
+def _tag_corners(piece: Piece, wear: Wear, squares: float) -> Floats:
+    side = squares * piece.tag_size * wear.scale
+    if piece.mount == "top":
+        return rectangle(side, side, piece.tag_lift)
+    hinge = piece.base[1] / 2
+    flat = rectangle(side, side, 0, (hinge - piece.tag_behind) * wear.scale)
+    return np.asarray(flat @ (spin(wear.bend, 1) @ spin(wear.twist, 0)).T - (hinge, 0, 0))
 
 
 def anchor_card(view: Viewpoint, at: Stance, number: int, dictionary: str) -> Sprite:
-    return _tag(view, at, _printed(number, dictionary), ANCHOR_CARD_MM / MM_PER_INCH, 0, 0)
+    side = ANCHOR_CARD_MM / MM_PER_INCH
+    return _tag(view, at, spin(at.facing), _printed(number, dictionary)[0], rectangle(side, side, 0))
 
 
-def figure(view: Viewpoint, at: Stance, piece: Piece, paint: Colour, dictionary: str) -> list[Sprite]:
+def figure(
+    view: Viewpoint, at: Stance, turn: Floats, piece: Piece, paint: Colour, wear: Wear, dictionary: str
+) -> list[Sprite]:
     width, length = piece.base
     top = piece.height + piece.elevation
-    easel = _easel(view, at, max(width, length) / 2 + 0.4, top)
+    easel = _easel(view, at, max(width, length) / 2 + 0.4, top, turn)
     foot = circle(width / 2, 0) if piece.is_round else rectangle(length, width, 0)
     easel.shadow(foot * 1.1, 0.2)
     easel.hull(shade(_BASE, 0.5), foot, foot + np.array([0, 0, 0.12]))
@@ -75,8 +89,8 @@ def figure(view: Viewpoint, at: Stance, piece: Piece, paint: Colour, dictionary:
         _trooper(easel, paint, min(width, piece.height), top)
     sprites = [easel.sprite(top - 0.01)]
     if piece.code is not None:
-        print_ = _printed(piece.code, dictionary)
-        sprites.append(_tag(view, at, print_, piece.tag_size * 4 / 3, piece.tag_behind, piece.tag_lift))
+        print_, squares = _printed(piece.code, dictionary, wear.margin)
+        sprites.append(_tag(view, at, turn, print_, _tag_corners(piece, wear, squares)))
     return sprites
 
 
@@ -126,6 +140,15 @@ def book(view: Viewpoint, at: Stance, side: float) -> Sprite:
     easel.hull((96, 62, 50), rectangle(side, side, 0.1))
     easel.hull((150, 186, 200), rectangle(side * 0.12, side * 0.7, 0.1, side * 0.25))
     return easel.sprite(0.1)
+
+
+def playing_card(view: Viewpoint, at: Stance) -> Sprite:
+    """The five of spades, more or less, face up."""
+    easel = _easel(view, at, 2.0, 0)
+    easel.hull((_PAPER, _PAPER, _PAPER), rectangle(3.5, 2.5, 0))
+    for x, y in _PIPS[5]:
+        easel.hull((_INK, _INK, _INK), circle(0.22, 0, 1.05 * x, 0.6 * y))
+    return easel.sprite(0.01)
 
 
 def hand(view: Viewpoint, at: Stance, arm: float) -> Sprite:

@@ -10,11 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from tableumpire.board.ground import Floats
 from tableumpire.board.table import Table
+from tableumpire.vision.readings import Image
 
 # A webcam: 70° across the picture, with a little barrel distortion.
 _FOCAL_PER_WIDTH = 0.714
 _K1, _K2 = -0.09, 0.03
 _MARGIN = 1.09
+# Maps over the picture are smooth, so they are worked out on a coarse grid, which overhangs it.
+_STEP = 8
 
 
 def spin(degrees: float, axis: int = 2) -> Floats:
@@ -70,16 +73,32 @@ class Viewpoint:
 
     def ground(self) -> NDArray[np.float32]:
         """(height, width, 2): the point of the table's plane that each pixel shows."""
-        step = 8  # the map is smooth, so it is worked out on a coarse grid, which overhangs the picture
-        across, down = ((np.arange(-1, side // step + 2) + 0.5) * step - 0.5 for side in self.size)
+        rays = self._coarse_rays()
+        return self._fine(self.eye[:2] + rays[..., :2] * self.eye[2] / np.maximum(-rays[..., 2:], 0.05))
+
+    def raised(self, ground: NDArray[np.float32], z: float) -> NDArray[np.float32]:
+        """Where the rays to those points of the table's plane pass through a height."""
+        return np.asarray(ground + (self.eye[:2] - ground) * (z / self.eye[2]), np.float32)
+
+    def swung(self, picture: Image, right_px: float, down_px: float) -> Image:
+        """The picture as it is once the camera has turned enough to shift its middle that far."""
+        yaw, pitch = np.degrees(np.array([right_px, -down_px]) / self.focal)
+        turned = replace(self, axes=spin(yaw, 1) @ spin(pitch, 0) @ self.axes)
+        sources = self._fine(self.project(self.eye + 100 * turned._coarse_rays()))
+        swung = cv2.remap(picture, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return np.asarray(swung, np.uint8)
+
+    def _coarse_rays(self) -> Floats:
+        across, down = ((np.arange(-1, side // _STEP + 2) + 0.5) * _STEP - 0.5 for side in self.size)
         bent = (np.stack(np.meshgrid(across, down), -1) - self.centre) / self.focal
         flat = bent
         for _ in range(8):
             flat = bent / _bulge(flat)
-        rays = np.concatenate([flat, np.ones_like(flat[..., :1])], -1) @ self.axes
-        coarse = self.eye[:2] + rays[..., :2] * self.eye[2] / np.maximum(-rays[..., 2:], 0.05)
-        fine = cv2.resize(coarse.astype(np.float32), None, fx=step, fy=step)
-        return np.asarray(fine[step : step + self.size[1], step : step + self.size[0]], np.float32)
+        return np.asarray(np.concatenate([flat, np.ones_like(flat[..., :1])], -1) @ self.axes)
+
+    def _fine(self, coarse: Floats) -> NDArray[np.float32]:
+        fine = cv2.resize(coarse.astype(np.float32), None, fx=_STEP, fy=_STEP)
+        return np.asarray(fine[_STEP : _STEP + self.size[1], _STEP : _STEP + self.size[0]], np.float32)
 
 
 def _bulge(flat: Floats) -> Floats:

@@ -15,6 +15,7 @@ from tableumpire.simulation.sprites import LENS_BLUR_PX, Colour, Heights, shade,
 from tableumpire.vision.readings import Image
 
 _GRASS: Colour = (78, 112, 108)
+_FELT: Colour = (62, 104, 48)
 _EARTH: Colour = (92, 118, 138)
 _WOOD: Colour = (52, 78, 112)
 _COLOURS: dict[Kind, Colour] = {
@@ -26,6 +27,9 @@ _COLOURS: dict[Kind, Colour] = {
 _FLAT: frozenset[Kind] = frozenset({"woods", "ruin", "trench", "clutter", "smoke"})
 _RUIN_WALL_HEIGHT = 0.6
 _TEXTURE_PX = 1200
+_RELIEF_PER_INCH = 12
+# A stiff tab rides over the curve of a hillside, so the slope hides only what is this far below it.
+_TAB_CLEARANCE = 0.4
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def plant_trees(board: Board, random: np.random.Generator) -> list[Tree]:
 
 
 class Scenery:
-    def __init__(self, board: Board, random: np.random.Generator) -> None:
+    def __init__(self, board: Board, random: np.random.Generator, felt: bool) -> None:
         self._board = board
         self._per_inch = _TEXTURE_PX / max(board.table.width, board.table.depth)
         shape = round(board.table.depth * self._per_inch), round(board.table.width * self._per_inch)
@@ -56,16 +60,18 @@ class Scenery:
         self._planks = _tinted(_WOOD, 1 + 0.07 * cv2.resize(_mottle(random, (256, 8), (1, 4)), (256, 256)))
         patches = np.clip(0.45 + 0.45 * _mottle(random, shape, (14, 40, 110, 240)), 0, 1)[..., None]
         ground = np.array(_GRASS, np.float32) + patches * np.subtract(_EARTH, _GRASS, dtype=np.float32)
+        if felt:
+            ground[:] = _FELT
         for feature in board.terrain:
             ground = self._marked(ground, feature)
-        self._mat = _tinted(ground, 1 + 0.06 * _mottle(random, shape, (2, 5, 16)))
+        self._mat = _tinted(ground, 1 + (0 if felt else 0.06) * _mottle(random, shape, (2, 5, 16)))
 
     def _marked(self, ground: NDArray[np.float32], feature: Terrain) -> NDArray[np.float32]:
         """With the feature's patch of ground, or else its shadow."""
-        flat = feature.kind in _FLAT or feature.height == 0
+        flat = feature.kind in _FLAT or feature.height == 0 or bool(feature.foot)
         cast = 0 if flat else min(feature.height, 3) * np.array([0.16, -0.12])
         mask = np.zeros(ground.shape[:2], np.uint8)
-        _fill(mask, [(ring + cast) * self._per_inch for ring in _rings(feature.shape)], (255, 255, 255))
+        _fill(mask, [(ring + cast) * self._per_inch for ring in _rings(feature.footprint)], (255, 255, 255))
         x, y, width, height = cv2.boundingRect(mask)
         near = window((max(x - 16, 0), max(y - 16, 0), x + width + 16, y + height + 16))
         soft = cv2.blur(mask[near], (4, 4) if flat else (15, 15))[..., None] / np.float32(255)
@@ -81,8 +87,10 @@ class Scenery:
         cv2.remap(self._mat, on_mat, None, cv2.INTER_LINEAR, room, cv2.BORDER_TRANSPARENT)
         picture = np.asarray(room, np.uint8)
         heights = np.zeros(picture.shape[:2], np.float32)
+        for hill in (feature for feature in self._board.terrain if feature.foot):
+            self._heap(picture, heights, view, ground, hill)
         for shape, height, kind in sorted(self._blocks(), key=lambda block: block[1]):
-            self._raise(picture, heights, view, shape, height, kind)
+            self._raise(picture, heights, view, ground, shape, height, kind)
         return np.asarray(cv2.GaussianBlur(picture, (0, 0), LENS_BLUR_PX), np.uint8), heights
 
     def _blocks(self) -> Iterator[tuple[shapely.Polygon, float, Kind]]:
@@ -93,14 +101,39 @@ class Scenery:
                 for stub in shapely.get_parts(walls & corners):
                     if isinstance(stub, shapely.Polygon) and not stub.is_empty:
                         yield stub, min(feature.height, _RUIN_WALL_HEIGHT), "wall"
-            elif feature.kind not in _FLAT and feature.height > 0:
+            elif feature.kind not in _FLAT and feature.height > 0 and not feature.foot:
                 yield feature.shape, feature.height, feature.kind
+
+    def _heap(
+        self, picture: Image, heights: Heights, view: Viewpoint, ground: Heights, hill: Terrain
+    ) -> None:
+        """A sloping hill, as thin layers from the foot up, clothed in the mat and lit from one side."""
+        foot = np.array(hill.foot)
+        low, high = foot.min(0) - 0.2, foot.max(0) + 0.2
+        xs, ys = (np.arange(start, end, 1 / _RELIEF_PER_INCH) for start, end in zip(low, high, strict=True))
+        relief = Board(self._board.table, (hill,)).ground_heights(*np.meshgrid(xs, ys)).astype(np.float32)
+        north, east = np.gradient(relief, 1 / _RELIEF_PER_INCH)
+        light = np.asarray(np.clip(1 + 0.35 * east - 0.25 * north, 0.6, 1.3), np.float32)
+        reach = view.project([(x, y, z) for x, y in foot for z in (0, hill.height)])
+        (left, top), (right, bottom) = np.maximum([reach.min(0) - 8, reach.max(0) + 8], 0).astype(int)
+        near = window((left, top, right, bottom))
+        if not ground[near].size:
+            return
+        for z in np.linspace(0.01, 0.99, 24) * hill.height:
+            points = view.raised(ground[near], z)
+            on_relief = np.asarray((points - low) * _RELIEF_PER_INCH, np.float32)
+            inside = cv2.remap(relief, on_relief, None, cv2.INTER_LINEAR) >= z
+            grass = cv2.remap(self._mat, points * self._per_inch - 0.5, None, cv2.INTER_LINEAR)
+            lit = cv2.remap(light, on_relief, None, cv2.INTER_LINEAR)
+            picture[near][inside] = _tinted(grass[inside], lit[inside])
+            heights[near][inside] = z - _TAB_CLEARANCE
 
     def _raise(
         self,
         picture: Image,
         heights: Heights,
         view: Viewpoint,
+        ground: Heights,
         shape: shapely.Polygon,
         top: float,
         kind: Kind,
@@ -126,7 +159,8 @@ class Scenery:
         inside = np.nonzero(mask > 127)
         heights[inside] = top
         rough = 0.14 if kind == "hedge" else 0.05
-        picture[inside] = _tinted(picture[inside], 1 + rough * self._grit[inside[0] % 256, inside[1] % 256])
+        across, down = (view.raised(ground[inside], top) * self._per_inch).astype(int).T % 256
+        picture[inside] = _tinted(picture[inside], 1 + rough * self._grit[down, across])
 
 
 def _rings(shape: shapely.Polygon) -> list[Floats]:

@@ -3,7 +3,7 @@
 import math
 import threading
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,13 +15,15 @@ from tableumpire.board.pieces import Die, Stance, turn_between
 from tableumpire.calibration.lens import Lens
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.simulation import models
-from tableumpire.simulation.optics import Viewpoint
+from tableumpire.simulation.optics import Viewpoint, spin
 from tableumpire.simulation.scenery import Scenery, plant_trees
 from tableumpire.simulation.sprites import Box, Colour, Sprite, overlap, window
+from tableumpire.simulation.wear import Wear, attitude
 from tableumpire.vision.readings import Image
 
 _PAINTS: tuple[Colour, ...] = ((150, 104, 70), (70, 140, 176), (140, 84, 128), (150, 150, 150))
 _REACH_SECONDS, _CARRY_SECONDS = 0.3, 0.45
+_SWAYS_PER_SECOND = 1.3
 _NOISE_LEVELS = 7  # evenly spread, which is a standard deviation of 2
 _NOISE_SHIFTS = 4096
 
@@ -41,7 +43,12 @@ class SimulatedTable:
     """Any thread may call any method. Time passes only in `draw`."""
 
     def __init__(
-        self, scenario: Scenario, size: tuple[int, int] = (1920, 1080), seed: int = 0, tilt: float = 3.0
+        self,
+        scenario: Scenario,
+        size: tuple[int, int] = (1920, 1080),
+        seed: int = 0,
+        tilt: float = 3.0,
+        felt: bool = False,
     ) -> None:
         self.board = scenario.board
         self._roster = {piece.name: piece for piece in scenario.pieces}
@@ -49,7 +56,7 @@ class SimulatedTable:
         self._lock = threading.RLock()
         self._random = random = np.random.default_rng(seed)
         self._view = Viewpoint.over(scenario.table, size, tilt, random)
-        self._scenery = Scenery(self.board, random)
+        self._scenery = Scenery(self.board, random, felt)
         self._trees = plant_trees(self.board, random)
         self._noise = random.integers(0, _NOISE_LEVELS, size[0] * size[1] * 3 + _NOISE_SHIFTS, np.uint8)
         self._cards = {
@@ -61,6 +68,10 @@ class SimulatedTable:
         self._stances = {p.name: self.board.stance(*p.at, p.facing) for p in scenario.pieces if p.at}
         self._dice: dict[Die, float] = {}  # and how each is turned
         self._books: list[tuple[Stance, float]] = []
+        self._playing_cards: list[Stance] = []
+        self._copies: list[tuple[str, Stance]] = []
+        self._wear: dict[str, Wear] = {}
+        self._sway_px = self._defocus_px = 0.0
         self._errands: deque[_Errand] = deque()
         self._light: Colour | None = None
         self._set_the_scene()
@@ -104,6 +115,24 @@ class SimulatedTable:
             self._errands = deque(errand for errand in self._errands if errand.name != name)
             self._stances.pop(name, None)
 
+    def put_copy(self, name: str, x: float, y: float, facing: float = 0.0) -> None:
+        """A second miniature with that piece's tag."""
+        with self._lock:
+            self._copies.append((name, self.board.stance(x, y, facing)))
+
+    def wear(self, name: str, wear: Wear) -> None:
+        with self._lock:
+            self._wear[name] = wear
+
+    def wear_all(self, most_bend: float = 30.0) -> None:
+        with self._lock:
+            self._wear = {name: Wear.of_use(self._random, most_bend) for name in self._roster}
+
+    def lift_anchors(self, numbers: Iterable[int] = range(8)) -> None:
+        with self._lock:
+            for number in numbers:
+                self._cards.pop(number, None)
+
     def carry(self, name: str, x: float, y: float, facing: float = 0.0) -> None:
         """A hand moves the piece, in about a second, once it has done what it was asked before."""
         if name not in self._roster:
@@ -132,13 +161,29 @@ class SimulatedTable:
         with self._lock:
             self._books.append((self.board.stance(x, y), side))
 
+    def lay_card_on(self, name: str) -> None:
+        """Leaves a playing card on the figure's head, over his tag, until `uncover`."""
+        with self._lock:
+            at, piece = self._stances[name], self._roster[name]
+            x, y = at.point - spin(at.facing)[:2, 0] * piece.tag_behind / 2
+            self._playing_cards.append(Stance(x, y, at.z + piece.elevation + piece.height, at.facing + 10))
+
     def uncover(self) -> None:
         with self._lock:
             self._books.clear()
+            self._playing_cards.clear()
 
     def light(self, blue: float, green: float, red: float) -> None:
         """Changes the lamps. 1, 1, 1 is how they began."""
         self._light = blue, green, red
+
+    def sway(self, pixels: float) -> None:
+        """From now on the boom swings the picture that far each way. 0 stills it."""
+        self._sway_px = pixels
+
+    def defocus(self, pixels: float) -> None:
+        """Blurs the picture, by that standard deviation. 0 is sharp."""
+        self._defocus_px = pixels
 
     def knock(self, degrees: float = 1.0) -> None:
         with self._lock:
@@ -153,6 +198,12 @@ class SimulatedTable:
             for sprite in moving:
                 sprite.lay_on(picture, None, (0, 0, *self._view.size))
             shift = self._random.integers(_NOISE_SHIFTS)
+        if self._sway_px:
+            phase = 2 * math.pi * _SWAYS_PER_SECOND * seconds
+            right, down = self._sway_px * math.sin(phase), self._sway_px * 0.5 * math.sin(0.77 * phase)
+            picture = self._view.swung(picture, right, down)
+        if self._defocus_px:
+            cv2.GaussianBlur(picture, (0, 0), self._defocus_px, picture)
         if self._light:
             cv2.transform(picture, np.diag(self._light), picture)
         cv2.add(picture, self._noise[shift : shift + picture.size].reshape(picture.shape), picture)
@@ -169,12 +220,15 @@ class SimulatedTable:
         view, table, had = self._view, self.board.table, self._sprites
         for number, card in self._cards.items():
             wanted[card] = had.get(card) or [models.anchor_card(view, card, number, table.dictionary)]
-        for standing in self._stances.items():
-            wanted[standing] = had.get(standing) or self._figure(*standing)
+        for name, stance in (*self._stances.items(), *self._copies):
+            standing = name, stance, self._wear.get(name)
+            wanted[standing] = had.get(standing) or self._figure(name, stance)
         for die in self._dice.items():
             wanted[die] = had.get(die) or [models.die(view, *die, table.die_mm / MM_PER_INCH)]
         for book in self._books:
             wanted[book] = had.get(book) or [models.book(view, *book)]
+        for card in self._playing_cards:
+            wanted[card] = had.get(card) or [models.playing_card(view, card)]
         if wanted.keys() == had.keys() - set(self._trees) and had:
             return
         small = [sprite.box for sprites in wanted.values() for sprite in sprites]
@@ -194,8 +248,9 @@ class SimulatedTable:
         self._sprites = wanted
 
     def _figure(self, name: str, stance: Stance) -> list[Sprite]:
-        piece = self._roster[name]
-        return models.figure(self._view, stance, piece, self._paints[piece.side], self.board.table.dictionary)
+        piece, wear = self._roster[name], self._wear.get(name, Wear())
+        turn, paint = attitude(self.board, stance), self._paints[piece.side]
+        return models.figure(self._view, stance, turn, piece, paint, wear, self.board.table.dictionary)
 
     def _run_errand(self, seconds: float) -> list[Sprite]:
         """Moves the hand on, and gives whatever is in the air."""
