@@ -4,7 +4,7 @@ import ipaddress
 import socket
 import time
 from collections.abc import Collection
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from flask import Blueprint, Response, abort, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -19,6 +19,7 @@ POLICY = (
 )
 _OPEN = {"static", "gate.pairing_page", "gate.pair_by_code", "gate.pair_by_link"}
 _COOKIE_SECONDS = 30 * 24 * 3600
+_HOME: dict[Role, str] = {"umpire": "/", "player": "/?role=player"}
 
 
 def role() -> Role:
@@ -39,7 +40,7 @@ def gate(pairing: Pairing, host_names: Collection[str] = ()) -> Blueprint:
     @routes.before_app_request
     def admit() -> ResponseReturnValue | None:
         _check_host_and_origin(names)
-        g.role = pairing.role_of(request.cookies.get(_cookie_name(), ""))
+        g.role = _role_of_this_window(_roles_held(pairing))
         if g.role or request.endpoint in _OPEN:
             return None
         if request.path.startswith("/api/"):
@@ -57,7 +58,7 @@ def gate(pairing: Pairing, host_names: Collection[str] = ()) -> Blueprint:
         found = pairing.role_of(token)
         if found is None:
             return redirect(url_for("gate.pairing_page", stale=1))
-        return _paired(current_app.make_response(redirect("/")), pairing, found)
+        return _paired(current_app.make_response(redirect(_HOME[found])), pairing, found)
 
     @routes.post("/pair")
     def pair_by_code() -> ResponseReturnValue:
@@ -72,7 +73,7 @@ def gate(pairing: Pairing, host_names: Collection[str] = ()) -> Blueprint:
             abort(
                 403, "That is not the code. It is in the terminal, and changes each time the program starts."
             )
-        return _paired(current_app.make_response({"role": found}), pairing, found)
+        return _paired(current_app.make_response({"role": found, "page": _HOME[found]}), pairing, found)
 
     return routes
 
@@ -82,9 +83,28 @@ def _cookie_name() -> str:
     return f"tableumpire-{request.environ['SERVER_PORT']}"
 
 
+def _roles_held(pairing: Pairing) -> list[Role]:
+    """The last paired first."""
+    tokens = request.cookies.get(_cookie_name(), "").split(".")[: len(pairing.passes)]
+    return [held for token in tokens if (held := pairing.role_of(token))]
+
+
+def _role_of_this_window(held: list[Role]) -> Role | None:
+    """A browser's windows share the cookie, so the players' window is known by its address."""
+    if not held:
+        return None
+    is_page = not request.path.startswith("/api/")
+    window = parse_qs("" if is_page else (request.referrer or "").partition("?")[2])
+    if "player" in request.args.getlist("role") + window.get("role", []):
+        return "player"
+    # A program has no window, and is whatever it last paired as.
+    return "umpire" if "umpire" in held and (is_page or request.referrer) else held[0]
+
+
 def _paired(response: Response, pairing: Pairing, paired: Role) -> Response:
-    token = pairing.passes[paired].token
-    response.set_cookie(_cookie_name(), token, max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax")
+    roles = dict.fromkeys([paired, *_roles_held(pairing)])
+    tokens = ".".join(pairing.passes[each].token for each in roles)
+    response.set_cookie(_cookie_name(), tokens, max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax")
     return response
 
 

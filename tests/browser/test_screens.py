@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tableumpire.rules.engine.commands import Act, Drag
 from tests.browser import scenarios
 from tests.browser.chromium import PHONE
-from tests.browser.screen import SLEEP
+from tests.browser.screen import SLEEP, Screen
 from tests.rules.playing import yard
 
 
@@ -26,6 +26,27 @@ def test_the_players_view_keeps_in_step_and_is_sent_no_secrets(play):
     assert player.place("Fox") == pytest.approx((7, 9), abs=0.2)
     assert "Lurker" not in str(player.view)
     player.check_layout()
+
+
+def test_a_laptop_and_its_tv_keep_their_roles_in_one_browser(play, dashboard):
+    laptop = play(scenarios.raid())
+
+    def another_window(role):
+        page = laptop.page.context.new_page()
+        page.goto(dashboard.link(role))
+        return Screen(page)
+
+    tv = another_window("player")
+    laptop.take("start")
+    laptop.page.reload()
+    expect(laptop.piece("Lurker")).to_be_visible()
+    another_window("umpire").page.close()
+    tv.press("Log")
+    tv.press("Replay")
+    expect(tv.piece("Fox")).to_be_visible()
+    expect(tv.piece("Lurker")).to_have_count(0)
+    tv.page.reload()
+    expect(tv.page.get_by_text("Players’ view")).to_be_visible()
 
 
 @pytest.mark.parametrize("announced", [True, False], ids=["told of waking", "never told"])

@@ -39,6 +39,31 @@ def test_each_code_pairs_its_own_role(dashboard, role):
     assert client.get("/api/view").json["role"] == role
 
 
+def test_a_program_is_whatever_it_last_paired_as(dashboard):
+    client = dashboard.app.test_client()
+    for role in ("umpire", "player", "umpire"):
+        client.get(dashboard.link(role))
+        assert client.get("/api/view").json["role"] == role
+
+
+@pytest.mark.parametrize("order", [("umpire", "player"), ("player", "umpire")])
+def test_each_window_of_a_browser_has_the_role_of_the_link_that_opened_it(dashboard, order):
+    browser = dashboard.app.test_client()
+    windows = {role: browser.get(dashboard.link(role)).location for role in order}
+    for role, address in windows.items():
+        assert (
+            browser.get("/api/view", headers={"Referer": f"http://localhost{address}"}).json["role"] == role
+        )
+    assert browser.get("/api/view?role=player").json["role"] == "player"
+    with browser.get("/setup") as page:
+        assert page.status_code == 200
+
+
+def test_an_address_gives_no_role_that_was_not_paired(player):
+    reply = player.get("/api/view?role=umpire", headers={"Referer": "http://localhost/"})
+    assert reply.json["role"] == "player"
+
+
 def test_an_old_link_leads_to_the_pairing_page(dashboard):
     response = dashboard.app.test_client().get("/pair/last-weeks")
     assert (response.location, response.headers.get("Set-Cookie")) == ("/pair?stale=1", None)

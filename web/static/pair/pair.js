@@ -8,8 +8,8 @@ document.getElementById("stale").hidden = !new URLSearchParams(location.search).
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   try {
-    await post("/pair", { code: form.elements.code.value });
-    location.replace("/");
+    const { page } = await post("/pair", { code: form.elements.code.value });
+    location.replace(page);
   } catch ({ message }) {
     problem.textContent = message;
     problem.hidden = false;

@@ -1,5 +1,5 @@
 // The stream of views, and whether the newest can still be trusted.
-import { get } from "../shared/api.js";
+import { get, inThisRole } from "../shared/api.js";
 import { useLayoutEffect, useState } from "../shared/ui.js";
 import { inUnits } from "../shared/units.js";
 
@@ -20,7 +20,7 @@ function follow(onView, onLive) {
     opened = Date.now();
     // A browser allows six connections to a server, so a tab that nobody sees gives its own up.
     if (document.hidden) return;
-    stream = new EventSource(inUnits("/api/events"));
+    stream = new EventSource(inThisRole(inUnits("/api/events")));
     stream.addEventListener("ping", hear);
     stream.addEventListener("view", (message) => {
       onView(JSON.parse(message.data));

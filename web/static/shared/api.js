@@ -13,6 +13,15 @@ export class Problem extends Error {
 const MOST_BYTES = 50_000_000;
 const OFFLINE = "Table Umpire cannot be reached. Check the Wi-Fi, and that it is still running.";
 
+const PLAYERS = "role=player";
+
+/** Makes this the players' window for good, whatever the browser's other windows pair as. */
+export const keepToPlayersView = () => history.replaceState(null, "", `/?${PLAYERS}`);
+
+/** The server also reads the Referer, but a browser can be told not to send one, and secrets must hold. */
+export const inThisRole = (url) =>
+  location.search.includes(PLAYERS) ? `${url}${url.includes("?") ? "&" : "?"}${PLAYERS}` : url;
+
 /** A Blob or File `body` is sent as it is, anything else as JSON. `timeout` is in milliseconds. */
 export async function request(method, url, body, { timeout = 120_000 } = {}) {
   // A browser reports a refused upload as a lost connection.
@@ -23,7 +32,7 @@ export async function request(method, url, body, { timeout = 120_000 } = {}) {
   const timer = setTimeout(() => giveUp.abort(), timeout);
   let reply, text;
   try {
-    reply = await fetch(inUnits(url), {
+    reply = await fetch(inThisRole(inUnits(url)), {
       method,
       body: raw ? body : JSON.stringify(body),
       headers: { Accept: "application/json", ...(raw ? {} : { "Content-Type": "application/json" }) },
