@@ -22,6 +22,8 @@ _CAUGHT_UP = """async () => {
     await until((screen) => screen?.querySelector(".mat") && screen.ariaBusy !== "true");
     const view = await (await fetch("/api/view")).json();
     await until((screen) => !(screen.dataset.revision < view.revision));
+    // A player takes longer than a double tap to make up his mind.
+    document.querySelectorAll(".second-tap").forEach((patch) => patch.remove());
     return view;
 }"""
 

@@ -1,3 +1,5 @@
+import { keepToPlayersView } from "../shared/api.js";
+import { guardButtons } from "../shared/second-tap.js";
 import { html, render, useEffect, useErrorBoundary } from "../shared/ui.js";
 import { useConnection } from "./connection.js";
 import { Screen } from "./screen.js";
@@ -23,7 +25,7 @@ function Waiting({ view, live }) {
 const Fault = () => html`
   <main class="waiting">
     <p role="alert">This page hit a fault. The game is safe.</p>
-    <a class="button primary" href="/">Open it again</a>
+    <a class="button primary" href=${location.href}>Open it again</a>
   </main>
 `;
 
@@ -35,6 +37,9 @@ function App() {
   useEffect(() => {
     document.title = name ? `${name} · Table Umpire` : "Table Umpire";
   }, [name]);
+  useEffect(() => {
+    if (view?.role === "player") keepToPlayersView();
+  }, [view?.role]);
   if (fault) return html`<${Fault} />`;
   if (!view?.game) return html`<${Waiting} view=${view} live=${live} />`;
   return html`<${Screen} key=${view.game_id} view=${view} live=${live} settings=${settings} />`;
@@ -48,4 +53,5 @@ function onTouch() {
 
 addEventListener("pointerup", onTouch, { once: true });
 document.addEventListener("visibilitychange", () => addEventListener("pointerup", onTouch, { once: true }));
+guardButtons();
 render(html`<${App} />`, document.body);

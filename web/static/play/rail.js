@@ -15,6 +15,7 @@ export function Rail() {
     <${Tool}
       icon=${type}
       label=${label}
+      data-repeats
       disabled=${!view[`can_${type}`] || Boolean(game.pause)}
       onClick=${() => tap({ type })}
     />

@@ -39,7 +39,7 @@ function Scrubber({ count, index, setIndex }) {
   }
 
   return html`
-    <footer class="next-steps scrubber">
+    <footer class="next-steps scrubber" data-repeats>
       <input
         type="range"
         aria-label="Step"

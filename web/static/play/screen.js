@@ -1,5 +1,5 @@
 // The play screen: joins the view, the taps and this screen's focus, and lays out the parts.
-import { classes, html, useEffect, useState } from "../shared/ui.js";
+import { classes, html, useEffect, useLayoutEffect, useState } from "../shared/ui.js";
 import { PlayBoard } from "./board/play-board.js";
 import { shapeOf } from "./board/viewport.js";
 import { Play } from "./context.js";
@@ -44,9 +44,11 @@ function useDanger(game, selected, version) {
   return { ...map, when: game.has_danger_map ? when : null, show, piece };
 }
 
-function useShortcuts({ view, tap, focus }) {
-  useEffect(() => {
+/** They work on the game, so only while nothing lies over it. */
+function useShortcuts({ view, tap, focus, sheet, openSheet }) {
+  useLayoutEffect(() => {
     function onKeyDown(event) {
+      if (sheet) return event.key === "Escape" && openSheet(null);
       if (event.key === "Escape") focus.back();
       if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
       const type = event.shiftKey ? "redo" : "undo";

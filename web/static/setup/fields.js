@@ -75,7 +75,7 @@ export function Stepper({ label, value: stored, onStep, step = 1, least = 0, mos
   return html`
     <div class="field" role="group" aria-label=${label}>
       ${label}
-      <div class="stepper">
+      <div class="stepper" data-repeats>
         <button aria-label="Less" disabled=${value <= least} onClick=${by(-step)}>−</button>
         <output>${value}${unit}</output>
         <button aria-label="More" disabled=${value >= most} onClick=${by(step)}>+</button>

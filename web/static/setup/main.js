@@ -1,4 +1,5 @@
 // The guide's frame: the seven steps, the way between them, and what the server has to say.
+import { guardButtons } from "../shared/second-tap.js";
 import { classes, html, render, useEffect, useState } from "../shared/ui.js";
 import { Bench, useBench, useNewBench } from "./bench.js";
 import { CalibrateStep } from "./calibrate.js";
@@ -63,7 +64,9 @@ function Steps({ at }) {
       </nav>
       <main key=${id} class=${`${id}-step`}><${View} /></main>
       <footer>
-        <button disabled=${!bench.can_undo} onClick=${() => bench.edit({ type: "undo" })}>↶ Undo</button>
+        <button data-repeats disabled=${!bench.can_undo} onClick=${() => bench.edit({ type: "undo" })}>
+          ↶ Undo
+        </button>
         <p class="muted small">
           ${bench.in_play ? "Changes go straight into the game." : "Kept as you go. Any step can wait."}
         </p>
@@ -89,4 +92,5 @@ function Message() {
   `;
 }
 
+guardButtons();
 render(html`<${App} />`, document.body);

@@ -1,4 +1,5 @@
 // Turns pointers into taps, drags, pans and pinches.
+import { absorbSecondTap } from "../../shared/second-tap.js";
 import { useRef } from "../../shared/ui.js";
 import { between, distance } from "../geometry.js";
 
@@ -6,7 +7,7 @@ const WOBBLE_PX = 8;
 
 /**
  * `onGrab(point)` may take a drag by returning {move, drop, cancel}; a drag that nobody takes pans the board.
- * Points are in the board's pixels.
+ * `onTap(point)` returns true if a second tap there would do something else. Points are in the board's pixels.
  */
 export function useGestures(viewport, { onTap, onGrab }) {
   const fingers = useRef(new Map()).current;
@@ -47,8 +48,8 @@ export function useGestures(viewport, { onTap, onGrab }) {
     const { start, drag } = gesture.current;
     gesture.current = {};
     if (event.type === "pointercancel") drag?.cancel();
-    else if (start) onTap?.(start);
-    else drag?.drop(pointOf(event));
+    else if (!start) drag?.drop(pointOf(event));
+    else if (onTap?.(start)) absorbSecondTap(event);
   }
 
   function onWheel(event) {

@@ -94,10 +94,14 @@ export function choosePoint(play, point, scale) {
   else take(play, mode.action, { point });
 }
 
+/** True unless the tap only chose what to look at. */
 export function tapBoard(play, viewport, pixel) {
   const { game, focus, umpire, openSheet } = play;
   const point = viewport.toTable(pixel);
-  if (wantsPoint(focus.mode)) return choosePoint(play, onTable(game.table, point), viewport.scale);
+  if (wantsPoint(focus.mode)) {
+    choosePoint(play, onTable(game.table, point), viewport.scale);
+    return true;
+  }
   const piece = pieceAt(game, point, viewport.scale);
   const reach = Math.min(
     FINGER_PX / viewport.scale,
@@ -107,6 +111,7 @@ export function tapBoard(play, viewport, pixel) {
   if (die) openSheet({ kind: "die", die });
   else if (piece) choosePiece(play, piece);
   else if (!focus.mode) focus.select(null);
+  return Boolean(die || focus.mode);
 }
 
 /** A drag whose every point gives a place for the piece. `hold` shows it under the finger. */

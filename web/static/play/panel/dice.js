@@ -18,7 +18,7 @@ function Keypad({ faces, onRolled }) {
   const type = (digit) => setValue(value * 10 + digit <= faces ? value * 10 + digit : digit);
   return html`
     <div class="faces">
-      ${[1, 2, 3, 4, 5, 6, 7, 8, 9, 0].map((digit) => html`<button onClick=${() => type(digit)}>${digit}</button>`)}
+      ${[1, 2, 3, 4, 5, 6, 7, 8, 9, 0].map((digit) => html`<button data-repeats onClick=${() => type(digit)}>${digit}</button>`)}
       <button class="primary enter" disabled=${!value} onClick=${() => onRolled(value)}>
         Enter ${value || ""}
       </button>
@@ -54,13 +54,18 @@ export function Dice({ dice, onRolled }) {
           <${IconButton}
             icon="erase"
             label="Take the last die back"
+            data-repeats
             disabled=${!rolled.length}
             onClick=${() => setRolled(rolled.slice(0, -1))}
           />
         </div>
       `
     }
-    <div role="group" aria-label="What the d${dice[rolled.length]} shows">
+    <div
+      role="group"
+      aria-label="What the d${dice[rolled.length]} shows"
+      data-repeats=${dice[rolled.length + 1] === dice[rolled.length] ? "" : undefined}
+    >
       <${Faces}
         key=${dice[rolled.length] > MOST_BUTTONS && rolled.length}
         faces=${dice[rolled.length]}
