@@ -35,3 +35,4 @@ class Scan:
     pieces: tuple[Reading, ...]
     dice: tuple[Die, ...]
     strangers: tuple[Stranger, ...]
+    copies: tuple[Reading, ...] = ()  # further readings of tags that are on the table twice

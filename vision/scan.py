@@ -15,7 +15,6 @@ from tableumpire.calibration.lens_file import load_lens
 from tableumpire.calibration.pose import find_camera
 from tableumpire.vision.dice import find_dice
 from tableumpire.vision.photos import load_photo
-from tableumpire.vision.qr import find_qr_pieces
 from tableumpire.vision.readings import Image, Scan
 from tableumpire.vision.tags import TagFinder
 
@@ -32,10 +31,7 @@ def scan(
     if camera is None:
         image, camera = _locate(image, board, lens, camera_height)
     found = TagFinder(camera, board, pieces).find(image)
-    by_qr, qr_strangers = find_qr_pieces(image, camera, board, pieces)
-    named = {reading.name: reading for reading in (*found.pieces, *by_qr)}
-    readings = tuple(named[piece.name] for piece in pieces if piece.name in named)
-    return Scan(camera, readings, tuple(find_dice(image, camera, board)), (*found.strangers, *qr_strangers))
+    return Scan(camera, found.pieces, tuple(find_dice(image, camera, board)), found.strangers, found.copies)
 
 
 def scan_photo(

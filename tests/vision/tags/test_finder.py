@@ -217,7 +217,7 @@ def test_grilles_checks_and_foreign_codes_are_no_tags():
     for x, y in PLACES[6:]:
         inside = np.pad(random.choice([35, 215], (5, 5)), 1, constant_values=35)
         table.lay(np.pad(inside, 1, constant_values=215), x, y, 10 * x, mm=23)
-    assert finder_for(table, map(figure, range(10, 40))).find(table.photo()) == ((), ())
+    assert finder_for(table, map(figure, range(10, 40))).find(table.photo()) == ((), (), ())
 
 
 def test_a_region_finds_only_what_is_centred_in_it():
@@ -226,7 +226,7 @@ def test_a_region_finds_only_what_is_centred_in_it():
     finder, photo = finder_for(table, truth), table.photo()
     x, y = table.pixels([(12, 9, 0)])[0]
     assert list(stances(finder.find(photo, [(x - 45, y - 45, x + 45, y + 45)]))) == ["figure-17"]
-    assert finder.find(photo, [(0, 0, 30, 30), (5000, 0, 6000, 10)]) == finder.find(photo, []) == ((), ())
+    assert finder.find(photo, [(0, 0, 30, 30), (5000, 0, 6000, 10)]) == finder.find(photo, []) == ((), (), ())
 
 
 def test_measuring_again_follows_a_nudge_and_notices_a_swap_or_a_bare_mat():
@@ -246,9 +246,9 @@ def test_a_large_picture_of_pure_noise_has_no_tags():
     table = PaperTable(width=72, depth=48, away=70)
     noise = np.random.default_rng(0).integers(0, 256, (2160, 2880, 3), np.uint8)
     camera = Camera(table.lens.fitted((2880, 2160)), (2880, 2160), table.rotation, table.position)
-    assert TagFinder(camera, table.board, [figure(17, tag_mm=10)]).find(noise) == ((), ())
+    assert TagFinder(camera, table.board, [figure(17, tag_mm=10)]).find(noise) == ((), (), ())
 
 
 def test_tags_too_small_to_read_cost_no_memory():
     table = PaperTable(width=1200, depth=1200, away=1500)
-    assert finder_for(table, [figure(20, tag_mm=4)]).find(table.photo()) == ((), ())
+    assert finder_for(table, [figure(20, tag_mm=4)]).find(table.photo()) == ((), (), ())

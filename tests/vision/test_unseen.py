@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+from tableumpire.board.pieces import Stance
+from tableumpire.board.wording import CENTIMETRES, worded
+from tableumpire.calibration.camera import Camera
+from tableumpire.vision.unseen import why_unseen
+from tests.calibration.paper_table import MM, PaperTable
+from tests.vision.tags.test_finder import figure
+
+ANN = figure(20)
+
+
+def ask(table, x=12, y=9, facing=90, piece=ANN, **photo):
+    camera = Camera(table.lens, table.size, table.rotation, table.position)
+    return why_unseen(table.photo(**photo), camera, table.board, [piece], piece.name, Stance(x, y, 0, facing))
+
+
+def test_a_bare_mat_has_nothing_like_a_tag_and_the_patch_shows_the_spot():
+    table = PaperTable()
+    unseen = ask(table)
+    left, top, right, bottom = unseen.box
+    assert unseen.cause == "nothing"
+    assert np.allclose([(left + right) / 2, (top + bottom) / 2], table.pixels([(12, 9, 0)])[0], atol=2)
+
+
+@pytest.mark.parametrize("facing", [90, 205])
+def test_a_blurred_tag_is_called_blurred_whichever_way_he_was_thought_to_face(facing):
+    table = PaperTable()
+    table.stand(ANN, 12, 9)
+    assert ask(table, facing=facing, blur=4).cause == "blurred"
+
+
+def test_a_tag_half_under_something_is_called_covered():
+    table = PaperTable()
+    x, y = table.stand(ANN, 12, 9)
+    table.cover(x + 15 * MM, y, 30)
+    assert ask(table).cause == "covered"
+
+
+def test_another_tag_in_his_place_is_named():
+    table = PaperTable()
+    table.stand(figure(33), 12, 9)
+    assert str(ask(table).what) == "The tag here is 33, not 20."
+
+
+def test_two_copies_are_both_placed_in_the_readers_units():
+    table = PaperTable()
+    table.stand(ANN, 10, 10)
+    table.stand(ANN, 5, 5)
+    unseen = ask(table, 10, 10)
+    assert unseen.cause == "copies"
+    assert all(length in worded(unseen.what, CENTIMETRES) for length in ("12.7", "25.4"))
+
+
+def test_a_tag_in_view_elsewhere_is_shown_where_it_is():
+    table = PaperTable()
+    table.stand(ANN, 5, 5)
+    unseen = ask(table)
+    assert unseen.cause == "seen"
+    assert unseen.box[0] < table.pixels([(5, 5, 0)])[0, 0] < unseen.box[2]
+
+
+def test_a_spot_outside_the_picture_or_a_tag_of_too_few_pixels_is_said_to_be_so():
+    outside = ask(PaperTable(away=12), 1, 1)
+    assert (outside.cause, outside.box[0] < outside.box[2], outside.box[1] < outside.box[3]) == (
+        "outside",
+        1,
+        1,
+    )
+    assert ask(PaperTable(), piece=figure(20, tag_mm=4)).cause == "small"

@@ -1,0 +1,168 @@
+"""Why a tag is not seen, as a cause that a player can cure.
+
+The tag's own picture is slid and turned over the spot, sharp and blurred, whole and in parts. Which of those
+fits says what is wrong. None of the finder's tests is consulted, so this also explains the finder's mistakes.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+
+from tableumpire.board.ground import Board, Floats
+from tableumpire.board.pieces import Piece, Stance
+from tableumpire.board.wording import Text, joined, say
+from tableumpire.calibration.aruco import tag_cells
+from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.sampling import Singles, grey, sample
+from tableumpire.vision.qr.pattern import modules_of
+from tableumpire.vision.readings import Image, Reading
+from tableumpire.vision.tags import TagFinder, tag_corners
+
+Cause = Literal[
+    "seen", "copies", "other", "outside", "small", "blurred", "margin", "covered", "faint", "nothing"
+]
+
+_WORDS: dict[Cause, tuple[str, str]] = {
+    "outside": ("That spot is outside the picture.", "Aim the camera so that it sees the whole table."),
+    "small": ("The tag has too few pixels to be read.", "Print it larger, or bring the camera nearer."),
+    "blurred": (
+        "The tag is too blurred to read.",
+        "Focus on the table, wipe the lens and steady the camera.",
+    ),
+    "margin": (
+        "The tag's white margin is cut off.",
+        "Print it again, and leave all the white round the black square.",
+    ),
+    "covered": ("Part of the tag is covered.", "Turn the figure, or move what lies over its tag."),
+    "faint": (
+        "The tag is there, but not plain enough to trust.",
+        "Press it flat, keep glare and hard shadows off it, and check its size against tag_mm.",
+    ),
+    "nothing": (
+        "There is nothing like its tag here.",
+        "If the figure is here, uncover its tag. Otherwise drag it to where it stands.",
+    ),
+}
+# Pixels to a cell. No code is read from fewer.
+_LEAST_CELL_PX = 1.2
+# The tag is sought this many of its sides from where it should be.
+_SLACK = 0.5
+# Blurs to try, as shares of a cell. The first is a good lens's.
+_BLURS = (0.3, 0.7, 1.1)
+# Correlations: with the whole of a tag, and with half. Bare mats and figures reach about a tenth less.
+_WHOLE, _HALF = 0.8, 0.9
+
+
+class Unseen(NamedTuple):
+    cause: Cause
+    what: Text
+    cure: Text
+    box: tuple[int, int, int, int]  # the part of the picture to show: left, top, right, bottom
+
+
+def why_unseen(
+    image: Image, camera: Camera, board: Board, pieces: Sequence[Piece], name: str, stance: Stance
+) -> Unseen:
+    """For the tagged piece of that name, which is believed to stand there, facing any way."""
+    piece = next(each for each in pieces if each.name == name)
+    box = _box(camera, piece, stance)
+    found = TagFinder(camera, board, pieces).find(image)
+    own = [each for each in (*found.pieces, *found.copies) if each.name == name]
+    if own[1:]:
+        return Unseen("copies", *two_copies(own), box)
+    if own:
+        what = say(
+            "tag-seen", "The tag of {piece} is in view, at {length}, {length}.", name, *own[0].stance.point
+        )
+        return Unseen(
+            "seen", what, "Keep hands clear of it for a moment.", _box(camera, piece, own[0].stance)
+        )
+
+    place = tag_corners(piece, stance).mean(0)
+    reach = piece.tag_size * _SLACK
+    others = [each.code for each in found.strangers if math.dist((each.x, each.y), place[:2]) < reach]
+    if others:
+        what = say("tag-other", "The tag here is {text}, not {text}.", str(others[0]), str(piece.code))
+        return Unseen("other", what, "Give the figure its own tab, or change its tag in the set-up.", box)
+    white = modules_of(piece.qr) > 0 if piece.qr else tag_cells(board.table.dictionary, piece.aruco or 0)
+    base = np.array([*stance.point, place[2]])
+    cause = cause_at(image, camera, white.astype(np.float32), piece.tag_size, base, piece.tag_behind)
+    return Unseen(cause, *_WORDS[cause], box)
+
+
+def two_copies(readings: Sequence[Reading]) -> tuple[Text, Text]:
+    """What to say of one piece's tag that was read in several places, and the cure."""
+    places = joined(
+        (say("tag-at", "at {length}, {length}", *each.stance.point) for each in readings), " and "
+    )
+    what = say(
+        "tag-copies", "The tag of {piece} is on the table more than once: {text}.", readings[0].name, places
+    )
+    return what, "Take the spare off the table, or give that figure a tag of its own."
+
+
+def cause_at(image: Image, camera: Camera, white: Singles, size: float, base: Floats, behind: float) -> Cause:
+    """Why a tag with those white cells is not read, `behind` inches from `base` in any direction."""
+    centre, aside, ahead = camera.pixel_from_table(base + np.array([[0, 0, 0], [size, 0, 0], [0, size, 0]]))
+    if (centre < 0).any() or (centre >= camera.size).any():
+        return "outside"
+    if min(math.dist(centre, aside), math.dist(centre, ahead)) < _LEAST_CELL_PX * len(white):
+        return "small"
+
+    fine = 3 if len(white) < 12 else 2
+    side = fine * len(white)
+    rim = round(side / 6)
+    paper = np.pad(white.repeat(fine, 0).repeat(fine, 1), rim, constant_values=1)
+    drawn = [np.asarray(cv2.GaussianBlur(paper, (0, 0), blur * fine), np.float32) for blur in _BLURS]
+    views = _views(image, camera, size, base, behind, side, len(paper) + 2 * round(_SLACK * side))
+    inner = slice(rim, -rim)
+
+    fits = [_best_fit(views, each, inner, inner) for each in drawn]
+    sharpest = int(np.argmax([likeness for likeness, _ in fits]))
+    likeness, seen = fits[sharpest]
+    if likeness > _WHOLE and sharpest == 0:
+        black, lit = (np.median(seen[inner, inner][paper[inner, inner] == level]) for level in (0, 1))
+        margin = np.ones(paper.shape, bool)
+        margin[inner, inner] = False
+        return "margin" if np.median(seen[margin]) < (black + lit) / 2 else "faint"
+    whole = slice(None)
+    if sharpest and _best_fit(views, drawn[sharpest], whole, whole)[0] > _HALF:
+        return "blurred"
+    halves = slice(None, len(paper) // 2), slice(len(paper) // 2, None)
+    parts = [*((half, whole) for half in halves), *((whole, half) for half in halves)]
+    return "covered" if max(_best_fit(views, drawn[0], *part)[0] for part in parts) > _HALF else "nothing"
+
+
+def _views(
+    image: Image, camera: Camera, size: float, base: Floats, behind: float, side: int, count: int
+) -> Singles:
+    """(turns, count, count): the spot from above, upright for each way that the piece may face."""
+    steps = (np.arange(count) - (count - 1) / 2) * size / side
+    # So many turns that a corner is never out by more than about a sample.
+    ahead = np.exp(2j * np.pi * np.arange(3 * side) / (3 * side))[:, None, None]
+    flat = complex(*base[:2]) - ahead * (behind + steps[:, None] + 1j * steps)
+    points = np.stack([flat.real, flat.imag, np.full(flat.shape, base[2])], -1)
+    return grey(sample(image, camera.pixel_from_table(points))).reshape(flat.shape).astype(np.float32)
+
+
+def _best_fit(views: Singles, drawn: Singles, rows: slice, columns: slice) -> tuple[float, Singles]:
+    """The best correlation with that part of a drawn tag, and what then lies under the whole of it."""
+    count, room = views.shape[1], views.shape[1] - len(drawn) + 1
+    top, left = rows.indices(len(drawn))[0], columns.indices(len(drawn))[0]
+    scores = cv2.matchTemplate(views.reshape(-1, count), drawn[rows, columns], cv2.TM_CCOEFF_NORMED)
+    starts = count * np.arange(len(views))[:, None] + top + np.arange(room)
+    scores = scores[starts, left : left + room]
+    turn, row, column = np.unravel_index(scores.argmax(), scores.shape)
+    return float(scores.max()), views[turn, row : row + len(drawn), column : column + len(drawn)]
+
+
+def _box(camera: Camera, piece: Piece, stance: Stance) -> tuple[int, int, int, int]:
+    reach = piece.tag_behind + 1.5 * piece.tag_size
+    middle = np.array([*stance.point, stance.z + piece.tag_lift])
+    pixels = camera.pixel_from_table(middle + reach * np.array([(x, y, 0) for x in (-1, 1) for y in (-1, 1)]))
+    left, top = np.clip(pixels.min(0), 0, np.subtract(camera.size, 16)).astype(int).tolist()
+    right, bottom = np.clip(pixels.max(0), (left + 16, top + 16), camera.size).astype(int).tolist()
+    return left, top, right, bottom
