@@ -17,6 +17,7 @@ import multiprocessing
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -28,7 +29,10 @@ from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import load_scenario, save_scenario, scenario_from
 from tableumpire.simulation import SimulatedTable
 from tableumpire.vision.sources.files import video_frames
-from tableumpire.vision.watcher import Watcher
+from tableumpire.vision.frames import Frame
+from tableumpire.vision.observer import Observer
+from tableumpire.vision.tracking.tracker import Tracker
+from tableumpire.vision.tracks import Beliefs
 
 RATE = 15
 MOST_MEAN, MOST_SLOWEST = 0.25, 2.0
@@ -73,20 +77,21 @@ def simulate(folder: Path, width: int, size: tuple[int, int], seconds: int) -> P
     return folder
 
 
-def watcher_for(clip: Path) -> tuple[Watcher, Scenario]:
+def tracking_of(clip: Path) -> tuple[Callable[[Frame], Beliefs], Scenario]:
     scenario = load_scenario(clip / "scenario.toml")
-    return Watcher(scenario.board, scenario.pieces, load_lens(clip / "lens.yml")), scenario
+    tracker, observer = Tracker(scenario.board, scenario.pieces), Observer(lens=load_lens(clip / "lens.yml"))
+    return lambda frame: tracker.weigh(observer.observe(frame, tracker.beliefs)), scenario
 
 
 def cpu_ratios(clip: Path) -> tuple[float, float]:
     """The mean frame and the mean of the slowest 1%, in OpenCV's mean frames. The two take turns."""
-    watcher, scenario = watcher_for(clip)
+    track, scenario = tracking_of(clip)
     detector = cv2.aruco.ArucoDetector(opencv_dictionary(scenario.table.dictionary))
     ours, theirs, moves = [], [], 0
     for frame in video_frames(clip / "clip.mp4"):
         # The decoder's threads may still be at work, so only this thread's time is counted.
         start = time.thread_time()
-        moves += len(watcher.update(frame).moves)
+        moves += len(track(frame).moves)
         between = time.thread_time()
         detector.detectMarkers(frame.image)
         ours.append(between - start)
@@ -105,12 +110,12 @@ def megabytes(clip: Path, minutes: float) -> list[float]:
     import psutil
 
     cv2.setNumThreads(1)
-    watcher, process = watcher_for(clip)[0], psutil.Process()
+    track, process = tracking_of(clip)[0], psutil.Process()
     plays, played = [], 0.0
     while not plays or played < minutes * 60:
         most = 0
         for frame in video_frames(clip / "clip.mp4"):
-            watcher.update(frame)
+            track(frame)
             most = max(most, process.memory_info().rss)
         plays.append(most / 1e6)
         played += frame.seconds

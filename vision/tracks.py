@@ -1,14 +1,27 @@
-"""What is believed about the table, as against what one picture shows."""
+"""What is believed about the table, as against what one picture shows. All of it is immutable."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from tableumpire.board.pieces import Die, Stance
-from tableumpire.calibration.camera import Camera
-from tableumpire.vision.readings import Stranger
+from tableumpire.board.ground import Board
+from tableumpire.board.pieces import Die, Piece, Stance
+from tableumpire.vision.readings import Reading, Stranger
+
+# The one threshold. A smaller shift is followed, but is no news until such shifts add up to this.
+MOVE_INCHES, TURN_DEGREES = 0.15, 5.0
 
 # covered: held in place under a hand or out of sight. missing: its spot is seen empty.
 TrackState = Literal["seen", "covered", "missing"]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """The mean of one source's readings of a piece at one place."""
+
+    reading: Reading
+    viewpoint: int = 0
+    count: int = 1
 
 
 @dataclass(frozen=True)
@@ -18,12 +31,14 @@ class Track:
     name: str
     stance: Stance
     state: TrackState
-    source: str = "camera"
+    source: str = "camera"  # the one that places it best
+    revision: int = 0  # rises when there is news: it is found, moved, turned, lifted, back or corrected
+    sightings: Mapping[str, Sighting] = field(default_factory=dict, compare=False)  # by source
 
 
 @dataclass(frozen=True)
-class Move:
-    """A move that has settled. `distance` is straight between the two rests; 0 for a turn on the spot."""
+class SettledMove:
+    """`distance` is straight between the two rests; 0 for a turn on the spot."""
 
     name: str
     start: Stance
@@ -31,14 +46,25 @@ class Move:
     distance: float
 
 
-@dataclass(frozen=True)
-class Tracked:
-    """The tracker's beliefs after one frame."""
+class DieTrack(NamedTuple):
+    number: int
+    die: Die
+    in_doubt: bool  # another look would soon settle something
 
-    camera: Camera | None  # None until the anchor cards have been found
+
+@dataclass(frozen=True)
+class Beliefs:
+    board: Board
+    roster: tuple[Piece, ...]
     pieces: tuple[Track, ...] = ()
     dice: tuple[Die, ...] = ()
-    moves: tuple[Move, ...] = ()  # those that settled on this frame
+    dice_revision: int = 0  # rises when a die comes, goes, moves or shows another face
     strangers: tuple[Stranger, ...] = ()
-    trouble: str | None = None  # why the table cannot be read just now, with the cure
-    lifted: tuple[str, ...] = ()  # the pieces that became missing on this frame
+    copies: tuple[Reading, ...] = ()  # where a piece's tag is on the table a second time
+    settling: frozenset[str] = frozenset()  # pieces that are under a hand or in it, or only just put down
+    # What observers are asked to look at again: where pieces seem to have gone, and every likely die.
+    arrivals: tuple[Reading, ...] = ()
+    die_tracks: tuple[DieTrack, ...] = ()
+    # What the last evidence changed.
+    moves: tuple[SettledMove, ...] = ()
+    lifted: tuple[str, ...] = ()

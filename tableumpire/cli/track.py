@@ -11,8 +11,9 @@ from tableumpire.cli.lens_option import lens_given
 from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option, scenario_option
 from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.vision.sources.files import video_frames
-from tableumpire.vision.tracks import Tracked
-from tableumpire.vision.watcher import Watcher
+from tableumpire.vision.observer import Observer
+from tableumpire.vision.tracking.tracker import Tracker
+from tableumpire.vision.tracks import Beliefs
 
 
 @click.command("track")
@@ -26,38 +27,45 @@ def command(
 ) -> None:
     """Follow the pieces and dice through a video, and list the moves."""
     scenario = load_scenario(scenario_path)
-    watcher = Watcher(scenario.board, scenario.pieces, lens_given(lens_path), camera_height)
-    tracked, located = Tracked(None), False
+    tracker = Tracker(scenario.board, scenario.pieces)
+    observer, located = Observer("camera", lens_given(lens_path), camera_height), False
     for number, frame in enumerate(video_frames(video)):
-        before, tracked = tracked, watcher.update(frame)
-        located |= tracked.camera is not None
+        before, trouble = tracker.beliefs, observer.trouble
+        now = tracker.weigh(observer.observe(frame, before))
+        located |= observer.pose is not None
         if as_json:
-            click.echo(json.dumps(_line(number, tracked)))
+            click.echo(json.dumps(_line(number, now)))
         elif located:
-            for news in _news(before, tracked):
+            troubles = [observer.trouble] if observer.trouble and observer.trouble != trouble else []
+            for news in troubles + _news(before, now):
                 click.echo(f"{frame.seconds // 60:3.0f}:{frame.seconds % 60:04.1f}  {news}")
     if not located:
-        raise BadInput(f"{video}: {tracked.trouble}")
+        raise BadInput(f"{video}: {observer.trouble}")
     if not as_json:
-        _print_table(tracked)
+        _print_table(tracker.beliefs)
 
 
-def _line(number: int, tracked: Tracked) -> dict[str, object]:
+def _line(number: int, beliefs: Beliefs) -> dict[str, object]:
     pieces = [
         {"name": track.name, "x": round(track.stance.x, 4), "y": round(track.stance.y, 4)}
         | {"z": track.stance.z, "facing": round(track.stance.facing, 2) % 360}
         | {"error": round(track.stance.error, 4), "state": track.state}
-        for track in tracked.pieces
+        for track in beliefs.pieces
     ]
     dice = [
-        {"colour": d.colour, "value": d.value, "x": round(d.x, 3), "y": round(d.y, 3)} for d in tracked.dice
+        {"colour": d.colour, "value": d.value, "x": round(d.x, 3), "y": round(d.y, 3)} for d in beliefs.dice
     ]
-    moves = [{"name": move.name, "distance": round(move.distance, 4)} for move in tracked.moves]
+    moves = [{"name": move.name, "distance": round(move.distance, 4)} for move in beliefs.moves]
     return {"frame": number, "pieces": pieces, "dice": dice, "moves": moves}
 
 
-def _news(before: Tracked, now: Tracked) -> list[str]:
-    news = [now.trouble] if now.trouble and now.trouble != before.trouble else []
+def _news(before: Beliefs, now: Beliefs) -> list[str]:
+    told = {copy.name for copy in before.copies}
+    news = [
+        f"{copy.name}'s tag is also at {copy.stance.x:.1f}, {copy.stance.y:.1f}. Take one off the table."
+        for copy in now.copies
+        if copy.name not in told
+    ]
     news += [f"{name} is lifted" for name in now.lifted]
     for name, start, end, distance in ((m.name, m.start, m.end, m.distance) for m in now.moves):
         turn = turn_between(start.facing, end.facing)
@@ -68,13 +76,13 @@ def _news(before: Tracked, now: Tracked) -> list[str]:
     return news
 
 
-def _print_table(tracked: Tracked) -> None:
-    width = max([len(track.name) for track in tracked.pieces] + [len("At the end")])
+def _print_table(beliefs: Beliefs) -> None:
+    width = max([len(track.name) for track in beliefs.pieces] + [len("At the end")])
     click.echo(f"\n{'At the end':{width}}       x       y  facing")
-    for track in tracked.pieces:
+    for track in beliefs.pieces:
         at = track.stance
         click.echo(f"{track.name:{width}}  {at.x:6.2f}  {at.y:6.2f}  {at.facing:5.0f}°  {track.state}")
-    for die in tracked.dice:
+    for die in beliefs.dice:
         click.echo(
             f"{f'{die.colour} die':{width}}  {die.x:6.2f}  {die.y:6.2f}  {'':6}  {die.value or 'unread'}"
         )

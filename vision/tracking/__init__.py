@@ -1,1 +1,1 @@
-"""Following pieces and dice from frame to frame. `vision.watcher` is the way in."""
+"""Weighing evidence into beliefs. Nothing here sees a picture. `tracker.Tracker` is the way in."""

@@ -1,11 +1,13 @@
-"""Which red and green dice lie where. Like the pieces' tracker, it sees no pictures."""
+"""Which red and green dice lie where."""
 
+import itertools
 import math
 from collections import Counter, deque
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from tableumpire.board.pieces import Die
+from tableumpire.vision.evidence import DiceLook
+from tableumpire.vision.tracks import MOVE_INCHES, DieTrack
 
 _SAME_INCHES = 0.2
 _READINGS_TO_SHOW = 2
@@ -13,7 +15,8 @@ _VOTES = 5
 
 
 @dataclass(eq=False)
-class DieTrack:
+class _Votes:
+    number: int
     die: Die
     values: deque[int | None] = field(default_factory=lambda: deque(maxlen=_VOTES))
     found: int = 0
@@ -25,7 +28,6 @@ class DieTrack:
 
     @property
     def in_doubt(self) -> bool:
-        """Whether another look would soon settle something."""
         if self.missed:
             return self.missed == 1 or not self.shown
         undecided = self.found < _VOTES and self.die.value is None
@@ -44,38 +46,52 @@ class DieTrack:
 
 class DiceTracker:
     def __init__(self) -> None:
-        self.tracks: list[DieTrack] = []
+        self.tracks: tuple[DieTrack, ...] = ()
+        self.dice: tuple[Die, ...] = ()
+        self.revision = 0
+        self._told: tuple[Die, ...] | None = None
+        self._votes: list[_Votes] = []
+        self._numbers = itertools.count()
 
-    @property
-    def dice(self) -> tuple[Die, ...]:
-        return tuple(track.die for track in self.tracks if track.shown)
+    def weigh(self, look: DiceLook, final: bool = False) -> None:
+        """A `final` look shows all that there are."""
+        if final:
+            self._votes = [
+                _Votes(next(self._numbers), die, deque([die.value] * _READINGS_TO_SHOW, _VOTES), _VOTES)
+                for die in look.found
+            ]
+        else:
+            self._count(look)
+        self.tracks = tuple(DieTrack(each.number, each.die, each.in_doubt) for each in self._votes)
+        self.dice = tuple(each.die for each in self._votes if each.shown)
+        if self._told is None or not _same_dice(self._told, self.dice):
+            self._told, self.revision = self.dice, self.revision + 1
 
-    def accept(self, dice: Sequence[Die]) -> None:
-        """All there are, from a photo."""
-        self.tracks = [DieTrack(die, deque([die.value] * _READINGS_TO_SHOW, _VOTES), _VOTES) for die in dice]
-
-    def update(
-        self, found: Sequence[Die], in_view: Collection[DieTrack], changed: Collection[DieTrack]
-    ) -> list[DieTrack]:
-        """One look at part of the table, giving the tracks that it found.
-
-        `in_view` are those that it should have found, and `changed` those whose spots look different.
-        """
-        met: list[DieTrack] = []
-        for die in found:
-            track = min(self.tracks, key=lambda each: _gap(each.die, die), default=None)
-            if track is None or _gap(track.die, die) > _SAME_INCHES:
-                self.tracks.append(track := DieTrack(die))
-            if track not in met:
-                track.add(die, track in changed)
-                met.append(track)
-        for track in set(in_view) - set(met):
-            track.missed += 1
+    def _count(self, look: DiceLook) -> None:
+        met: set[int] = set()
+        for die in look.found:
+            votes = min(self._votes, key=lambda each: _gap(each.die, die), default=None)
+            if votes is None or not is_same_die(votes.die, die):
+                self._votes.append(votes := _Votes(next(self._numbers), die))
+            if votes.number not in met:
+                votes.add(die, votes.number in look.changed)
+                met.add(votes.number)
+        for votes in [each for each in self._votes if each.number in look.in_view - met]:
+            votes.missed += 1
             # A die that is merely hard to see stays, unless it was hardly ever found.
-            gone = track in changed and track.shown and track.missed >= _READINGS_TO_SHOW
-            if gone or 2 * track.found < min(track.missed, 2 * _VOTES):
-                self.tracks.remove(track)
-        return met
+            gone = votes.number in look.changed and votes.shown and votes.missed >= _READINGS_TO_SHOW
+            if gone or 2 * votes.found < min(votes.missed, 2 * _VOTES):
+                self._votes.remove(votes)
+
+
+def is_same_die(one: Die, other: Die) -> bool:
+    return _gap(one, other) <= _SAME_INCHES
+
+
+def _same_dice(told: tuple[Die, ...], now: tuple[Die, ...]) -> bool:
+    return len(told) == len(now) and all(
+        any(die.value == old.value and _gap(die, old) < MOVE_INCHES for old in told) for die in now
+    )
 
 
 def _gap(one: Die, other: Die) -> float:

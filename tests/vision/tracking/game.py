@@ -1,4 +1,4 @@
-"""A small simulated table under a watcher."""
+"""A small simulated table under an observer."""
 
 import pytest
 
@@ -6,7 +6,8 @@ from tableumpire.board.pieces import turn_between
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tableumpire.simulation import SimulatedTable
 from tableumpire.vision.frames import Frame
-from tableumpire.vision.watcher import Watcher
+from tableumpire.vision.observer import Observer
+from tableumpire.vision.tracking.tracker import Tracker
 
 MM = 1 / 25.4
 SCENARIO = scenario_from(
@@ -42,7 +43,8 @@ SCENARIO = scenario_from(
 class Game:
     def __init__(self, scenario=SCENARIO, size=(960, 720), rate=10, **options):
         self.table = SimulatedTable(scenario, size)
-        self.watcher = Watcher(scenario.board, scenario.pieces, **{"lens": self.table.lens} | options)
+        self.tracker = Tracker(scenario.board, scenario.pieces)
+        self.observer = Observer(**{"lens": self.table.lens} | options)
         self.rate, self.seconds, self.spoil = rate, 0.0, lambda image: image
         self.history = []
 
@@ -51,14 +53,17 @@ class Game:
         start = len(self.history)
         for _ in range(round(seconds * self.rate)):
             self.seconds += 1 / self.rate
-            self.history.append(
-                self.watcher.update(Frame(self.spoil(self.table.draw(self.seconds)), self.seconds))
-            )
+            frame = Frame(self.spoil(self.table.draw(self.seconds)), self.seconds)
+            self.history.append(self.tracker.weigh(self.observer.observe(frame, self.tracker.beliefs)))
         return [move for tracked in self.history[start:] for move in tracked.moves]
 
     @property
     def now(self):
         return self.history[-1]
+
+    @property
+    def camera(self):
+        return self.observer.pose and self.observer.pose.camera
 
     def track(self, name):
         return next(track for track in self.now.pieces if track.name == name)

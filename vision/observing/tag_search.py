@@ -19,11 +19,12 @@ from tableumpire.vision.window import Region
 _TAGS_PER_MEGAPIXEL, _LEAST_TAGS, _QR_COST = 16, 32, 12
 
 
-class Reader:
+class TagSearch:
     """For one pose, terrain and roster."""
 
     def __init__(self, camera: Camera, board: Board, pieces: Sequence[Piece], source: str) -> None:
         self.camera, self.board, self._source = camera, board, source
+        self.roster = tuple(pieces)
         self.pieces = {piece.name: piece for piece in pieces}
         self._finder = TagFinder(camera, board, pieces)
         self._qr_pieces = [piece for piece in pieces if piece.qr is not None]

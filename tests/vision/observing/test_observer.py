@@ -8,8 +8,10 @@ from tableumpire.board.ground import board_of
 from tableumpire.calibration.pose import camera_from_corners
 from tableumpire.simulation import SimulatedTable
 from tableumpire.vision.frames import Frame
-from tableumpire.vision.tracking.reader import Reader
-from tableumpire.vision.watcher import Watcher
+from tableumpire.vision.observing.tag_search import TagSearch
+from tableumpire.vision.evidence import players_word
+from tableumpire.vision.observer import Observer
+from tableumpire.vision.tracking.tracker import Tracker
 from tests.vision.tracking.game import MM, SCENARIO, Game
 
 
@@ -87,8 +89,8 @@ def test_a_casualty_is_lifted_once_and_coming_back_is_no_move(game):
 
 
 def test_a_piece_that_the_first_look_misses_is_found_by_the_second(game, monkeypatch):
-    search, misses = Reader.search, iter([([], [])])
-    monkeypatch.setattr(Reader, "search", lambda *args: next(misses, None) or search(*args))
+    search, misses = TagSearch.search, iter([([], [])])
+    monkeypatch.setattr(TagSearch, "search", lambda *args: next(misses, None) or search(*args))
     game.table.put("reserve", 13, 4, 90)
     game.play(1.5)
     game.assert_all_seen_in_place()
@@ -136,7 +138,7 @@ def test_a_piece_put_behind_a_wall_is_held_where_the_player_says(game):
     game.table.put("guard", 4.4, 12, 270)
     game.play(1.5)
     assert game.track("guard").state == "missing"
-    game.watcher.place("guard", SCENARIO.board.stance(4.4, 12, 270))
+    game.tracker.weigh(players_word("guard", SCENARIO.board.stance(4.4, 12, 270)))
     game.table.reach(4.4, 12)
     game.play(2)
     assert (game.track("guard").state, game.track("guard").stance.point) == ("covered", (4.4, 12))
@@ -168,7 +170,7 @@ def test_a_knock_moves_nothing_and_play_goes_on(game, degrees, cards_covered):
     assert [move.distance for move in game.play(1.5)] == [pytest.approx(5, abs=MM)]
     game.assert_all_seen_in_place()
     assert values(game) == [("red", 3), ("red", 5)]
-    assert game.now.trouble is None
+    assert game.observer.trouble is None
 
 
 def test_a_knock_while_a_hand_is_in_loses_nothing(game):
@@ -220,12 +222,12 @@ def test_in_the_dark_everything_is_held(game):
     game.spoil = np.zeros_like
     assert game.play(3) == []
     assert game.track("guard").state == "covered"
-    assert "held where they were" in game.now.trouble
+    assert "held where they were" in game.observer.trouble
     assert values(game) == [("red", 3), ("red", 5)]
     game.table.put("guard", 11, 10, 90)
     game.spoil = lambda image: image
     assert [move.name for move in game.play(2)] == ["guard"]
-    assert game.now.trouble is None
+    assert game.observer.trouble is None
     assert "missing" not in game.states("raider")
 
 
@@ -233,15 +235,15 @@ def test_it_says_when_no_cards_show_and_starts_when_they_do():
     game = Game()
     cover_the_cards(game.table)
     game.play(0.5)
-    assert game.now.camera is None
-    assert "anchor card" in game.now.trouble
+    assert game.camera is None
+    assert "anchor card" in game.observer.trouble
     game.table.uncover()
     game.play(2)
     game.assert_all_seen_in_place()
 
 
 def test_tapped_corners_do_without_cards(game):
-    corners = game.now.camera.pixel_from_table([(0, 0, 0), (24, 0, 0), (24, 18, 0), (0, 18, 0)])
+    corners = game.camera.pixel_from_table([(0, 0, 0), (24, 0, 0), (24, 18, 0), (0, 18, 0)])
     tapped = Game(camera=camera_from_corners(corners, (960, 720), SCENARIO.table, game.table.lens).camera)
     cover_the_cards(tapped.table)
     tapped.play(1.5)
@@ -253,26 +255,26 @@ def test_a_mirrored_feed_is_turned_the_right_way_round():
     game.spoil = lambda image: cv2.flip(image, 1)
     game.play(1.5)
     game.assert_all_seen_in_place()
-    assert cv2.absdiff(game.watcher.picture, game.table.draw(2)).mean() < 4
+    assert cv2.absdiff(game.observer.picture, game.table.draw(2)).mean() < 4
 
 
 def test_another_camera_takes_over_without_a_move(game):
     game.table, game.seconds = SimulatedTable(SCENARIO, (1280, 960), tilt=15), 0.0
     assert game.play(2) == []
-    assert game.now.camera.size == (1280, 960)
+    assert game.camera.size == (1280, 960)
     game.assert_all_seen_in_place()
 
 
 def test_forgetting_the_pose_keeps_the_tracks(game):
-    before = game.now.camera
-    game.watcher.forget_pose()
+    before = game.camera
+    game.observer.forget_pose()
     game.table.put("guard", 11, 10, 90)
     assert [move.distance for move in game.play(2)] == [pytest.approx(5, abs=MM)]
-    assert game.now.camera is not before
+    assert game.camera is not before
 
 
 def test_a_piece_taken_while_the_pose_was_forgotten_is_missing(game):
-    game.watcher.forget_pose()
+    game.observer.forget_pose()
     game.table.lift("guard")
     game.play(2)
     assert game.track("guard").state == "missing"
@@ -280,12 +282,12 @@ def test_a_piece_taken_while_the_pose_was_forgotten_is_missing(game):
 
 def test_the_roster_and_terrain_change_in_mid_game(game):
     board = board_of(SCENARIO.table, SCENARIO.terrain[:1])
-    game.watcher.change(board, [piece for piece in SCENARIO.pieces if piece.name != "raider"])
+    game.tracker.change(board, [piece for piece in SCENARIO.pieces if piece.name != "raider"])
     game.play(0.2)
     assert [track.name for track in game.now.pieces] == ["guard", "sniper", "truck"]
     assert game.play(1) == []
     assert [stranger.code for stranger in game.now.strangers] == [42]
-    game.watcher.change(board, SCENARIO.pieces)
+    game.tracker.change(board, SCENARIO.pieces)
     assert game.play(1.5) == []
     game.assert_all_seen_in_place()
     assert game.now.strangers == ()
@@ -304,14 +306,14 @@ def test_photos_from_new_places_count_at_once():
     def photo(seed, tilt, change=lambda table: None):
         table = SimulatedTable(SCENARIO, (1280, 960), seed, tilt)
         change(table)
-        return watcher.update(Frame(table.draw(0), 0, still=True, lens=table.lens))
+        return tracker.weigh(observer.observe(Frame(table.draw(0), 0, True, table.lens), tracker.beliefs))
 
     def play(table):
         table.put("guard", 11, 10, 90)
         table.lift("truck")
         table.put("reserve", 11.45, 12.9, 300)
 
-    watcher = Watcher(SCENARIO.board, SCENARIO.pieces)
+    tracker, observer = Tracker(SCENARIO.board, SCENARIO.pieces), Observer()
     first = photo(1, 5)
     assert (len(first.pieces), len(first.dice), first.moves) == (4, 2, ())
     second = photo(2, 20, play)
@@ -319,7 +321,7 @@ def test_photos_from_new_places_count_at_once():
     states = {track.name: track.state for track in second.pieces}
     assert (states["truck"], states["raider"]) == ("missing", "covered")
     spoilt = photo(3, 5, cover_the_cards)
-    assert "anchor card" in spoilt.trouble
+    assert "anchor card" in observer.trouble
     assert spoilt.pieces == tuple(
         replace(t, state="covered") if t.state == "seen" else t for t in second.pieces
     )

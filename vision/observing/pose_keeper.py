@@ -7,7 +7,7 @@ from tableumpire.board.ground import Board
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.pose import Pose, refit_camera
 from tableumpire.vision.readings import Image
-from tableumpire.vision.tracking.landmarks import FEWEST, Check, Landmarks
+from tableumpire.vision.observing.landmarks import FEWEST, Check, Landmarks
 
 _MOST_DRIFT_INCHES = 0.008
 _LEAST_CONTRAST = 0.7
@@ -20,7 +20,7 @@ _BLUR_SECONDS = 8.0
 _ENOUGH_CARDS = 5
 
 
-class Mount:
+class PoseKeeper:
     def __init__(self, pose: Pose, board: Board) -> None:
         self.pose, self.board = pose, board
         self.awaits_focus = False

@@ -14,7 +14,7 @@ from tableumpire.board.ground import Floats
 from tableumpire.board.table import Table
 from tableumpire.calibration.camera import Camera
 from tableumpire.vision.readings import Image
-from tableumpire.vision.tracking.tones import (
+from tableumpire.vision.observing.tones import (
     LEAST_CHANGE,
     Mask,
     beyond,

@@ -1,7 +1,4 @@
-"""A tag is not where it was. Has the piece gone, or is the tag only hidden?"""
-
-import math
-from collections.abc import Iterable
+"""What can be told of a spot where a tag or a die is no longer read."""
 
 import numpy as np
 
@@ -40,18 +37,3 @@ def is_out_of_sight(board: Board, camera: Camera, piece: Piece, stance: Stance) 
     climb = max(tallest - point[2], 0.0) / max(camera.position[2] - point[2], 1.0)
     ray = point + np.linspace(0, climb, 40)[:, None] * (camera.position - point)
     return bool((board.tops(SOLID | WOODED, ray[:, 0], ray[:, 1]) > ray[:, 2] + 0.05).any())
-
-
-def is_stood_on(piece: Piece, stance: Stance, others: Iterable[tuple[Piece, Stance]]) -> bool:
-    """Whether another base lies on the tab, and leaves room for the piece's own."""
-    tab = tag_corners(piece, stance).mean(0)[:2]
-    return piece.mount == "tab" and any(
-        math.dist(tab, at.point) < max(other.base) / 2 + piece.tag_size / 2
-        and not collide(piece, stance, other, at)
-        for other, at in others
-    )
-
-
-def collide(piece: Piece, stance: Stance, other: Piece, at: Stance) -> bool:
-    room = 0.7 * (min(piece.base) + min(other.base)) / 2
-    return stance.gap(at) < room and piece.elevation == other.elevation and abs(stance.z - at.z) < 0.5

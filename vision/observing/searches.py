@@ -6,13 +6,13 @@ from itertools import compress, cycle
 import numpy as np
 
 from tableumpire.vision.readings import Image, Reading, Stranger
-from tableumpire.vision.tracking.dice_checks import DiceChecks
-from tableumpire.vision.tracking.dice_tracker import DiceTracker
-from tableumpire.vision.tracking.overview import Area, Overview
-from tableumpire.vision.tracking.piece_checks import PieceChecks
-from tableumpire.vision.tracking.reader import Reader
-from tableumpire.vision.tracking.tracker import Tracker
-from tableumpire.vision.tracks import Move
+from tableumpire.vision.observing.dice_checks import DiceChecks
+from tableumpire.vision.observing.overview import Area, Overview
+from tableumpire.vision.observing.piece_checks import PieceChecks
+from tableumpire.vision.observing.tag_search import TagSearch
+from tableumpire.calibration.camera import Camera
+from tableumpire.vision.evidence import Evidence
+from tableumpire.vision.tracks import Beliefs
 
 # A search of the whole table is spread over the square of this many frames.
 _PARTS_ACROSS = 2
@@ -25,14 +25,13 @@ _LOOK_SECONDS, _QUIET_LOOK_SECONDS, _QUIET_SECONDS = 0.09, 0.24, 1.0
 
 
 class Searches:
-    def __init__(
-        self, reader: Reader, tracker: Tracker, dice: DiceTracker, image: Image, seconds: float
-    ) -> None:
-        self._reader = reader
-        self._overview = overview = Overview(reader.board.table, reader.camera, image, seconds)
-        self.pieces = PieceChecks(tracker, overview, reader)
-        self._dice = DiceChecks(dice, overview, reader.board)
-        self.strangers: dict[int | str, Stranger] = {}
+    def __init__(self, camera: Camera, beliefs: Beliefs, image: Image, evidence: Evidence) -> None:
+        seconds = evidence.seconds
+        self._tags = TagSearch(camera, beliefs.board, beliefs.roster, evidence.source)
+        self._overview = overview = Overview(beliefs.board.table, camera, image, seconds)
+        self.pieces = PieceChecks(overview, self._tags)
+        self._dice = DiceChecks(overview, beliefs.board)
+        self._strangers: dict[int | str, Stranger] = {}
         self._parts, self._tiles = overview.tiles(_PARTS_ACROSS), cycle(overview.tiles(_TILES_ACROSS))
         self._search_everywhere()
         self._last_tile = self._last_look = seconds
@@ -40,39 +39,43 @@ class Searches:
         # Changes in which one look found nothing, with when to look once more.
         self._second_looks: deque[tuple[float, Area]] = deque(maxlen=8)
 
-    def use(self, reader: Reader, image: Image) -> None:
-        """For a new pose, terrain or roster."""
-        if reader is self._reader:
-            return
-        if reader.camera is not self._reader.camera:
-            self._overview.aim(reader.camera, image)
-        if reader.board is not self._reader.board or reader.pieces != self._reader.pieces:
-            self._search_everywhere()
-        self._reader = self.pieces.reader = reader
-        self._dice.board = reader.board
-
     def is_due(self, seconds: float) -> bool:
         busy = self._owed or self._had_areas or self._dice.owed
         quiet = seconds - self._overview.last_stir > _QUIET_SECONDS
         return bool(busy) or seconds - self._last_look >= (_QUIET_LOOK_SECONDS if quiet else _LOOK_SECONDS)
 
-    def update(self, image: Image, seconds: float) -> list[Move]:
-        """A frame is spent on searching or on measuring, never both, so that none is slow."""
-        self._last_look = seconds
+    def look(self, camera: Camera, beliefs: Beliefs, image: Image, evidence: Evidence) -> None:
+        """Fills in the evidence. A frame is spent on searching or on measuring, so that none is slow."""
+        self._last_look = seconds = evidence.seconds
+        self._adapt(camera, beliefs, image, evidence.source)
+        self._dice.learn(beliefs)
         self._overview.update(image, seconds)
+        evidence.hands_in = self._overview.has_cover
         if self._owed:
             areas = [self._owed.popleft()]
         else:
             # Endless change, such as a screen on the table, must not keep a move from being measured.
             areas = [] if self._had_areas else self._areas_to_search(seconds)
             self._had_areas = bool(areas)
-            if not areas:
-                self._dice.recheck(image, seconds)
-                return self.pieces.update(image, seconds, None)
-            self._dice.search(image, seconds, areas)
+            dice = self._dice
+            evidence.dice = dice.search(image, seconds, areas) if areas else dice.recheck(image, seconds)
         for area in areas:
             self._overview.mark_searched(area)
-        return self.pieces.update(image, seconds, self._search_for_tags(image, areas))
+        if areas:
+            evidence.readings = self._search_for_tags(image, areas)
+            evidence.strangers = tuple(self._strangers.values())
+        self.pieces.check(image, beliefs, evidence, measure=not areas)
+
+    def _adapt(self, camera: Camera, beliefs: Beliefs, image: Image, source: str) -> None:
+        """To a new pose, terrain or roster."""
+        old = self._tags
+        changed = beliefs.board is not old.board or beliefs.roster != old.roster
+        if changed:
+            self._search_everywhere()
+        if camera is not old.camera:
+            self._overview.aim(camera, image)
+        if changed or camera is not old.camera:
+            self._tags = self.pieces.tags = TagSearch(camera, beliefs.board, beliefs.roster, source)
 
     def _search_everywhere(self) -> None:
         self._owed = deque(self._parts)
@@ -89,14 +92,14 @@ class Searches:
         return areas
 
     def _search_for_tags(self, image: Image, areas: list[Area]) -> list[Reading]:
-        readings, strangers = self._reader.search(image, [self._overview.region_px(area) for area in areas])
-        tags = self._overview.cells_of(self._reader.centres(readings)[0])
+        readings, strangers = self._tags.search(image, [self._overview.region_px(area) for area in areas])
+        tags = self._overview.cells_of(self._tags.centres(readings)[0])
         self._overview.accept_as_ground(tags)
         for look in [each for each in self._second_looks if each[1].holds(tags).any()]:
             self._second_looks.remove(look)
-        if known := list(self.strangers.values()):
+        if known := list(self._strangers.values()):
             cells = self._overview.cells_of(np.array([(each.x, each.y, 0) for each in known]))
             for stranger in compress(known, self._overview.is_in_view(cells, areas)):
-                del self.strangers[stranger.code]
-        self.strangers |= {stranger.code: stranger for stranger in strangers}
+                del self._strangers[stranger.code]
+        self._strangers |= {stranger.code: stranger for stranger in strangers}
         return readings

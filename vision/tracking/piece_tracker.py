@@ -1,0 +1,181 @@
+"""What is believed of one piece: where it rests, who sees it, and where it may have gone."""
+
+from dataclasses import dataclass
+
+from tableumpire.board.pieces import Stance
+from tableumpire.vision.evidence import PLAYER, Evidence
+from tableumpire.vision.readings import Reading
+from tableumpire.vision.tracking.sightings import (
+    agree,
+    explains,
+    fused,
+    has_shifted,
+    has_turned,
+    with_reading,
+)
+from tableumpire.vision.tracks import SettledMove, Sighting, Track, TrackState
+
+_SETTLE_SECONDS, _SETTLE_READINGS = 0.2, 3
+# Players hold a figure on a spot to try it. One that stays this long has been put down, hand or no hand.
+_HELD_SECONDS = 2.0
+# Two tags cannot lie nearer to each other than this.
+_APART_INCHES = 0.5
+
+
+@dataclass
+class _Arrival:
+    sighting: Sighting
+    since: float
+    in_hand: bool
+
+
+class PieceTracker:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.track: Track | None = None
+        self.copy: Reading | None = None
+        # Each by source.
+        self._sightings: dict[str, Sighting] = {}
+        self._states: dict[str, TrackState] = {}
+        self._arrivals: dict[str, _Arrival] = {}
+        self._start: Stance | None = None  # where its next move begins
+
+    @property
+    def arrivals(self) -> list[Reading]:
+        """Where it seems to have gone. More readings will settle or refute each."""
+        return [arrival.sighting.reading for arrival in self._arrivals.values()]
+
+    def place(self, stance: Stance | None) -> None:
+        """On the player's word. It is held there until it is seen."""
+        if stance and self.copy and stance.gap(self.copy.stance) < _APART_INCHES:
+            # The other copy was taken for the piece.
+            real, self.copy = self.copy, fused(self._sightings.values())
+            self._rest_at(Sighting(real), "covered")
+        elif self.track and self.track.state == "seen":
+            return
+        elif stance:
+            self._rest_at(Sighting(Reading(self.name, stance, PLAYER), count=0), "covered")
+        elif self.track:
+            self._states = {PLAYER: "missing"}
+        # The game knows already, so this is no news.
+        self._publish(news=False)
+
+    def refute(self, reading: Reading) -> None:
+        if reading is self.copy:
+            self.copy = None
+        else:
+            self._arrivals.pop(reading.source, None)
+
+    def lose(self, source: str, missing: bool = False) -> None:
+        """That source does not see it at its rest."""
+        arrival = self._arrivals.get(source)
+        # One that has been put down elsewhere is about to settle there.
+        if missing and (arrival is None or arrival.in_hand):
+            self._states[source] = "missing"
+        # A hand over an empty spot does not bring the casualty back.
+        elif self._states.get(source) == "seen":
+            self._states[source] = "covered"
+        self._publish()
+
+    def drop(self, source: str) -> None:
+        self._arrivals.pop(source, None)
+        self.lose(source)
+
+    def take(self, readings: list[Reading], evidence: Evidence) -> SettledMove | None:
+        """One frame's readings of its tag, the likeliest first."""
+        if self.copy and not evidence.final:
+            spare = self.copy.stance
+            readings = [each for each in readings if each.stance.gap(spare) >= _APART_INCHES]
+        if not readings:
+            return None
+        in_hand = self.name in evidence.in_hand
+        at_rest = next((each for each in readings if self._is_at_rest(each, evidence)), None)
+        reading = at_rest or readings[0]
+        others = [each for each in readings if each.stance.gap(reading.stance) >= _APART_INCHES]
+        if evidence.final or (others and not in_hand):
+            self.copy = others[0] if others else None
+        if evidence.final:
+            return self._settle(Sighting(reading, evidence.viewpoint))
+        if at_rest:
+            self._confirm(at_rest, evidence, in_hand)
+            return None
+        return self._approach(reading, evidence, in_hand)
+
+    def _own(self, source: str, viewpoint: int) -> Sighting | None:
+        own = self._sightings.get(source)
+        return own if own and own.viewpoint == viewpoint else None
+
+    def _is_at_rest(self, reading: Reading, evidence: Evidence) -> bool:
+        if own := self._own(evidence.source, evidence.viewpoint):
+            return explains(own.reading.stance, reading.stance)
+        if self.track is None or PLAYER in self._sightings:
+            return False
+        # One viewpoint's errors cancel between two rests. Those of two add up, and are no move.
+        rest, read = self.track.stance, reading.stance
+        error = rest.error + read.error
+        return not has_shifted(rest, read, error) and not has_turned(rest, read, error)
+
+    def _confirm(self, reading: Reading, evidence: Evidence, in_hand: bool) -> None:
+        source, own = evidence.source, self._own(evidence.source, evidence.viewpoint)
+        if own is None:
+            self._sightings[source] = Sighting(reading, evidence.viewpoint)
+        elif not in_hand and agree(own.reading.stance, reading.stance):
+            self._sightings[source] = with_reading(own, reading)
+        # It is where it was, whatever another source makes of it.
+        self._arrivals.clear()
+        self._states = {name: state for name, state in self._states.items() if state != "missing"}
+        self._states[source] = "seen"
+        rest = fused(self._sightings.values()).stance
+        corrected = own is None and self._start is not None and has_shifted(self._start, rest)
+        if own is None:
+            self._start = rest
+        self._publish(news=corrected or None)
+
+    def _approach(self, reading: Reading, evidence: Evidence, in_hand: bool) -> SettledMove | None:
+        arrival = self._arrivals.get(evidence.source)
+        if arrival and arrival.in_hand == in_hand and _same_place(arrival.sighting.reading, reading):
+            arrival.sighting = with_reading(arrival.sighting, reading)
+        else:
+            arrival = _Arrival(Sighting(reading, evidence.viewpoint), evidence.seconds, in_hand)
+            self._arrivals[evidence.source] = arrival
+        wait = _HELD_SECONDS if in_hand else _SETTLE_SECONDS
+        if arrival.sighting.count >= _SETTLE_READINGS and evidence.seconds - arrival.since >= wait - 1e-6:
+            return self._settle(arrival.sighting)
+        return None
+
+    def _settle(self, sighting: Sighting) -> SettledMove | None:
+        end, first = sighting.reading.stance, self._start
+        start, own = first or end, self._own(sighting.reading.source, sighting.viewpoint)
+        if own and agree(own.reading.stance, start):
+            start = own.reading.stance  # the same place, better measured
+        error = 0.0 if own or PLAYER in self._sightings else start.error + end.error
+        shifted = has_shifted(start, end, error)
+        moved = shifted or has_turned(start, end, error)
+        self._rest_at(sighting, "seen")
+        if not moved and not error:
+            self._start = start
+        self._publish(news=first is None or moved or has_shifted(start, end) or None)
+        return SettledMove(self.name, start, end, start.gap(end) * shifted) if moved else None
+
+    def _rest_at(self, sighting: Sighting, state: TrackState) -> None:
+        source = sighting.reading.source
+        self._sightings, self._states = {source: sighting}, {source: state}
+        self._start = sighting.reading.stance
+        self._arrivals.clear()
+
+    def _publish(self, news: bool | None = None) -> None:
+        """Unless told, it is news when the piece has gone missing or come back."""
+        if not self._sightings:
+            return
+        states = self._states.values()
+        state: TrackState = "seen" if "seen" in states else "missing" if "missing" in states else "covered"
+        old, reading = self.track, fused(self._sightings.values())
+        if news is None and old:
+            news = (old.state == "missing") != (state == "missing") or (old.source, state) == (PLAYER, "seen")
+        revision = (old.revision if old else 0) + bool(news)
+        self.track = Track(self.name, reading.stance, state, reading.source, revision, dict(self._sightings))
+
+
+def _same_place(one: Reading, other: Reading) -> bool:
+    """Two frames' readings of a tag that reads poorly differ by more than those of a clear one."""
+    return agree(one.stance, other.stance, min(one.stance.error, other.stance.error, _APART_INCHES) / 4)

@@ -1,0 +1,65 @@
+"""Comparing and averaging readings of a piece at rest."""
+
+import math
+from collections.abc import Collection
+from dataclasses import replace
+
+from tableumpire.board.pieces import Stance, turn_between
+from tableumpire.vision.readings import Reading
+from tableumpire.vision.tracks import MOVE_INCHES, TURN_DEGREES, Sighting
+
+# Readings from one viewpoint that are this close differ by noise alone, and are averaged.
+_NOISE_INCHES, _NOISE_DEGREES = 0.04, 2.5
+# Older readings fade, so that a rest follows a better pose.
+_LONGEST_MEMORY = 40
+_LEAST_ERROR = 0.005
+
+
+def agree(one: Stance, other: Stance, slack: float = 0.0) -> bool:
+    # A tab is about an inch from its base, so an inch of slack is a radian.
+    turn = abs(turn_between(one.facing, other.facing)) - math.degrees(slack)
+    return one.gap(other) - slack < _NOISE_INCHES and turn < _NOISE_DEGREES
+
+
+def explains(rest: Stance, read: Stance) -> bool:
+    """A blurred or half-hidden tag reads worse than it did. That must not pass for a move."""
+    return agree(rest, read, 2 * math.sqrt(max(read.error**2 - rest.error**2, 0.0)))
+
+
+def has_shifted(start: Stance, end: Stance, error: float = 0.0) -> bool:
+    return start.gap(end) >= max(MOVE_INCHES, error)
+
+
+def has_turned(start: Stance, end: Stance, error: float = 0.0) -> bool:
+    return abs(turn_between(start.facing, end.facing)) >= max(TURN_DEGREES, math.degrees(error))
+
+
+def with_reading(sighting: Sighting, reading: Reading) -> Sighting:
+    count = sighting.count + 1
+    mean = _between(sighting.reading.stance, reading.stance, 1 / min(count, _LONGEST_MEMORY))
+    return Sighting(replace(reading, stance=mean._replace(z=reading.stance.z)), sighting.viewpoint, count)
+
+
+def fused(sightings: Collection[Sighting]) -> Reading:
+    """Weighed by their errors. Cameras share the anchor cards' error, so the best one's is kept."""
+    best, *others = sorted((each.reading for each in sightings), key=lambda each: each.stance.error)
+    mean, weight = best.stance, _weight(best)
+    for other in others:
+        weight += _weight(other)
+        mean = _between(mean, other.stance, _weight(other) / weight)
+    return replace(best, stance=mean._replace(error=best.stance.error)) if others else best
+
+
+def _weight(reading: Reading) -> float:
+    return max(reading.stance.error, _LEAST_ERROR) ** -2
+
+
+def _between(old: Stance, new: Stance, share: float) -> Stance:
+    return Stance(
+        old.x + share * (new.x - old.x),
+        old.y + share * (new.y - old.y),
+        old.z,
+        (old.facing + share * turn_between(old.facing, new.facing)) % 360,
+        # Most of the error is the pose's, which no averaging removes.
+        old.error + share * (new.error - old.error),
+    )
