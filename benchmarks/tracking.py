@@ -28,9 +28,9 @@ from tableumpire.calibration.lens_file import load_lens, save_lens
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import load_scenario, save_scenario, scenario_from
 from tableumpire.simulation import SimulatedTable
-from tableumpire.vision.sources.files import video_frames
 from tableumpire.vision.frames import Frame
 from tableumpire.vision.observer import Observer
+from tableumpire.vision.sources.files import video_frames
 from tableumpire.vision.tracking.tracker import Tracker
 from tableumpire.vision.tracks import Beliefs
 

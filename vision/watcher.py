@@ -1,28 +1,17 @@
 """One observer joined to a tracker of its own, as the live loop uses them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from tableumpire.board.ground import Board
-from tableumpire.board.pieces import Die, Piece, Stance
+from tableumpire.board.pieces import Piece, Stance
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.lens import Lens
 from tableumpire.vision.evidence import players_word
 from tableumpire.vision.frames import Frame
 from tableumpire.vision.observer import Observer
-from tableumpire.vision.readings import Image, Stranger
+from tableumpire.vision.readings import Image
 from tableumpire.vision.tracking.tracker import Tracker
-from tableumpire.vision.tracks import SettledMove, Track
-
-
-@dataclass(frozen=True)
-class Tracked:
-    camera: Camera | None
-    pieces: tuple[Track, ...] = ()
-    dice: tuple[Die, ...] = ()
-    moves: tuple[SettledMove, ...] = ()
-    strangers: tuple[Stranger, ...] = ()
-    trouble: str | None = None
+from tableumpire.vision.tracks import Tracked
 
 
 class Watcher:

@@ -10,8 +10,8 @@ from tableumpire.board.pieces import turn_between
 from tableumpire.cli.lens_option import lens_given
 from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option, scenario_option
 from tableumpire.rules.scenarios.scenario_file import load_scenario
-from tableumpire.vision.sources.files import video_frames
 from tableumpire.vision.observer import Observer
+from tableumpire.vision.sources.files import video_frames
 from tableumpire.vision.tracking.tracker import Tracker
 from tableumpire.vision.tracks import Beliefs
 

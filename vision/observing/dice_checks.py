@@ -11,11 +11,11 @@ from tableumpire.board.pieces import Die
 from tableumpire.calibration.sampling import Singles
 from tableumpire.vision.dice import find_dice
 from tableumpire.vision.evidence import DiceLook
+from tableumpire.vision.observing.hiding import look_alike, looks_of
+from tableumpire.vision.observing.overview import Area, Overview
 from tableumpire.vision.readings import Image
 from tableumpire.vision.tracking.dice_tracker import is_same_die
 from tableumpire.vision.tracks import Beliefs, DieTrack
-from tableumpire.vision.observing.hiding import look_alike, looks_of
-from tableumpire.vision.observing.overview import Area, Overview
 
 _MOST_RECHECKS = 2
 _RECHECK_SECONDS = 0.1
@@ -83,7 +83,9 @@ class DiceChecks:
             for track, look in zip(suspects, looks, strict=False)
             if not look_alike(look, self._read[track.number][1])
         ]
-        self._just_found = [(die, seconds, look) for die, look in zip(found, looks[len(suspects) :], strict=True)]
+        self._just_found = [
+            (die, seconds, look) for die, look in zip(found, looks[len(suspects) :], strict=True)
+        ]
         self._tried |= dict.fromkeys(in_view, seconds)
         return DiceLook(tuple(found), frozenset(in_view), frozenset(changed))
 

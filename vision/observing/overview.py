@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from tableumpire.board.ground import Floats
 from tableumpire.board.table import Table
 from tableumpire.calibration.camera import Camera
-from tableumpire.vision.readings import Image
 from tableumpire.vision.observing.tones import (
     LEAST_CHANGE,
     Mask,
@@ -24,6 +23,7 @@ from tableumpire.vision.observing.tones import (
     square,
     tolerance_for,
 )
+from tableumpire.vision.readings import Image
 
 Cells = tuple[NDArray[np.intp], NDArray[np.intp]]  # rows, columns
 Window = tuple[slice, slice]

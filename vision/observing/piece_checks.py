@@ -8,11 +8,11 @@ import numpy as np
 
 from tableumpire.board.pieces import Stance, turn_between
 from tableumpire.calibration.sampling import Singles
-from tableumpire.vision.readings import Image, Reading
+from tableumpire.vision.evidence import Evidence, Spot
 from tableumpire.vision.observing.hiding import look_alike, looks_of
 from tableumpire.vision.observing.overview import Cells, Overview
 from tableumpire.vision.observing.tag_search import TagSearch
-from tableumpire.vision.evidence import Evidence, Spot
+from tableumpire.vision.readings import Image, Reading
 from tableumpire.vision.tracks import MOVE_INCHES, TURN_DEGREES, Beliefs, Track
 
 # Measuring costs much the same for one piece as for several, so what can wait is gathered up.

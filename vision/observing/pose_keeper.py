@@ -6,8 +6,8 @@ from dataclasses import replace
 from tableumpire.board.ground import Board
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.pose import Pose, refit_camera
-from tableumpire.vision.readings import Image
 from tableumpire.vision.observing.landmarks import FEWEST, Check, Landmarks
+from tableumpire.vision.readings import Image
 
 _MOST_DRIFT_INCHES = 0.008
 _LEAST_CONTRAST = 0.7

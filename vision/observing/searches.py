@@ -5,13 +5,13 @@ from itertools import compress, cycle
 
 import numpy as np
 
-from tableumpire.vision.readings import Image, Reading, Stranger
+from tableumpire.calibration.camera import Camera
+from tableumpire.vision.evidence import Evidence
 from tableumpire.vision.observing.dice_checks import DiceChecks
 from tableumpire.vision.observing.overview import Area, Overview
 from tableumpire.vision.observing.piece_checks import PieceChecks
 from tableumpire.vision.observing.tag_search import TagSearch
-from tableumpire.calibration.camera import Camera
-from tableumpire.vision.evidence import Evidence
+from tableumpire.vision.readings import Image, Reading, Stranger
 from tableumpire.vision.tracks import Beliefs
 
 # A search of the whole table is spread over the square of this many frames.

@@ -78,10 +78,11 @@ class Tracker:
             for track in self._tracks()
             if track.state == "seen" and track.name not in evidence.spots
         ]
-        for name, spot in evidence.spots.items():
-            if (piece := self._pieces.get(name)) and piece.track:
-                missing = is_missing(self._by_name[name], piece.track.stance, spot, standing)
-                piece.lose(evidence.source, missing)
+        for old in self.beliefs.pieces:
+            spot, piece = evidence.spots.get(old.name), self._pieces[old.name]
+            # One that has just settled elsewhere has left that spot behind.
+            if spot and piece.track and piece.track.stance == old.stance:
+                piece.lose(evidence.source, is_missing(self._by_name[old.name], old.stance, spot, standing))
 
     def _tracks(self) -> tuple[Track, ...]:
         return tuple(piece.track for piece in self._pieces.values() if piece.track)
@@ -90,7 +91,9 @@ class Tracker:
         tracks, pieces = self._tracks(), self._pieces.values()
         was = {track.name: track.state for track in self.beliefs.pieces}
         unseen = {track.name for track in tracks if track.state != "seen"}
-        lifted = tuple(each.name for each in tracks if each.state == "missing" != was.get(each.name, "missing"))
+        lifted = tuple(
+            each.name for each in tracks if each.state == "missing" != was.get(each.name, "missing")
+        )
         touched = {name for name in unseen if was.get(name) == "seen"}
         self._handled = (self._handled | touched) & unseen if self._hands_in else set()
         arrivals = tuple(arrival for piece in pieces for arrival in piece.arrivals)

@@ -7,10 +7,10 @@ import pytest
 from tableumpire.board.ground import board_of
 from tableumpire.calibration.pose import camera_from_corners
 from tableumpire.simulation import SimulatedTable
-from tableumpire.vision.frames import Frame
-from tableumpire.vision.observing.tag_search import TagSearch
 from tableumpire.vision.evidence import players_word
+from tableumpire.vision.frames import Frame
 from tableumpire.vision.observer import Observer
+from tableumpire.vision.observing.tag_search import TagSearch
 from tableumpire.vision.tracking.tracker import Tracker
 from tests.vision.tracking.game import MM, SCENARIO, Game
 
