@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from tableumpire.board.inputs.fields import ROUNDING
 from tableumpire.board.pieces import Stance
 from tableumpire.board.slopes import hillside
+from tableumpire.board.solids import Solids, slabs_of
 from tableumpire.board.table import Table
 from tableumpire.board.terrain import RAISED, SOLID, Kind, Terrain
 
@@ -75,6 +76,11 @@ class Board:
             elif feature.kind == "ruin":
                 found += [Surface(floor, feature, is_floor=True) for floor in feature.floors if floor > 0]
         return tuple(found)
+
+    @cached_property
+    def solids(self) -> Solids:
+        """Its things are the features, in order."""
+        return Solids([slabs_of(feature) for feature in self.terrain])
 
     def surfaces_at(self, x: ArrayLike, y: ArrayLike) -> Surfaces:
         heights, slopes = zip(*(surface.at(x, y) for surface in self.surfaces), strict=True)

@@ -11,11 +11,14 @@ import shapely
 
 from tableumpire.board.ground import Board, Bools, Floats
 from tableumpire.board.inputs.fields import ROUNDING, Point
+from tableumpire.board.solids import FINEST, coarsened
 from tableumpire.board.terrain import BLOCKING, Kind
 
 Way = tuple[Point, ...]
 
 ON_FOOT: frozenset[Kind] = BLOCKING | {"hedge"}
+# Of the room that he has where he stands, since a gap drawn by hand is not even.
+_SQUEEZE = 0.8
 
 
 def length_of(path: Sequence[Point]) -> float:
@@ -63,13 +66,52 @@ def shortest_path(
     features = _features(board, around)
     under = shapely.intersects(np.array([board.terrain[n].shape for n in features]), shapely.MultiPoint(ends))
     obstacles = tuple(n for n, stood_on in zip(features, under, strict=True) if not stood_on)
-    areas = _areas(board, radius, obstacles)
-    if not areas:
-        return (start,)
-    here = shapely.Point(start)
-    area = min(areas, key=lambda each: each.shape.distance(here)) if len(areas) > 1 else areas[0]
-    path = [start, *area.route(area.nearest(start), area.nearest(goal))]
+    path = _walk(board, obstacles, start, goal, radius)
     return (start, *(b for a, b in pairwise(path) if math.dist(a, b) > ROUNDING))
+
+
+def is_cut_off(board: Board, end: Point, goal: Point, radius: float) -> bool:
+    """Whether a shortest path ended short for want of a way, and not because the goal is in an obstacle."""
+    if math.dist(end, goal) <= radius + ROUNDING:
+        return False
+    room = standing_room(board, radius)
+    from_end, from_goal = shapely.distance(room, shapely.points([end, goal]))
+    open_ground_between = room.intersection(shapely.LineString([end, goal])).length > FINEST
+    return bool(open_ground_between or from_goal <= radius or from_end > FINEST)
+
+
+def _walk(board: Board, obstacles: tuple[int, ...], start: Point, goal: Point, radius: float) -> list[Point]:
+    areas, walls = _areas(board, radius, obstacles), _walls(board, obstacles)
+
+    def way_from(point: Point, longest_step: float) -> list[Point] | None:
+        """By a straight step to where there is room, if nothing is in the way of that."""
+        here = shapely.Point(point)
+        area = min(areas, key=lambda each: each.shape.distance(here), default=None)
+        if area is None or math.dist(point, step := area.nearest(point)) > longest_step:
+            return None
+        if step != point and walls.intersects(shapely.LineString([point, step])):
+            return None
+        return [point, *area.route(step, area.nearest(goal))]
+
+    if way := way_from(start, math.inf):
+        return way
+    # He is in a gap too narrow for his base, and edges along it until there is room.
+    narrower = round(_SQUEEZE * min(radius, walls.distance(shapely.Point(start))), 2)
+    if not 0 < narrower < radius:
+        return [start]
+    edging = _walk(board, obstacles, start, goal, narrower)
+    for walked in np.arange(0, length_of(edging), radius):
+        out = cut(edging, float(walked))
+        if way := way_from(out[-1], radius):
+            return [*out, *way]
+    return edging
+
+
+@lru_cache(maxsize=64)
+def _walls(board: Board, obstacles: tuple[int, ...]) -> shapely.Geometry:
+    walls = shapely.union_all([coarsened(board.terrain[n].shape) for n in obstacles])
+    shapely.prepare(walls)
+    return walls
 
 
 def _features(board: Board, kinds: frozenset[Kind]) -> list[int]:
@@ -87,8 +129,9 @@ def standing_room(board: Board, radius: float, around: frozenset[Kind] = ON_FOOT
 @lru_cache(maxsize=64)
 def _areas(board: Board, radius: float, obstacles: tuple[int, ...]) -> list["_Area"]:
     """The separate parts of the table that a base of that radius can move in."""
-    shapes = np.array([board.terrain[n].shape for n in obstacles], object)
-    blocked = shapely.union_all(shapely.buffer(shapes, radius, quad_segs=4))
+    blocked = shapely.union_all(
+        shapely.buffer(shapely.get_parts(_walls(board, obstacles)), radius, quad_segs=4)
+    )
     # A path may graze an obstacle, so lines are tested against a slightly smaller one.
     solid = blocked.buffer(-1e-7, join_style="mitre")
     shapely.prepare(solid)

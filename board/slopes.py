@@ -1,5 +1,8 @@
 """A hillside: from the foot to the flat top, the height goes as to_foot / (to_foot + to_top)."""
 
+import math
+from functools import cached_property
+
 import numpy as np
 import shapely
 from numpy.typing import NDArray
@@ -10,6 +13,8 @@ Floats = NDArray[np.float64]
 
 # Points times edges worked at once: it bounds the memory.
 _BATCH = 200_000
+_CELL_INCHES = 0.125
+_MOST_CELLS = 160
 
 
 def hillside(hill: Terrain, points: Floats) -> tuple[Floats, Floats]:
@@ -25,6 +30,31 @@ def hillside(hill: Terrain, points: Floats) -> tuple[Floats, Floats]:
         uphill = hill.height * (from_foot * to_top / to_foot - from_top * to_foot / to_top) / span**2
         gradients[sloping] = np.c_[uphill.real, uphill.imag]
     return heights, gradients
+
+
+class Relief:
+    """A hill's heights on a grid, for the many points of sight lines."""
+
+    def __init__(self, hill: Terrain) -> None:
+        self._hill = hill
+        left, near, right, far = hill.footprint.bounds
+        self._cell = max(_CELL_INCHES, max(right - left, far - near) / _MOST_CELLS)
+        self._left, self._near = left - self._cell, near - self._cell
+        self._columns, self._rows = (math.ceil(side / self._cell) + 3 for side in (right - left, far - near))
+
+    @cached_property
+    def _grid(self) -> Floats:
+        rows, columns = np.divmod(np.arange(self._rows * self._columns), self._columns)
+        return hillside(self._hill, np.c_[columns, rows] * self._cell + (self._left, self._near))[0]
+
+    def heights(self, x: Floats, y: Floats) -> Floats:
+        """For points within the hill's foot."""
+        across, up = (x - self._left) / self._cell, (y - self._near) / self._cell
+        column, row = across.astype(np.intp), up.astype(np.intp)
+        across, cell = across - column, row * self._columns + column
+        a, b, c, d = (self._grid[skip:].take(cell) for skip in (0, 1, self._columns, self._columns + 1))
+        nearer = a + (b - a) * across
+        return np.asarray(nearer + (c + (d - c) * across - nearer) * (up - row))
 
 
 def _from_ring(ring: Outline, points: Floats) -> NDArray[np.complex128]:

@@ -6,7 +6,7 @@ import numpy as np
 from flask import Blueprint, abort, request
 
 from tableumpire.board.ground import Floats
-from tableumpire.board.sight import side_view
+from tableumpire.board.side_view import side_view
 from tableumpire.rules.engine.judge import scene_of
 from tableumpire.rules.engine.ruleset import ruleset_named
 from tableumpire.rules.engine.state import Game
@@ -87,8 +87,9 @@ def _side_view(game: Game, one: str, other: str) -> Json:
         "observer": {"feet": observer.feet, "top": observer.eye[2]},
         "target": {"feet": target.feet, "top": target.eye[2]},
         "stretches": [
-            {"start": start, "end": end, "name": feature.name, "kind": feature.kind, "height": feature.height}
-            for start, end, feature in side_view(game.board, observer, target)
+            {"start": start, "end": end, "name": feature.name, "kind": feature.kind}
+            | {"height": top, "bottom": bottom, "profile": profile}
+            for start, end, feature, bottom, top, profile in side_view(game.board, observer, target)
         ],
     }
 

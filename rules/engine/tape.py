@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from tableumpire.board.pairs import pairs_of
 from tableumpire.board.pieces import bearing
 from tableumpire.board.ranges import Standing, inches, range_error
 from tableumpire.board.sight import Sight, SightWord, sight, sights_between
-from tableumpire.board.survey import survey_of
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.moves import NUDGE
@@ -23,7 +23,7 @@ class Tape:
     def __init__(self, game: Game) -> None:
         self.game = game
         # Its arrays serve vectorised rules, and know nothing of `words`.
-        self.survey = survey_of(game.board, [game.standing(name) for name in game.on_table()])
+        self.pairs = pairs_of(game.board, [game.standing(name) for name in game.on_table()])
         self.words = {(o.word.observer, o.word.target): o.word for o in game.overrulings if holds(game, o)}
 
     def word(self, observer: str, target: str) -> Overrule | None:
@@ -34,8 +34,8 @@ class Tape:
         return next((word.range for word in words if word and word.range is not None), None)
 
     def range(self, one: str, other: str) -> float:
-        taped, index = self._taped(one, other), self.survey.index
-        return float(self.survey.ranges[index[one], index[other]]) if taped is None else taped
+        taped, index = self._taped(one, other), self.pairs.index
+        return float(self.pairs.ranges[index[one], index[other]]) if taped is None else taped
 
     def error(self, one: str, other: str) -> float:
         if self._taped(one, other) is not None:
@@ -43,12 +43,12 @@ class Tape:
         return range_error(self.game.place(one), self.game.place(other))
 
     def sight(self, observer: str, target: str) -> Sight:
-        survey, board = self.survey, self.game.board
-        pair = survey.index[observer], survey.index[target]
-        if survey.enemies[pair]:
-            found = survey.lines.one(board, pair)
+        pairs, board = self.pairs, self.game.board
+        pair = pairs.index[observer], pairs.index[target]
+        if pairs.enemies[pair]:
+            found = pairs.lines.one(board, pair)
         else:
-            found = sight(board, survey.standings[pair[0]], survey.standings[pair[1]])
+            found = sight(board, pairs.standings[pair[0]], pairs.standings[pair[1]])
         word = self.word(observer, target)
         if word is None or word.sight in (None, found.verdict):
             return found

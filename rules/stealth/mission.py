@@ -68,7 +68,7 @@ def _touched(game: Game, name: str, left: list[Terrain]) -> Terrain | None:
 
 @lru_cache(maxsize=4096)
 def _range_to(standing: Standing, feature: Terrain) -> float:
-    return range_to_shape(standing, feature.shape)
+    return range_to_shape(standing, feature.footprint)
 
 
 def able_to_try(game: Game, names: list[str]) -> list[str]:

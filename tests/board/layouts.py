@@ -36,14 +36,14 @@ def random_board(random, kinds, count=7):
             turns = [2 * math.pi * k / corners for k in range(corners)]
             return [(x + r * math.cos(a), y + r * math.sin(a)) for r, a in zip(radii, turns, strict=True)]
 
-        holed = random.random() < 0.3
-        terrain.append(
-            Terrain(
-                name=f"feature-{n}",
-                kind=random.choice(kinds),
-                height=random.choice([0.4, 0.75, 1, 2, 3]),
-                outline=ring(3 if holed else 1, 5)[:: random.choice([1, -1])],
-                holes=[ring(1.2, 2)] if holed else [],
-            )
-        )
+        holed, kind = random.random() < 0.3, random.choice(kinds)
+        keys = {
+            "kind": kind,
+            "height": random.choice([0.4, 0.75, 1, 2, 3]),
+            "outline": ring(3 if holed else 1, 5)[:: random.choice([1, -1])],
+            "holes": [ring(1.2, 2)] if holed else [],
+        }
+        if kind == "sloping hill":
+            keys |= {"kind": "hill", "outline": ring(1, 3), "holes": [], "foot": ring(4, 8)}
+        terrain.append(Terrain(name=f"feature-{n}", **keys))
     return board_with(*terrain)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import shapely
 
-from tableumpire.board.paths import cut, length_of, points_along, shortest_path
+from tableumpire.board.paths import cut, is_cut_off, length_of, points_along, shortest_path
 from tableumpire.board.terrain import BLOCKING
 from tests.board.layouts import board_with, box, random_board
 
@@ -48,6 +48,30 @@ def test_a_man_leaning_on_a_wall_does_not_step_through_it():
     board = board_with(box("wall", "wall", 10, 2, 10.2, 20))
     path = shortest_path(board, (9.9, 10), (15, 10), 0.5)
     assert not shapely.LineString(path).intersects(board.terrain[0].shape)
+
+
+@pytest.mark.parametrize("gap", [0.9, 0.5])
+def test_a_man_in_an_alley_narrower_than_his_base_leaves_by_its_end(gap):
+    board = board_with(box("a", "building", 1, 10, 4.5, 26), box("b", "building", 4.5 + gap, 10, 8.5, 24))
+    path = shortest_path(board, (4.5 + gap / 2, 18), (30, 18), 0.5)
+    assert path[-1] == (30, 18)
+    assert not any(shapely.LineString(path).intersects(each.shape) for each in board.terrain)
+
+
+def test_a_man_in_a_cell_smaller_than_his_base_stays_in_it():
+    cell = box(
+        "cell", "wall", 10, 10, 11, 11, holes=[[(10.1, 10.1), (10.9, 10.1), (10.9, 10.9), (10.1, 10.9)]]
+    )
+    end = shortest_path(board_with(cell), (10.5, 10.5), (30, 18), 0.5)[-1]
+    assert math.dist(end, (10.5, 10.5)) < 0.2
+    assert is_cut_off(board_with(cell), end, (30, 18), 0.5)
+
+
+def test_a_goal_beyond_a_closed_wall_is_cut_off_and_one_on_a_roof_is_not():
+    barn = box("barn", "building", 25, 19, 31, 25)
+    board = board_with(box("wall", "wall", 20, 0, 21, 36), box("shed", "building", 8, 2, 14, 12), barn)
+    for goal, cut_off in (((30, 7), True), ((11, 7), False), ((17, 7), False), ((28, 22), True)):
+        assert is_cut_off(board, shortest_path(board, (2, 7), goal, 0.5)[-1], goal, 0.5) == cut_off
 
 
 def test_a_path_is_cut_and_sampled_round_its_corners():

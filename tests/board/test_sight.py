@@ -4,11 +4,15 @@ import numpy as np
 import pytest
 import shapely
 
-from tableumpire.board.sight import side_view, sight
-from tableumpire.board.survey import Survey
-from tableumpire.board.terrain import SOLID, WOODED, Terrain
+from tableumpire.board.pairs import Pairs
+from tableumpire.board.paths import shortest_path
+from tableumpire.board.side_view import side_view
+from tableumpire.board.sight import sight
+from tableumpire.board.terrain import Terrain
 from tests.board.layouts import board_with, box, random_board, stand
+from tests.board.oracle import shown_by_walking_rays
 
+SLOPING = box("hill", "hill", 10, 10, 20, 20, height=2, foot=[(6, 6), (24, 6), (24, 24), (6, 24)])
 U_SHAPE = [(10, 10), (20, 10), (20, 20), (17, 20), (17, 13), (13, 13), (13, 20), (10, 20)]
 
 
@@ -77,37 +81,52 @@ def test_the_side_view_lists_both_arms_of_a_u():
     assert [(each.start, each.end) for each in stretches] == [(5, 8), (12, 15)]
 
 
-def shown_by_walking_rays(board, observer, target):
-    """Steps along rays to a grid on the target, asking at each step what it is inside."""
-    eye, foot = np.array(observer.eye), np.array([*target.stance.point, target.feet])
-    across = np.array([eye[1] - foot[1], foot[0] - eye[0], 0]) / observer.stance.gap(target.stance)
-    steps = np.linspace(0, 1, 1500)
-    tops = foot[2] + (np.arange(20) + 0.5) / 20 * target.piece.height
-    heights = eye[2] + np.outer(tops - eye[2], steps)
-    seen = []
-    for side in (np.arange(20) + 0.5) / 20 - 0.5:
-        ray = eye + np.outer(steps, foot + across * side * target.piece.base[0] - eye)
-        stopped = np.zeros(len(tops), bool)
-        for feature in (each for each in board.terrain if each.kind in SOLID | WOODED):
-            inside = shapely.contains_xy(feature.shape, ray[:, 0], ray[:, 1])
-            if feature.kind in WOODED:
-                inside &= ~np.minimum.accumulate(inside) & ~np.minimum.accumulate(inside[::-1])[::-1]
-            stopped |= (inside & (heights < feature.height)).any(1)
-        seen.append(~stopped)
-    return np.mean(seen)
+def test_the_side_view_follows_a_hillside():
+    board = board_with(SLOPING)
+    (hill,) = side_view(board, stand(board, 2, 15), stand(board, 15, 15))
+    assert (hill.start, hill.end) == (4, 13)
+    along = np.linspace(6, 15, len(hill.profile))
+    assert hill.profile == pytest.approx(np.minimum((along - 6) / 2, 2), abs=1e-3)
+
+
+def test_a_hillside_hides_what_its_top_would_not():
+    assert verdict(board_with(SLOPING.but(foot=None)), (9, 2), (9, 28)) == "clear"
+    assert verdict(board_with(SLOPING), (9, 2), (9, 28)) == "blocked"
+    assert verdict(board_with(SLOPING), (7, 2), (7, 28)) == "partial"
+
+
+def test_a_man_on_a_hillside_is_in_full_view_from_the_same_side():
+    board = board_with(SLOPING)
+    assert sight(board, stand(board, 8, 11), stand(board, 8, 19)).shown == pytest.approx(1)
+
+
+def test_a_base_that_overlaps_a_thin_wall_is_neither_seen_through_it_nor_in_its_cover():
+    board = board_with(box("wall", "wall", 5, 15, 25, 15.2, height=3))
+    assert verdict(board, (24, 14.4), (12, 15.35)) == "blocked"
+    assert sight(board, stand(board, 24, 16), stand(board, 12, 15.35)) == ("clear", 1, None, False)
+
+
+def test_a_curve_costs_no_more_for_being_given_in_more_corners():
+    def edges(corners):
+        outline = shapely.Point(18, 18).buffer(8, quad_segs=corners // 4).exterior.coords[:-1]
+        board = board_with(Terrain(name="tank", kind="building", outline=outline))
+        return board.solids.edges.shape[1], len(shortest_path(board, (5, 18), (32, 20), 0.5))
+
+    assert max(np.divide(edges(4000), edges(500))) < 1.2
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_sight_agrees_with_walking_the_rays(seed):
     random = Random(seed)
-    board = random_board(random, ["wall", "hill", "woods", "ruin", "hedge", "building", "trench"])
+    kinds = ["wall", "hill", "woods", "ruin", "hedge", "building", "trench"] if seed % 2 else ["sloping hill"]
+    board = random_board(random, [*kinds, "sloping hill"], 7 if seed % 2 else 3)
     pairs = [[stand(board, random.uniform(0, 36), random.uniform(0, 36)) for _ in "ab"] for _ in range(25)]
     expected = [shown_by_walking_rays(board, *pair) for pair in pairs]
     assert [sight(board, *pair).shown for pair in pairs] == pytest.approx(expected, abs=0.08)
     assert 0 < np.mean(expected) < 1
 
 
-def test_a_survey_that_is_carried_over_equals_a_fresh_one():
+def test_pairs_that_are_carried_over_equal_fresh_ones():
     random = Random(1)
     board = random_board(random, ["wall", "hill", "woods"])
 
@@ -116,7 +135,7 @@ def test_a_survey_that_is_carried_over_equals_a_fresh_one():
 
     before = [somewhere(n) for n in range(12)]
     after = [somewhere(12), *before[:4], somewhere(4), *before[6:]]
-    carried, fresh = Survey(board, after, Survey(board, before)), Survey(board, after)
+    carried, fresh = Pairs(board, after, Pairs(board, before)), Pairs(board, after)
     for got, expected in zip(carried.lines, fresh.lines, strict=True):
         np.testing.assert_allclose(got, expected)
     assert fresh.lines.one(board, (1, 2)).shown == pytest.approx(sight(board, after[1], after[2]).shown)

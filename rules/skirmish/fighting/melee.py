@@ -34,7 +34,7 @@ def opponents(at: Field, name: str) -> list[str]:
     if at.kits[name].fight is None:
         return []
     hostile = set(at.forces.sides) - {game.figure(name).side}
-    gaps, own = at.tape.survey.ranges[at.index(name)].tolist(), game.standing(name)
+    gaps, own = at.tape.pairs.ranges[at.index(name)].tolist(), game.standing(name)
     near = sorted((gap, other) for gap, other in zip(gaps, at.names, strict=True) if gap < _NEAR)
     return [
         other

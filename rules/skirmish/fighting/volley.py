@@ -276,7 +276,7 @@ class _Ranges:
         at, game = self.at, self.at.game
         if at.kits[aimed_at].kind == "flyer":
             return [aimed_at]
-        centre, ranges = shapely.Point(game.place(aimed_at).point), at.tape.survey.ranges[at.index(aimed_at)]
+        centre, ranges = shapely.Point(game.place(aimed_at).point), at.tape.pairs.ranges[at.index(aimed_at)]
         near = [name for name, gap in zip(at.names, ranges, strict=True) if gap <= radius + 1]
         return [
             name

@@ -70,10 +70,10 @@ class Field:
 
     @cached_property
     def names(self) -> list[str]:
-        return list(self.tape.survey.index)
+        return list(self.tape.pairs.index)
 
     def index(self, name: str) -> int:
-        return self.tape.survey.index[name]
+        return self.tape.pairs.index[name]
 
     def present(self, unit: Unit) -> list[str]:
         return present(self.game, unit)
@@ -88,11 +88,11 @@ class Field:
 
     @cached_property
     def _points(self) -> Floats:
-        return np.array([each.stance.point for each in self.tape.survey.standings], float).reshape(-1, 2)
+        return np.array([each.stance.point for each in self.tape.pairs.standings], float).reshape(-1, 2)
 
     @cached_property
     def _grounded(self) -> Bools:
-        return np.array([each.piece.elevation == 0 for each in self.tape.survey.standings], bool)
+        return np.array([each.piece.elevation == 0 for each in self.tape.pairs.standings], bool)
 
     @cached_property
     def _own_cover(self) -> Ints:
@@ -107,7 +107,7 @@ class Field:
     def _among_civilians(self) -> Bools:
         among = np.zeros(len(self.names), bool)
         for civilian in (name for name in self.names if self.kits[name].civilian):
-            near = self.tape.survey.ranges[self.index(civilian)] <= self.options.among_civilians + ROUNDING
+            near = self.tape.pairs.ranges[self.index(civilian)] <= self.options.among_civilians + ROUNDING
             near[[self.index(name) for name in self.present(self.forces.unit_of[civilian])]] = False
             among |= near
         among &= np.array([self.kits[name].kind == "figure" for name in self.names], bool)
@@ -115,8 +115,8 @@ class Field:
 
     @cached_property
     def _sight_and_cover(self) -> tuple[Bools, Ints]:
-        survey = self.tape.survey
-        sees, cover = ~survey.lines.blocked, screen_cover(self.game.board, survey.lines)
+        pairs = self.tape.pairs
+        sees, cover = ~pairs.lines.blocked, screen_cover(self.game.board, pairs.lines)
         cover = np.maximum(cover, self._own_cover)
         for (observer, target), word in self.tape.words.items():
             pair = self.index(observer), self.index(target)
@@ -131,7 +131,7 @@ class Field:
     @cached_property
     def _sees_over(self) -> Bools:
         """From the top of a bounce or a pop-up, only smoke and the players' word are in the way."""
-        over: Bools = self.tape.survey.enemies.copy()
+        over: Bools = self.tape.pairs.enemies.copy()
         clouds = [feature.shape for feature in self.game.board.terrain if feature.kind == "smoke"]
         if clouds:
             pairs = np.argwhere(over & ~self._sight_and_cover[0])

@@ -232,9 +232,9 @@ def _touches(game: Game, name: str, sentry: str) -> bool:
 
 
 def _kills(game: Game) -> Iterator[Offer]:
-    survey, score = tape_of(game).survey, options_of(game.scenario).kill_on
-    names = list(survey.index)
-    for one, other in np.argwhere(survey.enemies & (survey.ranges <= _MOST_CONTACT)).tolist():
+    pairs, score = tape_of(game).pairs, options_of(game.scenario).kill_on
+    names = list(pairs.index)
+    for one, other in np.argwhere(pairs.enemies & (pairs.ranges <= _MOST_CONTACT)).tolist():
         name, sentry = names[one], names[other]
         if (
             game.figure(name).side == INFILTRATORS
@@ -280,10 +280,10 @@ def _kill(ruling: Ruling, name: str, sentry: str) -> None:
 
 def _those_with_a_shot(game: Game) -> set[str]:
     tape = tape_of(game)
-    known = np.array([not game.pieces[name].secret for name in tape.survey.index], bool)
-    sees = (tape.survey.enemies & ~tape.survey.lines.blocked & known).any(1)
+    known = np.array([not game.pieces[name].secret for name in tape.pairs.index], bool)
+    sees = (tape.pairs.enemies & ~tape.pairs.lines.blocked & known).any(1)
     ruled = {name for (name, _), word in tape.words.items() if word.sight in ("clear", "partial")}
-    return {name for name, n in tape.survey.index.items() if sees[n]} | ruled
+    return {name for name, n in tape.pairs.index.items() if sees[n]} | ruled
 
 
 def _open_fire(ruling: Ruling, name: str) -> None:

@@ -20,8 +20,8 @@ _FINE = 0.01
 
 class Crowd:
     def __init__(self, game: Game) -> None:
-        survey = tape_of(game).survey
-        self._index, self._standings = survey.index, list(survey.standings)
+        pairs = tape_of(game).pairs
+        self._index, self._standings = pairs.index, list(pairs.standings)
         self._places = np.array([complex(*stance.point) for _, stance in self._standings])
         self._reach = np.array(
             [p.radius if p.is_round else math.hypot(*p.base) / 2 for p, _ in self._standings]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tableumpire.board.ground import Board
 from tableumpire.board.inputs.fields import ROUNDING, Point
-from tableumpire.board.paths import Way, cut, length_of, shortest_path
+from tableumpire.board.paths import Way, cut, is_cut_off, length_of, shortest_path
 from tableumpire.board.pieces import Stance, bearing, turn_between
 from tableumpire.board.ranges import inches
 from tableumpire.rules.engine.caches import by_identity
@@ -44,6 +44,7 @@ class _Milestone(NamedTuple):
     walked: float
     patrol: Patrol
     reached: tuple[int, ...]
+    cut_off: bool  # he has come as near as he can to a goal that there is no way to
 
 
 class _Plan(NamedTuple):
@@ -111,6 +112,8 @@ def _follow(game: Game, name: str, plan: _Plan, crowd: Crowd) -> SentryMove:
             last = [each for each in plan.milestones if each.walked <= walked + ROUNDING][-1]
     elif last is first:
         ending = ""
+    elif plan.milestones[1].cut_off:
+        ending = ", but finds no way there"
     else:
         ending = (
             ", and arrives" if length_of(path) <= plan.milestones[1].walked else ", arrives and carries on"
@@ -155,13 +158,15 @@ class _Walk:
             if left < -ROUNDING:
                 break
             self._arrive()
-            milestones.append(self._milestone())
+            short = math.dist(self.path[-1], goal) > self.options.arrival + _SHUFFLE
+            cut_off = short and is_cut_off(self.board, self.path[-1], goal, self.figure.radius)
+            milestones.append(self._milestone(cut_off))
             goal = self._point() if self.options.carry_on and left > ROUNDING else None
         dice = (*self.points.values(), *(each.at for each in self.noises))
         return _Plan(self.path, why, tuple(milestones), tuple(at for at in dice if at not in goals))
 
-    def _milestone(self) -> _Milestone:
-        return _Milestone(length_of(self.path), self.patrol, self.reached)
+    def _milestone(self, cut_off: bool = False) -> _Milestone:
+        return _Milestone(length_of(self.path), self.patrol, self.reached, cut_off)
 
     def _point(self) -> Point | None:
         return self.points.get(self.patrol.route[self.patrol.leg])

@@ -167,3 +167,9 @@ def test_a_patroller_with_no_points_or_no_route_waits():
 def test_what_he_does_is_told_before_why_he_ignores_a_noise():
     why = next_move(patroller(21, 8, to=1), noises=[(21, 15)])["why"]
     assert why == "Patrols on, and arrives: the noise at 7″ is no nearer than point 1 (5″)."
+
+
+def test_one_who_is_shut_in_does_not_arrive():
+    yard = box("yard", "building", 18, 5, 24, 11, holes=[[[19, 6], [23, 6], [23, 10], [19, 10]]])
+    move = next_move(patroller(21, 8), terrain=[yard])
+    assert str(move["why"]).endswith("but finds no way there.")

@@ -10,10 +10,10 @@ from tableumpire.board.ranges import Standing, all_ranges
 from tableumpire.board.sight import SightLines, sights_between
 
 
-class Survey:
+class Pairs:
     """`ranges` and the arrays of `lines` are (n, n), observer first. `lines` is filled where `enemies` is."""
 
-    def __init__(self, board: Board, standings: Sequence[Standing], before: "Survey | None" = None) -> None:
+    def __init__(self, board: Board, standings: Sequence[Standing], before: "Pairs | None" = None) -> None:
         count = len(standings)
         self.standings = tuple(standings)
         self.index = {each.piece.name: n for n, each in enumerate(standings)}
@@ -29,7 +29,7 @@ class Survey:
         ):
             whole[observers, targets] = found
 
-    def _carry_over(self, before: "Survey") -> Bools:
+    def _carry_over(self, before: "Pairs") -> Bools:
         was = np.array([before.index.get(name, -1) for name in self.index], np.intp)
         unmoved = np.array(
             [n >= 0 and before.standings[n] == each for n, each in zip(was, self.standings, strict=True)],
@@ -40,12 +40,12 @@ class Survey:
         return unmoved
 
 
-_latest: WeakKeyDictionary[Board, Survey] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Board, Pairs] = WeakKeyDictionary()
 
 
-def survey_of(board: Board, standings: Sequence[Standing]) -> Survey:
-    """A survey that builds on the last one of this board."""
-    survey = _latest.get(board)
-    if survey is None or survey.standings != tuple(standings):
-        survey = _latest[board] = Survey(board, standings, survey)
-    return survey
+def pairs_of(board: Board, standings: Sequence[Standing]) -> Pairs:
+    """Builds on the last that were asked for on this board."""
+    pairs = _latest.get(board)
+    if pairs is None or pairs.standings != tuple(standings):
+        pairs = _latest[board] = Pairs(board, standings, pairs)
+    return pairs
