@@ -1,10 +1,11 @@
 """One game's file: a SQLite database of entries, each on the disk before it is acknowledged."""
 
 import json
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -56,6 +57,10 @@ class NotSaved(BadInput):
     pass
 
 
+class _Unreadable(BadInput):
+    pass
+
+
 class Journal:
     """Holds its file locked until it is closed, so a second copy of the program cannot write to it."""
 
@@ -63,6 +68,17 @@ class Journal:
         self.path = path
         if not create and not path.is_file():
             raise BadInput(f"{path}: there is no such saved game.")
+        self._salvaged = False
+        try:
+            self._open(create)
+        except _Unreadable:
+            self._db, self._salvaged = _behind_a_sound_first_page(path), True
+            if next(self.entries(), None) is None:
+                self._db.close()
+                raise
+
+    def _open(self, create: bool) -> None:
+        path = self.path
         with _opening(path):
             self._db = sqlite3.connect(path, timeout=0.5, isolation_level=None, check_same_thread=False)
             try:
@@ -75,8 +91,14 @@ class Journal:
                     self._db.executescript(_SCHEMA)
                 _check_format(self._db, path)
                 self._db.executescript("BEGIN EXCLUSIVE; ROLLBACK;")
+                if not create and next(self.entries(), None) is None:
+                    raise _Unreadable(
+                        f"{path}: is damaged from its first entry. The file has been left as it is."
+                    )
             except BaseException:
                 self._db.close()
+                if create:
+                    path.unlink(missing_ok=True)
                 raise
 
     def entries(self) -> Iterator[Entry]:
@@ -95,8 +117,12 @@ class Journal:
     def is_whole(self, entries_read: int) -> bool:
         try:
             (count,) = self._db.execute("SELECT count(*) FROM entries").fetchone()
+            tables = self._db.execute("SELECT sql FROM sqlite_master WHERE type = 'table'").fetchall()
             return bool(
-                count == entries_read and self._db.execute("PRAGMA quick_check").fetchone() == ("ok",)
+                count == entries_read
+                and not self._salvaged
+                and [sql for (sql,) in tables] == re.findall("CREATE[^;]+", _SCHEMA)
+                and self._db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
             )
         except (sqlite3.DatabaseError, ValueError):
             return False
@@ -113,10 +139,12 @@ class Journal:
             self._db.execute("REPLACE INTO photos VALUES (?, ?)", [label, jpeg])
 
     def photos(self) -> dict[str, bytes]:
-        try:
-            return dict(self._db.execute("SELECT label, jpeg FROM photos"))
-        except sqlite3.DatabaseError:
-            return {}
+        """Those that can be read."""
+        query = "SELECT label, jpeg FROM photos WHERE typeof(label) = 'text' AND typeof(jpeg) = 'blob'"
+        found: dict[str, bytes] = {}
+        with suppress(sqlite3.DatabaseError, ValueError):
+            found.update(self._db.execute(query))
+        return found
 
     def close(self) -> None:
         self._db.close()
@@ -142,9 +170,23 @@ def summary_of(path: Path) -> Summary:
         return Summary.model_validate_json(row[0] if row else "")
 
 
+def _behind_a_sound_first_page(path: Path) -> sqlite3.Connection:
+    """A copy in memory. The first page only says where the tables are, which is the same in every game."""
+    with closing(sqlite3.connect(":memory:")) as blank:
+        blank.executescript(_SCHEMA)
+        (size,) = blank.execute("PRAGMA page_size").fetchone()
+        data = bytearray(blank.serialize()[:size])
+    with suppress(OSError):
+        data += path.read_bytes()[size:]
+    data[28:32] = (len(data) // size).to_bytes(4)  # the count of pages
+    copy = sqlite3.connect(":memory:", check_same_thread=False)
+    copy.deserialize(data)
+    return copy
+
+
 def _check_format(db: sqlite3.Connection, path: Path) -> None:
     if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
-        raise BadInput(f"{path}: is not a Table Umpire game.")
+        raise _Unreadable(f"{path}: is not a Table Umpire game.")
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version > FORMAT:
         raise BadInput(
@@ -170,4 +212,6 @@ def _opening(path: Path) -> Iterator[None]:
             raise NotSaved(
                 f"{path}: cannot be written: {error}. Free some space, or use --data-dir."
             ) from None
-        raise BadInput(f"{path}: is damaged and cannot be read. The file has been left as it is.") from None
+        raise _Unreadable(
+            f"{path}: is damaged and cannot be read. The file has been left as it is."
+        ) from None

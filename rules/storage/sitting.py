@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -16,7 +17,7 @@ from tableumpire.rules.engine.state import Event, Game, new_game
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.storage.changes import changes_between
 from tableumpire.rules.storage.history import History, gone_back
-from tableumpire.rules.storage.journal import Entry, Journal, Kind, Summary
+from tableumpire.rules.storage.journal import Entry, Journal, Kind, NotSaved, Summary
 
 
 class Sitting:
@@ -48,8 +49,6 @@ class Sitting:
         sitting = cls(Journal(path), random)
         try:
             entries = list(sitting.journal.entries())
-            if not entries:
-                raise BadInput(f"{path}: is damaged from its first entry. The file has been left as it is.")
             for entry in entries:
                 sitting._add(entry)
             sitting.game = sitting.history.done[-1].game
@@ -65,17 +64,21 @@ class Sitting:
         kept = next(p for n in count(1) if not (p := path.with_suffix(f".damaged-{n}")).exists())
         draft = path.with_suffix(".recovering")
         draft.unlink(missing_ok=True)
-        fresh = Journal(draft, create=True)
-        fresh.append(entries, self.summary)
-        for label, jpeg in photos.items():
-            fresh.keep_photo(label, jpeg)
-        fresh.close()
-        self.journal.close()
         try:
+            with closing(Journal(draft, create=True)) as fresh:
+                fresh.append(entries, self.summary)
+                for label, jpeg in photos.items():
+                    fresh.keep_photo(label, jpeg)
+            self.journal.close()
             shutil.copyfile(path, kept)
             draft.replace(path)
-        except OSError as error:
-            raise BadInput(f"{path}: is damaged, and cannot be mended: {error.strerror}.") from None
+        except (OSError, NotSaved):
+            draft.unlink(missing_ok=True)
+            kept.unlink(missing_ok=True)
+            raise NotSaved(
+                f"{path}: is damaged, and a mended copy cannot be written beside it. The file has been left "
+                "as it is. Free some space, or copy it to another disk."
+            ) from None
         self.journal = Journal(path)
         self.warning = (
             f"This game's file was damaged. It is restored as far as turn {self.game.turn} "

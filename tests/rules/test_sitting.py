@@ -138,6 +138,44 @@ def test_a_damaged_journal_is_kept_and_recovered_as_far_as_it_goes(sitting, path
     assert reopened(again).warning is None
 
 
+@pytest.mark.parametrize(
+    "place",
+    [
+        lambda data: 3,
+        lambda data: data.index(b"TUmp"),
+        lambda data: data.index(b"crc INTEGER"),
+        lambda data: data.index(b"jpeg BLOB"),
+        lambda data: 3 * 4096 + 8,
+        lambda data: data.rindex(b"pause"),
+    ],
+    ids=["header", "application", "entries' schema", "photos' schema", "photos' page", "photos' index"],
+)
+def test_a_bad_bit_outside_the_entries_loses_no_move(sitting, path, place):
+    wander(sitting, 3)
+    sitting.journal.keep_photo("pause", b"picture")
+    sitting.journal.close()
+    data = bytearray(path.read_bytes())
+    data[place(data)] ^= 4
+    path.write_bytes(data)
+    again = Sitting.restore(path, Random(0))
+    assert again.game == sitting.game and "damaged" in again.warning
+    again.journal.keep_photo("pause", b"another")
+    assert again.journal.photos() == {"pause": b"another"}
+    assert reopened(again).warning is None
+
+
+def test_a_game_that_a_full_disk_cannot_begin_leaves_no_file(path):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(NotSaved, match="Free some space"):
+            Sitting.begin(yard(), path, Random(0))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(path.parent.iterdir()) == []
+
+
 @pytest.mark.parametrize("data", [b"", b"not a database" * 400])
 def test_a_file_that_is_no_game_is_refused_and_left_alone(path, data):
     path.write_bytes(data)
