@@ -1,14 +1,14 @@
 """Turns pydantic's findings into one message for a player: the place, the cause and the cure."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from tableumpire.board.inputs.errors import BadInput
-from tableumpire.board.inputs.fields import UnknownKey
-from tableumpire.board.wording import Text
+from tableumpire.board.inputs.fields import IS_LENGTH, UnknownKey
+from tableumpire.board.wording import Text, joined, say
 
 Model = TypeVar("Model", bound=BaseModel)
 Place = tuple[str | int, ...]
@@ -37,6 +37,11 @@ _CAUSES = {
     "greater_than_equal": "should be at least {ge:g}",
     "less_than_equal": "should be at most {le:g}",
 }
+_LIMITS = {
+    "greater_than": "should be more than {length:fine}, not {length:fine}.",
+    "greater_than_equal": "should be at least {length:fine}, not {length:fine}.",
+    "less_than_equal": "should be at most {length:fine}, not {length:fine}.",
+}
 
 
 class Complaint(BadInput):
@@ -55,7 +60,9 @@ def checked(model: type[Model], given: object, within: Place = ()) -> Model:
         first = error.errors(include_url=False)[0]
         place, words = _follow(first, given)
         where = ", ".join([*map(str, within), *words])
-        raise Complaint(f"{where}: {_cause(first)}" if where else _cause(first), within + place) from None
+        cause = _out_of_range(first) if _is_length(model, first["loc"]) else None
+        message = joined([where, cause], ": ") if cause else ": ".join(filter(None, [where, _cause(first)]))
+        raise Complaint(message, within + place) from None
     except RecursionError:
         raise Complaint("it is nested too deeply.", within) from None
 
@@ -85,6 +92,24 @@ def _entry(listing: str, index: int, entry: object) -> str:
         return f"{listing}, entry {index + 1}"
     name = next((value for key, value in entry.items() if str(key).casefold() == "name"), None)
     return f"{_SINGULAR.get(listing, listing)} " + (f'"{str(name)[:80]}"' if name else str(index + 1))
+
+
+def _is_length(kind: object, steps: Place) -> bool:
+    """Whether the field that those steps lead to holds inches."""
+    if not (isinstance(kind, type) and issubclass(kind, BaseModel)):
+        return kind is IS_LENGTH or any(_is_length(part, steps) for part in get_args(kind))
+    for n, step in enumerate(steps):
+        if field := kind.model_fields.get(str(step)):
+            return any(_is_length(part, steps[n + 1 :]) for part in (field.annotation, *field.metadata))
+    return False
+
+
+def _out_of_range(error: ErrorDetails) -> Text | None:
+    form, given = _LIMITS.get(error["type"]), error["input"]
+    if form is None or not isinstance(given, int | float):
+        return None
+    (limit,) = error["ctx"].values()
+    return say(error["type"].replace("_", "-"), form, limit, given)
 
 
 def _cause(error: ErrorDetails) -> str:

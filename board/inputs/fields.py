@@ -12,6 +12,8 @@ from tableumpire.board.inputs.spelling import did_you_mean, pick, slug
 MM_PER_INCH = 25.4
 # Limits allow this much for rounding.
 ROUNDING = 1e-6
+# Marks a type that holds inches, so that what is said of it can be in the reader's units.
+IS_LENGTH = "length"
 
 
 class Record(BaseModel):
@@ -72,9 +74,12 @@ def _tidy_name(name: object) -> object:
 
 Number = Annotated[float, BeforeValidator(_not_a_switch), Field(ge=-1e6, le=1e6)]
 Whole = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=0, le=1_000_000)]
-Inches = Annotated[float, BeforeValidator(_not_a_switch), Field(ge=0, le=limits.TABLE_INCHES)]
+Inches = Annotated[float, IS_LENGTH, BeforeValidator(_not_a_switch), Field(ge=0, le=limits.TABLE_INCHES)]
 Coordinate = Annotated[
-    float, BeforeValidator(_not_a_switch), Field(ge=-limits.TABLE_INCHES, le=2 * limits.TABLE_INCHES)
+    float,
+    IS_LENGTH,
+    BeforeValidator(_not_a_switch),
+    Field(ge=-limits.TABLE_INCHES, le=2 * limits.TABLE_INCHES),
 ]
 Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LETTERS), BeforeValidator(_tidy_name)]
 Slug = Annotated[Name, AfterValidator(slug)]

@@ -4,6 +4,7 @@ const CM_PER_INCH = 2.54;
 const QUARTERS = ["", "¼", "½", "¾"];
 
 const INCHES = {
+  grid: 6, // inches between the lines on the mat
   length: (inches) => `${+inches.toFixed(inches < 1 ? 2 : 1)}″`,
   /** As near as a hand can place a miniature. */
   roughly(inches) {
@@ -16,6 +17,7 @@ const INCHES = {
 };
 
 const CENTIMETRES = {
+  grid: 10 / CM_PER_INCH,
   length: (inches) => `${+(inches * CM_PER_INCH).toFixed(1)}\u00a0cm`,
   roughly: (inches) => `${Math.max(1, Math.round(inches * CM_PER_INCH))}\u00a0cm`,
   /** `exact` is the range that a verdict opens with. Rounded twice, it would differ from the one on show. */

@@ -17,28 +17,72 @@ export const upload = (path, file, query = {}) => post(url(path, { name: file.na
 export const Bench = createContext();
 export const useBench = () => useContext(Bench);
 
+/** An edit that was tapped before a renaming was answered still means the same figure, side or terrain. */
+function follow(renaming, change) {
+  const kindOf = ({ type }) => type.split("-")[1];
+  const { keys, type, side, to } = renaming;
+  if (type === "rename-side" && change.keys?.side === side) change.keys = { ...change.keys, side: to };
+  const isSame = change.name === renaming.name && kindOf(change) === kindOf(renaming);
+  if (type.startsWith("change-") && keys?.name && isSame) change.name = keys.name;
+}
+
 export function useNewBench() {
   const [state, setState] = useState(null);
   const [message, setMessage] = useState(null);
   const settings = useSettings();
   const queue = useRef(Promise.resolve());
+  const waiting = useRef(new Set()).current;
+  const refusals = useRef(0);
+
+  function say(text, tone = "good") {
+    if (tone === "danger") refusals.current += 1;
+    setMessage(text ? { text, tone } : null);
+  }
 
   /** Runs after what was asked before it. Gives the work's result, or undefined once its problem is shown. */
   function attempt(work) {
+    const before = refusals.current;
     queue.current = queue.current.then(work).then(
       (result) => {
         if (result?.scenario) setState(result);
-        setMessage((shown) => (shown?.tone === "danger" ? null : shown));
+        // A complaint stays until the player has done something since.
+        if (refusals.current === before) setMessage((shown) => (shown?.tone === "danger" ? null : shown));
         return result;
       },
-      (problem) => setMessage({ tone: "danger", text: problem.message }),
+      (problem) => say(problem.message, "danger"),
     );
     return queue.current;
   }
 
   const refresh = () => attempt(() => get(url("state")));
-  const edit = (change) => attempt(() => post(url("edit"), { key: freshKey(), edit: change }));
-  const say = (text, tone = "good") => setMessage(text ? { text, tone } : null);
+
+  function edit(asked) {
+    const change = { ...asked };
+    waiting.add(change);
+    return attempt(async () => {
+      waiting.delete(change);
+      const after = await post(url("edit"), { key: freshKey(), edit: change });
+      waiting.forEach((later) => follow(change, later));
+      return after;
+    });
+  }
+
+  /** Whether `work` ended in a complaint. */
+  async function isRefused(work) {
+    const before = refusals.current;
+    await work();
+    return refusals.current > before;
+  }
+
+  /** Calls `go` once all that was typed is in. A field that was refused holds the player back, once. */
+  async function leave(go) {
+    await queue.current;
+    await new Promise((drawn) => setTimeout(drawn));
+    const refused = document.querySelector('[aria-invalid="true"]:not([data-pointed-out])');
+    if (!refused) return go();
+    refused.dataset.pointedOut = "";
+    return refused.focus();
+  }
 
   // Set-up moves between the laptop and the tablet.
   useEffect(() => {
@@ -54,7 +98,7 @@ export function useNewBench() {
     name: settings.units,
     choose: (name) => settings.choose({ units: name }),
   };
-  return { ...state, message, units, attempt, edit, refresh, say };
+  return { ...state, message, units, attempt, edit, refresh, say, isRefused, leave };
 }
 
 /** Calls `work` again `pause` milliseconds after it ends, while the page is in view. */

@@ -1,7 +1,8 @@
 // Controls that are large enough for a finger. A typed field counts once it is left, or Enter is pressed.
-import { classes, html, useRef, useState } from "../shared/ui.js";
+import { classes, html, useLayoutEffect, useRef, useState } from "../shared/ui.js";
 import { useBench } from "./bench.js";
-import { numberIn, rounded } from "./words.js";
+import { inchesIn } from "./typed-lengths.js";
+import { MM_PER_INCH, numberIn, rounded } from "./words.js";
 
 /** `options` are pairs of a value and its label. */
 export function Choice({ label, options, value, onChoose, disabled = false, kind }) {
@@ -25,11 +26,19 @@ export function Choice({ label, options, value, onChoose, disabled = false, kind
   `;
 }
 
+/** What is refused stays in the field, marked, until it is mended or the value changes some other way. */
 export function Text({ label, value, onCommit, ...rest }) {
+  const { isRefused } = useBench();
   const [typed, setTyped] = useState(null);
-  async function commit({ currentTarget: { value: text } }) {
-    await onCommit(text);
-    setTyped((now) => (now === text ? null : now));
+  const [refused, setRefused] = useState(null);
+  const forget = (text) => setTyped((now) => (now === text ? null : now));
+  useLayoutEffect(() => forget(refused), [value]);
+
+  async function commit({ currentTarget: input }) {
+    const text = input.value;
+    delete input.dataset.pointedOut;
+    if (await isRefused(() => onCommit(text))) setRefused(text);
+    else forget(text);
   }
   return html`
     <label class="field">
@@ -37,6 +46,7 @@ export function Text({ label, value, onCommit, ...rest }) {
       <input
         value=${typed ?? value}
         autocomplete="off"
+        aria-invalid=${String(typed !== null && typed === refused)}
         onInput=${(event) => setTyped(event.currentTarget.value)}
         onChange=${commit}
         ...${rest}
@@ -60,6 +70,21 @@ export function Figure({ label, value, onCommit, optional = false, ...rest }) {
     onCommit=${commit}
     ...${rest}
   />`;
+}
+
+/** `value` and what `onCommit` gets are inches, or with `mm` millimetres. Any unit may be typed. */
+export function Length({ label, value, onCommit, optional = false, mm = false, ...rest }) {
+  const { units, say } = useBench();
+  const usual = mm ? 1 / MM_PER_INCH : units.toInches(1);
+  function commit(text) {
+    if (optional && !text.trim()) return onCommit(null);
+    const inches = inchesIn(text, usual);
+    if (Number.isFinite(inches)) return onCommit(rounded(mm ? inches * MM_PER_INCH : inches, 3));
+    const examples = mm ? "25" : units.name === "cm" ? "90 or 1.2 m" : "36, 4 ft or 90 cm";
+    return say(`${label}: type a length, such as ${examples}.`, "danger");
+  }
+  const shown = typeof value !== "number" ? "" : mm ? value : rounded(units.fromInches(value), 2);
+  return html`<${Text} label=${label} value=${shown} inputmode="decimal" onCommit=${commit} ...${rest} />`;
 }
 
 export function Stepper({ label, value: stored, onStep, step = 1, least = 0, most = 100, unit = "" }) {

@@ -43,8 +43,16 @@ function Steps({ at }) {
   const bench = useBench();
   const { id, View } = STEPS[at];
   const next = STEPS[at + 1];
+
+  function onClick(event) {
+    const link = event.target.closest("a:not([download])");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    bench.leave(() => location.assign(link.href));
+  }
+
   return html`
-    <div class="guide">
+    <div class="guide" onClick=${onClick}>
       <nav aria-label="Steps">
         <a class="button quiet home" href="#games" aria-label="Games"
           ><img src="/static/icon.svg" alt=""
@@ -92,5 +100,11 @@ function Message() {
   `;
 }
 
+// Safari leaves the focus in a field when a button is tapped, so what was typed would not count.
+addEventListener(
+  "click",
+  ({ target }) => target.closest("button, a") && document.querySelector("input:focus")?.blur(),
+  { capture: true },
+);
 guardButtons();
 render(html`<${App} />`, document.body);

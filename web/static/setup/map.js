@@ -2,9 +2,9 @@
 import { Terrain } from "../play/board/terrain.js";
 import { looksOf } from "../play/sides.js";
 import { html, useId } from "../shared/ui.js";
-import { sidesOf } from "./words.js";
+import { useBench } from "./bench.js";
+import { MM_PER_INCH, sidesOf } from "./words.js";
 
-const MM_PER_INCH = 25.4;
 const CARD_INCHES = 80 / MM_PER_INCH;
 
 export const ringsOf = (feature) => [feature.outline, ...feature.holes];
@@ -14,7 +14,8 @@ export const pathOf = (rings) =>
 /** The class that gives a side its colour. */
 export const sideClass = (sides, side) => `side-${looksOf(sides).get(side).colour}`;
 
-export function Mat({ table: { width, depth }, every = 6 }) {
+export function Mat({ table: { width, depth } }) {
+  const every = useBench().units.grid;
   const marks = (length) => Array.from({ length: Math.ceil(length / every) - 1 }, (_, n) => (n + 1) * every);
   const lines = [
     ...marks(width).map((x) => `M${x},0V${-depth}`),

@@ -2,7 +2,7 @@
 import { Sheet } from "../shared/sheet.js";
 import { html, useState } from "../shared/ui.js";
 import { useBench } from "./bench.js";
-import { Choice, Figure, Select, Stepper, Text, Tick } from "./fields.js";
+import { Choice, Figure, Length, Select, Stepper, Text, Tick } from "./fields.js";
 import { useSides } from "./recruit.js";
 import { TAGGINGS, isTagged, spoken, taggingOf } from "./words.js";
 
@@ -21,7 +21,7 @@ const MOUNTS = [
 ];
 
 export function PieceSheet({ piece, onClose }) {
-  const { scenario, catalogue, in_play: inPlay, edit } = useBench();
+  const { scenario, catalogue, in_play: inPlay, edit, leave } = useBench();
   const sides = useSides();
   const [unsure, setUnsure] = useState(false);
   const set = (keys) => edit({ type: "change-piece", name: piece.name, keys });
@@ -110,7 +110,7 @@ export function PieceSheet({ piece, onClose }) {
         <button class="danger" onClick=${remove}>
           ${unsure ? "Tap again: it leaves the game" : "Remove"}
         </button>
-        <button class="primary" onClick=${onClose}>Done</button>
+        <button class="primary" onClick=${() => leave(onClose)}>Done</button>
       </div>
     <//>
   `;
@@ -159,9 +159,9 @@ function Model({ piece, setter }) {
       onChoose=${(now) => setBase(now ? [width, length] : width)}
     />
     <div class="across">
-      <${Figure} label="Width, mm" value=${width} onCommit=${(mm) => setBase(oblong ? [mm, length] : mm)} />
-      ${oblong && html`<${Figure} label="Length, mm" value=${length} onCommit=${(mm) => setBase([width, mm])} />`}
-      <${Figure} label="Height, mm" value=${piece.height_mm} onCommit=${setter("height_mm")} />
+      <${Length} mm label="Width, mm" value=${width} onCommit=${(mm) => setBase(oblong ? [mm, length] : mm)} />
+      ${oblong && html`<${Length} mm label="Length, mm" value=${length} onCommit=${(mm) => setBase([width, mm])} />`}
+      <${Length} mm label="Height, mm" value=${piece.height_mm} onCommit=${setter("height_mm")} />
     </div>
   `;
 }
@@ -180,7 +180,7 @@ function Tag({ piece, setter }) {
               onCommit=${setter("qr")}
             />`
       }
-      <${Figure} label="Tag size, mm" value=${piece.tag_mm} onCommit=${setter("tag_mm")} />
+      <${Length} mm label="Tag size, mm" value=${piece.tag_mm} onCommit=${setter("tag_mm")} />
     </div>
   `;
 }

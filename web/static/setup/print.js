@@ -1,10 +1,11 @@
 // Step 3: how large the tags must be, how high the camera goes, and the kit.
 import { get } from "../shared/api.js";
 import { html, useEffect, useState } from "../shared/ui.js";
+import { inUnits } from "../shared/units.js";
 import { url, useBench, useKept, useLook } from "./bench.js";
 import { Choice } from "./fields.js";
 import { Plan } from "./map.js";
-import { CM_PER_INCH, count, isTagged } from "./words.js";
+import { count, isTagged } from "./words.js";
 
 const CAMERAS = {
   "720p": [1280, 720],
@@ -59,8 +60,8 @@ export function PrintStep() {
       ${advice && html`<${Advice} advice=${advice} tagged=${tagged} />`}
       <${Choice} label="Paper" options=${PAPERS} value=${paper} onChoose=${setPaper} />
       <div class="across">
-        <a class="button primary big" href=${url("kit.pdf", { paper })} download>Get the kit (PDF)</a>
-        ${tagged.length > 0 && html`<a class="button big" href=${url("kit.pdf", { paper, tabs: "" })} download>Tabs only</a>`}
+        <a class="button primary big" href=${inUnits(url("kit.pdf", { paper }))} download>Get the kit (PDF)</a>
+        ${tagged.length > 0 && html`<a class="button big" href=${inUnits(url("kit.pdf", { paper, tabs: "" }))} download>Tabs only</a>`}
       </div>
       <p class="muted small">
         Eight anchor cards, ${count(tagged.length, "tab")} and a lens sheet. Print at <b>100%</b> (“Actual
@@ -77,14 +78,14 @@ export function PrintStep() {
 }
 
 function Advice({ advice, tagged }) {
-  const { edit } = useBench();
+  const { edit, units } = useBench();
   const small = tagged.filter((piece) => piece.tag_mm < (piece.qr === null ? advice.tag_mm : advice.qr_mm));
   const hasQr = tagged.some((piece) => piece.qr !== null);
   return html`
     <div class="across figures">
       <p class="card">
-        <small>Camera's height</small><b>${Math.round(advice.height)}″</b
-        ><small>${Math.round(advice.height * CM_PER_INCH)} cm over the middle</small>
+        <small>Camera's height</small><b>${units.roughly(Math.round(advice.height))}</b
+        ><small>over the middle</small>
       </p>
       <p class="card">
         <small>Tags need</small><b>${advice.tag_mm} mm</b

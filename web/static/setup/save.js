@@ -8,10 +8,10 @@ import { GameName } from "./table.js";
 import { RULESETS, count, isTagged, sidesOf, spoken, tableSize } from "./words.js";
 
 export function StartButton() {
-  const { attempt } = useBench();
+  const { attempt, leave } = useBench();
   const start = () =>
     attempt(() => post(url("start"), {})).then((started) => started && location.assign("/"));
-  return html`<${Patient} class="primary" busyWords="Starting…" onClick=${start}>Start the game<//>`;
+  return html`<${Patient} class="primary" busyWords="Starting…" onClick=${() => leave(start)}>Start the game<//>`;
 }
 
 export function SaveStep() {

@@ -1,7 +1,7 @@
 // Step 1: the rules, and the size of the table.
 import { html } from "../shared/ui.js";
 import { useBench } from "./bench.js";
-import { Choice, Figure, Select, Text, Tick } from "./fields.js";
+import { Choice, Figure, Length, Select, Text, Tick } from "./fields.js";
 import { Plan } from "./map.js";
 import { boundsOf } from "./outlines.js";
 import { RULESETS, count, rounded, spoken } from "./words.js";
@@ -24,6 +24,7 @@ const PRESETS = {
     [180, 120],
   ].map((cm) => [cm.join(" × "), ...cm]),
 };
+const LEAST_INCHES = 6;
 const UNTITLED = "Untitled game";
 const EDGES = ["far", "near", "left", "right"].map((edge) => [edge, spoken(edge)]);
 
@@ -31,9 +32,12 @@ export function TableStep() {
   const { scenario, in_play: inPlay, units, edit, say } = useBench();
   const { table } = scenario;
   const inches = (length) => rounded(units.toInches(length), 3);
-  const shown = (length) => rounded(units.fromInches(length), 2);
   const change = (what) => edit({ type: "change-game", ...what });
   const resize = (width, depth) => change({ table: { width: inches(width), depth: inches(depth) } });
+  const side = (key) => (length) =>
+    units.name === "in" && length > 0 && length < LEAST_INCHES
+      ? say(`A table's ${key} is at least ${LEAST_INCHES}″. If that is feet, type ${length} ft.`, "danger")
+      : change({ table: { [key]: length } });
   const strays = scenario.terrain.filter(({ outline }) => {
     const { low } = boundsOf(outline);
     return low[0] >= table.width || low[1] >= table.depth;
@@ -67,16 +71,8 @@ export function TableStep() {
         onChoose=${([, width, depth]) => resize(width, depth)}
       />
       <div class="across">
-        <${Figure}
-          label="Width"
-          value=${shown(table.width)}
-          onCommit=${(width) => change({ table: { width: inches(width) } })}
-        />
-        <${Figure}
-          label="Depth"
-          value=${shown(table.depth)}
-          onCommit=${(depth) => change({ table: { depth: inches(depth) } })}
-        />
+        <${Length} label="Width" value=${table.width} onCommit=${side("width")} />
+        <${Length} label="Depth" value=${table.depth} onCommit=${side("depth")} />
         <${Choice}
           label="Measured in"
           options=${[
@@ -92,7 +88,7 @@ export function TableStep() {
     </section>
     <aside class="stack preview">
       <${Plan} scenario=${scenario} />
-      <p class="muted small">You stand on this side. Lines are ${units.roughly(6)} apart.</p>
+      <p class="muted small">You stand on this side. Lines are ${units.roughly(units.grid)} apart.</p>
       ${!inPlay && html`<a class="button quiet" href="#games">Start from a sample instead</a>`}
     </aside>
   `;
@@ -134,7 +130,8 @@ function Options({ change }) {
               onSet=${(value) => change({ options: { [each.key]: value === each.default ? null : value } })}
             />`,
         )}
-        <${Figure}
+        <${Length}
+          mm
           label="Size of the dice, in mm"
           value=${scenario.table.die_mm}
           onCommit=${(mm) => change({ table: { die_mm: mm } })}

@@ -6,7 +6,7 @@ export const RULESETS = {
   measure: ["Your own rules", "Range, sight and distance moved, for any game."],
 };
 
-export const CM_PER_INCH = 2.54;
+export const MM_PER_INCH = 25.4;
 
 export const rounded = (number, places = 1) => Number(number.toFixed(places));
 export const count = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;

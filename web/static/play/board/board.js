@@ -11,12 +11,10 @@ import { Marks } from "./marks.js";
 import { Terrain } from "./terrain.js";
 import { Die, Knob, Token, standingOn } from "./tokens.js";
 
-const GRID_INCHES = 6;
 const ZOOM_KEYS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5, 0: 0 };
 
-function Mat({ width, depth }) {
-  const lines = (length) =>
-    Array.from({ length: Math.ceil(length / GRID_INCHES) - 1 }, (_, n) => (n + 1) * GRID_INCHES);
+function Mat({ width, depth, every }) {
+  const lines = (length) => Array.from({ length: Math.ceil(length / every) - 1 }, (_, n) => (n + 1) * every);
   const grid = [
     ...lines(width).map((x) => `M${x} 0V${depth}`),
     ...lines(depth).map((y) => `M0 ${y}H${width}`),
@@ -81,7 +79,7 @@ export function Board({
       <g clip-path="url(#table-edge)" aria-hidden="true">
         <clipPath id="table-edge"><rect ...${edge} /></clipPath>
         <g transform=${viewport.screenFromTable}>
-          <${Mat} width=${width} depth=${depth} />
+          <${Mat} width=${width} depth=${depth} every=${units.grid} />
           <${Terrain} terrain=${game.terrain} />
           ${shading}
         </g>
