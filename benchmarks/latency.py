@@ -24,7 +24,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from tableumpire.cli.demo import RAID
 from tableumpire.dashboard import Dashboard
-from tableumpire.guide.host import Optics
+from tableumpire.devices import Optics
 from tableumpire.rules.engine.commands import Act, DiceSeen, Drag, Seen
 from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.simulation import SimulatedSource, SimulatedTable
@@ -93,7 +93,7 @@ def settling(dashboard: Dashboard, pages: list[Page], moves: int) -> list[float]
         return hear(readings, epoch)
 
     live.hear = timed_hear
-    dashboard.umpire.use_source(source, Optics(lens=table.lens))
+    dashboard.umpire.devices.attach(source, Optics(lens=table.lens))
     while not settled:
         time.sleep(0.1)
     times = []

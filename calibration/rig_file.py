@@ -50,7 +50,7 @@ class Corners(Typed):
     pixels: tuple[Pixel, Pixel, Pixel, Pixel]  # near left, near right, far right, far left
 
 
-class Device(Typed):
+class StoredDevice(Typed):
     """`name` is the one that is safe to show. A stream's password is never stored."""
 
     kind: Annotated[Kind, forgiving(Kind)] = "camera"
@@ -62,12 +62,14 @@ class Device(Typed):
 
 class Rig(Typed):
     format: Annotated[Whole, Field(ge=1, le=FORMAT)] = FORMAT
-    devices: tuple[Device, ...] = ()  # the last used first
+    devices: tuple[StoredDevice, ...] = ()  # the last used first
 
-    def device(self, name: str) -> Device:
-        return next((device for device in self.devices if device.name == name), None) or Device(name=name)
+    def device(self, name: str) -> StoredDevice:
+        return next((device for device in self.devices if device.name == name), None) or StoredDevice(
+            name=name
+        )
 
-    def using(self, device: Device) -> "Rig":
+    def using(self, device: StoredDevice) -> "Rig":
         return self.but(devices=(device, *(each for each in self.devices if each.name != device.name)))
 
     def lens(self, name: str, size: Size) -> Lens | None:

@@ -2,7 +2,7 @@
 
 import queue
 
-from tableumpire.guide.host import Optics
+from tableumpire.devices import Optics
 from tableumpire.vision.frames import Frame, Health
 
 
@@ -14,7 +14,7 @@ class Filming:
     def __init__(self, umpire, table):
         self.table, self._seconds = table, 0.0
         self._frames, self._reading = queue.Queue(1), False
-        umpire.use_source(self, Optics(lens=table.lens))
+        umpire.devices.attach(self, Optics(lens=table.lens))
 
     def read(self, timeout):
         if self._reading:

@@ -19,7 +19,7 @@ from pydantic import TypeAdapter
 import tableumpire
 from tableumpire.calibration.lens import Lens
 from tableumpire.calibration.lens_file import load_lens, save_lens
-from tableumpire.calibration.rig_file import Corners, Device, Rig, load_rig, save_rig
+from tableumpire.calibration.rig_file import Corners, Rig, StoredDevice, load_rig, save_rig
 from tableumpire.cli import cli
 from tableumpire.dashboard import Dashboard
 from tableumpire.rules.engine.commands import Redo, Tap, Undo
@@ -110,7 +110,7 @@ def freeze(folder):
     )
     save_lens(lens, folder / "lens.yml")
     pixels = (468, 1034), (1444, 1041), (1451, 74), (488, 58)
-    webcam = Device(
+    webcam = StoredDevice(
         name="HD Webcam", height=50, corners=Corners(size=lens.size, table=(36, 36), pixels=pixels)
     )
     save_rig(Rig().using(webcam).with_lens(webcam.name, lens.size, lens), folder / "rig.toml")

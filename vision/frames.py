@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from tableumpire.calibration.lens import Lens
+from tableumpire.calibration.lens import Lens, Size
 from tableumpire.vision.readings import Image
 
 
@@ -14,6 +14,10 @@ class Frame:
     # A photo stands alone: no later frame will confirm it, so what it shows counts at once.
     still: bool = False
     lens: Lens | None = None  # when a photo lay sideways: the lens, turned with it
+
+    @property
+    def size(self) -> Size:
+        return self.image.shape[1], self.image.shape[0]
 
 
 @dataclass(frozen=True)

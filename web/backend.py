@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from tableumpire.board.inputs.fields import Record
+from tableumpire.board.wording import Text
 from tableumpire.rules.engine.commands import Tap
 from tableumpire.rules.engine.state import Event, Game
 from tableumpire.rules.storage.history import Step
@@ -17,16 +18,25 @@ class UnknownTag(Record):
     y: float
 
 
-class CameraHealth(Record):
-    """none: play is by dragging. photo: by a photo after each move. searching: no anchors yet."""
+# none: play is by dragging. photo: by a photo after each move. searching: no anchors yet.
+CameraState = Literal["none", "photo", "searching", "tracking", "paused", "lost"]
 
-    state: Literal["none", "photo", "searching", "tracking", "paused", "lost"] = "none"
+
+class DeviceHealth(Record):
+    state: CameraState = "none"
     name: str = ""
-    trouble: str | None = None
+    trouble: Text | None = None
     rate: int = 0  # frames a second
+
+
+class CameraHealth(DeviceHealth):
+    """Of all the cameras together, which is that of the one that sees best."""
+
     simulated: bool = False  # dragging a piece then moves the simulated miniature
     has_picture: bool = False
     unknown_tags: tuple[UnknownTag, ...] = ()
+    notices: tuple[Text, ...] = ()  # what is amiss while tracking goes on
+    devices: tuple[DeviceHealth, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,7 @@ class Backend(Protocol):
     def take_photo(self, data: bytes) -> None:
         """Updates the board from a photo of the table. Raises BadInput."""
 
-    def picture(self) -> bytes | None:
+    def picture(self, camera: str | None = None) -> bytes | None:
         """The camera's newest picture as a JPEG, with what was found and the next errand drawn on it."""
 
     def steps(self) -> Sequence[Step]:

@@ -113,7 +113,7 @@ def _page() -> str:
 
 
 def _saving(given: Path | None) -> str:
-    from tableumpire.calibration.rig_file import load_rig
+    from tableumpire.devices.memory import Memory
     from tableumpire.rules.scenarios.scenario_file import scenario_from
     from tableumpire.rules.storage.sitting import Sitting
     from tableumpire.saved_games import SavedGames, usual_data_dir
@@ -126,7 +126,7 @@ def _saving(given: Path | None) -> str:
             Sitting.begin(trial, Path(scratch) / "trial", Random()).journal.close()
     except OSError as error:
         raise BadInput(f"{games.folder} cannot be written: {error.strerror}. Use --data-dir.") from None
-    load_rig(data_dir / "rig.toml")
+    Memory(data_dir).rig()
     return f"{len(games.listed())} in {games.folder}"
 
 

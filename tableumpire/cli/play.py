@@ -5,17 +5,15 @@ from pathlib import Path
 import click
 
 from tableumpire.board.inputs.errors import BadInput
-from tableumpire.calibration.rig_file import load_rig
 from tableumpire.cli.lens_option import lens_given
 from tableumpire.cli.options import FILE, camera_height_option, lens_option
 from tableumpire.cli.serving import serve_until_stopped, server_options
 from tableumpire.dashboard import Dashboard
-from tableumpire.guide.host import Optics
+from tableumpire.devices import Devices, Optics
 from tableumpire.play.umpire import Umpire
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.saved_games import usual_data_dir
-from tableumpire.vision.sources import list_cameras
 
 
 @click.command("play")
@@ -44,26 +42,25 @@ def command(
     with Dashboard(data_dir or usual_data_dir(), host) as dashboard:
         umpire, remarks = dashboard.umpire, []
         if camera is None:
-            remarks.append(_use_the_last_webcam(umpire, optics))
-        else:
-            umpire.use_camera(None if camera.strip().lower() == "none" else camera, optics)
+            remarks.append(_use_the_last_webcam(umpire.devices, optics))
+        elif camera.strip().lower() != "none":
+            umpire.devices.open(camera, optics)
+        if not umpire.devices.cameras:
+            umpire.devices.photos.place(optics)
         if scenario:
             remarks += _start(umpire, scenario)
         remarks.append(f"Games are saved as they are played, in {umpire.data_dir / 'games'}.")
         serve_until_stopped(dashboard, port, no_browser, remarks)
 
 
-def _use_the_last_webcam(umpire: Umpire, optics: Optics) -> str:
-    umpire.set_optics(optics)
+def _use_the_last_webcam(devices: Devices, optics: Optics) -> str:
     advice = "Choose one under Set-up on the page, or with --camera. Until then, drag the pieces."
     try:
-        last = next((device.name for device in load_rig(umpire.data_dir / "rig.toml").devices), None)
-        if last is None or all(webcam.name != last for webcam in list_cameras()):
+        if (last := devices.last_webcam()) is None:
             return f"No camera is in use. {advice}"
-        umpire.use_camera(last, optics)
+        height = devices.open(last, optics).optics.camera_height
     except BadInput as error:
         return f"No camera is in use: {error} {advice}"
-    height = umpire.optics().camera_height
     return f"The camera is {last}, as last time{f', {height:.0f}″ above the table' if height else ''}."
 
 

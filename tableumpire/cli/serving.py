@@ -50,7 +50,7 @@ def serve_until_stopped(dashboard: Dashboard, port: int, no_browser: bool, remar
         if not no_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(dashboard.link(),), daemon=True).start()
-        dashboard.umpire.main_thread.serve()
+        dashboard.umpire.devices.main_thread.serve()
 
 
 def _invite_the_tablet(dashboard: Dashboard, addresses: list[str]) -> None:

@@ -4,17 +4,17 @@ from dataclasses import asdict
 from pathlib import Path
 
 from tableumpire.guide.cameras import Cameras
-from tableumpire.guide.host import Host
 from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench
+from tableumpire.play.umpire import Umpire
 from tableumpire.web.setup.guide import Json
 
 
 class Guide:
-    def __init__(self, host: Host, data_dir: Path) -> None:
+    def __init__(self, host: Umpire, data_dir: Path) -> None:
         self._host, self._shelf = host, Shelf(data_dir)
-        self._next = NextGame(host, self._shelf, data_dir)
-        self._in_play = GameInPlay(host, self._shelf, Cameras(host, data_dir))
+        self._next = NextGame(host, self._shelf)
+        self._in_play = GameInPlay(host, self._shelf, Cameras(host, in_play=True))
 
     def workbench(self, new: bool) -> Workbench:
         return self._next if new or self._host.scenario() is None else self._in_play

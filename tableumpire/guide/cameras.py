@@ -1,92 +1,75 @@
-"""Choosing a camera, measuring its lens, and remembering both and where it hangs."""
+"""Choosing a camera and measuring its lens."""
 
-import contextlib
 import threading
-from dataclasses import replace
-from pathlib import Path
 
 from tableumpire.board.inputs.errors import BadInput
-from tableumpire.calibration.lens import Lens, Size
 from tableumpire.calibration.lens_file import parse_lens
-from tableumpire.calibration.rig_file import load_rig, save_rig
 from tableumpire.calibration.waving import Waving
-from tableumpire.guide.host import Eyes, Optics
-from tableumpire.play.picture import jpeg, scaled
+from tableumpire.devices import Device
+from tableumpire.play.umpire import Umpire
 from tableumpire.vision.frames import Frame
-from tableumpire.vision.sources import list_cameras
+from tableumpire.vision.jpegs import jpeg, scaled
 from tableumpire.web.setup.edits import CameraChoice, LensStep
 from tableumpire.web.setup.guide import Json
 
-# What the rig file calls the tablet's or phone's camera.
-PHOTOS = "photos"
 _PREVIEW_PX = 1280
 
 
-def size_of(frame: Frame) -> Size:
-    return frame.image.shape[1], frame.image.shape[0]
-
-
 class Cameras:
-    def __init__(self, eyes: Eyes, data_dir: Path) -> None:
-        self.eyes, self._rig_path = eyes, data_dir / "rig.toml"
+    def __init__(self, umpire: Umpire, *, in_play: bool) -> None:
+        self._umpire, self._devices, self._in_play = umpire, umpire.devices, in_play
         self._lock = threading.Lock()
         self._waving: Waving | None = None
         self._last_offered: Frame | None = None
 
     @property
-    def name(self) -> str:
-        source = self.eyes.source()
-        return source.name if source else PHOTOS
+    def device(self) -> Device:
+        device = self._devices.first
+        # With no game to disturb a camera is set up directly, as a saved game may be opened under it.
+        direct = self._in_play or (device.source and self._umpire.scenario() is None)
+        return device if direct else self._devices.draft_of(device)
 
     def listed(self) -> Json:
-        return {"webcams": [{"index": webcam.index, "name": webcam.name} for webcam in list_cameras()]}
+        return {"webcams": [{"index": each.index, "name": each.name} for each in self._devices.webcams()]}
 
     def choose(self, choice: CameraChoice) -> None:
-        if choice.address is None:
-            self.eyes.use_camera(None if choice.index is None else str(choice.index))
-            # So that the same webcam, or none, is taken next time.
-            self._note()
+        if choice.address is not None:
+            self._devices.open(_with_scheme(choice.address.strip()))
             return
-        address = choice.address.strip()
-        if not address:
-            raise BadInput("Type the address that the camera or its app shows.")
-        # Phone apps show their address without its scheme. With one, it cannot be taken for a file.
-        self.eyes.use_camera(address if "://" in address else f"http://{address}")
+        if choice.index is None:
+            self._devices.keep_only()
+        else:
+            self._devices.open_webcam(choice.index)
+        self._devices.remember_choice()
 
     def show_photo(self, data: bytes) -> None:
-        self.eyes.show_photo(data)
+        if self._in_play:
+            self._umpire.show_photo(data)
+        elif self.device.source:
+            raise BadInput('A camera is in use. Choose "Play without a camera" first.')
+        else:
+            self.device.take_photo(data)
 
     def picture(self) -> bytes | None:
-        frame = self.eyes.frame()
+        frame = self.device.frame
         return jpeg(scaled(frame.image, _PREVIEW_PX)) if frame else None
 
-    def place(self, optics: Optics) -> None:
-        self.eyes.set_optics(optics)
-        # Photos are taken from somewhere new each time.
-        if self.eyes.source():
-            self._note(height=optics.camera_height, corners=optics.corners)
-
     def frame(self) -> Frame:
-        if frame := self.eyes.frame():
+        if frame := self.device.frame:
             return frame
         raise BadInput("There is no picture yet. Choose a camera or take a photo first.")
-
-    def lens(self, frame: Frame) -> Lens | None:
-        """The one given for this run, or else the one remembered."""
-        given = frame.lens or self.eyes.optics().lens
-        return given or load_rig(self._rig_path).lens(self.name, size_of(frame))
 
     def calibrate(self, step: LensStep) -> Json:
         with self._lock:
             frame = self.frame()
             if step.step == "forget":
-                self._remember(None, size_of(frame))
+                self.device.keep_lens(None, frame.size)
                 return {}
             if step.step == "begin" or self._waving is None:
-                self._waving = Waving(size_of(frame))
+                self._waving = Waving(frame.size)
             if step.step == "finish":
                 fit = self._waving.fit("The lens")
-                self._remember(fit.lens, self._waving.size)
+                self.device.keep_lens(fit.lens, self._waving.size)
                 return {"views": fit.views, "rms_px": fit.rms_px, "warnings": fit.warnings}
             if step.step == "look" and frame is not self._last_offered:
                 self._waving.offer(frame.image, frame.still)
@@ -103,17 +86,14 @@ class Cameras:
 
     def import_lens(self, data: bytes, name: str) -> list[str]:
         with self._lock:
-            size = size_of(self.frame())
+            size = self.frame().size
             lens = parse_lens(data, name).fitted(size)
-            self._remember(lens, size)
+            self.device.keep_lens(lens, size)
         return lens.warnings()
 
-    def _note(self, **known: object) -> None:
-        """For next time. Play does not depend on it."""
-        with self._lock, contextlib.suppress(BadInput):
-            rig = load_rig(self._rig_path)
-            save_rig(rig.using(rig.device(self.name).but(**known)), self._rig_path)
 
-    def _remember(self, lens: Lens | None, size: Size) -> None:
-        save_rig(load_rig(self._rig_path).with_lens(self.name, size, lens), self._rig_path)
-        self.eyes.set_optics(replace(self.eyes.optics(), lens=lens))
+def _with_scheme(address: str) -> str:
+    """Phone apps show their address without one. With it, the address cannot be taken for a file."""
+    if not address:
+        raise BadInput("Type the address that the camera or its app shows.")
+    return address if "://" in address else f"http://{address}"

@@ -13,16 +13,16 @@ from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.table import Table
 from tableumpire.calibration.anchors import anchors_in_view
 from tableumpire.calibration.camera import Camera
-from tableumpire.calibration.lens import Lens, Size
-from tableumpire.calibration.pose import Pose, camera_from_corners, find_camera
+from tableumpire.calibration.lens import Size
+from tableumpire.calibration.pose import Pose
 from tableumpire.calibration.rig_check import check_rig
 from tableumpire.calibration.rig_file import Corners
 from tableumpire.calibration.sampling import sample
-from tableumpire.guide.cameras import Cameras, size_of
-from tableumpire.guide.host import Optics
-from tableumpire.play.picture import jpeg
+from tableumpire.devices import Device, Optics
+from tableumpire.guide.cameras import Cameras
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.vision.frames import Frame
+from tableumpire.vision.jpegs import jpeg
 from tableumpire.vision.readings import Image
 from tableumpire.vision.scan import scan
 from tableumpire.web.setup.edits import Placing
@@ -50,14 +50,15 @@ class _Found:
 
 class Preview:
     def __init__(self, cameras: Cameras) -> None:
-        self._eyes, self._cameras = cameras.eyes, cameras
+        self._cameras = cameras
         self._lock = threading.Lock()
         self._last: _Look | None = None
         self._found: _Found | None = None
         self._planned: tuple[Frame, Pose] | None = None
 
     def look(self, scenario: Scenario) -> Json:
-        source, optics, frame = self._eyes.source(), self._eyes.optics(), self._eyes.frame()
+        device = self._cameras.device
+        source, optics, frame = device.source, device.optics, device.frame
         camera = {
             "camera": source.name if source else None,
             "trouble": source.trouble if source else None,
@@ -68,10 +69,10 @@ class Preview:
             self._planned = None
             return camera
         with self._lock:
-            last, about, began = self._last, (scenario, self._cameras.name, optics), time.monotonic()
+            last, about, began = self._last, (scenario, device.name, optics), time.monotonic()
             overtaken = last and last.frame is not frame and (frame.still or began > last.stale_at)
             if last is None or last.about != about or overtaken:
-                seen = self._study(frame, scenario, optics)
+                seen = self._study(device, frame, scenario, optics)
                 stale_at = began + (time.monotonic() - began) / _SHARE_OF_TIME
                 last = self._last = _Look(about, frame, seen, stale_at)
         return {**camera, **last.seen}
@@ -89,31 +90,31 @@ class Preview:
         return jpeg(sample(_unmirrored(frame, pose), pixels))
 
     def place(self, placing: Placing, table: Table) -> None:
-        optics = self._eyes.optics()
+        device = self._cameras.device
+        optics = device.optics
         if "camera_height" in placing.model_fields_set:
             optics = replace(optics, camera_height=placing.camera_height)
         if placing.corners_px:
-            size = size_of(self._cameras.frame())
+            size = self._cameras.frame().size
             tapped = Corners(size=size, table=(table.width, table.depth), pixels=placing.corners_px)
             optics = replace(optics, corners=tapped, recalled=False)
         elif "corners_px" in placing.model_fields_set:
             optics = replace(optics, corners=None, recalled=False)
-        if (frame := self._eyes.frame()) and (corners := optics.corners_in(frame, table)):
+        if (frame := device.frame) and (corners := optics.corners_in(frame, table)):
             # Corners that fit no camera are refused before the tracker hears of them.
-            _find(frame, table, corners, self._cameras.lens(frame), optics.camera_height)
-        self._cameras.place(optics)
+            device.locate(frame, table, corners, optics.camera_height)
+        device.place(optics)
         self._found = None
 
-    def _study(self, frame: Frame, scenario: Scenario, optics: Optics) -> Json:
-        size, table = size_of(frame), scenario.table
+    def _study(self, device: Device, frame: Frame, scenario: Scenario, optics: Optics) -> Json:
+        size, table = frame.size, scenario.table
         corners = optics.corners_in(frame, table)
         seen: dict[str, object] = {"size": size, "still": frame.still, "seconds": frame.seconds}
         seen |= {"tapped": bool(corners), "recalled": bool(corners) and optics.recalled}
-        about = (self._cameras.name, size, table)
+        about = (device.name, size, table)
         try:
-            lens = self._cameras.lens(frame)
-            seen["lens"] = lens is not None
-            pose = _find(frame, table, corners, lens, optics.camera_height)
+            seen["lens"] = device.lens_for(frame) is not None
+            pose = device.locate(frame, table, corners, optics.camera_height)
         except BadInput as error:
             # A fixed camera has not moved because its cards are covered, so terrain can still be traced.
             held = (
@@ -122,7 +123,7 @@ class Preview:
             self._planned = (frame, held) if held else None
             cards = anchors_in_view(frame.image, table.dictionary)
             return seen | {
-                "lost": str(error),
+                "lost": error.text,
                 "cards": [
                     {"code": card.code, "corners_px": card.corners_px.round(1).tolist()} for card in cards
                 ],
@@ -144,14 +145,6 @@ class Preview:
             "pieces": [{"name": each.name, **each.stance._asdict()} for each in found.pieces],
             "strangers": [asdict(stranger) for stranger in found.strangers],
         }
-
-
-def _find(
-    frame: Frame, table: Table, corners: Corners | None, lens: Lens | None, height: float | None
-) -> Pose:
-    if corners is None:
-        return find_camera(frame.image, table, lens, height)
-    return camera_from_corners(corners.pixels, corners.size, table, lens, height)
 
 
 def _unmirrored(frame: Frame, pose: Pose) -> Image:

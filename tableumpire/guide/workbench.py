@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.files import decode_text
@@ -15,11 +14,10 @@ from tableumpire.calibration.kit import Paper, kit_pdf, tabs_pdf
 from tableumpire.calibration.tag_choice import most_distinct
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.changes import changed, has_fixed_sides
-from tableumpire.guide.host import Host
 from tableumpire.guide.preview import Preview
 from tableumpire.guide.shelf import EMPTY, Shelf, file_stem
 from tableumpire.guide.tracing import TRACED_ON_TOP
-from tableumpire.guide.trial import Trial
+from tableumpire.play.umpire import Umpire
 from tableumpire.rules.engine.ruleset import ruleset_named
 from tableumpire.rules.scenarios.roster import scenario_for, with_roster
 from tableumpire.rules.scenarios.roster_file import parse_roster
@@ -34,7 +32,7 @@ _UNDO_STEPS = 200
 class Workbench(ABC):
     in_play: bool
 
-    def __init__(self, host: Host, shelf: Shelf, cameras: Cameras) -> None:
+    def __init__(self, host: Umpire, shelf: Shelf, cameras: Cameras) -> None:
         self._host, self._shelf, self.cameras = host, shelf, cameras
         self._preview = Preview(cameras)
         self._lock = threading.RLock()
@@ -155,9 +153,8 @@ class NextGame(Workbench):
 
     in_play = False
 
-    def __init__(self, host: Host, shelf: Shelf, data_dir: Path) -> None:
-        self._trial = Trial(host)
-        super().__init__(host, shelf, Cameras(self._trial, data_dir))
+    def __init__(self, host: Umpire, shelf: Shelf) -> None:
+        super().__init__(host, shelf, Cameras(host, in_play=False))
         self._scenario = shelf.draft()
 
     @property
@@ -171,8 +168,7 @@ class NextGame(Workbench):
                 raise BadInput("There is nobody on the table yet. Add some figures under Forces.")
             if self._scenario not in self._shelf.scenarios().values():
                 self.save()
-            self._host.start(self._scenario, self._trial.optics(), self._trial.photo)
-            self._trial.forget()
+            self._host.start(self._scenario, as_drafted=True)
             self._begin(EMPTY)
             self._steps.clear()
 

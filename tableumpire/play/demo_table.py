@@ -10,10 +10,14 @@ from tableumpire.simulation import SimulatedSource, SimulatedTable
 from tableumpire.web.backend import Snapshot
 
 
-class DemoTable:
-    def __init__(self, game: Game) -> None:
+class DemoTable(SimulatedSource):
+    """Given the game in play, a hand also does what the page asks, one miniature at a time."""
+
+    def __init__(self, game: Game, live: Live | None) -> None:
         self.table = SimulatedTable(game.scenario)
-        self.source = SimulatedSource(self.table)
+        super().__init__(self.table)
+        self.helping_hand = live is not None
+        self._carrying = False
         self._tagged = {figure.name for figure in game.scenario.pieces if figure.code is not None}
         for name in self._tagged:
             state = game.pieces[name]
@@ -21,7 +25,14 @@ class DemoTable:
                 self.table.put(name, *state.place.point, state.place.facing)
             else:
                 self.table.lift(name)
-        self._stopped = threading.Event()
+        if live:
+            threading.Thread(target=self._run, args=(live,), name="demo hand", daemon=True).start()
+
+    @property
+    def is_carrying(self) -> bool:
+        """Whether a miniature that the player dragged is still on its way."""
+        self._carrying &= self.table.busy
+        return self._carrying
 
     def carry(self, drag: Drag, snapshot: Snapshot) -> bool:
         """Moves the miniature. False if the camera cannot follow it, so the game must be told as well."""
@@ -35,17 +46,14 @@ class DemoTable:
             raise Refusal("off-table", "That is off the table. To take a piece out of play, select it.")
         kept = state.place.facing if state.place else 0.0
         self.table.carry(drag.piece, *drag.to, kept if drag.facing is None else drag.facing)
+        self._carrying = True
         return bool(game.pause) or not state.missing
-
-    def run_errands(self, live: Live) -> None:
-        """From now on a hand does what the page asks, one miniature at a time."""
-        threading.Thread(target=self._run, args=(live,), name="demo hand", daemon=True).start()
 
     def _run(self, live: Live) -> None:
         done: set[tuple[str, Stance | None]] = set()
-        while not self._stopped.wait(0.4):
+        while not self._closed.wait(0.4):
             game = live.snapshot().game
-            if game is None or game.pause or self.table.busy:
+            if game is None or game.pause or self.is_carrying or self.table.busy:
                 continue
             done &= {(errand.piece, errand.to) for errand in game.errands}
             if errand := next((each for each in game.errands if (each.piece, each.to) not in done), None):
@@ -59,6 +67,3 @@ class DemoTable:
             self.table.carry(errand.piece, *errand.to.point, errand.to.facing)
         else:
             self.table.lift(errand.piece)
-
-    def close(self) -> None:
-        self._stopped.set()

@@ -10,24 +10,50 @@ from tableumpire.board.paths import points_along
 from tableumpire.board.pieces import Piece, Stance
 from tableumpire.board.ranges import Standing, footprint
 from tableumpire.calibration.camera import Camera
+from tableumpire.devices import Devices, Look
+from tableumpire.play.live import Live
+from tableumpire.play.tracking import LiveTracking
 from tableumpire.rules.engine.state import Game
 from tableumpire.vision.annotate import annotate
+from tableumpire.vision.jpegs import jpeg, scaled
 from tableumpire.vision.readings import Image, Reading, Scan
-from tableumpire.vision.tracks import Tracked
+from tableumpire.vision.tracks import Beliefs
 
-_LONG_SIDE = 1920
 _MARGIN_INCHES = 1.5
+_TIP_PX = 9
 _GHOST = (255, 255, 80)
 
 
-def marked_jpeg(image: Image, tracked: Tracked, game: Game | None) -> bytes:
-    camera = tracked.camera
-    if camera is None or game is None:
-        return jpeg(scaled(image))
-    roster = game.scenario.roster
-    seen = tuple(Reading(t.name, t.stance) for t in tracked.pieces if t.state == "seen" and t.name in roster)
-    scan = Scan(camera, seen, game.dice, tracked.strangers)
-    picture = annotate(scaled(image), scan, game.board, game.scenario.pieces)
+class Pictures:
+    def __init__(self, live: Live, devices: Devices, tracking: LiveTracking) -> None:
+        self._live, self._devices, self._tracking = live, devices, tracking
+        self._drawn: tuple[Look, int, bytes] | None = None
+
+    def marked(self, camera: str | None) -> bytes | None:
+        """Drawn once for each frame, however many screens ask."""
+        look, now, drawn = self._devices.on_show(camera), self._live.snapshot(), self._drawn
+        if look is None:
+            return None
+        if drawn is None or drawn[:2] != (look, now.revision):
+            drawn = self._drawn = look, now.revision, _marked(look, self._tracking.beliefs, now.game)
+        return drawn[2]
+
+    def keepsake(self) -> bytes | None:
+        """The table with nothing drawn on it, unless the picture is out of date."""
+        look, now = self._devices.on_show(), self._live.snapshot()
+        if look is None or now.game is None or now.camera.state == "lost":
+            return None
+        picture = scaled(look.image)
+        return jpeg(_cropped(picture, look.pose.camera, now.game.board) if look.pose else picture)
+
+
+def _marked(look: Look, beliefs: Beliefs | None, game: Game | None) -> bytes:
+    if look.pose is None or beliefs is None or game is None:
+        return jpeg(scaled(look.image))
+    camera, roster = look.pose.camera, game.scenario.roster
+    seen = tuple(Reading(t.name, t.stance) for t in beliefs.pieces if t.state == "seen" and t.name in roster)
+    scan = Scan(camera, seen, game.dice, beliefs.strangers)
+    picture = annotate(scaled(look.image), scan, game.board, game.scenario.pieces)
     if game.pause == "resuming":
         for name in game.on_table():
             _draw_ghost(picture, camera, roster[name], game.place(name))
@@ -37,23 +63,6 @@ def marked_jpeg(image: Image, tracked: Tracked, game: Game | None) -> bytes:
             way = points_along(errand.path or (errand.start.point, errand.to.point), 0.5)
             _draw_arrow(picture, camera, np.c_[way, game.board.ground_heights(*way.T)])
     return jpeg(_cropped(picture, camera, game.board))
-
-
-def plain_jpeg(image: Image, camera: Camera | None, board: Board) -> bytes:
-    return jpeg(_cropped(scaled(image), camera, board) if camera else scaled(image))
-
-
-def jpeg(picture: Image) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
-
-
-def scaled(image: Image, long_side: int = _LONG_SIDE) -> Image:
-    """Made smaller if it is larger than that."""
-    zoom = long_side / max(image.shape[:2])
-    if zoom >= 1:
-        return image
-    size = [max(1, round(side * zoom)) for side in image.shape[1::-1]]
-    return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def _pixels(picture: Image, camera: Camera, points: ArrayLike) -> NDArray[np.int32]:
@@ -82,5 +91,6 @@ def _draw_arrow(picture: Image, camera: Camera, points: ArrayLike) -> None:
     pixels = _pixels(picture, camera, points)
     if len(pixels) > 1:
         cv2.polylines(picture, [pixels], False, _GHOST, 2, cv2.LINE_AA)
-        tip = 9 / max(1.0, float(np.hypot(*(pixels[-1] - pixels[-2]))))
+        # OpenCV takes the tip as a share of the last leg, and refuses more than the whole.
+        tip = _TIP_PX / max(_TIP_PX, float(np.hypot(*(pixels[-1] - pixels[-2]))))
         cv2.arrowedLine(picture, pixels[-2].tolist(), pixels[-1].tolist(), _GHOST, 2, cv2.LINE_AA, 0, tip)

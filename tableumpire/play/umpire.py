@@ -1,45 +1,51 @@
-"""The running program: the game, the camera and the demo's table, as the page and the guide see them."""
+"""The running program as the page and the guide see it: the game, and the devices that watch its table."""
 
-import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from tableumpire.board.inputs.errors import BadInput
-from tableumpire.calibration.rig_file import load_rig
-from tableumpire.guide.host import Optics, SavedGame
-from tableumpire.main_thread import MainThread
+from tableumpire.board.pieces import Stance
+from tableumpire.devices import Devices, Optics
 from tableumpire.play.demo_table import DemoTable
 from tableumpire.play.live import Live
-from tableumpire.play.lookout import Lookout
-from tableumpire.rules.engine.commands import Drag, Refusal, Tap
+from tableumpire.play.picture import Pictures
+from tableumpire.play.tracking import LiveTracking
+from tableumpire.rules.engine.commands import Act, Drag, Refusal, Tap
+from tableumpire.rules.engine.last_word import ASIDES
+from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.storage.history import Step
 from tableumpire.saved_games import Saved, SavedGames
-from tableumpire.vision.frames import Frame, FrameSource
-from tableumpire.vision.photos import decode_photo
-from tableumpire.vision.sources import open_source
 from tableumpire.web.backend import Snapshot
 
 _TAP_AGAIN = "With no anchor cards, tap the corners on each photo: Menu, Change the set-up, Calibrate."
 
 
+@dataclass(frozen=True)
+class SavedGame:
+    id: str
+    name: str
+    about: str  # such as "turn 3"
+    played: float  # seconds since 1970
+
+
 class Umpire:
-    """Implements `web.backend.Backend` and `tableumpire.guide.host.Host`."""
+    """Implements `web.backend.Backend`."""
 
     def __init__(self, data_dir: Path) -> None:
         self.data_dir = data_dir
         self.live = Live(SavedGames(data_dir))
-        self.lookout = Lookout(self.live, data_dir / "rig.toml")
-        self.live.photographer = self.lookout.keepsake
-        self.main_thread = MainThread()
-        self.demo: DemoTable | None = None
-        self._helping_hand = False
+        self.devices = Devices(data_dir)
+        self.tracking = LiveTracking(self.live, self.devices)
+        self._pictures = Pictures(self.live, self.devices, self.tracking)
+        self.live.photographer = self._pictures.keepsake
+        self._tapping = threading.Lock()
 
     def close(self) -> None:
-        self._end_demo()
         self.live.close()
-        self.lookout.close()
+        self.devices.close()
 
     # The game
 
@@ -50,10 +56,21 @@ class Umpire:
         return self.live.wait(serial, timeout)
 
     def tap(self, tap: Tap, key: str, moment: int | None) -> int:
-        now = self.snapshot()
-        if isinstance(tap, Drag) and self.demo and self.demo.carry(tap, now):
-            return now.revision
-        return self.live.tap(tap, key, moment)
+        with self._tapping:
+            now, demo = self.snapshot(), self.demo
+            if isinstance(tap, Drag) and demo and demo.carry(tap, now):
+                return now.revision
+            if isinstance(tap, Act) and tap.action not in ASIDES and moment in (None, now.moment):
+                # A move that was made before the tap belongs before it, and does not make it stale.
+                self.tracking.await_rest(lambda: bool(demo and demo.is_carrying))
+                moment = None
+            with self.tracking.looking_away():
+                before = self.snapshot()
+                revision = self.live.tap(tap, key, moment)
+                if before.game and revision > before.revision and (after := self.snapshot().game):
+                    for name, stance in _places_said(tap, before.game, after):
+                        self.tracking.take_word(name, stance)
+            return revision
 
     def steps(self) -> Sequence[Step]:
         return self.live.steps()
@@ -66,114 +83,89 @@ class Umpire:
         return game.scenario if game else None
 
     def is_watched(self) -> bool:
+        """Whether what happens on the table now would reach an unfinished game."""
         game = self.snapshot().game
-        return bool(game and self.source() and not (game.pause or game.outcome))
+        return bool(game and self.devices.cameras and not (game.pause or game.outcome))
 
-    def start(self, scenario: Scenario, optics: Optics | None = None, photo: Frame | None = None) -> None:
-        with self.lookout.looking_away():
+    def start(self, scenario: Scenario, *, as_drafted: bool = False) -> None:
+        """`as_drafted`: with the optics and the photo that the guide was given for the next game."""
+        with self.tracking.looking_away():
             self.live.start(scenario)
-            if optics and self.source():
-                self.set_optics(optics)
-            elif optics:
-                self.lookout.use(None, optics)
-                self.lookout.frame = photo
+            if as_drafted:
+                self.devices.adopt_drafts()
             self._lay_the_demo_afresh()
 
     def resume(self, game: str) -> None:
-        with self.lookout.looking_away():
+        with self.tracking.looking_away():
             before = self.snapshot().game_id
             self.live.resume(game)
-            if game != before and not self.source():
+            if game != before:
                 # The last photo is of the other game's table.
-                self.lookout.use(None, self.optics().for_another_photo())
+                self.devices.photos.forget_photo()
             self._lay_the_demo_afresh()
 
     def amend(self, scenario: Scenario) -> None:
-        with self.lookout.looking_away():
+        with self.tracking.looking_away():
             self.live.amend(scenario)
             self._lay_the_demo_afresh()
 
     def saved_games(self) -> list[SavedGame]:
+        """The last played first."""
         return [
             SavedGame(each.id, each.summary.name if each.summary else each.id, _about(each), each.played)
             for each in self.live.saved_games()
         ]
 
-    # The camera
+    # Pictures
 
-    def use_camera(self, spec: str | None, optics: Optics | None = None) -> None:
-        optics = optics or Optics()
-        # Most systems will not open a webcam twice, so the old one goes first.
-        self.use_source(None, optics)
-        if spec is not None:
-            lens = optics.lens
-            source = self.main_thread.call(lambda: open_source(spec, lens))
-            # The lookout reports a damaged rig file.
-            with suppress(BadInput):
-                optics = optics.recalling(load_rig(self.data_dir / "rig.toml").device(source.name))
-            self.use_source(source, optics)
-
-    def use_source(self, source: FrameSource | None, optics: Optics | None = None) -> None:
-        self._end_demo()
-        self.lookout.use(source, optics or Optics())
-
-    def source(self) -> FrameSource | None:
-        return self.lookout.source
-
-    def frame(self) -> Frame | None:
-        return self.lookout.frame
-
-    def optics(self) -> Optics:
-        return self.lookout.optics
-
-    def set_optics(self, optics: Optics) -> None:
-        self.lookout.optics = optics
-
-    def picture(self) -> bytes | None:
-        return self.lookout.picture()
-
-    def show_photo(self, data: bytes) -> None:
-        self._read_photo(data)
+    def picture(self, camera: str | None = None) -> bytes | None:
+        return self._pictures.marked(camera)
 
     def take_photo(self, data: bytes) -> None:
-        now = self.snapshot()
+        now, photos = self.snapshot(), self.devices.photos
         if now.game and now.game.pause == "paused":
             raise Refusal("paused", "The game is paused. Resume it first.")
         if now.camera.state == "tracking":
             raise Refusal("camera-watching", "The camera is watching the table, so no photo is needed.")
-        tapped = self.optics().corners and not self.source()
-        if trouble := self._read_photo(data):
-            raise BadInput(_TAP_AGAIN if tapped else trouble)
+        tapped = photos.optics.corners
+        self.show_photo(data)
+        if photos.look and photos.look.trouble:
+            raise BadInput(_TAP_AGAIN if tapped else photos.look.trouble)
 
-    def _read_photo(self, data: bytes) -> str | None:
-        # With a camera chosen, the lens is that camera's and not the phone's.
-        image, lens = decode_photo(data, "The photo", None if self.source() else self.optics().lens)
-        with self.lookout.looking_away():
-            if not self.source():
-                self.set_optics(self.optics().for_another_photo())
-            return self.lookout.show_photo(Frame(image, time.monotonic(), still=True, lens=lens))
+    def show_photo(self, data: bytes) -> None:
+        """The board is updated from it, if the table can be found in it."""
+        with self.tracking.looking_away():
+            self.tracking.take(self.devices.photos, self.devices.photos.take_photo(data))
+            self.tracking.report()
 
     # The demo
+
+    @property
+    def demo(self) -> DemoTable | None:
+        source = self.devices.first.source
+        return source if isinstance(source, DemoTable) else None
 
     def simulate(self, *, helping_hand: bool = True) -> DemoTable:
         """Lays the game out on the simulated table, which then stands in for a camera."""
         game = self.snapshot().game
         assert game, "start a game first"
-        self._end_demo()
-        self.demo, self._helping_hand = DemoTable(game), helping_hand
-        self.lookout.use(self.demo.source, Optics(lens=self.demo.table.lens), simulated=True)
-        if helping_hand:
-            self.demo.run_errands(self.live)
-        return self.demo
+        demo = DemoTable(game, self.live if helping_hand else None)
+        self.devices.attach(demo, Optics(lens=demo.table.lens))
+        return demo
 
     def _lay_the_demo_afresh(self) -> None:
-        if self.demo:
-            self.simulate(helping_hand=self._helping_hand)
+        if demo := self.demo:
+            self.simulate(helping_hand=demo.helping_hand)
 
-    def _end_demo(self) -> None:
-        if self.demo:
-            self.demo.close()
-        self.demo = None
+
+def _places_said(tap: Tap, before: Game, after: Game) -> Iterator[tuple[str, Stance | None]]:
+    """Where that tap says that miniatures now stand: by a drag, or by Done at the end of an errand."""
+    if isinstance(tap, Drag):
+        place = after.pieces[tap.piece].place
+        facing = place.facing if place else 0.0
+        yield tap.piece, after.stance_at(tap.piece, tap.to, facing if tap.facing is None else tap.facing)
+    elif isinstance(tap, Act) and tap.action in ASIDES and not before.pause:
+        yield from ((errand.piece, errand.to) for errand in before.errands if errand not in after.errands)
 
 
 def _about(saved: Saved) -> str:

@@ -7,7 +7,7 @@ class Camera:
     """Tells the game what a tracker would, with no pictures to draw or read."""
 
     def __init__(self, umpire):
-        umpire.lookout.close()
+        umpire.devices.close()
         self._live = umpire.live
 
     def report(self, tracks=None, **health):

@@ -295,7 +295,11 @@ def test_centimetres_are_chosen_once_for_the_whole_guide(dashboard, table, open_
     tap(page, "Start the game")
     expect(page).to_have_url(re.compile(r":\d+/$"))
     (ruin,) = dashboard.umpire.scenario().terrain
-    assert (ruin.height, ruin.floors, dashboard.umpire.optics().camera_height) == (3.15, (0, 2), 50)
+    assert (ruin.height, ruin.floors, dashboard.umpire.devices.first.optics.camera_height) == (
+        3.15,
+        (0, 2),
+        50,
+    )
 
 
 def test_a_phone_with_no_cards_takes_a_photo_and_taps_the_corners(
@@ -341,7 +345,9 @@ def test_waving_the_sheet_measures_the_lens(dashboard, phone, open_page):
     expect(page.get_by_text("That is enough")).to_be_visible()
     tap(page, "Finish")
     expect(page.get_by_text("Lens: measured")).to_be_visible()
-    assert dashboard.umpire.optics().lens.matrix[0, 0] == pytest.approx(LENS.matrix[0, 0], rel=0.01)
+    assert dashboard.umpire.devices.first.optics.lens.matrix[0, 0] == pytest.approx(
+        LENS.matrix[0, 0], rel=0.01
+    )
 
 
 def test_a_skirmish_is_built_from_profiles_and_played_with_no_camera(dashboard, open_page):

@@ -119,9 +119,10 @@ def test_a_lens_file_must_suit_the_picture(tablet, tmp_path):
 @pytest.fixture
 def opened(monkeypatch):
     specs = []
-    monkeypatch.setattr("tableumpire.guide.cameras.list_cameras", lambda: [Webcam(2, SimulatedSource.name)])
+    monkeypatch.setattr("tableumpire.devices.owner.list_cameras", lambda: [Webcam(2, SimulatedSource.name)])
     monkeypatch.setattr(
-        "tableumpire.play.umpire.open_source", lambda spec, _: specs.append(spec) or SimulatedSource(table())
+        "tableumpire.devices.owner.open_source",
+        lambda spec, _: specs.append(spec) or SimulatedSource(table()),
     )
     return specs
 
@@ -147,7 +148,9 @@ def test_the_next_games_photo_and_corners_wait_until_it_starts(tablet):
     tablet.ask("photo?new", photo(without_cards()))
     tablet.ask("placing?new", {"corners_px": corners_px()})
     assert len(tablet.ask("look?new")["pieces"]) == 1 and "size" not in tablet.ask("look")
-    assert scouts_place(tablet.umpire).point == (30, 20) and tablet.umpire.optics().corners is None
+    assert (
+        scouts_place(tablet.umpire).point == (30, 20) and tablet.umpire.devices.photos.optics.corners is None
+    )
     tablet.ask("start", {})
     assert until(lambda: scouts_place(tablet.umpire)).point == pytest.approx(PLACES[0], abs=0.2)
 
@@ -160,10 +163,10 @@ def test_no_game_is_laid_out_from_another_games_photo(tablet):
     assert "size" not in tablet.ask("look?new")
     (first,) = tablet.ask("games")["saved"]
     tablet.ask("start", {})
-    assert tablet.umpire.frame() is None
+    assert tablet.umpire.devices.first.frame is None
     look_at(tablet, table().draw(0))
     tablet.ask("resume", {"game": first["id"]})
-    assert tablet.umpire.frame() is None
+    assert tablet.umpire.devices.first.frame is None
 
 
 def test_corners_hold_for_one_photo_only(tablet):
@@ -186,11 +189,11 @@ def hung(tmp_path, monkeypatch):
     def started(image):
         source = SimulatedSource(table())
         source.read = lambda _: time.sleep(0.05) or Frame(image, time.monotonic())
-        monkeypatch.setattr("tableumpire.play.umpire.open_source", lambda *_: source)
+        monkeypatch.setattr("tableumpire.devices.owner.open_source", lambda *_: source)
         with Dashboard(tmp_path) as dashboard:
             tablet = Tablet(dashboard)
             tablet.ask("camera", {"index": 0})
-            until(dashboard.umpire.frame)
+            until(lambda: dashboard.umpire.devices.first.frame)
             yield tablet
 
     with started(without_cards()) as tablet:

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.table import Table
 from tableumpire.board.terrain import Kind, Terrain
 from tableumpire.dashboard import Dashboard
@@ -73,6 +74,10 @@ BODIES = st.dictionaries(
 )
 
 
+def no_camera(*_):
+    raise BadInput("There is no such camera.")
+
+
 def routes_of(app):
     rules = (rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith("setup."))
     return [("POST" if "POST" in rule.methods else "GET", rule.rule) for rule in rules]
@@ -82,8 +87,8 @@ def routes_of(app):
 def patient(tmp_path_factory):
     """One program for all the examples. No camera is ever opened."""
     with pytest.MonkeyPatch.context() as patch, Dashboard(tmp_path_factory.mktemp("data")) as dashboard:
-        patch.setattr("tableumpire.guide.cameras.list_cameras", list)
-        patch.setattr("tableumpire.play.umpire.open_source", lambda *_: None)
+        patch.setattr("tableumpire.devices.owner.list_cameras", list)
+        patch.setattr("tableumpire.devices.owner.open_source", no_camera)
         yield Tablet(dashboard)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tableumpire.board.inputs.errors import BadInput
-from tableumpire.guide.host import Optics
+from tableumpire.devices import Optics
 from tableumpire.play.umpire import Umpire
 from tableumpire.rules.engine.commands import Act, Drag
 from tableumpire.simulation import SimulatedTable
@@ -67,7 +67,7 @@ def test_play_goes_on_by_dragging_when_the_camera_is_pulled(umpire, camera):
 
 def test_a_fault_in_the_vision_thread_is_shown_and_survived(umpire, camera, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("tableumpire.vision.watcher.Watcher.update", lambda *_: 1 / 0)
+        patch.setattr("tableumpire.vision.observer.Observer.observe", lambda *_: 1 / 0)
         camera.watch(0.1)
         assert "ZeroDivisionError" in umpire.snapshot().camera.trouble
     camera.table.put("Ash", 10, 14)
@@ -115,5 +115,5 @@ def test_a_photo_or_a_video_file_serves_as_the_camera(umpire, tmp_path, name):
         for _ in range(60):
             video.write(table.draw(0))
         video.release()
-    umpire.use_camera(path, Optics(lens=table.lens))
+    umpire.devices.open(path, Optics(lens=table.lens))
     assert round(until(umpire, lambda now: now.game.pieces["Ash"].move).game.place("Ash").y) == 14

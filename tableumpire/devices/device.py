@@ -1,0 +1,187 @@
+"""One camera, or the photos that stand in for one: its pictures, its optics, its observer and its health."""
+
+import logging
+import threading
+import time
+from dataclasses import dataclass, replace
+
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.table import Table
+from tableumpire.board.wording import Text
+from tableumpire.calibration.lens import Lens, Size
+from tableumpire.calibration.pose import Pose, camera_from_corners, find_camera
+from tableumpire.calibration.rig_file import Corners
+from tableumpire.devices.memory import Memory
+from tableumpire.devices.optics import Optics
+from tableumpire.vision.evidence import Evidence
+from tableumpire.vision.frames import Frame, FrameSource
+from tableumpire.vision.observer import Observer
+from tableumpire.vision.photos import decode_photo
+from tableumpire.vision.readings import Image
+from tableumpire.vision.tracks import Beliefs
+
+_log = logging.getLogger(__name__)
+
+# What the rig file calls the camera with which photos are taken.
+PHOTOS = "photos"
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """A picture the right way round, and what the observer made of it."""
+
+    image: Image
+    pose: Pose | None = None
+    trouble: Text | None = None  # why the table could not be read in it
+    notices: tuple[Text, ...] = ()
+
+
+class Device:
+    """With no source it is the photos, which are handed to it one by one."""
+
+    def __init__(self, source: FrameSource | None, optics: Optics, memory: Memory) -> None:
+        self.source, self._optics, self._memory = source, optics, memory
+        self.name = source.name if source else PHOTOS
+        self._frame: Frame | None = None
+        self.look: Look | None = None
+        self.fault: Text | None = None
+        self.uses_old_corners = False
+        self._observer: Observer | None = None
+        self._made_for: tuple[object, ...] = ()
+        self._observing = threading.Lock()
+        self._rate, self._rate_due = 0, 0.0
+
+    # Pictures
+
+    @property
+    def frame(self) -> Frame | None:
+        """The newest, as the camera gave it."""
+        return self._frame
+
+    def read(self, timeout: float) -> Frame | None:
+        assert self.source
+        frame = self.source.read(timeout)
+        self._frame = frame or self._frame
+        return frame
+
+    def take_photo(self, data: bytes) -> Frame:
+        image, lens = decode_photo(data, "The photo", self.optics.lens)
+        self._optics = self.optics.for_another_photo()
+        self._frame = Frame(image, time.monotonic(), still=True, lens=lens)
+        return self._frame
+
+    def forget_photo(self) -> None:
+        self._optics, self._frame, self.look = self.optics.for_another_photo(), None, None
+
+    # Optics
+
+    @property
+    def optics(self) -> Optics:
+        return self._optics
+
+    def place(self, optics: Optics) -> None:
+        """The pose is then found afresh."""
+        self._optics = optics
+        # Photos are taken from somewhere new each time.
+        if self.source:
+            self._memory.note(self.name, height=optics.camera_height, corners=optics.corners)
+
+    def keep_lens(self, lens: Lens | None, size: Size) -> None:
+        """None forgets it."""
+        self._memory.keep_lens(self.name, size, lens)
+        self._optics = replace(self.optics, lens=lens)
+
+    def lens_for(self, frame: Frame) -> Lens | None:
+        """The one given for this run, or else the one remembered."""
+        return frame.lens or self.optics.lens or self._memory.rig().lens(self.name, frame.size)
+
+    def locate(self, frame: Frame, table: Table, corners: Corners | None, height: float | None) -> Pose:
+        """From the corners, or else from the anchor cards."""
+        if corners is None:
+            return find_camera(frame.image, table, self.lens_for(frame), height)
+        return camera_from_corners(corners.pixels, corners.size, table, self.lens_for(frame), height)
+
+    def adopt(self, draft: "Draft") -> None:
+        self._optics = draft.optics
+        if self.source is None:
+            self._frame, self.look = draft.frame, None
+
+    # Observing
+
+    def observe(self, frame: Frame, beliefs: Beliefs, epoch: int = 0) -> Evidence:
+        """In a new `epoch` nothing that the observer has learnt still holds."""
+        with self._observing:
+            optics, table = self.optics, beliefs.board.table
+            made_for = (epoch, optics, table, frame.size)
+            if self._observer is None or frame.still or made_for != self._made_for:
+                self._made_for = made_for
+                self._observer = self._new_observer(frame, table, optics)
+            observer = self._observer
+            evidence = observer.observe(frame, beliefs)
+            image = frame.image if observer.picture is None else observer.picture
+            self.look, self.fault = Look(image, observer.pose, observer.trouble), None
+            return evidence
+
+    def glance(self, frame: Frame) -> None:
+        """While nothing on the table counts, its picture is still shown."""
+        self.look, self.fault = Look(frame.image), None
+
+    def has_observed(self, epoch: int) -> bool:
+        """With the optics that it has now."""
+        return self._made_for[:2] == (epoch, self.optics)
+
+    def _new_observer(self, frame: Frame, table: Table, optics: Optics) -> Observer:
+        corners = optics.corners_in(frame, table)
+        camera = self.locate(frame, table, corners, optics.camera_height).camera if corners else None
+        self.uses_old_corners = bool(corners) and optics.recalled
+        return Observer(self.name, self.lens_for(frame), optics.camera_height, camera)
+
+    # Health
+
+    @property
+    def trouble(self) -> Text | None:
+        """Why no pictures are coming, or none can be observed."""
+        return self.fault or (self.source.trouble if self.source else None)
+
+    @property
+    def is_tracking(self) -> bool:
+        look = self.look
+        return bool(look and look.pose and not look.trouble and not self.trouble)
+
+    def fail(self, error: Exception) -> None:
+        """The next frame is given to a new observer."""
+        if isinstance(error, BadInput):
+            fault = error.text
+        else:
+            fault = f"Tracking hit a fault ({type(error).__name__}) and is starting again. Play can go on."
+            if fault != self.fault:
+                _log.exception("Tracking hit a fault.")
+        with self._observing:
+            self.fault, self._observer, self._made_for = fault, None, ()
+
+    def steady_rate(self) -> int:
+        """Asked now and then, and changed only by a clear step: each change goes to every screen."""
+        if self.source and time.monotonic() >= self._rate_due:
+            self._rate_due = time.monotonic() + 2
+            rate = self.source.health.rate or 0
+            if abs(rate - self._rate) > 0.2 * self._rate:
+                self._rate = round(rate)
+        return self._rate
+
+
+class Draft(Device):
+    """A device as the next game's set-up has it. The game in play hears nothing of its photos or corners."""
+
+    def __init__(self, original: Device, memory: Memory) -> None:
+        self._original, self._untold = original, Optics()
+        super().__init__(original.source, self._untold, memory)
+
+    @property
+    def frame(self) -> Frame | None:
+        return self._original.frame if self.source else self._frame
+
+    @property
+    def optics(self) -> Optics:
+        if self._optics is not self._untold:
+            return self._optics
+        return self._original.optics if self.source else self._original.optics.for_another_photo()

@@ -1,0 +1,157 @@
+"""The one owner of the devices. It opens and closes them, and runs a thread for each."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from tableumpire.board.inputs.errors import BadInput
+from tableumpire.devices.device import PHOTOS, Device, Draft, Look
+from tableumpire.devices.main_thread import MainThread
+from tableumpire.devices.memory import Memory
+from tableumpire.devices.optics import Optics
+from tableumpire.vision.frames import Frame, FrameSource
+from tableumpire.vision.sources import Webcam, list_cameras, open_source
+
+MOST_CAMERAS = 4
+_READ_SECONDS, _REST_AFTER_A_FAULT = 0.2, 0.5
+
+
+class Devices:
+    """Whoever wants the pictures sets two callbacks, which each device's own thread calls.
+
+    `on_frame` has each new frame, or None several times a second while there is none. `on_change` follows
+    it, and whatever else may have changed a device's health.
+    """
+
+    def __init__(self, data_dir: Path) -> None:
+        self.on_frame: Callable[[Device, Frame | None], None] = lambda _device, _frame: None
+        self.on_change: Callable[[], None] = lambda: None
+        self.main_thread = MainThread()
+        self._memory = Memory(data_dir)
+        self.cameras: tuple[Device, ...] = ()
+        self.photos = Device(None, Optics(), self._memory)
+        self._drafts: dict[Device, Draft] = {}
+        self._lock = threading.Lock()
+        self._stopped = threading.Event()
+        self._threads: list[threading.Thread] = []
+        self._start(self.photos)
+
+    @property
+    def first(self) -> Device:
+        return next(iter(self.cameras), self.photos)
+
+    def on_show(self, name: str | None = None) -> Look | None:
+        """The last look of that camera, or else the best that any device has."""
+        # A photo that stands in for failed cameras is newer than their last pictures.
+        ranked = [each for each in self.cameras if each.is_tracking] + [self.photos, *self.cameras]
+        return next((each.look for each in ranked if each.look and name in (None, each.name)), None)
+
+    def __contains__(self, device: Device) -> bool:
+        return device is self.photos or device in self.cameras
+
+    # Opening and closing
+
+    def webcams(self) -> list[Webcam]:
+        return self.main_thread.call(list_cameras)
+
+    def last_webcam(self) -> str | None:
+        """The camera that was last chosen, if it is a webcam that is plugged in now."""
+        last = next((device.name for device in self._memory.rig().devices), None)
+        return last if last and any(webcam.name == last for webcam in self.webcams()) else None
+
+    def open(self, spec: str, optics: Optics | None = None, *, beside: bool = False) -> Device:
+        """In place of the others unless `beside`. If it cannot be opened they stay as they are."""
+        optics = optics or Optics()
+        source = self.main_thread.call(lambda: open_source(spec, optics.lens))
+        return self.attach(source, optics.recalling(self._memory.recall(source.name)), beside=beside)
+
+    def open_webcam(self, index: int, *, beside: bool = False) -> None:
+        """One that is open already stays so: most systems will not open it twice."""
+        name = next((webcam.name for webcam in self.webcams() if webcam.index == index), None)
+        if (device := next((each for each in self.cameras if each.name == name), None)) is None:
+            self.open(str(index), beside=beside)
+        elif not beside:
+            self.keep_only(device)
+
+    def attach(self, source: FrameSource, optics: Optics | None = None, *, beside: bool = False) -> Device:
+        device = Device(source, optics or Optics(), self._memory)
+        with self._lock:
+            kept = self.cameras if beside else ()
+            if refusal := _no_room_for(device, kept):
+                source.close()
+                raise BadInput(refusal)
+            gone = self._replace((*kept, device))
+            self._start(device)
+        self._see_off(gone)
+        return device
+
+    def keep_only(self, *cameras: Device) -> None:
+        with self._lock:
+            gone = self._replace(tuple(each for each in self.cameras if each in cameras))
+        self._see_off(gone)
+
+    def remember_choice(self) -> None:
+        """So that the same webcam, or none, is taken next time."""
+        self._memory.note(self.cameras[0].name if self.cameras else PHOTOS)
+
+    def close(self) -> None:
+        self._stopped.set()
+        _close(self.cameras)
+        for thread in self._threads:
+            thread.join(0.4)
+
+    def _replace(self, cameras: tuple[Device, ...]) -> tuple[Device, ...]:
+        gone = tuple(each for each in self.cameras if each not in cameras)
+        if bool(cameras) != bool(self.cameras):
+            self.photos.forget_photo()
+            self._drafts.pop(self.photos, None)
+        self.cameras = cameras
+        self._drafts = {device: draft for device, draft in self._drafts.items() if device in self}
+        return gone
+
+    def _see_off(self, gone: tuple[Device, ...]) -> None:
+        self.on_change()
+        _close(gone)
+
+    # The next game's set-up
+
+    def draft_of(self, device: Device) -> Draft:
+        with self._lock:
+            return self._drafts.setdefault(device, Draft(device, self._memory))
+
+    def adopt_drafts(self) -> None:
+        """The next game's optics and photo take the place of the last game's."""
+        for device in (*self.cameras, self.photos):
+            device.adopt(self.draft_of(device))
+        self._drafts = {}
+
+    # The threads
+
+    def _start(self, device: Device) -> None:
+        thread = threading.Thread(target=self._run, args=(device,), name="observer", daemon=True)
+        self._threads = [each for each in self._threads if each.is_alive()] + [thread]
+        thread.start()
+
+    def _run(self, device: Device) -> None:
+        while device in self and not self._stopped.wait(0 if device.source else _READ_SECONDS):
+            try:
+                self.on_frame(device, device.read(_READ_SECONDS) if device.source else None)
+                self.on_change()
+            except Exception as error:
+                device.fail(error)
+                self.on_change()
+                self._stopped.wait(_REST_AFTER_A_FAULT)
+
+
+def _no_room_for(device: Device, cameras: tuple[Device, ...]) -> str | None:
+    if any(each.name == device.name for each in cameras):
+        return f"{device.name} is in use already. Choose another camera."
+    if len(cameras) >= MOST_CAMERAS:
+        return f"At most {MOST_CAMERAS} cameras can watch one table. Remove one first."
+    return None
+
+
+def _close(cameras: tuple[Device, ...]) -> None:
+    for device in cameras:
+        if device.source:
+            device.source.close()

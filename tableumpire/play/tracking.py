@@ -1,0 +1,169 @@
+"""The game's one tracker: evidence comes in from every device and from the players, and commands go out."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import replace
+
+from tableumpire.board.ground import Board, board_of
+from tableumpire.board.pieces import Stance
+from tableumpire.devices import Device, Devices
+from tableumpire.play.health import health_of
+from tableumpire.play.live import Live
+from tableumpire.play.news import News
+from tableumpire.rules.engine.state import Game
+from tableumpire.vision.evidence import Evidence, players_word
+from tableumpire.vision.frames import Frame
+from tableumpire.vision.tracking.tracker import Tracker
+from tableumpire.vision.tracks import Beliefs
+
+# Less than the page waits for an answer.
+_LONGEST_WAIT = 6.0
+# A camera that sends nothing for this long will settle nothing.
+_SILENCE = 1.0
+_OLD_CORNERS = (
+    "The table's corners are as you tapped them last time. "
+    "If the camera has moved, tap them again: Menu, Change the set-up, Calibrate."
+)
+
+
+class _Epoch:
+    """All that is known of the table since a game was opened or resumed."""
+
+    def __init__(self, number: int, game: Game) -> None:
+        self.number = number
+        self.tracker, self.news = Tracker(_as_built(game), game.scenario.pieces), News()
+        self.heard: dict[Device, Beliefs] = {}  # what each was last given
+        self.spoken_for: set[str] = set()  # placed by the players since the last photo
+
+    def keep_up_with(self, game: Game) -> None:
+        beliefs, board, roster = self.tracker.beliefs, _as_built(game), game.scenario.pieces
+        if (beliefs.board.table, beliefs.board.terrain, beliefs.roster) != (
+            board.table,
+            board.terrain,
+            roster,
+        ):
+            self.tracker.change(board, roster)
+
+    def is_behind(self, device: Device) -> bool:
+        """A photo is not sent twice, so another game, roster or lens has to look at it again."""
+        if device not in self.heard or not device.has_observed(self.number):
+            return True
+        then, now = self.heard[device], self.tracker.beliefs
+        return (then.roster, then.board.terrain) != (now.roster, now.board.terrain)
+
+
+class LiveTracking:
+    def __init__(self, live: Live, devices: Devices) -> None:
+        self._live, self._devices = live, devices
+        self._epoch: _Epoch | None = None
+        self._weighed = threading.Condition()
+        devices.on_frame, devices.on_change = self.take, self.report
+
+    @property
+    def beliefs(self) -> Beliefs | None:
+        epoch = self._epoch
+        return epoch.tracker.beliefs if epoch and epoch.number == self._live.epoch else None
+
+    def looking_away(self) -> AbstractContextManager[object]:
+        """No evidence is weighed inside this, so a game and its table can be changed together."""
+        return self._weighed
+
+    def take(self, device: Device, frame: Frame | None) -> None:
+        """Devices observe side by side, and take turns only at the tracker."""
+        with self._weighed:
+            epoch, again = self._current(), frame is None
+            if again and epoch and self._must_look_again(device, epoch):
+                frame = device.frame
+            beliefs = epoch.tracker.beliefs if epoch else None
+        if frame is None:
+            return
+        if epoch is None or beliefs is None:
+            device.glance(frame)
+            return
+        evidence = device.observe(frame, beliefs, epoch.number)
+        with self._weighed:
+            overtaken = frame.still and frame is not device.frame
+            if epoch is not self._current() or device not in self._devices or overtaken:
+                return
+            if device.uses_old_corners and device not in epoch.heard:
+                self._live.warn(_OLD_CORNERS)
+            if again:
+                evidence = _silent_on(evidence, epoch.spoken_for)
+            elif frame.still:
+                epoch.spoken_for.clear()
+            epoch.heard[device] = beliefs
+            if device.source and device.is_tracking and self._devices.photos.frame:
+                self._devices.photos.forget_photo()
+            self._weigh(epoch, evidence)
+
+    def take_word(self, name: str, stance: Stance | None) -> None:
+        """The players say that it stands there, or is off the table."""
+        with self._weighed:
+            if (epoch := self._current()) and epoch.heard:
+                epoch.spoken_for.add(name)
+                epoch.tracker.weigh(players_word(name, stance))
+                self.report()
+
+    def await_rest(self, is_carrying: Callable[[], bool]) -> None:
+        """Until the moves under way have reached the game, for as long as a tap can be kept waiting."""
+        deadline = time.monotonic() + _LONGEST_WAIT
+        with self._weighed:
+            while is_carrying() or (self._devices.cameras and self.beliefs and self.beliefs.settling):
+                if time.monotonic() > deadline or not self._weighed.wait(_SILENCE):
+                    return
+
+    def report(self) -> None:
+        with self._weighed:
+            if epoch := self._epoch:
+                for device in [each for each in epoch.heard if each not in self._devices or each.trouble]:
+                    del epoch.heard[device]
+                    epoch.tracker.drop(device.name)
+            beliefs, game = self.beliefs, self._live.snapshot().game
+            paused = bool(game and game.pause == "paused")
+            tracks = {track.name: track.state for track in beliefs.pieces} if beliefs and not paused else {}
+            self._live.show_camera(health_of(self._devices, None if paused else beliefs, paused), tracks)
+
+    def _current(self) -> _Epoch | None:
+        """None while nothing on the table counts."""
+        number, game = self._live.epoch, self._live.snapshot().game
+        if game is None or game.pause == "paused":
+            return None
+        if self._epoch is None or self._epoch.number != number:
+            self._epoch = _Epoch(number, game)
+        self._epoch.keep_up_with(game)
+        return self._epoch
+
+    def _must_look_again(self, device: Device, epoch: _Epoch) -> bool:
+        game = self._live.snapshot().game
+        # A photo from before a pause says nothing of the table that is being set out again.
+        if device.source is None and (self._devices.cameras or (game and game.pause)):
+            return False
+        return bool(device.frame and device.frame.still) and epoch.is_behind(device)
+
+    def _weigh(self, epoch: _Epoch, evidence: Evidence) -> None:
+        try:
+            beliefs = epoch.tracker.weigh(evidence)
+        except Exception:
+            self._epoch = None
+            raise
+        news = [] if evidence.blind else epoch.news.untold(beliefs)
+        if news and self._live.hear(news, epoch.number):
+            epoch.news.told(beliefs)
+        self._weighed.notify_all()
+
+
+def _silent_on(evidence: Evidence, names: set[str]) -> Evidence:
+    """What the players have said since a photo was taken is newer than it, however often it is read."""
+    readings = [reading for reading in evidence.readings if reading.name not in names]
+    spots = {name: spot for name, spot in evidence.spots.items() if name not in names}
+    return replace(evidence, readings=readings, spots=spots)
+
+
+def _as_built(game: Game) -> Board:
+    """Smoke exists only in the game, so the camera need not hear of it."""
+    terrain = game.scenario.terrain
+    if all(feature.kind != "smoke" for feature in terrain):
+        return game.board
+    return board_of(game.scenario.table, tuple(each for each in terrain if each.kind != "smoke"))
