@@ -36,6 +36,7 @@ class CameraHealth(DeviceHealth):
     has_picture: bool = False
     unknown_tags: tuple[UnknownTag, ...] = ()
     notices: tuple[Text, ...] = ()  # what is amiss while tracking goes on
+    recording: bool = False  # to a folder, by `play --record`
     devices: tuple[DeviceHealth, ...] = ()
 
 
@@ -71,6 +72,12 @@ class Backend(Protocol):
 
     def picture(self, camera: str | None = None) -> bytes | None:
         """The camera's newest picture as a JPEG, with what was found and the next errand drawn on it."""
+
+    def why_unseen(self, name: str) -> Mapping[str, object]:
+        """The cause, the cure and that patch of the picture. Raises BadInput."""
+
+    def save_the_minute(self) -> Mapping[str, object]:
+        """Writes what the cameras have just seen to a folder, and says which. Raises BadInput."""
 
     def steps(self) -> Sequence[Step]:
         """The game so far, without what was undone."""

@@ -62,7 +62,17 @@ def play(backend: Backend) -> Blueprint:
     @routes.get("/api/picture.jpg")
     def picture() -> Response:
         only_the_umpire()
-        return _jpeg(backend.picture())
+        return _jpeg(backend.picture(request.args.get("camera")))
+
+    @routes.get("/api/unseen")
+    def unseen() -> dict[str, object]:
+        only_the_umpire()
+        return dict(backend.why_unseen(request.args.get("piece", "")))
+
+    @routes.post("/api/recording")
+    def save_the_minute() -> dict[str, object]:
+        only_the_umpire()
+        return dict(backend.save_the_minute())
 
     @routes.get("/api/photos/<label>.jpg")
     def kept_photo(label: str) -> Response:

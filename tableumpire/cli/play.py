@@ -10,6 +10,7 @@ from tableumpire.cli.options import FILE, camera_height_option, lens_option
 from tableumpire.cli.serving import serve_until_stopped, server_options
 from tableumpire.dashboard import Dashboard
 from tableumpire.devices import Devices, Optics
+from tableumpire.devices.recorder import FOLDER_BYTES
 from tableumpire.play.umpire import Umpire
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import load_scenario
@@ -25,12 +26,16 @@ from tableumpire.saved_games import usual_data_dir
 )
 @lens_option
 @camera_height_option
+@click.option(
+    "--record", type=FILE, metavar="FOLDER", help="Keep what the camera sees there, for `track` to replay."
+)
 @server_options
 def command(
     scenario_path: Path | None,
     camera: str | None,
     lens_path: Path | None,
     camera_height: float | None,
+    record: Path | None,
     host: str,
     port: int,
     data_dir: Path | None,
@@ -41,6 +46,12 @@ def command(
     optics = Optics(lens_given(lens_path), camera_height)
     with Dashboard(data_dir or usual_data_dir(), host) as dashboard:
         umpire, remarks = dashboard.umpire, []
+        if record:
+            umpire.devices.recorder.record_to(record)
+            remarks.append(
+                f"Recording to {record}, which will hold pictures of this room. "
+                f"It keeps the newest {FOLDER_BYTES // 10**9} GB, and stays on this computer."
+            )
         if camera is None:
             remarks.append(_use_the_last_webcam(umpire.devices, optics))
         elif camera.strip().lower() != "none":

@@ -37,11 +37,11 @@ class Look:
 
 
 class Device:
-    """With no source it is the photos, which are handed to it one by one."""
+    """With no source, its pictures are handed to it: photos, or a recording."""
 
-    def __init__(self, source: FrameSource | None, optics: Optics, memory: Memory) -> None:
-        self.source, self._optics, self._memory = source, optics, memory
-        self.name = source.name if source else PHOTOS
+    def __init__(self, name: str, source: FrameSource | None, optics: Optics, memory: Memory) -> None:
+        self.name, self.source, self._optics, self._memory = name, source, optics, memory
+        self.lens: Lens | None = None  # the one that the observer has
         self._frame: Frame | None = None
         self.look: Look | None = None
         self.fault: Text | None = None
@@ -134,7 +134,8 @@ class Device:
         corners = optics.corners_in(frame, table)
         camera = self.locate(frame, table, corners, optics.camera_height).camera if corners else None
         self.uses_old_corners = bool(corners) and optics.recalled
-        return Observer(self.name, self.lens_for(frame), optics.camera_height, camera)
+        self.lens = self.lens_for(frame)
+        return Observer(self.name, self.lens, optics.camera_height, camera)
 
     # Health
 
@@ -174,7 +175,7 @@ class Draft(Device):
 
     def __init__(self, original: Device, memory: Memory) -> None:
         self._original, self._untold = original, Optics()
-        super().__init__(original.source, self._untold, memory)
+        super().__init__(original.name, original.source, self._untold, memory)
 
     @property
     def frame(self) -> Frame | None:

@@ -9,6 +9,7 @@ from tableumpire.devices.device import PHOTOS, Device, Draft, Look
 from tableumpire.devices.main_thread import MainThread
 from tableumpire.devices.memory import Memory
 from tableumpire.devices.optics import Optics
+from tableumpire.devices.recorder import Recorder
 from tableumpire.vision.frames import Frame, FrameSource
 from tableumpire.vision.sources import Webcam, list_cameras, open_source
 
@@ -27,9 +28,10 @@ class Devices:
         self.on_frame: Callable[[Device, Frame | None], None] = lambda _device, _frame: None
         self.on_change: Callable[[], None] = lambda: None
         self.main_thread = MainThread()
+        self.recorder = Recorder(data_dir / "recordings")
         self._memory = Memory(data_dir)
         self.cameras: tuple[Device, ...] = ()
-        self.photos = Device(None, Optics(), self._memory)
+        self.photos = Device(PHOTOS, None, Optics(), self._memory)
         self._drafts: dict[Device, Draft] = {}
         self._lock = threading.Lock()
         self._stopped = threading.Event()
@@ -74,7 +76,7 @@ class Devices:
             self.keep_only(device)
 
     def attach(self, source: FrameSource, optics: Optics | None = None, *, beside: bool = False) -> Device:
-        device = Device(source, optics or Optics(), self._memory)
+        device = Device(source.name, source, optics or Optics(), self._memory)
         with self._lock:
             kept = self.cameras if beside else ()
             if refusal := _no_room_for(device, kept):

@@ -4,6 +4,7 @@ from tableumpire.board.wording import Text, say
 from tableumpire.devices import Device, Devices
 from tableumpire.play.demo_table import DemoTable
 from tableumpire.vision.tracks import Beliefs
+from tableumpire.vision.unseen import two_copies
 from tableumpire.web.backend import CameraHealth, CameraState, DeviceHealth, UnknownTag
 
 # The table is as well watched as its best camera watches it.
@@ -16,6 +17,8 @@ def health_of(devices: Devices, beliefs: Beliefs | None, paused: bool) -> Camera
     best = min(each, key=lambda health: _BEST_FIRST.index(health.state))
     notices = [_dropped_out(other) for other in each if other is not best and other.trouble]
     notices += [notice for device in watching if device.look for notice in device.look.notices]
+    notices += [two_copies(beliefs.copies)] if beliefs and beliefs.copies else []
+    notices += [devices.recorder.trouble] if devices.recorder.trouble else []
     return CameraHealth(
         state=best.state,
         name=", ".join(device.name for device in devices.cameras),
@@ -28,6 +31,7 @@ def health_of(devices: Devices, beliefs: Beliefs | None, paused: bool) -> Camera
             for tag in (beliefs.strangers if beliefs else ())
         ),
         notices=tuple(dict.fromkeys(notices)),
+        recording=devices.recorder.is_recording,
         devices=each if devices.cameras else (),
     )
 

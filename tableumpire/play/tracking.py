@@ -31,13 +31,16 @@ _OLD_CORNERS = (
 class _Epoch:
     """All that is known of the table since a game was opened or resumed."""
 
-    def __init__(self, number: int, game: Game) -> None:
-        self.number = number
+    def __init__(self, number: int, game_id: str, game: Game) -> None:
+        self.number, self.game_id, self.scenario = number, game_id, game.scenario
         self.tracker, self.news = Tracker(_as_built(game), game.scenario.pieces), News()
         self.heard: dict[Device, Beliefs] = {}  # what each was last given
         self.spoken_for: set[str] = set()  # placed by the players since the last photo
 
     def keep_up_with(self, game: Game) -> None:
+        if game.scenario is self.scenario:
+            return
+        self.scenario = game.scenario
         beliefs, board, roster = self.tracker.beliefs, _as_built(game), game.scenario.pieces
         if (beliefs.board.table, beliefs.board.terrain, beliefs.roster) != (
             board.table,
@@ -82,6 +85,13 @@ class LiveTracking:
         if epoch is None or beliefs is None:
             device.glance(frame)
             return
+        try:
+            self._hear(device, frame, epoch, beliefs, again)
+        finally:
+            # The frames on which tracking fails are the ones most worth having.
+            self._devices.recorder.keep(device, frame, epoch.game_id, epoch.scenario)
+
+    def _hear(self, device: Device, frame: Frame, epoch: _Epoch, beliefs: Beliefs, again: bool) -> None:
         evidence = device.observe(frame, beliefs, epoch.number)
         with self._weighed:
             overtaken = frame.still and frame is not device.frame
@@ -131,7 +141,7 @@ class LiveTracking:
         if game is None or game.pause == "paused":
             return None
         if self._epoch is None or self._epoch.number != number:
-            self._epoch = _Epoch(number, game)
+            self._epoch = _Epoch(number, self._live.snapshot().game_id, game)
         self._epoch.keep_up_with(game)
         return self._epoch
 

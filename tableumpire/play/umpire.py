@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from tableumpire.board.inputs.errors import BadInput
@@ -120,6 +120,12 @@ class Umpire:
 
     def picture(self, camera: str | None = None) -> bytes | None:
         return self._pictures.marked(camera)
+
+    def why_unseen(self, name: str) -> Mapping[str, object]:
+        return self._pictures.why_unseen(name)
+
+    def save_the_minute(self) -> Mapping[str, object]:
+        return asdict(self.devices.recorder.save_the_minute())
 
     def take_photo(self, data: bytes) -> None:
         now, photos = self.snapshot(), self.devices.photos

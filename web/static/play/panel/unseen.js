@@ -1,0 +1,78 @@
+// @ts-check
+// Figures that the camera does not see: where each has got to, and why its tag is not read.
+/** @import { PieceView } from "#view" */
+import { html, useEffect, useState } from "../../shared/ui.js";
+import { usePlay } from "../context.js";
+import { useFetched } from "../fetched.js";
+import { errandFor } from "../places.js";
+import { Actions } from "./actions.js";
+
+// An ordinary move is over sooner than this.
+const PATIENCE_MS = 4000;
+
+/** Asks about one piece at a time, once it has been off its spot for a while. */
+export function WhereIs() {
+  const { view, game, focus, tap, umpire } = usePlay();
+  const lost = game.pieces.filter(
+    ({ name, place, tracking }) => place && tracking === "missing" && !errandFor(game, name),
+  );
+  const piece = lost.find(({ name }) => name === focus.selected?.name) ?? lost[0];
+  const [overdue, setOverdue] = useState(false);
+  useEffect(() => {
+    if (!piece) return setOverdue(false);
+    const timer = setTimeout(() => setOverdue(true), view.camera.state === "photo" ? 0 : PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, [Boolean(piece)]);
+  if (!piece?.place || !overdue || !umpire || game.prompt || game.outcome) return null;
+
+  const { name, place } = piece;
+  const question = `Where is ${name}?`;
+  if (focus.mode?.kind === "place" && focus.mode.piece === name) return null;
+  const removal = game.actions.filter((action) => action.id === "table:remove" && action.piece === name);
+  return html`
+    <section class="ask stack" aria-label=${question}>
+      <h2>${question}</h2>
+      <p class="muted small">
+        It was lifted, and the camera has not seen it since.
+        ${lost.length > 1 && ` ${lost.length - 1} more to go.`}
+      </p>
+      <${Actions} actions=${removal}>
+        <button class="choice" onClick=${() => focus.enter({ kind: "place", piece: name, via: [] })}>
+          Show it on the board
+        </button>
+        <button class="choice" onClick=${() => tap({ type: "drag", piece: name, to: [place.x, place.y] })}>
+          Where it was
+        </button>
+      <//>
+    </section>
+  `;
+}
+
+/**
+ * That patch of the picture, with the cause and the cure.
+ * @param {{ piece: PieceView }} props
+ */
+export function WhyUnseen({ piece }) {
+  const { view, umpire } = usePlay();
+  const { name, place, tracking } = piece;
+  const [asked, setAsked] = useState(0);
+  const [settled, setSettled] = useState("");
+  const subject = `${name} ${tracking}`;
+  // A hand that passes over a selected figure is no reason to study the picture.
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(subject), settled.startsWith(`${name} `) ? PATIENCE_MS : 0);
+    return () => clearTimeout(timer);
+  }, [subject]);
+  const unseen = umpire && place && tracking && tracking !== "seen" && view.camera.has_picture;
+  const address = unseen && settled === subject ? `/api/unseen?${new URLSearchParams({ piece: name })}` : null;
+  const photo = view.camera.state === "photo" && view.serial;
+  const { data } = useFetched(address, `${asked} ${place?.x} ${place?.y} ${photo}`);
+  if (!address || data?.piece !== name) return null;
+  return html`
+    <div class="unseen" role="group" aria-label="Why ${name} is not seen">
+      ${data.picture && html`<img src=${data.picture} alt="The camera’s picture of that spot" />`}
+      <p class="small"><b>${data.what}</b> ${data.cure}</p>
+      ${!photo && html`<button class="quiet" onClick=${() => setAsked(asked + 1)}>Look again</button>`}
+    </div>
+  `;
+}
