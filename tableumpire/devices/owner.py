@@ -42,11 +42,13 @@ class Devices:
     def first(self) -> Device:
         return next(iter(self.cameras), self.photos)
 
-    def on_show(self, name: str | None = None) -> Look | None:
-        """The last look of that camera, or else the best that any device has."""
+    def looks(self, name: str | None = None) -> list[Look]:
+        """The last look of that camera, or of each device with the best first."""
         # A photo that stands in for failed cameras is newer than their last pictures.
-        ranked = [each for each in self.cameras if each.is_tracking] + [self.photos, *self.cameras]
-        return next((each.look for each in ranked if each.look and name in (None, each.name)), None)
+        ranked = sorted(
+            (*self.cameras, self.photos), key=lambda each: (not each.is_tracking, bool(each.source))
+        )
+        return [look for each in ranked if (look := each.look) and name in (None, each.name)]
 
     def __contains__(self, device: Device) -> bool:
         return device is self.photos or device in self.cameras

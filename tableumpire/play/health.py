@@ -1,8 +1,10 @@
 """What the screens are told of the cameras."""
 
-from tableumpire.board.wording import Text, say
+from tableumpire.board.pieces import Stance
+from tableumpire.board.wording import Text, joined, say
 from tableumpire.devices import Device, Devices
 from tableumpire.play.demo_table import DemoTable
+from tableumpire.vision.readings import Reading
 from tableumpire.vision.tracks import Beliefs
 from tableumpire.vision.unseen import two_copies
 from tableumpire.web.backend import CameraHealth, CameraState, DeviceHealth, UnknownTag
@@ -17,7 +19,7 @@ def health_of(devices: Devices, beliefs: Beliefs | None, paused: bool) -> Camera
     best = min(each, key=lambda health: _BEST_FIRST.index(health.state))
     notices = [_dropped_out(other) for other in each if other is not best and other.trouble]
     notices += [notice for device in watching if device.look for notice in device.look.notices]
-    notices += [two_copies(beliefs.copies)] if beliefs and beliefs.copies else []
+    notices += _copies(beliefs) if beliefs else []
     notices += [devices.recorder.trouble] if devices.recorder.trouble else []
     return CameraHealth(
         state=best.state,
@@ -25,7 +27,7 @@ def health_of(devices: Devices, beliefs: Beliefs | None, paused: bool) -> Camera
         trouble=best.trouble,
         rate=best.rate,
         simulated=isinstance(devices.first.source, DemoTable),
-        has_picture=devices.on_show() is not None,
+        has_picture=bool(devices.looks()),
         unknown_tags=tuple(
             UnknownTag(code=tag.code, x=round(tag.x), y=round(tag.y))
             for tag in (beliefs.strangers if beliefs else ())
@@ -48,6 +50,20 @@ def _health(device: Device, paused: bool) -> DeviceHealth:
     if paused:
         return health.but(state="paused")
     return health.but(state="tracking" if device.is_tracking else "searching", rate=device.steady_rate())
+
+
+def _copies(beliefs: Beliefs) -> list[Text]:
+    return [
+        joined(two_copies([_roughly(track.name, track.stance), _roughly(copy.name, copy.stance)]))
+        for copy in beliefs.copies
+        for track in beliefs.pieces
+        if track.name == copy.name
+    ]
+
+
+def _roughly(name: str, stance: Stance) -> Reading:
+    """Each change of a notice goes to every screen."""
+    return Reading(name, stance._replace(x=round(stance.x), y=round(stance.y)))
 
 
 def _dropped_out(health: DeviceHealth) -> Text:

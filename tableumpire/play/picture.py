@@ -1,11 +1,14 @@
 """The camera's picture for the page: cropped to the table, with what was found and the next errand."""
 
+import base64
+
 import cv2
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from tableumpire.board.ground import Board
+from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.paths import points_along
 from tableumpire.board.pieces import Piece, Stance
 from tableumpire.board.ranges import Standing, footprint
@@ -18,6 +21,7 @@ from tableumpire.vision.annotate import annotate
 from tableumpire.vision.jpegs import jpeg, scaled
 from tableumpire.vision.readings import Image, Reading, Scan
 from tableumpire.vision.tracks import Beliefs
+from tableumpire.vision.unseen import why_unseen
 
 _MARGIN_INCHES = 1.5
 _TIP_PX = 9
@@ -31,7 +35,7 @@ class Pictures:
 
     def marked(self, camera: str | None) -> bytes | None:
         """Drawn once for each frame, however many screens ask."""
-        look, now, drawn = self._devices.on_show(camera), self._live.snapshot(), self._drawn
+        look, now, drawn = next(iter(self._devices.looks(camera)), None), self._live.snapshot(), self._drawn
         if look is None:
             return None
         if drawn is None or drawn[:2] != (look, now.revision):
@@ -40,11 +44,30 @@ class Pictures:
 
     def keepsake(self) -> bytes | None:
         """The table with nothing drawn on it, unless the picture is out of date."""
-        look, now = self._devices.on_show(), self._live.snapshot()
+        look, now = next(iter(self._devices.looks()), None), self._live.snapshot()
         if look is None or now.game is None or now.camera.state == "lost":
             return None
         picture = scaled(look.image)
         return jpeg(_cropped(picture, look.pose.camera, now.game.board) if look.pose else picture)
+
+    def why_unseen(self, name: str) -> dict[str, object]:
+        """By the camera that has most to say."""
+        game = self._live.snapshot().game
+        place = game.pieces[name].place if game and name in game.pieces else None
+        if game is None or place is None or game.figure(name).code is None:
+            raise BadInput("There is no such tagged piece on the table.")
+        found = [
+            (why_unseen(look.image, look.pose.camera, game.board, game.scenario.pieces, name, place), look)
+            for look in self._devices.looks()
+            if look.pose
+        ]
+        if not found:
+            raise BadInput("The camera has not found the table, so it sees no piece.")
+        why, look = min(found, key=lambda each: (each[0].cause == "outside", each[0].cause == "nothing"))
+        left, top, right, bottom = why.box
+        patch = base64.b64encode(jpeg(look.image[top:bottom, left:right], 95)).decode()
+        words = {"cause": why.cause, "what": why.what, "cure": why.cure}
+        return {"piece": name, **words, "picture": f"data:image/jpeg;base64,{patch}"}
 
 
 def _marked(look: Look, beliefs: Beliefs | None, game: Game | None) -> bytes:

@@ -14,7 +14,8 @@ function standing(mode, game) {
     return action ? { ...mode, action } : null;
   }
   const piece = pieceNamed(game, mode.piece);
-  return piece && (mode.kind === "redraw" ? piece.start : !piece.place && !piece.out) ? mode : null;
+  const unplaced = piece && !piece.out && (!piece.place || piece.tracking === "missing");
+  return (mode.kind === "redraw" ? piece?.start : unplaced) ? mode : null;
 }
 
 /** The piece that a hand has just lifted or moved. When many go at once, it was a sleeve or an undo. */

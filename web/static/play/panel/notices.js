@@ -10,7 +10,7 @@ const FEW = 3;
 export function Notices({ plain = false }) {
   const { view, game, focus, units } = usePlay();
   const [all, showAll] = useState(false);
-  const trouble = [view.trouble, view.camera.trouble]
+  const trouble = [view.trouble, view.camera.trouble, ...view.camera.notices]
     .filter(Boolean)
     .map((text, n) => ({ text, tone: view.trouble && !n ? "danger" : "warning" }));
   const rank = ({ tone, piece }) =>

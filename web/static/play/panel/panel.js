@@ -13,6 +13,7 @@ import { PairCard } from "./pair.js";
 import { Enemies, PieceCard } from "./piece.js";
 import { Prompt, SoFar, Targets } from "./prompt.js";
 import { Chips, Roster } from "./roster.js";
+import { WhereIs } from "./unseen.js";
 
 function Ending() {
   const { umpire, openSheet } = usePlay();
@@ -90,6 +91,7 @@ function Now() {
     ${game.outcome && html`<${Ending} />`}
     ${game.errands.length > 0 && html`<${Errand} errand=${game.errands[0]} />`}
     <${Questions} />
+    <${WhereIs} />
     <${Notices} />
     <${DangerKey} />
     ${ordersFirst && html`<${Orders} />`}

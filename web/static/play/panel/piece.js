@@ -5,6 +5,7 @@ import { IconButton } from "../icons.js";
 import { pieceNamed } from "../places.js";
 import { Emblem } from "../sides.js";
 import { Actions, Odds, actionsOf } from "./actions.js";
+import { WhyUnseen } from "./unseen.js";
 
 const TRACKING = {
   covered: ["covered", "plain"],
@@ -115,6 +116,7 @@ export function PieceCard({ piece, children }) {
         <p class="muted small">${units.say(piece.about || piece.side)} <${Badges} piece=${piece} /></p>
       </div>
       ${[piece.notes, ...reasons].filter(Boolean).map((text) => html`<p class="small">${units.say(text)}</p>`)}
+      <${WhyUnseen} piece=${piece} />
       <${Actions} actions=${actionsOf(game, piece.name, false)}>
         ${free && piece.start && html`<button class="choice" onClick=${enter("redraw")}>Redraw the path</button>`}
         ${free && !piece.place && !piece.out && html`<button class="choice" onClick=${enter("place")}>Put it on the board</button>`}

@@ -1,33 +1,48 @@
 // @ts-check
 // Figures that the camera does not see: where each has got to, and why its tag is not read.
 /** @import { PieceView } from "#view" */
-import { html, useEffect, useState } from "../../shared/ui.js";
+import { html, useEffect, useRef, useState } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 import { useFetched } from "../fetched.js";
-import { errandFor } from "../places.js";
+import { errandFor, pieceNamed } from "../places.js";
 import { Actions } from "./actions.js";
 
 // An ordinary move is over sooner than this.
 const PATIENCE_MS = 4000;
 
+/**
+ * Those of these names that have been among them for that long.
+ * @param {string[]} names
+ * @param {number} patience
+ */
+function useOverdue(names, patience) {
+  const since = useRef(/** @type {Map<string, number>} */ (new Map()));
+  const [, setWoken] = useState(0);
+  const now = Date.now();
+  since.current = new Map(names.map((name) => [name, since.current.get(name) ?? now]));
+  const overdue = [...since.current].filter(([, first]) => now - first >= patience).map(([name]) => name);
+  useEffect(() => {
+    const timer = overdue.length < names.length ? setTimeout(() => setWoken(Date.now()), 250) : undefined;
+    return () => clearTimeout(timer);
+  });
+  return overdue;
+}
+
 /** Asks about one piece at a time, once it has been off its spot for a while. */
 export function WhereIs() {
   const { view, game, focus, tap, umpire } = usePlay();
-  const lost = game.pieces.filter(
+  const lifted = game.pieces.filter(
     ({ name, place, tracking }) => place && tracking === "missing" && !errandFor(game, name),
   );
-  const piece = lost.find(({ name }) => name === focus.selected?.name) ?? lost[0];
-  const [overdue, setOverdue] = useState(false);
-  useEffect(() => {
-    if (!piece) return setOverdue(false);
-    const timer = setTimeout(() => setOverdue(true), view.camera.state === "photo" ? 0 : PATIENCE_MS);
-    return () => clearTimeout(timer);
-  }, [Boolean(piece)]);
-  if (!piece?.place || !overdue || !umpire || game.prompt || game.outcome) return null;
+  const lost = useOverdue(
+    lifted.map(({ name }) => name),
+    view.camera.state === "photo" ? 0 : PATIENCE_MS,
+  );
+  const piece = pieceNamed(game, lost.find((name) => name === focus.selected?.name) ?? lost[0]);
+  if (!piece?.place || !umpire || game.prompt || game.outcome || focus.mode) return null;
 
   const { name, place } = piece;
   const question = `Where is ${name}?`;
-  if (focus.mode?.kind === "place" && focus.mode.piece === name) return null;
   const removal = game.actions.filter((action) => action.id === "table:remove" && action.piece === name);
   return html`
     <section class="ask stack" aria-label=${question}>
@@ -37,7 +52,7 @@ export function WhereIs() {
         ${lost.length > 1 && ` ${lost.length - 1} more to go.`}
       </p>
       <${Actions} actions=${removal}>
-        <button class="choice" onClick=${() => focus.enter({ kind: "place", piece: name, via: [] })}>
+        <button class="choice" onClick=${() => focus.enter({ kind: "place", piece: name })}>
           Show it on the board
         </button>
         <button class="choice" onClick=${() => tap({ type: "drag", piece: name, to: [place.x, place.y] })}>
@@ -70,7 +85,7 @@ export function WhyUnseen({ piece }) {
   if (!address || data?.piece !== name) return null;
   return html`
     <div class="unseen" role="group" aria-label="Why ${name} is not seen">
-      ${data.picture && html`<img src=${data.picture} alt="The camera’s picture of that spot" />`}
+      <img src=${data.picture} alt="The camera’s picture of that spot" />
       <p class="small"><b>${data.what}</b> ${data.cure}</p>
       ${!photo && html`<button class="quiet" onClick=${() => setAsked(asked + 1)}>Look again</button>`}
     </div>

@@ -96,9 +96,37 @@ export function PhotoButton() {
   `;
 }
 
+function SaveTheMinute() {
+  const { view, complain } = usePlay();
+  const [saved, setSaved] = useState(null);
+  const [saving, setSaving] = useState(false);
+
+  async function save() {
+    setSaving(true);
+    await post("/api/recording", {}).then(setSaved, (problem) => complain(problem.message));
+    setSaving(false);
+  }
+
+  return html`
+    <div class="row">
+      <button disabled=${saving} onClick=${save}>${saving ? "Saving…" : "Save the last minute"}</button>
+      <span class="muted small">
+        ${view.camera.recording ? "The whole game is being recorded." : "For a report, if the camera got something wrong."}
+      </span>
+    </div>
+    ${
+      saved &&
+      html`<p class="note saved-to" role="status">
+        Saved ${saved.seconds} seconds (${saved.megabytes} MB) on the computer, in <b>${saved.folder}</b>. It
+        holds pictures of this room, and has not been sent anywhere.
+      </p>`
+    }
+  `;
+}
+
 export function CameraSheet() {
-  const { view, game, units } = usePlay();
-  const { state, name, rate, trouble, has_picture: hasPicture } = view.camera;
+  const { view, game } = usePlay();
+  const { state, name, rate, trouble, notices, has_picture: hasPicture } = view.camera;
   const doubt = ([tracking, words]) => {
     const names = game.pieces
       .filter((piece) => piece.place && piece.tracking === tracking)
@@ -113,11 +141,13 @@ export function CameraSheet() {
         >${[name, rate > 0 && `${rate} frames a second`].filter(Boolean).join(", ")}</span
       >
     </p>
-    ${trouble && html`<p class="note warning">${units.say(trouble)}</p>`} ${Object.entries(DOUBTS).map(doubt)}
+    ${[trouble, ...notices].filter(Boolean).map((text) => html`<p class="note warning">${text}</p>`)}
+    ${Object.entries(DOUBTS).map(doubt)}
     <${UnknownTags} />
     <div class="row">
       ${["none", "photo", "lost"].includes(state) && html`<${PhotoButton} />`}
       <a class="button" href="/setup#camera">Camera set-up</a>
     </div>
+    ${hasPicture && html`<${SaveTheMinute} />`}
   `;
 }
