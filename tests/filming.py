@@ -9,12 +9,12 @@ from tableumpire.vision.frames import Frame, Health
 class Filming:
     """A camera whose clock runs only when the test lets it, so that a slow machine changes nothing."""
 
-    name, trouble, health = "test camera", None, Health(rate=10)
+    trouble, health = None, Health(rate=10)
 
-    def __init__(self, umpire, table):
-        self.table, self._seconds = table, 0.0
+    def __init__(self, umpire, table, name="test camera", beside=False):
+        self.name, self.table, self._seconds = name, table, 0.0
         self._frames, self._reading = queue.Queue(1), False
-        umpire.devices.attach(self, Optics(lens=table.lens))
+        umpire.devices.attach(self, Optics(lens=table.lens), beside=beside)
 
     def read(self, timeout):
         if self._reading:
@@ -34,9 +34,12 @@ class Filming:
         self._frames.put(Frame(image, self._seconds))
         self._frames.join()
 
+    def step(self):
+        self.show(self.table.draw(self._seconds))
+
     def watch(self, seconds=1.5):
         """Until the hands have gone, and that much longer."""
         while self.table.busy:
-            self.show(self.table.draw(self._seconds))
+            self.step()
         for _ in range(round(seconds * 10)):
-            self.show(self.table.draw(self._seconds))
+            self.step()

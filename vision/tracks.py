@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from tableumpire.board.ground import Board
 from tableumpire.board.pieces import Die, Piece, Stance
-from tableumpire.calibration.camera import Camera
 from tableumpire.vision.readings import Reading, Stranger
 
 # The one threshold. A smaller shift is followed, but is no news until such shifts add up to this.
@@ -69,13 +68,3 @@ class Beliefs:
     # What the last evidence changed.
     moves: tuple[SettledMove, ...] = ()
     lifted: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Tracked:
-    camera: Camera | None
-    pieces: tuple[Track, ...] = ()
-    dice: tuple[Die, ...] = ()
-    moves: tuple[SettledMove, ...] = ()
-    strangers: tuple[Stranger, ...] = ()
-    trouble: str | None = None

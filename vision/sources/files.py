@@ -19,28 +19,34 @@ from tableumpire.vision.sources.ffmpeg import open_capture
 
 # How videos begin, and at which byte: MP4 and QuickTime, AVI, Matroska, FLV, Windows Media, Ogg, MPEG.
 # FFmpeg also opens playlists, which name other files and addresses, so it is given nothing else.
-_VIDEO_MARKS = (
+_STATES_ITS_LENGTH = (
     (4, (b"ftyp", b"moov", b"mdat", b"wide", b"free")),
     (8, (b"AVI ",)),
-    (0, (b"\x1aE\xdf\xa3", b"FLV\x01", b"0&\xb2u", b"OggS", b"\0\0\x01", b"\0\0\0\x01", b"G@")),
-    (4, (b"G@",)),
+    (0, (b"\x1aE\xdf\xa3", b"FLV\x01", b"0&\xb2u")),
 )
+_VIDEO_MARKS = (*_STATES_ITS_LENGTH, (0, (b"OggS", b"\0\0\x01", b"\0\0\0\x01", b"G@")), (4, (b"G@",)))
 _PHOTO_BRANDS = (b"hei", b"hev", b"mif1", b"msf1", b"avif")
 _USUAL_RATE = 30.0
+# A video that was trimmed still counts its frames back to a key frame, and its sound may run on.
+_TRIMMED_SECONDS = 2.0
 
 
 def open_file(path: Path, lens: Lens | None = None) -> FrameSource:
     return VideoSource(path) if is_video(path) else PhotoSource(path, lens)
 
 
-def is_video(path: Path) -> bool:
+def _head(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             head = file.read(16)
     except OSError:
         head = b""
     # If it cannot be read, this says why in the usual words.
-    head = head or read_bytes(path)
+    return head or read_bytes(path)
+
+
+def is_video(path: Path) -> bool:
+    head = _head(path)
     if head.startswith(b"\xff\xd8"):
         return path.suffix.lower() in (".mjpg", ".mjpeg")
     return any(head.startswith(marks, at) for at, marks in _VIDEO_MARKS) and not head.startswith(
@@ -49,7 +55,7 @@ def is_video(path: Path) -> bool:
 
 
 def video_frames(path: Path) -> Generator[Frame, None, None]:
-    """Every frame, timed by the video's own clock."""
+    """Every frame, timed by the video's own clock. One that was cut off raises BadInput after its last."""
     unreadable = BadInput(f"{path}: is not a video that can be read. Save it as MP4, with H.264.")
     if not is_video(path):
         raise unreadable
@@ -62,14 +68,22 @@ def video_frames(path: Path) -> Generator[Frame, None, None]:
             )
         rate = capture.get(cv2.CAP_PROP_FPS)
         interval = 1 / (rate if 0 < rate < math.inf else _USUAL_RATE)
-        last = None
+        last, count, promised = None, 0, capture.get(cv2.CAP_PROP_FRAME_COUNT)
         while (result := capture.read())[0]:
             stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             # Some files have no clock, and some decoders give 0 for their last few frames.
             last = stamp if last is None or stamp > last else last + interval
+            count += 1
             yield Frame(np.asarray(result[1], np.uint8), last)
         if last is None:
             raise unreadable
+        # By the clock as well as the count, which some files only estimate from their length and rate.
+        had, whole = max(last + interval, count * interval), promised * interval
+        stated = any(_head(path).startswith(marks, at) for at, marks in _STATES_ITS_LENGTH)
+        if stated and whole - had > min(_TRIMMED_SECONDS, whole / 4):
+            raise BadInput(
+                f"{path}: is cut off or damaged after {had:.1f} of its {whole:.1f} seconds. Copy it again."
+            )
     finally:
         capture.release()
 
@@ -85,6 +99,7 @@ class VideoSource:
         self._next: Frame | None = first
         self._size = first.image.shape[1], first.image.shape[0]
         self._dropped = 0
+        self._ending = f"{self.name} has ended."
         self._began: float | None = None
         self._closed = threading.Event()
         self._decoding = threading.Lock()
@@ -95,7 +110,7 @@ class VideoSource:
 
     def read(self, timeout: float) -> Frame | None:
         if (frame := self._next) is None:
-            self.trouble = f"{self.name} has ended. Go on by dragging, or choose another camera."
+            self.trouble = f"{self._ending} Go on by dragging, or choose another camera."
             self._closed.wait(timeout)
             return None
         if self._began is None:
@@ -105,13 +120,20 @@ class VideoSource:
             return None
         now = time.monotonic()
         with self._decoding:
-            while (later := next(self._frames, None)) and later.seconds <= now - self._began:
+            while (later := self._decode()) and later.seconds <= now - self._began:
                 frame, self._dropped = later, self._dropped + 1
                 if time.monotonic() > now + 0.2:
                     # Decoding alone cannot keep up, so the video plays slowly.
                     self._began = now - later.seconds
             self._next = later
         return frame
+
+    def _decode(self) -> Frame | None:
+        try:
+            return next(self._frames, None)
+        except BadInput as error:
+            self._ending = str(error)
+            return None
 
     def close(self) -> None:
         self._closed.set()

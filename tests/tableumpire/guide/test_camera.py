@@ -17,6 +17,7 @@ from tableumpire.vision.sources import Webcam
 from tests.calibration.sheets import LENS, waved_sheet
 from tests.tableumpire.guide.conftest import Tablet
 from tests.tableumpire.guide.tables import PLACES, STRANGER, TAGS, camera_over, real_table
+from tests.vision.sources.servers import Http, serving
 
 table = cache(real_table)
 
@@ -134,6 +135,20 @@ def test_a_webcam_is_picked_by_name_and_remembered(tablet, opened, tmp_path):
     assert tablet.ask("look")["camera"] == load_rig(tmp_path / "rig.toml").devices[0].name == webcam["name"]
     tablet.ask("camera", {})
     assert tablet.ask("look")["camera"] is None
+
+
+def test_a_stream_that_does_not_answer_leaves_the_camera_that_worked(tablet):
+    with serving(Http) as camera:
+        tablet.ask("camera", {"address": f"{camera.host}/video"})
+        assert "404" in tablet.refusal("camera", {"address": f"{camera.host}/nothing"})
+        seconds = until(lambda: tablet.ask("look").get("seconds"))
+        until(lambda: tablet.ask("look")["seconds"] > seconds)
+
+
+def test_choosing_the_webcam_that_is_in_use_does_not_open_it_twice(tablet, opened):
+    for _ in range(2):
+        tablet.ask("camera", {"index": 2})
+    assert opened == ["2"]
 
 
 def test_an_address_is_never_taken_for_a_file(tablet, opened):

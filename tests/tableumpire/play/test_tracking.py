@@ -1,15 +1,20 @@
 """The live loop, fed by hand with frames of the simulated table."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.pieces import Stance
 from tableumpire.devices import Optics
+from tableumpire.play.picture import _marked
 from tableumpire.play.umpire import Umpire
-from tableumpire.rules.engine.commands import Act, Drag
+from tableumpire.rules.engine.commands import Act, Drag, Refusal
+from tableumpire.rules.engine.state import Errand
 from tableumpire.simulation import SimulatedTable
 from tests.filming import Filming
 from tests.rules.playing import yard
@@ -117,3 +122,78 @@ def test_a_photo_or_a_video_file_serves_as_the_camera(umpire, tmp_path, name):
         video.release()
     umpire.devices.open(path, Optics(lens=table.lens))
     assert round(until(umpire, lambda now: now.game.pieces["Ash"].move).game.place("Ash").y) == 14
+
+
+def photo_of(table):
+    return cv2.imencode(".jpg", table.draw(0))[1].tobytes()
+
+
+def test_a_photo_that_is_read_again_does_not_put_back_what_was_dragged_since(umpire):
+    table, photos = SimulatedTable(yard()), umpire.devices.photos
+    umpire.take_photo(photo_of(table))
+    umpire.tap(Drag(piece="Ash", to=(10, 14)), "a", None)
+    look = photos.look
+    photos.place(replace(photos.optics, camera_height=90))
+    until(umpire, lambda _: photos.look is not look)
+    with umpire.tracking.looking_away():
+        assert umpire.snapshot().game.place("Ash").point == (10, 14)
+    table.put("Ash", 12, 18)
+    umpire.take_photo(photo_of(table))
+    assert umpire.snapshot().game.place("Ash").point == pytest.approx((12, 18), abs=0.15)
+
+
+def test_a_tap_waits_for_a_move_that_is_still_settling(umpire, camera, monkeypatch):
+    monkeypatch.setattr("tableumpire.play.tracking._LONGEST_WAIT", 600)
+    monkeypatch.setattr("tableumpire.play.tracking._SILENCE", 60)
+    camera.table.put("Birch", 20, 10)
+    camera.watch()
+    camera.table.carry("Ash", 10, 14)
+    while not umpire.tracking.beliefs.settling:
+        camera.step()
+    moment = umpire.snapshot().moment
+    with ThreadPoolExecutor() as screens:
+        taps = [screens.submit(umpire.tap, Act(action="confirm-all"), key, moment) for key in "ab"]
+        time.sleep(0.2)
+        camera.watch()
+    ash = umpire.snapshot().game.pieces["Ash"]
+    assert (ash.move, round(ash.at.y)) == (None, 14)
+    # The same tap on a second screen was meant for the same moment, and is not applied after it.
+    (refusal,) = filter(None, (tap.exception() for tap in taps))
+    assert isinstance(refusal, Refusal) and refusal.code == "stale"
+
+
+def test_a_tap_does_not_wait_for_ever_on_a_camera_that_has_fallen_silent(umpire, camera):
+    camera.table.put("Birch", 20, 10)
+    camera.watch()
+    camera.table.carry("Ash", 10, 14)
+    while not umpire.tracking.beliefs.settling:
+        camera.step()
+    umpire.tap(Act(action="confirm-all"), "a", None)
+    assert umpire.snapshot().game.pieces["Birch"].move is None
+
+
+def test_a_lost_piece_that_is_dragged_is_held_there_until_it_is_seen(umpire, camera):
+    camera.table.lift("Ash")
+    camera.watch()
+    assert umpire.snapshot().tracks["Ash"] == "missing"
+    umpire.tap(Drag(piece="Ash", to=(10, 14)), "a", None)
+    camera.watch()
+    now = umpire.snapshot()
+    assert (now.tracks["Ash"], now.game.place("Ash").point) == ("covered", (10, 14))
+
+
+@pytest.mark.parametrize("last_leg", [0, 0.02, 0.2, 3])
+def test_a_guided_move_is_drawn_however_short_its_last_leg(umpire, last_leg):
+    umpire.take_photo(photo_of(SimulatedTable(yard())))
+    start, to = Stance(10, 8, 0, 0), Stance(10, 12 + last_leg, 0, 90)
+    errand = Errand(piece="Ash", start=start, to=to, why="", path=(start.point, (10, 12), to.point))
+    game, seen = umpire.snapshot().game, (umpire.devices.photos.look, umpire.tracking.beliefs)
+    assert _marked(*seen, game.but(errands=(errand,))) != _marked(*seen, game)
+
+
+def test_a_second_copy_of_a_tag_is_pointed_out_and_moves_nobody(umpire, camera):
+    camera.table.put_copy("Ash", 26, 26)
+    camera.watch(3)
+    now = umpire.snapshot()
+    assert "Ash is on the table more than once" in str(now.camera.notices[0])
+    assert (now.camera.state, now.game.pieces["Ash"].move) == ("tracking", None)

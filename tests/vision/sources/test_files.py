@@ -72,3 +72,17 @@ def test_a_bad_video_is_named(tmp_path, content, words):
         path.write_bytes(content)
     with pytest.raises(BadInput, match=rf"game\.mp4: .*{words}"):
         open_source(str(path))
+
+
+@pytest.mark.parametrize("name", ["game.avi", "game.mkv"])
+def test_a_video_cut_off_half_way_gives_its_frames_and_then_says_so(tmp_path, name):
+    path = write_video(tmp_path / name, 200, 100)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    frames = []
+    with pytest.raises(BadInput, match=r"cut off or damaged after [01]\.\d of its 2\.0 seconds"):
+        frames.extend(video_frames(path))
+    assert len(frames) > 50
+    with closing(open_source(str(path))) as source:
+        while not source.trouble:
+            source.read(0.1)
+        assert "cut off" in source.trouble

@@ -20,6 +20,10 @@ export function CameraStep() {
     return chosen;
   }
 
+  // With no picture either, the next step has nothing to find.
+  const goWithout = async () =>
+    (await choose({})) && location.assign(look?.still && !look.camera ? "#calibrate" : "#terrain");
+
   return html`
     <section class="stack">
       <h1>Choose a camera</h1>
@@ -46,11 +50,10 @@ export function CameraStep() {
       <div class="card stack">
         <h2>No camera</h2>
         <p class="muted">Take a photo of the table after each move, or drag the figures on the screen.</p>
-        ${
-          look?.camera
-            ? html`<${Patient} onClick=${() => choose({})}>Play without a camera<//>`
-            : html`<${PhotoButton} onTaken=${lookAgain}>Try a photo now<//>`
-        }
+        <${Patient} aria-pressed=${String(look?.camera === null)} onClick=${goWithout}>
+          Play without a camera
+        <//>
+        ${look?.camera === null && html`<${PhotoButton} onTaken=${lookAgain}>Try a photo now<//>`}
       </div>
     </section>
     <aside class="stack preview">${look && html`<${Preview} look=${look} />`}</aside>

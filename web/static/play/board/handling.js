@@ -70,9 +70,13 @@ function measure({ game, focus }, points, scale) {
   else focus.enter({ kind: "ruler", points });
 }
 
-/** It starts with its back to the nearest edge. */
+/** A new piece starts with its back to the nearest edge. One that the camera lost keeps its facing. */
 function deploy({ game, focus, drag, pending }, name, [x, y]) {
   const piece = pieceNamed(game, name);
+  if (piece.place) {
+    drag(piece, [x, y], piece.place.facing);
+    return focus.leave();
+  }
   const gaps = [x, y, game.table.width - x, game.table.depth - y];
   drag(piece, [x, y], 90 * gaps.indexOf(Math.min(...gaps)));
   const waiting = undeployed(game).filter(
