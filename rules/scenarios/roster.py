@@ -14,7 +14,9 @@ from tableumpire.rules.scenarios.scenario_file import scenario_from
 ChooseTags = Callable[[str, Collection[int], int], list[int]]
 
 _USUAL_TABLES = ((36, 36), (48, 48), (72, 48))
-_SKIRMISH_KEYS = {"suit", "training", "weapons", "profile"}
+# Not weapons, which a player's own rules have too.
+_SKIRMISH_KEYS = {"suit", "training", "profile"}
+_TAGS = {"aruco", "qr"}
 
 
 def scenario_for(roster: Roster, name: str) -> Scenario:
@@ -35,24 +37,38 @@ def scenario_for(roster: Roster, name: str) -> Scenario:
 
 
 def with_roster(scenario: Scenario, roster: Roster, choose_tags: ChooseTags) -> Scenario:
-    """A figure already there by name takes what its row gives and keeps the rest, its tag included."""
+    """A figure already there by name takes what its row gives, and loses what its row leaves empty."""
     data = scenario.model_dump(mode="json", exclude_defaults=True)
     data["terrain"] = scenario.terrain
     pieces: dict[str, Data] = {piece["name"]: piece for piece in data.get("pieces", [])}
     wanting = []
     for entry in roster.entries:
-        name = entry.figure.name
-        if entry.keys.keys() & {"aruco", "qr"}:
-            pieces[name] = {**pieces.get(name, {}), "aruco": None, "qr": None}
-        elif name not in pieces:
+        name, tags = entry.figure.name, entry.keys.keys() & _TAGS
+        old = pieces.get(name, {})
+        # An empty aruco asks to be given a tag, and the one that is already printed will do.
+        gone = (entry.blanks - {"aruco"}) | entry.keys.keys() | (_TAGS if tags else set())
+        kept = {key: value for key, value in old.items() if key not in gone}
+        pieces[name] = {**(kept and _still_fitting(kept, entry.keys, data)), **entry.keys}
+        if not tags and not kept.keys() & _TAGS and (not old or "aruco" in entry.blanks):
             wanting.append(name)
-        pieces[name] = {**pieces.get(name, {}), **entry.keys}
     data["pieces"] = list(pieces.values())
     try:
         give_tags(data, [pieces[name] for name in wanting], choose_tags)
         return scenario_from(data)
     except Complaint as complaint:
         raise BadInput(f"{roster.name}{_row_of(complaint, roster)}: {complaint}") from None
+
+
+def _still_fitting(kept: Data, given: Data, data: dict[str, Any]) -> Data:
+    """Without what the rules no longer allow him, such as the route of a sentry who has changed sides."""
+    while True:
+        try:
+            scenario_from({**data, "terrain": (), "pieces": [{**kept, **given}]})
+        except Complaint as complaint:
+            if complaint.place[:2] == ("pieces", 0) and (stale := kept.keys() & complaint.place[2:3]):
+                kept = {key: value for key, value in kept.items() if key not in stale}
+                continue
+        return kept
 
 
 def give_tags(data: dict[str, Any], wanting: list[Data], choose_tags: ChooseTags) -> None:

@@ -44,6 +44,7 @@ class Entry:
     row: int
     figure: Figure
     keys: Data
+    blanks: frozenset[str] = frozenset()  # the keys whose column is there, and empty in its row
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,9 @@ def parse_roster(data: bytes, name: str) -> Roster:
                 f"{name}, row {row}: has more cells than the header has columns. "
                 'Put quotes round any cell that holds the separator: "rifle, pistol".'
             )
-        figures.append((row, {key: cell for key, cell in zip(keys, cells, strict=False) if key}))
+        figures.append(
+            (row, {key: cell for key, cell in itertools.zip_longest(keys, cells, fillvalue="") if key})
+        )
     decimal_commas = any(shows_decimal_commas(*each) for _, given in figures for each in given.items())
     entries = [_entry(row, given, name, decimal_commas) for row, given in figures]
     if not entries:
@@ -191,7 +194,8 @@ def _entry(row: int, cells: dict[str, str], name: str, decimal_commas: bool) -> 
         figure = checked(Figure, keys)
     except Complaint as complaint:
         raise BadInput(f"{name}, row {row}, {complaint}") from None
-    return Entry(row, figure, figure.model_dump(mode="json", include=set(keys)))
+    blanks = frozenset("at" if key in ("x", "y") else key for key in cells).difference(keys)
+    return Entry(row, figure, figure.model_dump(mode="json", include=set(keys)), blanks)
 
 
 def _no_twins(entries: list[Entry], name: str) -> None:

@@ -11,6 +11,7 @@ from tableumpire.board.inputs.toml_text import plain_toml
 from tableumpire.calibration.tag_choice import most_distinct
 from tableumpire.cli.options import FILE
 from tableumpire.rules.scenarios.roster import scenario_for, with_roster
+from tableumpire.rules.scenarios.roster_changes import roster_changes
 from tableumpire.rules.scenarios.roster_file import parse_roster
 from tableumpire.rules.scenarios.roster_rewrite import with_pieces_rewritten
 from tableumpire.rules.scenarios.scenario_file import parse_scenario, scenario_toml
@@ -23,7 +24,7 @@ def command(roster_path: Path, out: Path) -> None:
     """Import a CSV roster into a new or existing scenario.
 
     The columns are the keys of [[pieces]]; name and side are needed. A figure with no tag is given one,
-    unless its aruco is "none". A figure already in the scenario is updated.
+    unless its aruco is "none". A figure already in the scenario is updated, and an empty cell clears its key.
     """
     roster = parse_roster(read_bytes(roster_path, limits.TEXT_BYTES), str(roster_path))
     if out.suffix.casefold() in (".csv", ".tsv"):
@@ -36,9 +37,10 @@ def command(roster_path: Path, out: Path) -> None:
 
     for warning in roster.warnings:
         click.echo(f"Warning: {warning}", err=True)
-    added = len(after.pieces) - len(before.pieces)
-    changed = sum(old != new for old, new in zip(before.pieces, after.pieces, strict=False))
-    click.echo(f"{out}: {added} added, {changed} changed, {len(after.pieces)} in all.")
+    added, changed = roster_changes(before, after)
+    click.echo(f"{out}: {added} added, {len(changed)} changed, {len(after.pieces)} in all.")
+    for change in changed:
+        click.echo(f"  {change}")
     if not text:
         table = f"{after.table.width:g}×{after.table.depth:g}″"
         click.echo(f"It is a new {after.ruleset} scenario on a {table} table.")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.rules.scenarios.roster import scenario_for, with_roster
+from tableumpire.rules.scenarios.roster_changes import roster_changes
 from tableumpire.rules.scenarios.roster_file import parse_roster
 from tableumpire.rules.scenarios.roster_rewrite import with_pieces_rewritten
 from tableumpire.rules.scenarios.scenario import Figure
@@ -191,11 +192,36 @@ def test_a_large_army_moves_to_a_larger_dictionary():
     [
         ("name,side\nA,Defenders", "stealth", 36),
         ("name,side,suit\nA,red,work", "sf-skirmish", 36),
+        ("name,side,weapons\nA,red,bolter", "measure", 36),
         ("name,side,at\nA,red,60 40", "measure", 72),
     ],
 )
 def test_a_new_scenario_suits_its_roster(text, ruleset, width):
     assert (imported(text).ruleset, imported(text).table.width) == (ruleset, width)
+
+
+SENTRY = "name,side,sentry,route,next,base_mm,notes\nCid,defenders,patrol,1 2,2,32,limps"
+
+
+def test_an_empty_cell_clears_its_key_and_a_missing_column_does_not():
+    before = imported(SENTRY)
+    after = imported("name,side,aruco,base_mm,height_mm\nCid,defenders,,,40\nDot,defenders", before)
+    assert after.pieces[0] == before.pieces[0].but(base_mm=25, height_mm=40)
+    assert roster_changes(before, after) == (1, ["Cid: base_mm cleared; height_mm is now 40."])
+
+
+@pytest.mark.parametrize(
+    "text", ["name,side,sentry,route\nCid,infiltrators,,", "name,side\nCid,infiltrators"]
+)
+def test_a_sentry_who_changes_sides_loses_his_orders(text):
+    before = imported(SENTRY)
+    (change,) = roster_changes(before, imported(text, before)).changed
+    assert change == "Cid: side is now infiltrators; sentry cleared; route cleared; next cleared."
+
+
+def test_what_the_row_itself_gets_wrong_is_still_refused():
+    with pytest.raises(BadInput, match=r"row 2: .* is for defenders only"):
+        imported("name,side,route\nCid,infiltrators,1 2", imported(SENTRY))
 
 
 def test_importing_into_a_scenario_keeps_its_comments_and_printed_tags():
