@@ -20,6 +20,7 @@ from tableumpire.guide.tracing import TRACED_ON_TOP
 from tableumpire.play.umpire import Umpire
 from tableumpire.rules.engine.ruleset import ruleset_named
 from tableumpire.rules.scenarios.roster import scenario_for, with_roster
+from tableumpire.rules.scenarios.roster_changes import roster_changes
 from tableumpire.rules.scenarios.roster_file import parse_roster
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import parse_scenario, scenario_toml
@@ -75,7 +76,7 @@ class Workbench(ABC):
                 self._change(lambda scenario: changed(scenario, edit))
             self._keys.append(key)
 
-    def import_roster(self, data: bytes, name: str) -> list[str]:
+    def import_roster(self, data: bytes, name: str) -> Json:
         roster = parse_roster(data, name)
 
         def enlisted(scenario: Scenario) -> Scenario:
@@ -84,8 +85,14 @@ class Workbench(ABC):
                 scenario = scenario.but(ruleset=scenario_for(roster, scenario.name).ruleset)
             return with_roster(scenario, roster, most_distinct)
 
-        self._change(enlisted)
-        return list(roster.warnings)
+        with self._lock:
+            before = self.scenario
+            self._change(enlisted)
+            after = self.scenario
+        warnings = list(roster.warnings)
+        if after.ruleset != before.ruleset:
+            warnings.append(f"{name} is a roster for other rules, so the rules have changed to suit it.")
+        return {"warnings": warnings, **roster_changes(before, after)._asdict()}
 
     def import_scenario(self, data: bytes, name: str) -> None:
         self._begin(parse_scenario(decode_text(data, name), name))

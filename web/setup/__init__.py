@@ -65,8 +65,8 @@ def _scenario(guide: Guide) -> Blueprint:
 
     @routes.post("/roster")
     def roster() -> Json:
-        warnings = _bench(guide).import_roster(*_upload("the roster"))
-        return {**state(), "warnings": warnings}
+        imported = _bench(guide).import_roster(*_upload("the roster"))
+        return {**state(), **imported}
 
     @routes.post("/scenario")
     def scenario() -> Json:

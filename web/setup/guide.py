@@ -34,8 +34,8 @@ class Workbench(Protocol):
 
     def edit(self, edit: Edit, key: str) -> None: ...
 
-    def import_roster(self, data: bytes, name: str) -> list[str]:
-        """Gives the warnings."""
+    def import_roster(self, data: bytes, name: str) -> Json:
+        """Gives `warnings`, how many were `added`, and a sentence for each that was `changed`."""
 
     def import_scenario(self, data: bytes, name: str) -> None: ...
 

@@ -88,9 +88,16 @@ def test_what_is_refused_changes_nothing(tablet):
 
 
 def test_a_first_roster_chooses_the_rules(tablet):
-    assert (
-        tablet.ask("roster", b"name,side,suit\nAnn,red,Power Armor")["scenario"]["ruleset"] == "sf-skirmish"
-    )
+    after = tablet.ask("roster", b"name,side,suit\nAnn,red,Power Armor")
+    assert after["scenario"]["ruleset"] == "sf-skirmish"
+    assert "the rules have changed" in after["warnings"][0]
+
+
+def test_a_roster_with_weapons_keeps_your_own_rules_and_a_mended_one_says_what_changed(tablet):
+    first = tablet.ask("roster", b"name,side,weapons\nAnn,red,rifle")
+    assert (first["scenario"]["ruleset"], first["added"], first["warnings"]) == ("measure", 1, [])
+    mended = tablet.ask("roster", b"name,side,weapons\nAnn,red,")
+    assert (mended["added"], mended["changed"]) == (0, ["Ann: weapons cleared."])
 
 
 def test_a_roof_is_brought_down_to_its_footprint_and_a_wood_is_not(tablet):

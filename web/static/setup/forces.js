@@ -14,16 +14,19 @@ export function ForcesStep() {
   const [look] = useLook(1200);
   // By its place in the roster, as its name may be the thing that is changed.
   const [opened, setOpened] = useState(null);
-  const [warnings, setWarnings] = useState([]);
+  const [imported, setImported] = useState(null);
   const seen = new Set(look?.pieces?.map((piece) => piece.name));
 
   async function importRoster(file) {
     const after = await bench.attempt(() => upload("roster", file));
-    setWarnings(after?.warnings ?? []);
-    if (after)
-      bench.say(
-        `${file.name}: ${count(after.scenario.pieces.length - scenario.pieces.length, "figure")} added.`,
-      );
+    setImported(after);
+    if (!after) return;
+    const { added, changed } = after;
+    const done = [
+      added && `${count(added, "figure")} added`,
+      changed.length && `${count(changed.length, "figure")} changed`,
+    ];
+    bench.say(`${file.name}: ${done.filter(Boolean).join(", ") || "nothing has changed"}.`);
   }
 
   return html`
@@ -32,7 +35,8 @@ export function ForcesStep() {
         <h1>Who is fighting?</h1>
         <${FileButton} onFile=${importRoster}>Import a CSV roster<//>
       </div>
-      ${warnings.map((warning) => html`<p class="note warning">${warning}</p>`)}
+      ${imported?.warnings.map((warning) => html`<p class="note warning">${warning}</p>`)}
+      ${imported?.changed.length > 0 && html`<div class="note small">${imported.changed.map((change) => html`<p>${change}</p>`)}</div>`}
       <${Strangers} look=${look} />
     </section>
     <section class="stack roll">
