@@ -1,6 +1,7 @@
 """`tableumpire track`: what stands where in every frame of a video."""
 
 import json
+from itertools import repeat
 from pathlib import Path
 
 import click
@@ -8,7 +9,9 @@ import click
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.pieces import turn_between
 from tableumpire.cli.lens_option import lens_given
-from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option, scenario_option
+from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option
+from tableumpire.devices import Optics
+from tableumpire.devices.recording import replay, scenario_in
 from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.vision.observer import Observer
 from tableumpire.vision.sources.files import video_frames
@@ -17,19 +20,36 @@ from tableumpire.vision.tracks import Beliefs
 
 
 @click.command("track")
-@click.argument("video", type=FILE)
-@scenario_option
+@click.argument("video", metavar="VIDEO|FOLDER", type=FILE)
+@click.option(
+    "--scenario",
+    "scenario_path",
+    type=FILE,
+    metavar="FILE",
+    help="The scenario file. A recording has its own.",
+)
 @lens_option
 @camera_height_option
 @json_option
 def command(
-    video: Path, scenario_path: Path, lens_path: Path | None, camera_height: float | None, as_json: bool
+    video: Path,
+    scenario_path: Path | None,
+    lens_path: Path | None,
+    camera_height: float | None,
+    as_json: bool,
 ) -> None:
-    """Follow the pieces and dice through a video, and list the moves."""
-    scenario = load_scenario(scenario_path)
+    """Follow the pieces and dice through a video, or a folder that `play` recorded, and list the moves."""
+    if scenario_path is None and not video.is_dir():
+        raise click.UsageError("Missing option '--scenario'.")
+    scenario = load_scenario(scenario_path or scenario_in(video))
     tracker = Tracker(scenario.board, scenario.pieces)
-    observer, located = Observer("camera", lens_given(lens_path), camera_height), False
-    for number, frame in enumerate(video_frames(video)):
+    lens, located = lens_given(lens_path), False
+    frames = (
+        replay(video, scenario.table, Optics(lens, camera_height))
+        if video.is_dir()
+        else zip(repeat(Observer("camera", lens, camera_height)), video_frames(video))
+    )
+    for number, (observer, frame) in enumerate(frames):
         before, trouble = tracker.beliefs, observer.trouble
         now = tracker.weigh(observer.observe(frame, before))
         located |= observer.pose is not None

@@ -108,19 +108,25 @@ class Device:
 
     # Observing
 
-    def observe(self, frame: Frame, beliefs: Beliefs, epoch: int = 0) -> Evidence:
-        """In a new `epoch` nothing that the observer has learnt still holds."""
+    def observe(self, frame: Frame, beliefs: Beliefs, epoch: int) -> Evidence:
         with self._observing:
-            optics, table = self.optics, beliefs.board.table
-            made_for = (epoch, optics, table, frame.size)
-            if self._observer is None or frame.still or made_for != self._made_for:
-                self._made_for = made_for
-                self._observer = self._new_observer(frame, table, optics)
-            observer = self._observer
+            observer = self.observer_for(frame, beliefs.board.table, epoch)
             evidence = observer.observe(frame, beliefs)
             image = frame.image if observer.picture is None else observer.picture
             self.look, self.fault = Look(image, observer.pose, observer.trouble), None
             return evidence
+
+    def observer_for(self, frame: Frame, table: Table, epoch: int = 0) -> Observer:
+        """In a new `epoch` nothing that the last observer learnt still holds."""
+        optics = self.optics
+        made_for = (epoch, optics, table, frame.size)
+        if self._observer is None or frame.still or made_for != self._made_for:
+            corners = optics.corners_in(frame, table)
+            camera = self.locate(frame, table, corners, optics.camera_height).camera if corners else None
+            self.lens, self.uses_old_corners = self.lens_for(frame), bool(corners) and optics.recalled
+            self._observer = Observer(self.name, self.lens, optics.camera_height, camera)
+            self._made_for = made_for
+        return self._observer
 
     def glance(self, frame: Frame) -> None:
         """While nothing on the table counts, its picture is still shown."""
@@ -129,13 +135,6 @@ class Device:
     def has_observed(self, epoch: int) -> bool:
         """With the optics that it has now."""
         return self._made_for[:2] == (epoch, self.optics)
-
-    def _new_observer(self, frame: Frame, table: Table, optics: Optics) -> Observer:
-        corners = optics.corners_in(frame, table)
-        camera = self.locate(frame, table, corners, optics.camera_height).camera if corners else None
-        self.uses_old_corners = bool(corners) and optics.recalled
-        self.lens = self.lens_for(frame)
-        return Observer(self.name, self.lens, optics.camera_height, camera)
 
     # Health
 

@@ -102,7 +102,8 @@ class Devices:
         self._stopped.set()
         _close(self.cameras)
         for thread in self._threads:
-            thread.join(0.4)
+            # Python aborts if it ends while a thread is inside OpenCV.
+            thread.join(5)
 
     def _replace(self, cameras: tuple[Device, ...]) -> tuple[Device, ...]:
         gone = tuple(each for each in self.cameras if each not in cameras)

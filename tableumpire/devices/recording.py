@@ -22,10 +22,10 @@ from tableumpire.devices.optics import Optics
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import scenario_toml
 from tableumpire.vision.frames import Frame
+from tableumpire.vision.observer import Observer
 from tableumpire.vision.photos import load_photo
 
-SCENARIO = "scenario.toml"
-_LENS, _STILL = "lens.yml", "-photo"
+_SCENARIO, _LENS, _STILL = "scenario.toml", "lens.yml", "-photo"
 _README = """This is a recording made by Table Umpire. It holds pictures of the room in which the game
 was played, and of anybody who was in view, and the whole scenario with its secrets.
 Nothing sends it anywhere. Look through the pictures before you share it.
@@ -64,17 +64,17 @@ class RecordingWriter:
             path.parent.mkdir(parents=True, exist_ok=True)
             if shot.scenario is not self._scenario:
                 write_atomically(self.folder / "README.txt", _README.encode())
-                write_atomically(self.folder / SCENARIO, scenario_toml(shot.scenario).encode())
+                write_atomically(self.folder / _SCENARIO, scenario_toml(shot.scenario).encode())
                 self._scenario = shot.scenario
-            if (known := self._described.get(name)) is None or known[0] is not shot.optics or not known[1]:
-                self._describe(name, shot)
+            self._describe(name, shot)
             path.write_bytes(shot.jpeg)
         except OSError as error:
             raise BadInput(f"{self.folder}: cannot be written: {error.strerror}.") from None
         return path
 
     def _describe(self, name: str, shot: Shot) -> None:
-        if self._described.get(name) == (shot.optics, shot.pose is not None):
+        """Once, and again when the table is first found or the optics change."""
+        if self._described.get(name) in ((shot.optics, True), (shot.optics, shot.pose is not None)):
             return
         self._described[name] = shot.optics, shot.pose is not None
         if shot.lens:
@@ -92,11 +92,21 @@ def _corners(pose: Pose | None, table: Table) -> Corners | None:
     return Corners(size=pose.camera.size, table=(table.width, table.depth), pixels=pixels)
 
 
-def replay(folder: Path, given: Optics) -> Iterator[tuple[Device, Frame]]:
+def _no_recording(folder: Path) -> BadInput:
+    return BadInput(f"{folder}: is not a recording. Give a video, or a folder that `play` has recorded.")
+
+
+def scenario_in(folder: Path) -> Path:
+    if not (folder / _SCENARIO).exists():
+        raise _no_recording(folder)
+    return folder / _SCENARIO
+
+
+def replay(folder: Path, table: Table, given: Optics) -> Iterator[tuple[Observer, Frame]]:
     """Every picture in the order in which it was taken. What is `given` overrules what was recorded."""
     paths = sorted(folder.glob(f"camera-*/{'[0-9]' * 9}*.jpg"), key=lambda path: (path.name, path))
     if not paths:
-        raise BadInput(f"{folder}: is not a recording. Give a video, or a folder that `play` has recorded.")
+        raise _no_recording(folder)
     memory, devices = Memory(folder), {}
     for camera in {path.parent for path in paths}:
         lens = given.lens or (load_lens(camera / _LENS) if (camera / _LENS).exists() else None)
@@ -104,4 +114,5 @@ def replay(folder: Path, given: Optics) -> Iterator[tuple[Device, Frame]]:
         devices[camera] = Device(camera.name, None, optics, memory)
     for path in paths:
         seconds = (int(path.name[:9]) - int(paths[0].name[:9])) / 1000
-        yield devices[path.parent], Frame(load_photo(path).image, seconds, path.stem.endswith(_STILL))
+        frame = Frame(load_photo(path).image, seconds, path.stem.endswith(_STILL))
+        yield devices[path.parent].observer_for(frame, table), frame

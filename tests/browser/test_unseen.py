@@ -20,7 +20,6 @@ def test_a_lost_figure_is_asked_about_and_explained_and_the_minute_is_saved(play
     expect(why).to_contain_text("nothing like its tag")
     expect(why.get_by_role("img")).not_to_have_js_property("naturalWidth", 0)
     screen.check_layout()
-    screen.page.screenshot(path="/tmp/dev_a.png")
 
     screen.press("Show it on the board")
     screen.tap((12, 16))

@@ -5,7 +5,6 @@ import { html, useEffect, useRef, useState } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 import { useFetched } from "../fetched.js";
 import { errandFor, pieceNamed } from "../places.js";
-import { Actions } from "./actions.js";
 
 // An ordinary move is over sooner than this.
 const PATIENCE_MS = 4000;
@@ -43,7 +42,6 @@ export function WhereIs() {
 
   const { name, place } = piece;
   const question = `Where is ${name}?`;
-  const removal = game.actions.filter((action) => action.id === "table:remove" && action.piece === name);
   return html`
     <section class="ask stack" aria-label=${question}>
       <h2>${question}</h2>
@@ -51,14 +49,17 @@ export function WhereIs() {
         It was lifted, and the camera has not seen it since.
         ${lost.length > 1 && ` ${lost.length - 1} more to go.`}
       </p>
-      <${Actions} actions=${removal}>
+      <div class="choices">
         <button class="choice" onClick=${() => focus.enter({ kind: "place", piece: name })}>
           Show it on the board
         </button>
         <button class="choice" onClick=${() => tap({ type: "drag", piece: name, to: [place.x, place.y] })}>
-          Where it was
+          It is where it was
         </button>
-      <//>
+        <button class="choice" onClick=${() => tap({ type: "act", action: "table:remove", piece: name })}>
+          Remove from play
+        </button>
+      </div>
     </section>
   `;
 }
