@@ -3,6 +3,7 @@
 import numpy as np
 
 from tableumpire.board.table import ANCHOR_CARD_MM, ANCHOR_TAG_MM, Table
+from tableumpire.board.wording import CENTIMETRES
 from tableumpire.calibration.advice import advise
 from tableumpire.calibration.anchor_names import ANCHOR_NAMES
 from tableumpire.calibration.aruco import cells_across, tag_cells
@@ -14,13 +15,15 @@ _DIAGRAM_MM = (74.0, 52.0)
 
 
 def draw_cards(pages: Pages, table: Table) -> None:
-    height = advise(table).height
+    inches = advise(table).height
+    metric = f"{inches * CENTIMETRES.per_inch:.0f} cm"
+    height = f"{inches:.0f} in ({metric})" if pages.in_inches else metric
     corners = [
         "1.  Cut out the eight cards along the grey line. Matt paper is best: gloss catches the lamp.",
         "2.  Lay each one inside the play area, flush with its edges, as in the diagram. Every arrow points "
         "away from you.",
-        f"3.  Hang the camera over the middle, so that it sees all the cards: a usual webcam about "
-        f"{height:.0f} in ({height * 2.54:.0f} cm) above the table.",
+        "3.  Hang the camera over the middle, so that it sees all the cards: a usual webcam about "
+        f"{height} above the table.",
     ]
     middles = [
         "These four go at the middle of each edge. Measure it: the better the cards lie, the better every "
@@ -78,6 +81,7 @@ def _diagram(pages: Pages, centre: Spot, table: Table, codes: tuple[int, ...]) -
         pages.frame((x, y), card, card, grey)
         pages.arrow((x, y + 3.2), 2, grey)
         pages.text((x, y - 2.9), str(code), 4, grey, align=0.5, bold=True)
-    size = f"{table.width:.3g} × {table.depth:.3g} in"
+    per_inch, unit = (1, "in") if pages.in_inches else (CENTIMETRES.per_inch, "cm")
+    size = f"{round(table.width * per_inch, 1):g} × {round(table.depth * per_inch, 1):g} {unit}"
     pages.text((centre[0], centre[1] - 1), size, 3, DARK, align=0.5, most=width - 2 * card - 1)
     pages.text((centre[0], centre[1] - depth / 2 - 4), "You stand here", 3, align=0.5, bold=True)

@@ -1,7 +1,9 @@
 """Finds a font for a name: the PDF's built-in ones hold only Western European letters."""
 
 import unicodedata
+from collections.abc import Callable
 from functools import cache
+from itertools import chain
 
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
@@ -19,14 +21,33 @@ _SYSTEM_FONTS = (
 
 
 def printable(words: str, font: str) -> tuple[str, str]:
-    """The words and a font that holds them all; failing that, without accents and with `?` for the rest."""
+    """The words and the font that holds most of them. Any other letter loses its accent, or becomes `?`."""
+    words = unicodedata.normalize("NFC", words)
     if _is_western(words):
         return words, font
+    best = font, _held(words, _is_western)
     for file in _SYSTEM_FONTS:
-        if set(map(ord, words)) <= _letters_in(file):
+        held = _held(words, _letters_in(file).__contains__)
+        if held == words:
             return words, file
-    bare = (letter if _is_western(letter) else unicodedata.normalize("NFKD", letter)[0] for letter in words)
-    return "".join(bare).encode("cp1252", "replace").decode("cp1252"), font
+        best = min(best, (file, held), key=lambda each: each[1].count("?"))
+    return best[1], best[0]
+
+
+def loses_letters(words: str) -> bool:
+    return printable(words, PLAIN)[0].count("?") > words.count("?")
+
+
+def shortened(words: str, fits: Callable[[str], bool]) -> str:
+    """Cut in the middle, since it is by their ends that "Guard 1" and "Guard 2" differ."""
+    cuts = (words[: kept // 2] + "…" + words[-(kept - kept // 2) :] for kept in range(len(words) - 1, 0, -1))
+    return next(filter(fits, chain([words], cuts)), "…")
+
+
+def _held(words: str, has: Callable[[str], bool]) -> str:
+    return "".join(
+        next(filter(has, (letter, unicodedata.normalize("NFKD", letter)[0])), "?") for letter in words
+    )
 
 
 def _is_western(words: str) -> bool:
@@ -34,11 +55,11 @@ def _is_western(words: str) -> bool:
 
 
 @cache
-def _letters_in(file: str) -> frozenset[int]:
+def _letters_in(file: str) -> frozenset[str]:
     """Registers the font under its file's name."""
     try:
         font = TTFont(file, file)
     except (TTFError, OSError):
         return frozenset()
     pdfmetrics.registerFont(font)
-    return frozenset(font.face.charToGlyph)
+    return frozenset(map(chr, font.face.charToGlyph))

@@ -12,7 +12,8 @@ from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
 from tableumpire.board.inputs.fields import MM_PER_INCH
-from tableumpire.calibration.kit.lettering import BOLD, PLAIN, printable
+from tableumpire.board.wording import INCHES, Units
+from tableumpire.calibration.kit.lettering import BOLD, PLAIN, printable, shortened
 
 Paper = Literal["a4", "letter"]
 Spot = tuple[float, float]
@@ -26,7 +27,8 @@ BLACK, DARK, PALE = 0.0, 0.35, 0.62
 class Pages:
     """`left`, `right`, `top` and `bottom` bound what is free between the heading and the ruler."""
 
-    def __init__(self, title: str, paper: Paper) -> None:
+    def __init__(self, title: str, paper: Paper, units: Units) -> None:
+        self.in_inches = units == INCHES
         width, height = _SIZES_MM[paper]
         self.left, self.right = _MARGIN_MM, width - _MARGIN_MM
         self.bottom, self.top = _MARGIN_MM + 13, height - _MARGIN_MM - 11
@@ -68,8 +70,7 @@ class Pages:
         words, font = printable(words, BOLD if bold else PLAIN)
         width = self._canvas.stringWidth
         size = max(min(size, most / max(width(words, font, 1), 0.1)), min(size, 1.7))
-        while len(words) > 2 and width(words, font, size) > most + 0.01:
-            words = words[:-2] + "…"
+        words = shortened(words, lambda each: width(each, font, size) <= most + 0.01)
         self._canvas.setFont(font, size)
         self._canvas.setFillGray(grey)
         self._canvas.drawString(at[0] - align * width(words, font, size), at[1], words)
@@ -122,18 +123,18 @@ class Pages:
         self._canvas.drawPath(path, stroke=0, fill=1)
 
     def _ruler(self, y: float) -> None:
-        """Centimetres above the line and inches below."""
-        self.line([(self.left, y), (self.left + 4 * MM_PER_INCH, y)], BLACK)
+        """Centimetres above the line and, for those who use them, inches below."""
+        self.line([(self.left, y), (self.left + (4 * MM_PER_INCH if self.in_inches else 100), y)], BLACK)
         for step in range(0, 101, 5):
             self.line([(self.left + step, y), (self.left + step, y + (1.2 if step % 10 else 2.2))], BLACK)
             if step % 10 == 0:
                 self.text((self.left + step, y + 2.8), str(step // 10), 2.2, align=0.5)
-        for quarter in range(17):
+        for quarter in range(17 if self.in_inches else 0):
             x = self.left + quarter * MM_PER_INCH / 4
             self.line([(x, y), (x, y - (1.2 if quarter % 4 else 2.2))], BLACK)
             if quarter % 4 == 0:
                 self.text((x, y - 4.6), str(quarter // 4), 2.2, align=0.5)
         self.text((self.left + 103, y + 2.8), "cm", 2.2)
-        self.text((self.left + 103, y - 4.6), "in", 2.2)
+        self.text((self.left + 103, y - 4.6), "in" if self.in_inches else "", 2.2)
         self.text((self.right, y + 0.8), "Check this ruler against a real one.", 3, align=1, bold=True)
         self.text((self.right, y - 3.2), 'If it is short, print again at 100% ("Actual size").', 3, align=1)

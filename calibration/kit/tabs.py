@@ -100,6 +100,7 @@ def _draw(pages: Pages, centre: Spot, dictionary: str, piece: Piece) -> None:
         _, _, half, _ = _margin(piece).bounds
         pages.arrow((x, y + half + 5), 1.8, DARK)
         pages.text((x, y + half + 0.7), piece.name, 2.6, DARK, align=0.5, bold=True, most=2 * half - 1)
+        pages.text((x + half - 0.5, y + half + 3.4), f"tag {piece.code}", 1.7, DARK, align=1, most=half - 2)
         return
     base = _base(piece)
     _, rear, half, front = base.bounds

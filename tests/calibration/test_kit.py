@@ -1,5 +1,7 @@
 """The PDF is rasterised and read back by the program's own detectors."""
 
+import re
+
 import cv2
 import numpy as np
 import pypdfium2
@@ -9,9 +11,10 @@ import zxingcpp
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.pieces import Piece
 from tableumpire.board.table import Table
+from tableumpire.board.wording import CENTIMETRES
 from tableumpire.calibration.advice import advise
 from tableumpire.calibration.aruco import detect_tags, tag_cells
-from tableumpire.calibration.kit import kit_pdf, tabs_pdf
+from tableumpire.calibration.kit import kit_pdf, lettering, lettering_warnings, tabs_pdf
 from tableumpire.calibration.sheet import find_kit_sheet
 from tableumpire.calibration.tag_choice import most_distinct
 from tests.calibration.sheets import rasterised
@@ -122,6 +125,29 @@ def test_names_are_printed_as_text_whatever_they_hold():
     names = ["<b>Zoë</b>", "(a) \\ b)", "Łukasz", "兵士 😀"]
     words = words_in(tabs_pdf("Raid", TABLE, [piece(10 + n, name=name) for n, name in enumerate(names)]))
     assert all(name in words for name in (*names[:2], "ukasz", "tag 13"))
+
+
+def test_letters_that_no_font_has_are_warned_of_and_the_rest_print(monkeypatch):
+    monkeypatch.setattr(lettering, "_SYSTEM_FONTS", ("Vera.ttf",))  # ReportLab's own
+    pieces = [piece(10, name="山田 Łuk"), piece(11, name="Zoë?"), piece(name="兵士")]
+    (warning,) = lettering_warnings("Raid", pieces)
+    assert 'every letter of "山田 Łuk", so' in warning
+    assert "?? Łuk" in words_in(tabs_pdf("Raid", TABLE, pieces))
+    assert lettering_warnings("Raid", pieces[1:]) == []
+
+
+@pytest.mark.parametrize("mount", ["tab", "top"])
+def test_long_names_keep_the_number_at_their_end(mount):
+    pieces = [piece(n, name=f"Third Company Heavy Weapons Trooper {n + 100}", mount=mount) for n in (11, 12)]
+    words = words_in(tabs_pdf("Raid", TABLE, pieces))
+    assert re.findall(r"Third.*….*er (\d+)", words) == ["111", "112"]
+
+
+def test_a_kit_in_centimetres_has_no_inch_in_it():
+    inches = r"\d in\b|\bcm\s+in\b"
+    assert re.search(inches, words_in(kit_pdf("Raid", TABLE, [piece(10)])))
+    words = words_in(kit_pdf("Raid", TABLE, [piece(10)], units=CENTIMETRES))
+    assert "121.9 × 91.4 cm" in words and not re.search(inches, words)
 
 
 def test_a_base_larger_than_the_page_still_gets_a_tab_but_a_tag_does_not():
