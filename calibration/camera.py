@@ -7,11 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tableumpire.board.ground import Floats
-from tableumpire.calibration.lens import Lens
+from tableumpire.calibration.lens import Lens, fisheye_radius
 
 # What a pose fit may change, in this order: a small turn about the camera's own axes (3), its position (3),
-# the focal length as a share of itself, the principal point (2), k1 and k2.
-UNKNOWNS = 11
+# the focal length as a share of itself, the principal point (2), k1, k2, and the picture's stretch along x.
+UNKNOWNS = 12
+HEIGHT, FOCAL, STRETCH = 5, 6, 11
+# A fisheye may see sideways and beyond, where a ray has no x/z. No table lies there.
+_WIDEST_ANGLE = np.radians(88)
 _NO_MOVE = np.zeros(3)
 _EXACT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 60, 1e-5)
 
@@ -42,21 +45,21 @@ class Camera:
         The shapes are (n, 2), (n, 2, 3) and (n, 2, UNKNOWNS).
         """
         local = (points - self.position) @ self.camera_from_table.T
-        pixels, slopes = cv2.projectPoints(local, _NO_MOVE, _NO_MOVE, self.lens.matrix, self.lens.distortion)
-        by = np.asarray(slopes, float).reshape(len(points), 2, -1)
+        pixels, by = _projected(self.lens, local)
         by_point = by[..., 3:6] @ self.camera_from_table
-        by_focal = by[..., 6:8] @ self.lens.matrix.diagonal()[:2, None]
-        by_unknown = np.concatenate([by[..., :3], -by_point, by_focal, by[..., 8:12]], -1)
-        return np.asarray(pixels, float).reshape(-1, 2), by_point, by_unknown
+        by_focals = by[..., 6:8] * self.lens.matrix.diagonal()[:2]
+        by_lens = by_focals.sum(-1, keepdims=True), by[..., 8:12], by_focals[..., :1]
+        return pixels, by_point, np.concatenate([by[..., :3], -by_point, *by_lens], -1)
 
     def nudged(self, step: Floats) -> "Camera":
         """With `step` added to the `UNKNOWNS`."""
         matrix, distortion = self.lens.matrix.copy(), self.lens.distortion.flatten()
-        matrix[:2, :2] *= 1 + step[6]
+        matrix[:2, :2] *= 1 + step[FOCAL]
+        matrix[0, 0] *= 1 + step[STRETCH]
         matrix[:2, 2] += step[7:9]
         distortion[:2] += step[9:11]
         turned = np.asarray(cv2.Rodrigues(step[:3])[0], float) @ self.camera_from_table
-        lens = Lens(matrix, distortion, self.size)
+        lens = replace(self.lens, matrix=matrix, distortion=distortion, size=self.size)
         return Camera(lens, self.size, turned, self.position + step[3:6], self.covariance, self.print_scale)
 
     def doubt(self, points: Floats) -> Floats:
@@ -87,8 +90,26 @@ def radius_95(covariance: Floats) -> Floats:
     return np.asarray(np.sqrt(wide) * (1.96 + 0.488 * (narrow / wide) ** 1.4))
 
 
+def _projected(lens: Lens, local: Floats) -> tuple[Floats, Floats]:
+    """(n, 2) pixels, and their (n, 2, 12) Jacobian by turn, shift, focal lengths, centre, k1 and k2."""
+    if lens.fisheye:
+        pixels, jacobian = cv2.fisheye.projectPoints(
+            local[None], _NO_MOVE, _NO_MOVE, lens.matrix, lens.distortion.ravel()[:4]
+        )
+        columns = np.r_[8:14, 0:6]
+    else:
+        pixels, jacobian = cv2.projectPoints(local, _NO_MOVE, _NO_MOVE, lens.matrix, lens.distortion)
+        columns = np.r_[0:12]
+    by = np.asarray(jacobian, float).reshape(len(local), 2, -1)
+    return np.asarray(pixels, float).reshape(-1, 2), by[..., columns]
+
+
 def pixel_from_ray(lens: Lens, rays: Floats) -> Floats:
     """(..., 2) directions, as x/z and y/z, to pixels. `cv2.projectPoints` also works out slopes, slowly."""
+    if lens.fisheye:
+        tangents = np.maximum(np.linalg.norm(rays, axis=-1, keepdims=True), 1e-12)
+        bent = rays * fisheye_radius(lens.distortion, np.arctan(tangents))[0] / tangents
+        return np.asarray(bent * lens.matrix.diagonal()[:2] + lens.matrix[:2, 2])
     terms = lens.distortion.ravel().tolist()
     if any(terms[8:]) and rays.size:
         local = np.concatenate([rays, np.ones_like(rays[..., :1])], -1).reshape(-1, 3)
@@ -116,6 +137,14 @@ def ray_from_pixel(lens: Lens, pixels: ArrayLike) -> Floats:
     given = np.array(pixels, float)
     if not given.size:
         return given
+    if lens.fisheye:
+        bent = (given - lens.matrix[:2, 2]) / lens.matrix.diagonal()[:2]
+        radii = np.maximum(np.linalg.norm(bent, axis=-1, keepdims=True), 1e-12)
+        angles = np.minimum(radii, 1.0)
+        for _ in range(8):
+            reached, growth = fisheye_radius(lens.distortion, angles)
+            angles = np.clip(angles + (radii - reached) / np.maximum(growth, 0.1), 0, _WIDEST_ANGLE)
+        return np.asarray(bent * np.tan(angles) / radii)
     # OpenCV 5 folded `undistortPointsIter` into `undistortPoints`.
     undistort = getattr(cv2, "undistortPointsIter", cv2.undistortPoints)
     rays = undistort(given.reshape(-1, 1, 2), lens.matrix, lens.distortion, R=None, P=None, criteria=_EXACT)

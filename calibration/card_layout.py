@@ -10,6 +10,8 @@ from tableumpire.board.inputs.fields import MM_PER_INCH
 from tableumpire.board.table import ANCHOR_TAG_MM, Table
 from tableumpire.calibration.anchors import SQUARE
 from tableumpire.calibration.aruco import Tag
+from tableumpire.calibration.camera import ray_from_pixel
+from tableumpire.calibration.lens import Lens
 
 # A card further than this from its place was put there by mistake, and says nothing of the table.
 MISPLACED_INCHES = 1.5
@@ -44,20 +46,20 @@ def square_on(askew: Floats) -> Floats:
     return np.outer(np.round(askew[:, 2] / (np.pi / 2)), [0, 0, np.pi / 2])
 
 
-def in_their_places(tags: list[Tag], table: Table) -> dict[int, tuple[Tag, Floats]]:
+def in_their_places(tags: list[Tag], table: Table, lens: Lens) -> dict[int, tuple[Tag, Floats]]:
     """By id, with roughly how askew each is. Spare cards, swapped ones and ghosts are left out."""
     if not tags:
         return {}
-    centres, pixels = centres_of(tags, table), corners_of(tags)
-    # Generous, because the lens's distortion is not yet allowed for.
+    centres, rays = centres_of(tags, table), ray_from_pixel(lens, corners_of(tags))
+    # Generous, because the lens may be a guess.
     tolerance = max(0.6, 0.015 * max(table.width, table.depth))
     places = card_corners(centres)[..., :2].reshape(-1, 2)
-    table_from_pixel, _ = cv2.findHomography(
-        pixels.reshape(-1, 2), places, cv2.RANSAC, tolerance, confidence=0.9999
+    table_from_ray, _ = cv2.findHomography(
+        rays.reshape(-1, 2), places, cv2.RANSAC, tolerance, confidence=0.9999
     )
-    if table_from_pixel is None:
+    if table_from_ray is None:
         return {}
-    askew = askew_of(np.asarray(cv2.perspectiveTransform(pixels, table_from_pixel), float), centres)
+    askew = askew_of(np.asarray(cv2.perspectiveTransform(rays, table_from_ray), float), centres)
     gaps = np.hypot(askew[:, 0], askew[:, 1])
     return {tags[n].code: (tags[n], askew[n]) for n in np.argsort(-gaps) if gaps[n] < MISPLACED_INCHES}
 

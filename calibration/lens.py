@@ -19,12 +19,13 @@ _OFF_CENTRE = 0.12
 
 @dataclass(frozen=True, eq=False)
 class Lens:
-    """OpenCV's model. Pixel centres lie at whole numbers."""
+    """OpenCV's usual model, or its fisheye one. Pixel centres lie at whole numbers."""
 
     matrix: Floats  # (3, 3)
-    distortion: Floats  # k1, k2, p1, p2, k3 and, in some files, more
+    distortion: Floats  # k1, k2, p1, p2, k3 and, in some files, more; of a fisheye, k1 to k4 and a zero
     size: Size | None  # some lens files do not say
     name: str = "the lens file"  # what messages call it
+    fisheye: bool = False  # the distance from the centre grows with a ray's angle, not with its tangent
 
     def fitted(self, size: Size) -> "Lens":
         """This lens for a picture of that size."""
@@ -63,6 +64,8 @@ class Lens:
         """
         reach = 0.5 if self.size is None else min(0.5, math.hypot(*self.size) / 2 / self.matrix[0, 0])
         radii = np.linspace(0.1, 1, 10) * reach
+        if self.fisheye:
+            return float(np.abs(fisheye_radius(self.distortion, radii)[0] / radii - 1).max())
         rays = np.column_stack([radii * 0.8, radii * 0.6, np.ones_like(radii)])
         bent, _ = cv2.projectPoints(rays, np.zeros(3), np.zeros(3), np.eye(3), self.distortion)
         return float(np.max(np.linalg.norm(np.reshape(bent, (-1, 2)) - rays[:, :2], axis=1) / radii))
@@ -94,8 +97,17 @@ class Lens:
         (fx, _, _), (_, fy, _), _ = self.matrix
         matrix = np.array([[fy, 0, (height - 1) / 2], [0, fx, (width - 1) / 2], [0, 0, 1]])
         distortion = self.distortion.ravel()[:8].copy()
-        distortion[2:4] = 0
-        return Lens(matrix, distortion, (height, width), self.name)
+        if not self.fisheye:
+            distortion[2:4] = 0
+        return replace(self, matrix=matrix, distortion=distortion, size=(height, width))
+
+
+def fisheye_radius(distortion: Floats, angles: Floats) -> tuple[Floats, Floats]:
+    """How many focal lengths from the centre rays at those angles to the axis land, and the derivative."""
+    k1, k2, k3, k4 = distortion.ravel()[:4].tolist()
+    a2 = angles * angles
+    radii = angles * (1 + a2 * (k1 + a2 * (k2 + a2 * (k3 + a2 * k4))))
+    return radii, 1 + a2 * (3 * k1 + a2 * (5 * k2 + a2 * (7 * k3 + a2 * 9 * k4)))
 
 
 def _same_shape(one: Size, other: Size) -> bool:

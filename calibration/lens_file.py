@@ -10,6 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 from xml.etree import ElementTree
 
+import cv2
 import numpy as np
 import yaml
 
@@ -27,7 +28,7 @@ _DISTORTION = (
     "distortioncoefficients", "distcoeffs", "distcoeff", "distcoefs", "distortioncoeffs",
     "distortion", "dist", "d",
 )  # fmt: skip
-_FISHEYE = ("equidistant", "fisheye", "kannalabrandt")
+_FISHEYE = ("equidistant", "fisheye", "opencvfisheye", "kannalabrandt", "kannalabrandt8")
 _DISTORTION_LENGTHS = (4, 5, 8, 12, 14)
 _CURE = "Give a calibration in OpenCV's format or ROS's, or make one with `tableumpire calibrate`."
 
@@ -50,16 +51,20 @@ def parse_lens(data: bytes, name: str) -> Lens:
 
 
 def save_lens(lens: Lens, path: Path) -> None:
-    """In OpenCV's YAML, which other programs read too."""
-    lines = ["%YAML:1.0", "---", f"tableumpire_format: {FORMAT}"]
+    """In OpenCV's XML or JSON if the name ends so, and otherwise in its YAML. Other programs read them."""
+    suffix = path.suffix.casefold()
+    storage = cv2.FileStorage(
+        suffix if suffix in (".xml", ".json") else ".yml", cv2.FILE_STORAGE_WRITE | cv2.FILE_STORAGE_MEMORY
+    )
+    storage.write("tableumpire_format", FORMAT)
     if lens.size:
-        lines += [f"image_width: {lens.size[0]}", f"image_height: {lens.size[1]}"]
-    for key, matrix in (("camera_matrix", lens.matrix), ("distortion_coefficients", lens.distortion)):
-        rows, columns = np.atleast_2d(matrix).shape
-        numbers = ", ".join(repr(float(number)) for number in matrix.flat)
-        lines += [f"{key}: !!opencv-matrix", f"   rows: {rows}", f"   cols: {columns}", "   dt: d"]
-        lines.append(f"   data: [ {numbers} ]")
-    write_atomically(path, "\n".join([*lines, ""]).encode())
+        storage.write("image_width", lens.size[0])
+        storage.write("image_height", lens.size[1])
+    if lens.fisheye:
+        storage.write("fisheye_model", 1)
+    storage.write("camera_matrix", lens.matrix)
+    storage.write("distortion_coefficients", lens.distortion.reshape(1, -1)[:, : 4 if lens.fisheye else None])
+    write_atomically(path, storage.releaseAndGetString().encode())
 
 
 def _lens_from(given: object, name: str) -> Lens:
@@ -72,10 +77,17 @@ def _lens_from(given: object, name: str) -> Lens:
             raise ValueError(
                 f"is in lens format {version:g}, and this program reads format {FORMAT}. Update Table Umpire."
             )
-    model = entries.get("distortionmodel")
-    if (isinstance(model, str) and _plain(model) in _FISHEYE) or entries.get("fisheyemodel") in (1, "1"):
-        raise ValueError("uses the fisheye model, which is not read. Calibrate with `tableumpire calibrate`.")
-    return Lens(np.reshape(_matrix(entries), (3, 3)), np.array(_distortion(entries)), _size(entries), name)
+    matrix, distortion, fisheye = _matrix(entries), _distortion(entries), _is_fisheye(entries)
+    if fisheye and any(distortion[4:]):
+        raise ValueError(f"is for a fisheye, whose distortion_coefficients should be 4 numbers. {_CURE}")
+    return Lens(np.reshape(matrix, (3, 3)), np.array(distortion), _size(entries), name, fisheye)
+
+
+def _is_fisheye(entries: dict[str, object]) -> bool:
+    models = entries.get("distortionmodel"), entries.get("cameramodel"), entries.get("model")
+    named = any(_plain(word) in _FISHEYE for word in models if isinstance(word, str))
+    flags = entries.get("fisheyemodel"), entries.get("fisheye")
+    return named or any(flag in (1, "1", "true", "True") for flag in flags)
 
 
 def _entries(text: str) -> object:

@@ -6,19 +6,22 @@ import cv2
 import numpy as np
 
 from tableumpire.board.ground import Floats
-from tableumpire.calibration.camera import UNKNOWNS, Camera, ray_from_pixel
+from tableumpire.calibration.camera import FOCAL, HEIGHT, STRETCH, UNKNOWNS, Camera, ray_from_pixel
 from tableumpire.calibration.card_layout import card_corners
 from tableumpire.calibration.lens import Lens, Size
 
 # These are standard deviations.
 _PRINT_SCALE = 0.03
-# The logarithm of the focal length, the principal point as a share of the picture's long side, k1 and k2.
-_GOOD_CALIBRATION = np.array([0.003, 0.0015, 0.0015, 0.003, 0.003])
-_ANY_WEBCAM = np.array([0.3, 0.008, 0.008, 0.12, 0.06])
+# The logarithm of the focal length, the principal point as a share of the picture's long side, k1, k2,
+# and the logarithm of the stretch.
+_GOOD_CALIBRATION = np.array([0.003, 0.0015, 0.0015, 0.003, 0.003, 0.0002])
+_ANY_WEBCAM = np.array([0.3, 0.008, 0.008, 0.12, 0.06, 0.0002])
 # 70° across the long side.
 _USUAL_FOCAL = 0.72
 # A height read off a tape to the nearest inch, to a lens whose centre is somewhere inside the camera.
 _TAPE_INCHES = 0.5
+# How well anybody could guess a height that was not typed.
+_GUESSED_INCHES = 15.0
 _BEST_CORNER_PX = 0.02
 # The expected spread counts as this many measurements, for three cards say almost nothing of their own.
 _USUAL_CARE = 3
@@ -29,7 +32,7 @@ class Expected:
     """What is believed of the camera before the picture is looked at."""
 
     lens: Lens
-    spread: Floats  # (5,) of the lens's unknowns
+    spread: Floats  # (6,) of the lens's unknowns
     height: float | None
 
 
@@ -50,10 +53,12 @@ class Fit:
     # Both of these start wide, so that no card is taken for an outlier before the rest have been heard.
     corner_px: float = 1.0  # how far the corners typically lie from where the fit puts them
     carelessness: float = 5.0  # how far the cards lie from where they were meant to, in expected spreads
+    # How likely the prior made these corners: the logarithm, by Laplace's method, less a constant.
+    log_evidence: float = 0.0
 
 
 def expected(size: Size, lens: Lens | None, camera_height: float | None) -> Expected:
-    in_pixels = np.array([1, max(size), max(size), 1, 1])
+    in_pixels = np.array([1, max(size), max(size), 1, 1, 1])
     if lens is not None:
         return Expected(lens.fitted(size), _GOOD_CALIBRATION * in_pixels, None)
     focal = _USUAL_FOCAL * max(size)
@@ -72,7 +77,7 @@ def rough_camera(points: Floats, pixels: Floats, size: Size, prior: Expected) ->
         rotation = np.asarray(cv2.Rodrigues(turn)[0], float)
         camera = replace(camera, camera_from_table=rotation, position=-rotation.T @ np.ravel(shift))
         if zooms_left and prior.height and camera.position[2] > 0:
-            camera = camera.nudged(np.eye(UNKNOWNS)[6] * (prior.height / camera.position[2] - 1))
+            camera = camera.nudged(np.eye(UNKNOWNS)[FOCAL] * (prior.height / camera.position[2] - 1))
     return camera
 
 
@@ -80,13 +85,23 @@ def camera_prior(camera: Camera, prior: Expected) -> tuple[Floats, Floats]:
     """For each of the camera's unknowns: how far it is from what was expected, and one over its variance."""
     away, firmness = np.zeros(UNKNOWNS), np.zeros(UNKNOWNS)
     now, then = camera.lens, prior.lens
-    away[6] = np.log(now.matrix[0, 0] / then.matrix[0, 0])
+    along_x, along_y = np.log(now.matrix.diagonal()[:2] / then.matrix.diagonal()[:2])
+    away[FOCAL], away[STRETCH] = along_y, along_x - along_y
     away[7:9] = (now.matrix - then.matrix)[:2, 2]
-    away[9:] = now.distortion.ravel()[:2] - then.distortion.ravel()[:2]
-    firmness[6:] = prior.spread**-2
+    away[9:11] = now.distortion.ravel()[:2] - then.distortion.ravel()[:2]
+    firmness[FOCAL:] = prior.spread**-2
     if prior.height:
-        away[5], firmness[5] = camera.position[2] - prior.height, _TAPE_INCHES**-2
+        away[HEIGHT], firmness[HEIGHT] = camera.position[2] - prior.height, _TAPE_INCHES**-2
     return away, firmness
+
+
+def worst_surprise(camera: Camera, prior: Expected) -> float:
+    """By how many standard deviations the picture contradicts the prior, in its worst unknown."""
+    away, firmness = camera_prior(camera, prior)
+    held = firmness > 0
+    # The picture can pull an unknown only as far as it has narrowed it: this is Baarda's w-test.
+    narrowed = 1 / firmness[held] - camera.covariance.diagonal()[held]
+    return float(np.max(np.abs(away[held]) / np.sqrt(np.maximum(narrowed, 1e-6 / firmness[held]))))
 
 
 def fit_cards(fit: Fit, cards: Cards, prior: Expected) -> Fit:
@@ -121,6 +136,11 @@ def _improved(fit: Fit, cards: Cards, prior: Expected, stride: float) -> Fit:
 
     step, covariance = newton_step(slopes * np.sqrt(trust)[:, None], misses * np.sqrt(trust), away, firmness)
     left = misses - slopes @ step
+    log_evidence = 0.5 * (
+        (np.log(trust / fit.corner_px**2) - trust * left**2).sum()
+        + (np.log(np.maximum(firmness, _GUESSED_INCHES**-2)) - firmness * (away + step) ** 2).sum()
+        + np.linalg.slogdet(covariance)[1]
+    )
     step *= stride
     camera = replace(
         fit.camera.nudged(step[:UNKNOWNS]),
@@ -135,7 +155,9 @@ def _improved(fit: Fit, cards: Cards, prior: Expected, stride: float) -> Fit:
     squares = placed @ (((askew - cards.meant) / cards.spread)[:, :2] ** 2).sum(1)
     offsets = from_picture[UNKNOWNS + 1 :].reshape(-1, 3)[:, :2].sum()
     carelessness = np.sqrt((_USUAL_CARE + squares) / (_USUAL_CARE + offsets))
-    return Fit(camera, askew, max(float(corner_px), _BEST_CORNER_PX), float(carelessness))
+    return Fit(
+        camera, askew, max(float(corner_px), _BEST_CORNER_PX), float(carelessness), float(log_evidence)
+    )
 
 
 def newton_step(slopes: Floats, misses: Floats, away: Floats, firmness: Floats) -> tuple[Floats, Floats]:
@@ -143,7 +165,7 @@ def newton_step(slopes: Floats, misses: Floats, away: Floats, firmness: Floats) 
     covariance = np.linalg.inv(slopes.T @ slopes + np.diag(firmness + 1e-9)).astype(float)
     step = covariance @ (slopes.T @ misses - firmness * away)
     # Focal length trades against height and distortion along a curve, which a long step would leave.
-    return step / max(1.0, abs(step[6]) / 0.15), covariance
+    return step / max(1.0, abs(step[FOCAL]) / 0.15), covariance
 
 
 def _trust(squared: Floats, usual: float) -> Floats:

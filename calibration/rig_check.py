@@ -12,6 +12,7 @@ from tableumpire.board.ground import Floats
 from tableumpire.board.inputs.fields import MM_PER_INCH
 from tableumpire.board.pieces import Piece, Stance, turn_between
 from tableumpire.board.table import Table
+from tableumpire.board.wording import Text, say
 from tableumpire.calibration.advice import LEAST_CELL_PX, QR_CELLS, advise, tag_mm_for
 from tableumpire.calibration.anchor_names import ANCHOR_NAMES
 from tableumpire.calibration.anchors import SQUARE
@@ -44,8 +45,8 @@ _TAG_PX = 0.5
 class Finding(NamedTuple):
     topic: str
     weight: Weight
-    what: str
-    cure: str
+    what: Text
+    cure: Text
 
 
 @dataclass(frozen=True)
@@ -73,8 +74,10 @@ def check_rig(
     px_per_inch = float(np.sqrt(np.abs(np.linalg.det(camera.slopes(corners)[1][..., :2]))).min())
     edges = [_edge(image, card, cells_across(table.dictionary)) for card in pose.cards if card.used]
     standing = [(piece, found[piece.name]) for piece in pieces if piece.name in found]
+    topic, what, cure = pose.mismatch
     findings = [
         *_framing(camera, table, corners, pose.mirrored),
+        *([Finding(topic, "note", what, cure)] if what else []),
         *_cards(pose),
         *_heights(camera, corners, pose.error),
         *_detail(table, pieces, px_per_inch, edges),
@@ -92,8 +95,10 @@ def _framing(camera: Camera, table: Table, corners: Floats, mirrored: bool) -> I
     if (np.abs(pixels / camera.size - 0.5) > 0.505).any():
         view = 2 * math.degrees(math.atan(math.hypot(*camera.size) / 2 / camera.lens.matrix[0, 0]))
         height = advise(table, camera.size, view).height
-        cure = f"Aim the camera at the table's middle, from about {height:.0f}″ above it."
-        yield Finding("framing", "fault", "Part of the table is outside the picture.", cure)
+        aim = say(
+            "aim-camera", "Aim the camera at the table's middle, from about {length} above it.", round(height)
+        )
+        yield Finding("framing", "fault", "Part of the table is outside the picture.", aim)
     aside = math.dist(camera.position[:2], corners.mean(0)[:2])
     slant = math.degrees(math.atan2(aside, camera.position[2]))
     if slant > _STEEP_DEGREES:
@@ -105,9 +110,11 @@ def _cards(pose: Pose) -> Iterator[Finding]:
     for card in pose.cards:
         place, turn = ANCHOR_NAMES[card.code], abs(turn_between(0, card.turn))
         if not card.used or card.misfit > _CARD_INCHES:
-            what = f"Card {card.code} lies {card.misfit:.1f}″ from its place."
             if card.misfit > _CARD_INCHES:
-                yield Finding("card", "fault", what, f"Move it to the {place}, flush with the edge.")
+                off = say(
+                    "card-off", "Card {count} lies {length} from its place.", card.code, round(card.misfit, 1)
+                )
+                yield Finding("card", "fault", off, f"Move it to the {place}, flush with the edge.")
             else:
                 yield Finding("card", "note", f"Card {card.code} is partly hidden.", "Uncover it.")
         elif turn > _CARD_DEGREES:
@@ -127,7 +134,7 @@ def _heights(camera: Camera, corners: Floats, flat_error: float) -> Iterator[Fin
     """Flat cards hardly show how far away the camera is, and that decides where raised things appear."""
     error = float(radius_95(camera.doubt(corners + np.array([0, 0, _HILL_INCHES]))).max())
     if error > flat_error + _WORTH_MENDING_INCHES:
-        what = f"On a {_HILL_INCHES}″ hill, positions may be off by {error:.2f}″."
+        what = say("hill-error", "On a {length} hill, positions may be off by {length}.", _HILL_INCHES, error)
         yield Finding("height", "note", what, "Give the camera's height, or measure its lens.")
 
 

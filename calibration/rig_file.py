@@ -27,19 +27,21 @@ class StoredLens(Typed):
     focal: tuple[Focal, Focal]
     centre: Pixel
     distortion: Annotated[tuple[float, ...], Field(min_length=5, max_length=14)]
+    fisheye: bool | None = None
 
     @classmethod
     def of(cls, lens: Lens) -> "StoredLens":
         (fx, _, cx), (_, fy, cy), _ = lens.matrix.tolist()
         given = {"focal": (fx, fy), "centre": (cx, cy), "distortion": lens.distortion.ravel().tolist()}
-        return checked(cls, {"size": lens.size, **given})
+        return checked(cls, {"size": lens.size, "fisheye": lens.fisheye or None, **given})
 
     def lens(self, name: str) -> Lens:
         (fx, fy), (cx, cy) = self.focal, self.centre
         # OpenCV takes only some lengths.
         length = next(n for n in (5, 8, 12, 14) if n >= len(self.distortion))
         distortion = np.pad(self.distortion, (0, length - len(self.distortion)))
-        return Lens(np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]]), distortion, self.size, name)
+        matrix = np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]])
+        return Lens(matrix, distortion, self.size, name, bool(self.fisheye))
 
 
 class Corners(Typed):

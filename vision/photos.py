@@ -3,6 +3,7 @@
 import io
 import sys
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -135,4 +136,5 @@ def _turned_lens(lens: Lens, size: tuple[int, int], swap: bool, reverse_x: bool,
         if reverse:
             matrix[axis, 2] = size[axis] - 1 - matrix[axis, 2]
             distortion[[term for term in terms if term < len(distortion)]] *= -1
-    return Lens(matrix, distortion, size, lens.name)
+    # A fisheye's terms are all radial.
+    return replace(lens, matrix=matrix, distortion=lens.distortion if lens.fisheye else distortion, size=size)

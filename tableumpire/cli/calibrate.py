@@ -31,7 +31,7 @@ def _corners(_context: click.Context, _option: click.Parameter, given: str | Non
 
 @click.command()
 @click.argument("photos", nargs=-1, required=True, type=FILE, metavar="PHOTO...")
-@click.option("--out", type=FILE, required=True, metavar="FILE", help="The lens file to write.")
+@click.option("--out", type=FILE, required=True, metavar="FILE", help="The lens file: .yml, .xml or .json.")
 @click.option(
     "--chessboard", callback=_corners, metavar="9x6", help="Look for a chessboard with these inner corners."
 )

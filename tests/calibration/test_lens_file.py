@@ -1,5 +1,6 @@
 import contextlib
 import json
+import re
 
 import cv2
 import numpy as np
@@ -84,10 +85,25 @@ def test_a_lens_copied_from_a_web_page_is_read():
         assert is_the_lens(parse_lens(f"```\n{text}\n```".encode(), "lens"))
 
 
-def test_a_saved_lens_is_read_by_us_and_by_opencv(tmp_path):
-    save_lens(LENS, tmp_path / "lens.yml")
-    assert is_the_lens(load_lens(tmp_path / "lens.yml"))
-    storage = cv2.FileStorage(str(tmp_path / "lens.yml"), cv2.FILE_STORAGE_READ)
+@pytest.mark.parametrize("text", [ROS.replace("plumb_bob", "equidistant"), VERSION_1 + "fisheye_model: 1\n"])
+@pytest.mark.parametrize("name", ["lens.yml", "lens.xml", "lens.json"])
+def test_a_fisheye_is_read_and_saved_as_one(tmp_path, text, name):
+    save_lens(
+        parse_lens(re.sub(r"(1e-05, 0|1e-05, 0.0), 0(.0)?", r"\1", text).encode(), "lens"), tmp_path / name
+    )
+    lens = load_lens(tmp_path / name)
+    assert lens.fisheye and is_the_lens(lens) and not lens.warnings()
+    assert lens.fitted((540, 960)).fisheye and lens.fitted((540, 960)).distortion[2] == 1e-05
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.yml", "%YAML"), ("a", "%YAML"), ("a.XML", "<?xml"), ("a.json", "{")]
+)
+def test_a_lens_is_saved_as_its_name_says_and_read_by_us_and_by_opencv(tmp_path, name, start):
+    save_lens(LENS, tmp_path / name)
+    assert (tmp_path / name).read_text().startswith(start)
+    assert is_the_lens(load_lens(tmp_path / name))
+    storage = cv2.FileStorage(str(tmp_path / name), cv2.FILE_STORAGE_READ)
     assert (storage.getNode("camera_matrix").mat() == MATRIX).all()
     assert (storage.getNode("distortion_coefficients").mat() == DISTORTION).all()
 
@@ -96,7 +112,7 @@ def test_a_saved_lens_is_read_by_us_and_by_opencv(tmp_path):
     ("text", "cause"),
     [
         (VERSION_1.replace("format: 1", "format: 2"), "lens format 2"),
-        (ROS.replace("plumb_bob", "equidistant"), "fisheye"),
+        (ROS.replace("plumb_bob", "equidistant").replace("05, 0, 0]", "05, 0, 0.1]"), "fisheye, whose"),
         (ROS.replace("1381", ".nan"), 'camera_matrix holds ".nan"'),
         (ROS.replace("1381, ", ""), "8 numbers"),
         (ROS.replace("1380.5", "-1380.5"), "should read fx"),

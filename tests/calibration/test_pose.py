@@ -66,14 +66,14 @@ def test_a_blank_picture_of_any_shape_has_no_cards(shape):
 @pytest.mark.parametrize("calibrated", [True, False])
 def test_a_table_of_another_size_is_refused(width, depth, calibrated):
     table, photo = tidy()
-    with pytest.raises(BadInput, match=f"do not fit a {width} by {depth} inch table"):
+    with pytest.raises(BadInput, match=f"do not fit a table of {width}″ by {depth}″"):
         find_camera(photo, Table(width=width, depth=depth), table.lens if calibrated else None)
 
 
 @pytest.mark.parametrize("height", [6, 600])
 def test_a_height_that_no_lens_could_explain_is_questioned(height):
     table, photo = tidy()
-    with pytest.raises(BadInput, match=f"Is the camera {height} inches above"):
+    with pytest.raises(BadInput, match=f"Is the camera {height}″ above"):
         find_camera(photo, table.table, camera_height=height)
 
 

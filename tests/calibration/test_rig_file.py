@@ -1,4 +1,5 @@
 import contextlib
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -66,3 +67,8 @@ def test_a_file_that_was_emptied_or_retyped_is_still_read(tmp_path):
     assert loaded(tmp_path, "") == Rig()
     retyped = VERSION_1.replace('"camera"', '"Camera"').replace("focal ", "Focal\u00a0")
     assert loaded(tmp_path, retyped) == loaded(tmp_path, VERSION_1)
+
+
+def test_a_fisheye_is_remembered_as_one(tmp_path):
+    save_rig(Rig().with_lens("one", LENS.size, replace(LENS, fisheye=True)), tmp_path / "rig.toml")
+    assert load_rig(tmp_path / "rig.toml").lens("one", LENS.size).fisheye
