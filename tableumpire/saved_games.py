@@ -1,16 +1,18 @@
 """The folder of saved games."""
 
-import re
-import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from operator import itemgetter
 from pathlib import Path
 from secrets import token_hex
 
 from platformdirs import user_data_path
 
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.file_names import file_stem
+from tableumpire.board.inputs.files import delete
 from tableumpire.rules.storage.journal import InUse, Summary, summary_of
 
 SUFFIX = ".umpire"
@@ -27,10 +29,31 @@ class Saved:
     summary: Summary | None
     fault: str = ""  # why there is no summary
 
+    @property
+    def name(self) -> str:
+        return self.summary.name if self.summary else self.id
+
+    @property
+    def about(self) -> str:
+        if self.summary is None:
+            return self.fault
+        return self.summary.outcome or (f"turn {self.summary.turn}" if self.summary.turn else "setting up")
+
+
+def unfinished(games: Iterable[Saved]) -> Saved | None:
+    """The latest. A camera moves things in a game that nobody meant to play, so one with taps comes first."""
+    ranked = [
+        ((summary.played, each.played), each)
+        for each in games
+        if (summary := each.summary) and not summary.outcome and (summary.played or summary.moved)
+    ]
+    return max(ranked, key=itemgetter(0))[1] if ranked else None
+
 
 class SavedGames:
     def __init__(self, data_dir: Path) -> None:
         self.folder = data_dir / "games"
+        self._elsewhere: dict[str, Path] = {}
         self._make_the_folder()
 
     def _make_the_folder(self) -> None:
@@ -44,13 +67,30 @@ class SavedGames:
     def new_path(self, name: str) -> Path:
         # Deleting the folder is how old games are cleared away.
         self._make_the_folder()
-        plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-        words = "-".join(re.findall(r"[a-z0-9]+", plain))[:40] or "game"
-        return self.folder / f"{datetime.now():%Y-%m-%d}-{words}-{token_hex(3)}{SUFFIX}"
+        return self.folder / f"{datetime.now():%Y-%m-%d}-{file_stem(name, 'game')}-{token_hex(3)}{SUFFIX}"
+
+    def include(self, path: Path) -> str:
+        """A game from anywhere, which is played where it lies. Gives its id."""
+        self._elsewhere[path.stem] = path
+        return path.stem
+
+    def _paths(self) -> dict[str, Path]:
+        return {each.stem: each for each in self.folder.glob(f"*{SUFFIX}")} | self._elsewhere
+
+    def delete(self, game_id: str) -> None:
+        path = self.path_of(game_id)
+        try:
+            summary_of(path)
+        except InUse:
+            raise
+        except BadInput:
+            pass  # A damaged game can be deleted too.
+        delete(path)
+        self._elsewhere.pop(game_id, None)
 
     def path_of(self, game_id: str) -> Path:
         """Looked up among the files that are there, so that an id can never name another path."""
-        path = next((each for each in self.folder.glob(f"*{SUFFIX}") if each.stem == game_id), None)
+        path = self._paths().get(game_id)
         if path is None:
             raise BadInput("There is no such saved game. Choose one from the list.")
         return path
@@ -58,10 +98,11 @@ class SavedGames:
     def listed(self, known: dict[str, Summary] | None = None) -> list[Saved]:
         """The last played first. `known` has the game that this program holds locked."""
         found = []
-        for path in self.folder.glob(f"*{SUFFIX}"):
+        for path in self._paths().values():
             # A link to a drive that is unplugged, or a game deleted this moment, must not hide the others.
             with suppress(OSError):
-                found.append(_saved(path, (known or {}).get(path.stem)))
+                if path.stat().st_size:
+                    found.append(_saved(path, (known or {}).get(path.stem)))
         return sorted(found, key=lambda each: -each.played)
 
 

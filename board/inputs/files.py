@@ -70,3 +70,10 @@ def write_atomically(path: Path, data: bytes) -> None:
         with suppress(OSError):
             draft.unlink()
         raise BadInput(f"{path}: cannot be written: {error.strerror}. Nothing was changed.") from None
+
+
+def delete(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be deleted: {error.strerror}. Check that it is not locked.") from None

@@ -47,6 +47,7 @@ class Summary(Record):
     turn: int
     outcome: str | None
     played: bool  # something has been tapped
+    moved: bool = False  # or at least something has happened that can be undone
 
 
 class InUse(BadInput):

@@ -102,7 +102,7 @@ class Sitting:
 
     @property
     def summary(self) -> Summary:
-        return _summary(self.game, played=bool(self._keys))
+        return _summary(self.game, played=bool(self._keys), moved=len(self.history.done) > 1)
 
     def check_the_table(self) -> None:
         """For a game that is opened again: counts no moves until the players tap Continue."""
@@ -137,7 +137,8 @@ class Sitting:
             events=tuple(events),
             changes=changes_between(before, after),
         )
-        self.journal.append([entry], _summary(after, played=bool(key or self._keys)))
+        moved = before is not None and (kind == "step" or len(self.history.done) > 1)
+        self.journal.append([entry], _summary(after, played=bool(key or self._keys), moved=moved))
         self._add(entry)
         self.game = after
 
@@ -150,10 +151,15 @@ class Sitting:
             self.moment = entry.revision
 
 
-def _summary(game: Game, played: bool) -> Summary:
+def _summary(game: Game, played: bool, moved: bool) -> Summary:
     scenario = game.scenario
     return Summary(
-        name=scenario.name, ruleset=scenario.ruleset, turn=game.turn, outcome=game.outcome, played=played
+        name=scenario.name,
+        ruleset=scenario.ruleset,
+        turn=game.turn,
+        outcome=game.outcome,
+        played=played,
+        moved=moved,
     )
 
 

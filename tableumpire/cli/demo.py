@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tableumpire.cli.serving import serve_until_stopped, server_options
+from tableumpire.cli.serving import open_afresh, serve_until_stopped, server_options
 from tableumpire.dashboard import Dashboard
 from tableumpire.rules.scenarios.scenario_file import load_scenario
 
@@ -20,9 +20,11 @@ def command(host: str, port: int, data_dir: Path | None, no_browser: bool) -> No
         tempfile.TemporaryDirectory(prefix="table-umpire-", ignore_cleanup_errors=True) as scratch,
         Dashboard(data_dir or Path(scratch), host) as dashboard,
     ):
-        dashboard.umpire.start(load_scenario(RAID))
+        remarks = open_afresh(dashboard.umpire, load_scenario(RAID))
         dashboard.umpire.simulate()
-        remarks = ["The table is simulated. Drag a miniature on the page, and the camera will find it there."]
+        remarks.append(
+            "The table is simulated. Drag a miniature on the page, and the camera will find it there."
+        )
         if data_dir is None:
             remarks.append("The demo's game is not kept. Give --data-dir to keep it.")
         serve_until_stopped(dashboard, port, no_browser, remarks)

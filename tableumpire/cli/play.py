@@ -7,18 +7,16 @@ import click
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.cli.lens_option import lens_given
 from tableumpire.cli.options import FILE, camera_height_option, lens_option
-from tableumpire.cli.serving import serve_until_stopped, server_options
+from tableumpire.cli.serving import open_afresh, serve_until_stopped, server_options
 from tableumpire.dashboard import Dashboard
 from tableumpire.devices import Devices, Optics
 from tableumpire.devices.recorder import FOLDER_BYTES
-from tableumpire.play.umpire import Umpire
-from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import load_scenario
-from tableumpire.saved_games import usual_data_dir
+from tableumpire.saved_games import SUFFIX, usual_data_dir
 
 
 @click.command("play")
-@click.argument("scenario_path", metavar="[SCENARIO]", type=FILE, required=False)
+@click.argument("scenario_path", metavar="[SCENARIO|GAME.umpire]", type=FILE, required=False)
 @click.option(
     "--camera",
     metavar="INDEX|NAME|FILE|URL|none",
@@ -41,8 +39,9 @@ def command(
     data_dir: Path | None,
     no_browser: bool,
 ) -> None:
-    """Play a scenario. Without one, choose a saved game or set up a new one on the page."""
-    scenario = load_scenario(scenario_path) if scenario_path else None
+    """Play a scenario, or go on with a saved game. With neither, choose or set one up on the page."""
+    game = scenario_path if scenario_path and scenario_path.suffix.lower() == SUFFIX else None
+    scenario = load_scenario(scenario_path) if scenario_path and not game else None
     optics = Optics(lens_given(lens_path), camera_height)
     with Dashboard(data_dir or usual_data_dir(), host) as dashboard:
         umpire, remarks = dashboard.umpire, []
@@ -59,8 +58,11 @@ def command(
         if not umpire.devices.cameras:
             umpire.devices.photos.place(optics)
         if scenario:
-            remarks += _start(umpire, scenario)
-        remarks.append(f"Games are saved as they are played, in {umpire.data_dir / 'games'}.")
+            remarks += open_afresh(umpire, scenario)
+        elif game:
+            umpire.resume(umpire.live.games.include(game))
+            remarks.append(f"Going on with {game}, which is saved as it is played.")
+        remarks.append(f"New games are saved as they are played, in {umpire.data_dir / 'games'}.")
         serve_until_stopped(dashboard, port, no_browser, remarks)
 
 
@@ -73,15 +75,3 @@ def _use_the_last_webcam(devices: Devices, optics: Optics) -> str:
     except BadInput as error:
         return f"No camera is in use: {error} {advice}"
     return f"The camera is {last}, as last time{f', {height:.0f}″ above the table' if height else ''}."
-
-
-def _start(umpire: Umpire, scenario: Scenario) -> list[str]:
-    """Starts afresh, and points out a game of this scenario that was cut short."""
-    games = [each.summary for each in umpire.live.saved_games() if each.summary]
-    last = next((game for game in games if game.name == scenario.name and game.played), None)
-    umpire.start(scenario)
-    if last is None or last.outcome:
-        return []
-    offer = f"This is a new game. Your unfinished game of {last.name} is under Set-up, Saved games."
-    umpire.live.warn(offer)
-    return [offer]

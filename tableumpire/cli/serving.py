@@ -14,6 +14,8 @@ import segno
 
 from tableumpire.cli.options import FILE
 from tableumpire.dashboard import Dashboard
+from tableumpire.play.umpire import Umpire
+from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.web.server import DEFAULT_PORT, EVERYWHERE
 
 _OPTIONS = (
@@ -34,6 +36,15 @@ def server_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
+
+
+def open_afresh(umpire: Umpire, scenario: Scenario) -> list[str]:
+    """Gives what the terminal should say."""
+    if earlier := umpire.restart(scenario):
+        return [
+            f"This is a new game. The page offers your unfinished game of {earlier.name} ({earlier.about})."
+        ]
+    return []
 
 
 def serve_until_stopped(dashboard: Dashboard, port: int, no_browser: bool, remarks: list[str]) -> None:

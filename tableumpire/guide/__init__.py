@@ -1,12 +1,13 @@
 """The set-up guide: from an empty table to a game."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench
 from tableumpire.play.umpire import Umpire
+from tableumpire.saved_games import Saved, unfinished
+from tableumpire.web.setup.edits import Delete
 from tableumpire.web.setup.guide import Json
 
 
@@ -19,11 +20,18 @@ class Guide:
     def workbench(self, new: bool) -> Workbench:
         return self._next if new or self._host.scenario() is None else self._in_play
 
+    def workbench_showing(self, id: str) -> Workbench | None:
+        if id == self._next.id:
+            return self._next
+        return self._in_play if self._next.started.get(id, id) == self._in_play.id else None
+
     def games(self) -> Json:
+        saved = self._host.live.saved_games()
         draft = self._next.scenario
         scenarios, faults = self._shelf.read()
         return {
-            "saved": [asdict(game) for game in self._host.saved_games()],
+            "saved": [_listed(game) for game in saved],
+            "unfinished": None if self._host.scenario() else _listed(unfinished(saved)),
             "scenarios": [
                 {"id": name, "scenario": scenario.model_dump(mode="json")}
                 for name, scenario in scenarios.items()
@@ -37,5 +45,18 @@ class Guide:
     def resume(self, game: str) -> None:
         self._host.resume(game)
 
+    def on_offer(self) -> Json:
+        return {"game": _listed(self._host.on_offer())}
+
+    def delete(self, unwanted: Delete) -> None:
+        if unwanted.kind == "game":
+            self._host.delete(unwanted.id)
+        else:
+            self._shelf.delete(unwanted.id)
+
     def start(self) -> None:
         self._next.start()
+
+
+def _listed(game: Saved | None) -> Json | None:
+    return {"id": game.id, "name": game.name, "about": game.about, "played": game.played} if game else None

@@ -2,12 +2,12 @@
 
 import contextlib
 import itertools
-import re
-import unicodedata
+import threading
 from pathlib import Path
 
 from tableumpire.board.inputs.errors import BadInput
-from tableumpire.board.inputs.files import write_atomically
+from tableumpire.board.inputs.file_names import file_stem
+from tableumpire.board.inputs.files import delete, write_atomically
 from tableumpire.board.table import Table
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import load_scenario, save_scenario, scenario_toml
@@ -16,19 +16,12 @@ _SAMPLES = Path(__file__).parent.parent / "samples"
 EMPTY = Scenario(table=Table(width=36, depth=36))
 
 
-def file_stem(scenario: Scenario) -> str:
-    """Safe on every system, whatever the scenario is called."""
-    plain = unicodedata.normalize("NFKD", scenario.name).encode("ascii", "ignore").decode().casefold()
-    stem = "-".join(re.findall(r"[a-z0-9]+", plain))[:60] or "scenario"
-    # Windows keeps these names for devices.
-    return f"{stem}-game" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem) else stem
-
-
 class Shelf:
     def __init__(self, data_dir: Path) -> None:
         self._folder = data_dir / "scenarios"
         self._draft = data_dir / "draft.toml"
-        self._saved_here: set[Path] = set()
+        self._saved: dict[Path, tuple[str, bytes]] = {}  # by whom, and what
+        self._lock = threading.Lock()
         self.trouble: str | None = None
 
     def scenarios(self) -> dict[str, Scenario]:
@@ -46,23 +39,39 @@ class Shelf:
                     faults.append(str(error))
         return found, faults
 
-    def save(self, scenario: Scenario) -> Path:
-        """Never over a different scenario from an earlier day."""
-        text, stem = scenario_toml(scenario).encode(), file_stem(scenario)
+    def save(self, scenario: Scenario, owner: str | None = None) -> Path:
+        """Over nothing but what the same `owner`, a draft or a game, last saved under that name."""
+        text, stem = scenario_toml(scenario).encode(), file_stem(scenario.name, "scenario")
         stems = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
-        paths = (self._folder / f"{each}.toml" for each in stems)
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            path = next(p for p in paths if p in self._saved_here or not p.exists() or p.read_bytes() == text)
-        except OSError as error:
-            raise BadInput(f"{self._folder}: cannot be used: {error.strerror}. Nothing was saved.") from None
-        write_atomically(path, text)
-        self._saved_here.add(path)
+        with self._lock:
+            try:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                for path in (self._folder / f"{each}.toml" for each in stems):
+                    held = path.read_bytes() if path.exists() else None
+                    is_own = self._saved.get(path) == (owner, held)
+                    if is_own or held in (None, text):
+                        break
+            except OSError as error:
+                raise BadInput(
+                    f"{self._folder}: cannot be used: {error.strerror}. Nothing was saved."
+                ) from None
+            write_atomically(path, text)
+            # A file that two scenarios share belongs to neither.
+            self._saved.pop(path, None)
+            if owner and (is_own or held is None):
+                self._saved[path] = owner, text
         return path
 
-    def begin_another(self) -> None:
-        """The next scenario saved is not a later version of the last, even if it has the same name."""
-        self._saved_here.clear()
+    def keep(self, scenario: Scenario, owner: str | None = None) -> None:
+        """Saves it unless it is empty, a sample, or here already."""
+        if scenario != EMPTY and scenario not in self.scenarios().values():
+            self.save(scenario, owner)
+
+    def delete(self, name: str) -> None:
+        """By its id, which is looked up so that it can never name another path."""
+        for path in self._folder.glob("*.toml"):
+            if name == f"saved/{path.stem}":
+                delete(path)
 
     def draft(self) -> Scenario:
         if not self._draft.exists():

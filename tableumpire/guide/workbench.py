@@ -5,8 +5,11 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
 from dataclasses import asdict
+from secrets import token_hex
+from typing import NamedTuple
 
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.file_names import file_stem
 from tableumpire.board.inputs.files import decode_text
 from tableumpire.board.terrain import USUAL_HEIGHT
 from tableumpire.calibration.advice import advise
@@ -15,7 +18,7 @@ from tableumpire.calibration.tag_choice import most_distinct
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.changes import changed, has_fixed_sides
 from tableumpire.guide.preview import Preview
-from tableumpire.guide.shelf import EMPTY, Shelf, file_stem
+from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.tracing import TRACED_ON_TOP
 from tableumpire.play.umpire import Umpire
 from tableumpire.rules.engine.ruleset import ruleset_named
@@ -30,6 +33,13 @@ from tableumpire.web.setup.guide import Json
 _UNDO_STEPS = 200
 
 
+class _Step(NamedTuple):
+    before: Scenario
+    after: Scenario
+    id_before: str
+    id_after: str
+
+
 class Workbench(ABC):
     in_play: bool
 
@@ -37,21 +47,27 @@ class Workbench(ABC):
         self._host, self._shelf, self.cameras = host, shelf, cameras
         self._preview = Preview(cameras)
         self._lock = threading.RLock()
-        self._steps: deque[tuple[Scenario, Scenario]] = deque(maxlen=_UNDO_STEPS)  # before and after
+        self._steps: deque[_Step] = deque(maxlen=_UNDO_STEPS)
         self._keys: deque[str] = deque(maxlen=_UNDO_STEPS)
 
     @property
     @abstractmethod
     def scenario(self) -> Scenario: ...
 
+    @property
     @abstractmethod
-    def _store(self, scenario: Scenario) -> None: ...
+    def id(self) -> str:
+        """Stays the same while a scenario is worked on, and changes when another takes its place."""
+
+    @abstractmethod
+    def _store(self, scenario: Scenario, id: str) -> None: ...
 
     def state(self) -> Json:
         with self._lock:
-            scenario, can_undo = self.scenario, self._can_undo()
+            id, scenario, can_undo = self.id, self.scenario, self._can_undo()
         playing = self._host.scenario()
         return {
+            "id": id,
             "scenario": scenario.model_dump(mode="json"),
             "catalogue": ruleset_named(scenario.ruleset).catalogue(scenario).model_dump(mode="json"),
             "fixed_sides": has_fixed_sides(scenario.ruleset),
@@ -105,15 +121,15 @@ class Workbench(ABC):
         if only_tabs and all(piece.code is None for piece in scenario.pieces):
             raise BadInput("No figure has a tag yet. Add some under Forces.")
         pdf = (tabs_pdf if only_tabs else kit_pdf)(scenario.name, scenario.table, scenario.pieces, paper)
-        return f"{file_stem(scenario)}-{'tabs' if only_tabs else 'kit'}.pdf", pdf
+        return f"{file_stem(scenario.name, 'scenario')}-{'tabs' if only_tabs else 'kit'}.pdf", pdf
 
     def toml(self) -> tuple[str, bytes]:
         scenario = self.scenario
-        return f"{file_stem(scenario)}.toml", scenario_toml(scenario).encode()
+        return f"{file_stem(scenario.name, 'scenario')}.toml", scenario_toml(scenario).encode()
 
     def save(self) -> str:
         with self._lock:
-            return str(self._shelf.save(self.scenario))
+            return str(self._shelf.save(self.scenario, self.id))
 
     def look(self) -> Json:
         return self._preview.look(self.scenario)
@@ -124,30 +140,32 @@ class Workbench(ABC):
     def place_camera(self, placing: edits.Placing) -> None:
         self._preview.place(placing, self.scenario.table)
 
-    def _change(self, change: Callable[[Scenario], Scenario]) -> None:
+    def _change(self, change: Callable[[Scenario], Scenario], id: str | None = None) -> None:
         with self._lock:
-            before = self.scenario
-            after = change(before)
-            if after != before:
-                self._store(after)
-                self._steps.append((before, after))
+            step = _Step(before := self.scenario, change(before), self.id, id or self.id)
+            if step.after != before:
+                self._store(step.after, step.id_after)
+                self._steps.append(step)
 
     def _can_undo(self) -> bool:
         """Not once something else has changed the scenario: a rule, or another game."""
-        return bool(self._steps) and self._steps[-1][1] == self.scenario
+        last = self._steps[-1] if self._steps else None
+        return last is not None and (last.after, last.id_after) == (self.scenario, self.id)
 
     def _undo(self) -> None:
         if not self._can_undo():
             raise BadInput("There is nothing to undo.")
-        self._store(self._steps[-1][0])
+        self._store(self._steps[-1].before, self._steps[-1].id_before)
         self._steps.pop()
 
     def _begin(self, scenario: Scenario) -> None:
         if self.in_play:
             raise BadInput("A game is in play on this scenario. Choose New game to start from another.")
         with self._lock:
-            self._change(lambda _: scenario)
-            self._shelf.begin_another()
+            # Undo does not outlast the program, and the shelf does.
+            if scenario != self.scenario:
+                self._shelf.keep(self.scenario)
+            self._change(lambda _: scenario, token_hex(8))
 
     def _sample(self, name: str) -> Scenario:
         if scenario := self._shelf.scenarios().get(name):
@@ -162,26 +180,31 @@ class NextGame(Workbench):
 
     def __init__(self, host: Umpire, shelf: Shelf) -> None:
         super().__init__(host, shelf, Cameras(host, in_play=False))
-        self._scenario = shelf.draft()
+        self._scenario, self._id = shelf.draft(), token_hex(8)
+        self.started: dict[str, str] = {}  # the game that each draft became, by their ids
 
     @property
     def scenario(self) -> Scenario:
         return self._scenario
+
+    @property
+    def id(self) -> str:
+        return self._id
 
     def start(self) -> None:
         """The scenario goes on the shelf, and the guide is cleared, so a second tap starts no second game."""
         with self._lock:
             if not self._scenario.pieces:
                 raise BadInput("There is nobody on the table yet. Add some figures under Forces.")
-            if self._scenario not in self._shelf.scenarios().values():
-                self.save()
+            self._shelf.keep(self._scenario, self._id)
             self._host.start(self._scenario, as_drafted=True)
-            self._begin(EMPTY)
+            self.started[self._id] = self._host.snapshot().game_id
+            self._store(EMPTY, token_hex(8))
             self._steps.clear()
 
-    def _store(self, scenario: Scenario) -> None:
+    def _store(self, scenario: Scenario, id: str) -> None:
         self._shelf.keep_draft(scenario)
-        self._scenario = scenario
+        self._scenario, self._id = scenario, id
 
 
 class GameInPlay(Workbench):
@@ -195,6 +218,10 @@ class GameInPlay(Workbench):
             return scenario
         raise BadInput("No game is in play. Reload the page.")
 
+    @property
+    def id(self) -> str:
+        return self._host.snapshot().game_id
+
     def edit(self, edit: edits.Edit, key: str) -> None:
         if isinstance(edit, edits.ChangePiece) and edit.keys.get("name", edit.name) != edit.name:
             raise BadInput(
@@ -203,7 +230,7 @@ class GameInPlay(Workbench):
             )
         super().edit(edit, key)
 
-    def _store(self, scenario: Scenario) -> None:
+    def _store(self, scenario: Scenario, id: str) -> None:
         if scenario.ruleset != self.scenario.ruleset:
             raise BadInput("The rules cannot change in mid-game. Choose New game.")
         self._host.amend(scenario)

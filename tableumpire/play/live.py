@@ -26,7 +26,7 @@ class Live:
     def __init__(self, games: SavedGames) -> None:
         self.epoch = 0
         self.photographer: Callable[[], bytes | None] = lambda: None
-        self._games = games
+        self.games = games
         self._sitting: Sitting | None = None
         self._camera = CameraHealth()
         self._tracks: Mapping[str, TrackState] = {}
@@ -47,30 +47,40 @@ class Live:
 
     def start(self, scenario: Scenario) -> None:
         with self._writer:
-            self._take(Sitting.begin(scenario, self._games.new_path(scenario.name), SystemRandom()))
+            self._take(Sitting.begin(scenario, self.games.new_path(scenario.name), SystemRandom()))
 
     def resume(self, game_id: str) -> None:
         with self._writer:
             if game_id == self._snapshot.game_id:
                 return
-            sitting = Sitting.restore(self._games.path_of(game_id), SystemRandom())
+            sitting = Sitting.restore(self.games.path_of(game_id), SystemRandom())
             if self._camera.state != "none" or any(state.seen for state in sitting.game.pieces.values()):
                 # With a full disk the game may still be looked at.
                 with suppress(NotSaved):
                     sitting.check_the_table()
             self._take(sitting)
 
-    def _take(self, sitting: Sitting) -> None:
+    def delete(self, game_id: str) -> None:
+        with self._writer:
+            if game_id == self._snapshot.game_id:
+                self._take(None)
+            self.games.delete(game_id)
+
+    def _take(self, sitting: Sitting | None) -> None:
         if self._sitting:
             self._sitting.journal.close()
-        self._sitting, self._tracks, self._trouble = sitting, {}, sitting.warning
+        self._sitting, self._tracks, self._trouble = sitting, {}, sitting.warning if sitting else None
         self.epoch += 1
         self._publish()
 
     def saved_games(self) -> list[Saved]:
         with self._writer:
             known = {self._snapshot.game_id: self._sitting.summary} if self._sitting else None
-        return self._games.listed(known)
+        return self.games.listed(known)
+
+    def is_played(self) -> bool:
+        with self._writer:
+            return bool(self._sitting and self._sitting.summary.played)
 
     def tap(self, tap: Tap | Amend, key: str | None = None, moment: int | None = None) -> int:
         with self._writer:

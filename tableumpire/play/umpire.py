@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 from tableumpire.board.inputs.errors import BadInput
@@ -17,18 +17,10 @@ from tableumpire.rules.engine.last_word import ASIDES
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.storage.history import Step
-from tableumpire.saved_games import Saved, SavedGames
+from tableumpire.saved_games import Saved, SavedGames, unfinished
 from tableumpire.web.backend import Snapshot
 
 _TAP_AGAIN = "With no anchor cards, tap the corners on each photo: Menu, Change the set-up, Calibrate."
-
-
-@dataclass(frozen=True)
-class SavedGame:
-    id: str
-    name: str
-    about: str  # such as "turn 3"
-    played: float  # seconds since 1970
 
 
 class Umpire:
@@ -42,6 +34,7 @@ class Umpire:
         self._pictures = Pictures(self.live, self.devices, self.tracking)
         self.live.photographer = self._pictures.keepsake
         self._tapping = threading.Lock()
+        self._offer: tuple[str, Saved] | None = None  # the new game's id, and the game that was cut short
 
     def close(self) -> None:
         self.live.close()
@@ -97,8 +90,11 @@ class Umpire:
 
     def resume(self, game: str) -> None:
         with self.tracking.looking_away():
-            before = self.snapshot().game_id
+            before, offered = self.snapshot().game_id, self.on_offer()
             self.live.resume(game)
+            if offered and offered.id == game:
+                # Nobody wanted the new one.
+                self.live.delete(before)
             if game != before:
                 # The last photo is of the other game's table.
                 self.devices.photos.forget_photo()
@@ -107,14 +103,27 @@ class Umpire:
     def amend(self, scenario: Scenario) -> None:
         with self.tracking.looking_away():
             self.live.amend(scenario)
+            self._offer = None
             self._lay_the_demo_afresh()
 
-    def saved_games(self) -> list[SavedGame]:
-        """The last played first."""
-        return [
-            SavedGame(each.id, each.summary.name if each.summary else each.id, _about(each), each.played)
-            for each in self.live.saved_games()
-        ]
+    def delete(self, game: str) -> None:
+        with self.tracking.looking_away():
+            if game == self.snapshot().game_id:
+                self.devices.photos.forget_photo()
+            self.live.delete(game)
+
+    def restart(self, scenario: Scenario) -> Saved | None:
+        """Starts a game as the program opens. Gives the one of that name that was cut short."""
+        earlier = unfinished(each for each in self.live.saved_games() if each.name == scenario.name)
+        self.start(scenario)
+        self._offer = (self.snapshot().game_id, earlier) if earlier else None
+        return earlier
+
+    def on_offer(self) -> Saved | None:
+        """Until the players make this game theirs, by a tap or a change to its set-up."""
+        if self._offer is None or self._offer[0] != self.snapshot().game_id or self.live.is_played():
+            return None
+        return self._offer[1]
 
     # Pictures
 
@@ -172,9 +181,3 @@ def _places_said(tap: Tap, before: Game, after: Game) -> Iterator[tuple[str, Sta
         yield tap.piece, after.stance_at(tap.piece, tap.to, facing if tap.facing is None else tap.facing)
     elif isinstance(tap, Act) and tap.action in ASIDES and not before.pause:
         yield from ((errand.piece, errand.to) for errand in before.errands if errand not in after.errands)
-
-
-def _about(saved: Saved) -> str:
-    if saved.summary is None:
-        return saved.fault
-    return saved.summary.outcome or (f"turn {saved.summary.turn}" if saved.summary.turn else "setting up")

@@ -73,6 +73,18 @@ def test_starting_afresh_points_out_the_game_that_was_cut_short(play):
         assert "unfinished game of Yard" in program.said
 
 
+def test_play_goes_on_with_a_game_file_where_it_lies(play, tmp_path):
+    with play() as program:
+        Tablet(program.link).tap(type="drag", piece="Ash", to=[1, 1])
+    (saved,) = (tmp_path / "data" / "games").glob("*.umpire")
+    moved = saved.rename(tmp_path / "Club night.umpire")
+    for x in (1, 2):
+        with Program("play", moved, "--camera", "none", "--data-dir", tmp_path / "data") as program:
+            tablet = Tablet(program.link)
+            assert tablet.view()["game"]["pieces"][0]["place"]["x"] == x
+            tablet.tap(type="drag", piece="Ash", to=[2, 1])
+
+
 def test_a_busy_port_moves_to_the_next(play):
     with socket.create_server(("127.0.0.1", 0)) as busy, play(port=busy.getsockname()[1]) as program:
         assert f"Port {busy.getsockname()[1]} was busy" in program.said

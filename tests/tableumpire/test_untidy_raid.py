@@ -129,7 +129,7 @@ def strike(evening):
 
 
 def lay_the_table_again(evening, paused):
-    evening.umpire.resume(evening.umpire.saved_games()[0].id)
+    evening.umpire.resume(evening.umpire.live.saved_games()[0].id)
     evening.camera.watch(1)
     evening.lay_the_dice()
     for name in paused.on_table():

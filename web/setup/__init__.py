@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, current_app, request, send_file
 from pydantic import BaseModel
 
 from tableumpire.board.inputs.complaints import checked
+from tableumpire.rules.engine.commands import Refusal
 from tableumpire.web.gate import only_the_umpire
 from tableumpire.web.setup import edits
 from tableumpire.web.setup.guide import Guide, Json, Workbench
@@ -44,8 +45,19 @@ def _games(guide: Guide) -> Blueprint:
 
     @routes.post("/start")
     def start() -> Json:
-        guide.start()
+        # Another screen may have started it already.
+        if "showing" not in request.args or _bench(guide) is guide.workbench(new=True):
+            guide.start()
         return {}
+
+    @routes.get("/unfinished")
+    def unfinished() -> Json:
+        return guide.on_offer()
+
+    @routes.post("/delete")
+    def delete() -> Json:
+        guide.delete(_body(edits.Delete))
+        return games()
 
     return routes
 
@@ -60,8 +72,8 @@ def _scenario(guide: Guide) -> Blueprint:
     @routes.post("/edit")
     def edit() -> Json:
         asked = _body(edits.EditRequest)
-        _bench(guide).edit(asked.edit, asked.key)
-        return state()
+        (bench := _bench(guide)).edit(asked.edit, asked.key)
+        return bench.state()
 
     @routes.post("/roster")
     def roster() -> Json:
@@ -70,8 +82,8 @@ def _scenario(guide: Guide) -> Blueprint:
 
     @routes.post("/scenario")
     def scenario() -> Json:
-        _bench(guide).import_scenario(*_upload("the scenario"))
-        return state()
+        (bench := _bench(guide)).import_scenario(*_upload("the scenario"))
+        return bench.state()
 
     @routes.get("/scenario.toml")
     def toml() -> Response:
@@ -84,7 +96,7 @@ def _scenario(guide: Guide) -> Blueprint:
 
     @routes.get("/advice")
     def advice() -> Json:
-        given = {key: value for key, value in request.args.items() if key != "new"}
+        given = {key: value for key, value in request.args.items() if key not in ("new", "showing", "units")}
         return _bench(guide).advice(checked(edits.Rig, given))
 
     @routes.get("/kit.pdf")
@@ -142,6 +154,12 @@ def _camera(guide: Guide) -> Blueprint:
 
 
 def _bench(guide: Guide) -> Workbench:
+    """A page says which scenario it is showing, so that its taps never change another."""
+    if showing := request.args.get("showing"):
+        if bench := guide.workbench_showing(showing):
+            return bench
+        if request.method == "POST":
+            raise Refusal("replaced", "Another screen has opened a different game, so that changed nothing.")
     return guide.workbench("new" in request.args)
 
 

@@ -131,6 +131,11 @@ class Resume(Record):
     game: Annotated[str, Field(max_length=300)]
 
 
+class Delete(Record):
+    kind: Literal["game", "scenario"]
+    id: Annotated[str, Field(max_length=300)]
+
+
 class Rig(Record):
     """The camera that advice is wanted for."""
 

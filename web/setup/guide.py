@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from tableumpire.calibration.kit import Paper
-from tableumpire.web.setup.edits import CameraChoice, Edit, LensStep, Placing, Rig
+from tableumpire.web.setup.edits import CameraChoice, Delete, Edit, LensStep, Placing, Rig
 
 Json = Mapping[str, object]
 
@@ -62,7 +62,15 @@ class Guide(Protocol):
     def workbench(self, new: bool) -> Workbench:
         """With no game in play, always the next game's."""
 
+    def workbench_showing(self, id: str) -> Workbench | None:
+        """The one whose state had that id. A draft that has been started leads to its game."""
+
     def games(self) -> Json: ...
+
+    def on_offer(self) -> Json:
+        """The unfinished game that the players may have wanted, when the program opened a new one."""
+
+    def delete(self, unwanted: Delete) -> None: ...
 
     def resume(self, game: str) -> None: ...
 

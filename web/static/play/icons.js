@@ -17,6 +17,7 @@ const ICONS = {
   on: "M9 5l7 7-7 7",
   play: "M7 4v16l13-8z",
   pause: "M8 5v14M16 5v14",
+  bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   erase: "M9 5h12v14H9l-6-7zM12 9l6 6M18 9l-6 6",
 };
 

@@ -5,10 +5,17 @@ import { get, post } from "../shared/api.js";
 import { createContext, useContext, useEffect, useRef, useState } from "../shared/ui.js";
 
 // With ?new the guide works on the next game, even while another is in play.
-const IS_NEW = new URLSearchParams(location.search).has("new");
+const isNew = () => new URLSearchParams(location.search).has("new");
+const STARTED = "This game has been started on another screen. Changes now go straight into it.";
+// The state on show, which another screen may start or replace.
+let showing = null;
 
-export const url = (path, query = {}) =>
-  `/api/setup/${path}?${new URLSearchParams(IS_NEW ? { new: "", ...query } : query)}`;
+/** For the scenario on show, unless `query` asks for the `new` one. */
+export function url(path, query = {}) {
+  const own = { ...(isNew() && { new: "" }), ...(showing && { showing: showing.id }) };
+  const which = "new" in query ? {} : own;
+  return `/api/setup/${path}?${new URLSearchParams({ ...which, ...query })}`;
+}
 
 export const freshKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
@@ -39,17 +46,30 @@ export function useNewBench() {
     setMessage(text ? { text, tone } : null);
   }
 
+  function show(next) {
+    if (next.in_play && showing?.in_play === false) {
+      history.replaceState(null, "", `/setup${location.hash}`);
+      say(STARTED, "warning");
+    }
+    showing = next;
+    setState(next);
+  }
+  const catchUp = () => get(url("state")).then(show, () => {});
+
   /** Runs after what was asked before it. Gives the work's result, or undefined once its problem is shown. */
   function attempt(work) {
     const before = refusals.current;
     queue.current = queue.current.then(work).then(
       (result) => {
-        if (result?.scenario) setState(result);
+        if (result?.scenario) show(result);
         // A complaint stays until the player has done something since.
         if (refusals.current === before) setMessage((shown) => (shown?.tone === "danger" ? null : shown));
         return result;
       },
-      (problem) => say(problem.message, "danger"),
+      async (problem) => {
+        say(problem.message, "danger");
+        if (problem.code === "replaced") await catchUp();
+      },
     );
     return queue.current;
   }
@@ -86,7 +106,7 @@ export function useNewBench() {
 
   // Set-up moves between the laptop and the tablet.
   useEffect(() => {
-    const onReturn = () => document.hidden || get(url("state")).then(setState, () => {});
+    const onReturn = () => document.hidden || catchUp();
     refresh();
     document.addEventListener("visibilitychange", onReturn);
     addEventListener("focus", onReturn);

@@ -13,6 +13,7 @@ import { PairCard } from "./pair.js";
 import { Enemies, PieceCard } from "./piece.js";
 import { Prompt, SoFar, Targets } from "./prompt.js";
 import { Chips, Roster } from "./roster.js";
+import { Unfinished } from "./unfinished.js";
 import { WhereIs } from "./unseen.js";
 
 function Ending() {
@@ -114,5 +115,5 @@ export function Panel() {
     game.errands[0]?.piece,
   ];
   useLayoutEffect(() => panel.current.scrollTo(0, 0), subject);
-  return html`<aside class="panel" ref=${panel}><${PANELS[focus.panel] ?? Now} /></aside>`;
+  return html`<aside class="panel" ref=${panel}><${Unfinished} /><${PANELS[focus.panel] ?? Now} /></aside>`;
 }
