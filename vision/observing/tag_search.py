@@ -10,9 +10,8 @@ import numpy as np
 from tableumpire.board.ground import Board, Floats
 from tableumpire.board.pieces import Piece
 from tableumpire.calibration.camera import Camera
-from tableumpire.vision.qr import find_qr_pieces
 from tableumpire.vision.readings import Image, Reading, Stranger
-from tableumpire.vision.tags import TagFinder, tag_corners
+from tableumpire.vision.tags import TagFinder
 from tableumpire.vision.window import Region
 
 # How many ArUco tags may be measured on one frame, for each megapixel, and how many of them a QR code costs.
@@ -27,7 +26,6 @@ class TagSearch:
         self.roster = tuple(pieces)
         self.pieces = {piece.name: piece for piece in pieces}
         self._finder = TagFinder(camera, board, pieces)
-        self._qr_pieces = [piece for piece in pieces if piece.qr is not None]
         self._builds = {p.name: (p.tag_behind, p.tag_lift, p.elevation + p.height / 3) for p in pieces}
 
     def centres(self, readings: Sequence[Reading]) -> Floats:
@@ -40,13 +38,7 @@ class TagSearch:
 
     def search(self, image: Image, regions: Sequence[Region]) -> tuple[list[Reading], list[Stranger]]:
         found = self._finder.find(image, regions)
-        readings, strangers = list(found.pieces), list(found.strangers)
-        for region in regions if self._qr_pieces else ():
-            more, unknown = find_qr_pieces(image, self.camera, self.board, self._qr_pieces, region)
-            readings += more
-            strangers += unknown
-        # Regions may overlap.
-        return list({each.name: replace(each, source=self._source) for each in readings}.values()), strangers
+        return [replace(each, source=self._source) for each in found.pieces], list(found.strangers)
 
     def affordable(self, known: list[Reading]) -> list[Reading]:
         """As many, from the first, as can be measured without making a frame slow."""
@@ -56,22 +48,5 @@ class TagSearch:
 
     def measure(self, image: Image, known: Sequence[Reading]) -> list[Reading | None]:
         """Each piece again, if it is still about there."""
-        matches = iter(
-            self._finder.measure(image, [each for each in known if self.pieces[each.name].qr is None])
-        )
-        again = []
-        for each in known:
-            if self.pieces[each.name].qr is None:
-                match = next(matches)
-                reading = match.reading if match.seen else None
-            else:
-                reading = self._measure_qr(image, each)
-            again.append(reading and replace(reading, source=self._source))
-        return again
-
-    def _measure_qr(self, image: Image, known: Reading) -> Reading | None:
-        corners = self.camera.pixel_from_table(tag_corners(self.pieces[known.name], known.stance))
-        middle, reach = corners.mean(0), np.ptp(corners, axis=0).max() / 4
-        left, top, right, bottom = np.concatenate([middle - reach, middle + reach]).astype(int).tolist()
-        found, _ = find_qr_pieces(image, self.camera, self.board, self._qr_pieces, (left, top, right, bottom))
-        return next((reading for reading in found if reading.name == known.name), None)
+        matches = self._finder.measure(image, known)
+        return [replace(each.reading, source=self._source) if each.seen else None for each in matches]

@@ -2,6 +2,6 @@
 
 from tableumpire.vision.qr.anywhere import search
 from tableumpire.vision.qr.decode import QrCode
-from tableumpire.vision.qr.table import find_qr_pieces
+from tableumpire.vision.qr.table import QrSearch
 
-__all__ = ["QrCode", "find_qr_pieces", "search"]
+__all__ = ["QrCode", "QrSearch", "search"]

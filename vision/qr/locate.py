@@ -1,7 +1,6 @@
 """Where QR codes lie, found by their finder patterns before anything is decoded.
 
-A level code at any height looks exactly like a larger one on the table, further from the camera. So codes are
-sought as squares on the table's plane, and their height is settled last.
+A code at any height and tilt covers a parallelogram of the table's plane, so that is what is sought.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,6 +15,7 @@ from tableumpire.board.ground import Floats
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.sampling import Pixels, Singles, grey, light
 from tableumpire.vision.qr.pattern import CORNERS, FINDER, correlation, fixed_modules
+from tableumpire.vision.spots import Spots, stepped
 from tableumpire.vision.window import Window
 
 Kind = tuple[float, int]  # a side in inches, and the modules across it
@@ -36,23 +36,29 @@ _LEAST_FIT = 0.45
 
 @dataclass(frozen=True)
 class Square:
-    """On the table's plane, in inches. Places are complex numbers, x + iy."""
+    """As it covers the table's plane, in inches. Places are complex numbers, x + iy."""
 
     centre: complex
     right: complex  # the top edge, from left to right
+    up: complex  # the left edge, from bottom to top
     across: int  # modules
 
     @property
-    def facing(self) -> complex:
-        return 1j * self.right / abs(self.right)
+    def spot(self) -> Spots:
+        return np.array([self.centre, self.right, self.up])
 
     def turned(self, quarters: int) -> "Square":
-        return replace(self, right=self.right * 1j**quarters)
+        sides = (self.right, self.up, -self.right, -self.up)
+        return replace(self, right=sides[quarters % 4], up=sides[(quarters + 1) % 4])
+
+    def stepped(self, steps: Floats) -> "Square":
+        centre, right, up = stepped(self.spot, steps).tolist()
+        return Square(centre, right, up, self.across)
 
     def look(self, image: Pixels, camera: Camera, rim: int, fine: int = _FINE) -> Singles:
         """The light on it and on `rim` modules round it, with `fine` samples to a module."""
         count = (self.across + 2 * rim) * fine
-        flat = self.centre + self.right * (1 + 2 * rim / self.across) * (CORNERS @ [1, -1j] - 0.5 + 0.5j)
+        flat = self.centre + (1 + 2 * rim / self.across) * (CORNERS - 0.5) @ [self.right, -self.up]
         pixels = camera.pixel_from_table(np.column_stack([flat.real, flat.imag, np.zeros(4)]))
         # Over so small a patch the lens bends nothing.
         warp = cv2.getPerspectiveTransform(CORNERS * count - 0.5, pixels.astype(np.float32))
@@ -66,7 +72,7 @@ class Square:
 class Fit:
     square: Square
     likeness: float  # correlation with the modules that all codes share
-    doubt: float  # inches: the standard deviation of a corner's place
+    covariance: Floats  # (6, 6) of the square's steps
 
 
 def busy_spots(window: Window, side: float, most: int) -> Floats:
@@ -88,15 +94,18 @@ def busy_spots(window: Window, side: float, most: int) -> Floats:
 def fits_near(image: Pixels, camera: Camera, place: complex, kinds: Sequence[Kind]) -> Iterator[Fit]:
     """Codes that may lie at about that place, the likeliest first. Later ones are found only if asked for."""
     side, across = kinds[0]
-    grain = _grain(Square(place, side, across).look(image, camera, rim=5))
+    grain = _grain(Square(place, side, side * 1j, across).look(image, camera, rim=5))
     for heading in grain * np.exp(1j * np.radians([0, 10, -10])):
-        tries = [_by_finders(image, camera, Square(place, side * heading, across)) for side, across in kinds]
+        tries = [
+            _by_finders(image, camera, Square(place, side * heading, side * heading * 1j, across))
+            for side, across in kinds
+        ]
         tries.sort(key=lambda each: -each[0])
         for likeness, square in tries[:2]:
-            if likeness > _LEAST_FINDERS and (fit := _fitted(image, camera, square)):
+            if likeness > _LEAST_FINDERS and (fit := fitted(image, camera, square)):
                 yield fit
                 # With a finder pattern covered, the code may lie another way round.
-                others = (_fitted(image, camera, fit.square.turned(quarters)) for quarters in (1, 2, 3))
+                others = (fitted(image, camera, fit.square.turned(quarters)) for quarters in (1, 2, 3))
                 yield from sorted(filter(None, others), key=lambda other: -other.likeness)
         if tries[0][0] < _NEAR_MISS:
             return
@@ -126,48 +135,43 @@ def _by_finders(image: Pixels, camera: Camera, guess: Square) -> tuple[float, Sq
     near, far = slice(None, -apart), slice(apart, None)
     corners = np.stack([likeness[far, far], likeness[near, far], likeness[near, near], likeness[far, near]])
     _, best, _, (column, row) = cv2.minMaxLoc((corners.sum(0) - corners.min(0)) / 3)
-    shift = complex(column / _FINE - slack, slack - row / _FINE) * guess.right / guess.across
+    shift = ((column / _FINE - slack) * guess.right + (slack - row / _FINE) * guess.up) / guess.across
     # The corner without a finder pattern is the bottom right.
     return best, replace(guess, centre=guess.centre + shift).turned(int(corners[:, row, column].argmin()))
 
 
 @cache
 def _model(across: int) -> tuple[NDArray[np.bool_], Floats]:
-    """Where to look, and there: the shared modules, 1, and their change with shift, growth and turn."""
+    """Where to look, and there: the shared modules, 1, and their change with each of a square's steps."""
     fixed = fixed_modules(across).repeat(_FINE, 0).repeat(_FINE, 1)
     soft = cv2.GaussianBlur(fixed, (0, 0), 0.4 * _FINE, borderType=cv2.BORDER_REPLICATE)
     down, along = np.gradient(soft)
     known = cv2.erode(np.abs(fixed), np.ones((3, 3), np.uint8)) > 0
     steps = (np.arange(len(fixed)) - (len(fixed) - 1) / 2) / _FINE
-    places, slopes = (steps - 1j * steps[:, None])[known], (along - 1j * down)[known] * _FINE
-    outward = slopes * places.conj()
-    terms = [soft[known], np.ones(len(places)), slopes.real, slopes.imag, outward.real, outward.imag]
-    return known, np.column_stack(terms)
+    x, y = (each[known] / across for each in np.meshgrid(steps, -steps))
+    rightward, upward = -along[known] * _FINE * across, down[known] * _FINE * across
+    moves = [place * way for place in (1, x, y) for way in (rightward, upward)]
+    return known, np.column_stack([soft[known], np.ones(len(x)), *moves])
 
 
-def _fitted(image: Pixels, camera: Camera, square: Square) -> Fit | None:
+def fitted(image: Pixels, camera: Camera, square: Square) -> Fit | None:
     """The square moved onto the code, by least squares that discount whatever covers a part of it."""
     known, terms = _model(square.across)
     weights = np.ones(len(terms))
     for _ in range(10):
         seen = square.look(image, camera, rim=1)[known]
         weighted = terms.T * weights
-        inverse = np.linalg.inv(weighted @ terms)
+        inverse = np.linalg.inv(weighted @ terms + 1e-6 * np.eye(terms.shape[1]))
         contrast, _, *change = answer = inverse @ (weighted @ seen)
         if contrast < 1e-3:
             return None
         misses = (seen - terms @ answer) / contrast
         weights = 1 / (1 + (misses / 0.6) ** 2)
-        shift, growth = (-complex(*pair) / contrast for pair in (change[:2], change[2:]))
-        square = Square(
-            square.centre + shift * square.right / square.across, square.right * (1 + growth), square.across
-        )
-        if abs(shift) + abs(growth) * square.across < 0.03:
+        steps = np.array(change) / contrast
+        square = square.stepped(steps)
+        if np.abs(steps).max() * square.across < 0.03:
             break
     likeness = float(correlation(seen, terms[:, 0].astype(np.float32)))
     # Neighbouring samples share their pixels, so there are fewer independent ones than it seems.
     variance = _FINE**2 * (weights @ misses**2) / weights.sum()
-    modules = np.sqrt(variance * (inverse[2, 2] + inverse[5, 5] * square.across**2 / 2))
-    return (
-        Fit(square, likeness, modules * abs(square.right) / square.across) if likeness > _LEAST_FIT else None
-    )
+    return Fit(square, likeness, variance * inverse[2:, 2:]) if likeness > _LEAST_FIT else None

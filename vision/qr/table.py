@@ -1,52 +1,64 @@
 """Pieces that carry QR codes, on a table."""
 
-import cmath
 import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tableumpire.board.ground import Board
-from tableumpire.board.pieces import Piece, Stance
-from tableumpire.calibration.camera import Camera, radius_95
+from tableumpire.board.ground import Board, Bools, Floats
+from tableumpire.board.pieces import Piece
+from tableumpire.calibration.camera import Camera
 from tableumpire.vision.qr.identify import identify
-from tableumpire.vision.qr.locate import Fit, Kind, Square, busy_spots, fits_near
+from tableumpire.vision.qr.locate import Fit, Kind, Square, busy_spots, fits_near, fitted
 from tableumpire.vision.qr.pattern import modules_of
-from tableumpire.vision.readings import Image, Reading, Stranger
+from tableumpire.vision.readings import Image
+from tableumpire.vision.spots import FULL_MARGIN, Codes, Fitted, Spots, joined, lies_on, magnified
 from tableumpire.vision.window import Region, Window, window_on
 
 # Sides within this ratio of each other are found by one search.
 _SAME_SIDE = 1.08
-# A code whose size is further than this from its piece's is some other print of it.
-_WRONG_SIZE = math.log(1.2)
-# Standing in the air, or inside a hill, counts against a height as much as this misfit in size.
-_UNSUPPORTED = math.log(1.06)
-# Inches, as a standard deviation: what the fit cannot see of itself, such as uneven blur and curled paper.
-_LEAST_DOUBT = 0.003
 
 
-def find_qr_pieces(
-    image: Image, camera: Camera, board: Board, pieces: Sequence[Piece], region: Region | None = None
-) -> tuple[list[Reading], list[Stranger]]:
-    """With `region`, only codes whose middles are in that box of pixels. Free if no piece has a code."""
-    roster = {piece.qr: piece for piece in pieces if piece.qr is not None}
-    if not roster:
-        return [], []
-    largest = max(piece.tag_size for piece in roster.values())
-    beyond = max(piece.tag_behind + piece.tag_lift for piece in roster.values())
-    window = window_on(image, camera, board, region, beyond=beyond, rim=largest)
-    if window is None:
-        return [], []
-    readings: dict[str, Reading] = {}
-    strangers = []
-    # Of two copies of a code, the plainer one stands.
-    for text, fit in sorted(_codes(image, camera, board, window, roster), key=lambda each: each[1].likeness):
-        if piece := roster.get(text):
-            if stance := _stance(piece, fit, camera, board):
-                readings[text] = Reading(piece.name, stance)
-        elif stranger := _stranger(text, fit.square, camera, board):
-            strangers.append(stranger)
-    return [readings[text] for text in roster if text in readings], strangers
+class QrSearch:
+    """It costs nothing if there are no pieces."""
+
+    def __init__(self, board: Board, pieces: Sequence[Piece]) -> None:
+        self._board, self._roster = board, {piece.qr: piece for piece in pieces if piece.qr is not None}
+        # Another generator may have used a finer code than the kit does.
+        self._across: dict[str, int] = {}
+
+    def find(self, image: Image, camera: Camera, regions: Sequence[Region] | None) -> Fitted:
+        found = []
+        for region in ([None] if regions is None else regions) if self._roster else []:
+            largest = max(piece.tag_size for piece in self._roster.values())
+            beyond = max(piece.tag_behind + piece.tag_lift for piece in self._roster.values())
+            if window := window_on(image, camera, self._board, region, beyond=beyond, rim=largest):
+                found += _codes(image, camera, self._board, window, self._roster)
+        self._across |= {text: fit.square.across for text, fit in found}
+        tags = joined([_as_fitted(*each) for each in found])
+        # Regions may overlap.
+        return tags.only(~np.tril(lies_on(tags.spots, tags.spots), -1).any(1))
+
+    def confirm(
+        self, image: Image, camera: Camera, codes: Codes, spots: Spots, _margins: Floats
+    ) -> tuple[Bools, Fitted]:
+        """Whether each code is still at its spot."""
+        seen, tags = [], []
+        for text, (centre, right, up) in zip(codes, spots.tolist(), strict=True):
+            square = Square(centre, right, up, self._across.get(text) or len(modules_of(text)))
+            fit = fitted(image, camera, square)
+            seen.append(fit is not None and _text_of(image, camera, fit, self._roster) == text)
+            tags.append(_as_fitted(text, fit or Fit(square, 0, np.zeros((6, 6)))))
+        return np.array(seen), joined(tags)
+
+
+def _as_fitted(text: str, fit: Fit) -> Fitted:
+    row = fit.square.spot, fit.covariance, FULL_MARGIN, fit.likeness
+    return Fitted(np.array([text], object), *(np.array([each]) for each in row))
+
+
+def _text_of(image: Image, camera: Camera, fit: Fit, roster: dict[str, Piece]) -> str | None:
+    return identify(fit.square.look(image, camera, rim=1, fine=1), roster)
 
 
 def _codes(
@@ -65,7 +77,7 @@ def _codes(
             continue
         tries = (kinds, others) if rank <= len(roster) else (kinds,)
         for fit in (fit for some in tries for fit in fits_near(image, camera, place, some)):
-            if text := identify(fit.square.look(image, camera, rim=1, fine=1), roster):
+            if text := _text_of(image, camera, fit, roster):
                 centre = fit.square.centre
                 if window.holds(camera.pixel_from_table([centre.real, centre.imag, 0])):
                     yield text, fit
@@ -76,7 +88,7 @@ def _codes(
 def _kinds(camera: Camera, board: Board, pieces: list[Piece]) -> list[Kind]:
     """Each side that a code may seem to have on the table's plane, with its modules across."""
     every = {
-        (len(modules_of(piece.qr)), piece.tag_size * camera.print_scale * _magnified(camera, z))
+        (len(modules_of(piece.qr)), piece.tag_size * camera.print_scale * magnified(camera, z))
         for piece in pieces
         for level in board.levels()
         if piece.qr and (z := level + piece.tag_lift) < 0.8 * camera.position[2]
@@ -86,43 +98,3 @@ def _kinds(camera: Camera, board: Board, pieces: list[Piece]) -> list[Kind]:
         if not kinds or across != kinds[-1][1] or side > kinds[-1][0] * math.sqrt(_SAME_SIDE):
             kinds.append((side * _SAME_SIDE**0.25, across))
     return kinds
-
-
-def _magnified(camera: Camera, z: float) -> float:
-    return float(camera.position[2] / (camera.position[2] - z))
-
-
-def _lifted(square: Square, camera: Camera, z: float) -> complex:
-    """Where its middle is, if it lies at that height."""
-    below = complex(*camera.position[:2])
-    return below + (square.centre - below) / _magnified(camera, z)
-
-
-def _stance(piece: Piece, fit: Fit, camera: Camera, board: Board) -> Stance | None:
-    square, choices = fit.square, []
-    for level in board.levels():
-        if (z := level + piece.tag_lift) < camera.position[2]:
-            base = _lifted(square, camera, z) + piece.tag_behind * square.facing
-            misfit = abs(
-                math.log(abs(square.right) / _magnified(camera, z) / piece.tag_size / camera.print_scale)
-            )
-            misfit += _UNSUPPORTED * (board.ground_height(base.real, base.imag) != level)
-            choices.append((misfit, level, base.real, base.imag))
-    misfit, level, x, y = min(choices, default=(math.inf, 0, 0, 0))
-    if misfit > _WRONG_SIZE or not board.table.holds(x, y):
-        return None
-    # An error in the code's angle swings the base through more than the code's own corners.
-    own = math.hypot(fit.doubt * (1 + piece.tag_behind / piece.tag_size), _LEAST_DOUBT)
-    doubt = camera.doubt(np.array([[x, y, level + piece.tag_lift]]))[0] + own**2 * np.eye(2)
-    return Stance(x, y, level, math.degrees(cmath.phase(square.facing)) % 360, float(radius_95(doubt)))
-
-
-def _stranger(text: str, square: Square, camera: Camera, board: Board) -> Stranger | None:
-    places = [
-        (_lifted(square, camera, level), level) for level in board.levels() if level < camera.position[2]
-    ]
-    borne = (
-        place for place, level in reversed(places) if board.ground_height(place.real, place.imag) == level
-    )
-    place = next(borne, square.centre)
-    return Stranger(text, place.real, place.imag) if board.table.holds(place.real, place.imag) else None

@@ -14,6 +14,7 @@ from tableumpire.board.ground import Floats
 from tableumpire.board.table import DICTIONARIES
 from tableumpire.calibration.aruco import tag_cells
 from tableumpire.calibration.sampling import Singles
+from tableumpire.vision.spots import FULL_MARGIN
 from tableumpire.vision.tags.covers import covers_of
 from tableumpire.vision.tags.overlay import grid_of
 
@@ -43,12 +44,15 @@ def patterns_of(dictionary: str) -> Singles:
     return np.pad(cells, ((0, 0), (1, 1), (1, 1)), constant_values=True).astype(np.float32)
 
 
-def decode(dictionary: str, cells: Singles, colours: Singles, expected: Floats) -> Decoded:
+def decode(dictionary: str, cells: Singles, colours: Singles, margin: Floats, expected: Floats) -> Decoded:
     """`expected` is the logarithm of how likely each code is to be on the table; a piece's is 0."""
     count, covers = len(cells), covers_of(cells.shape[1] - 2)
     blank = grid_of(cells.shape[1] - 2).blank.ravel()
     coded = blank == 0.5
     plain_black, white = _evidence(cells.reshape(count, -1), colours, blank)
+    # A margin says the less, the more of it has been cut off.
+    weights = np.where(blank == 1, np.clip(margin / FULL_MARGIN * 1.5, 0, 1)[:, None], 1).astype(np.float32)
+    white *= weights
     black = np.minimum(plain_black, _BLACK_SHOWS)
     any_code = _any_code(black, white, blank)
 
@@ -75,7 +79,7 @@ def decode(dictionary: str, cells: Singles, colours: Singles, expected: Floats) 
     best = scores[rows, winners]
     scores[rows, winners] = any_pattern + np.log(_OTHER_PATTERN)
     codes, turns = np.divmod(rivals[rows, winners], 4)
-    return Decoded(codes, turns, best - _log_sum(scores), clarity.astype(float) / len(blank))
+    return Decoded(codes, turns, best - _log_sum(scores), clarity.astype(float) / weights.sum(1))
 
 
 def _any_code(black: Singles, white: Singles, blank: Singles) -> Singles:
@@ -103,11 +107,15 @@ def _bell(away: Singles, spread: Singles | np.float32) -> Singles:
 
 
 def _colourful(colours: Singles, blank: Singles) -> Singles:
-    """The log odds that each cell is covered, by how far its hue is from that of the paper and ink."""
-    brightness = colours.mean(-1, keepdims=True)
-    paper = _median(colours[:, blank == 1]) + 1
+    """The log odds that each cell is covered, by how far its hue is from those of the tag's paper and ink."""
+    lightest = np.argpartition(np.where(blank == 0, -1, colours.min(-1)), -8, axis=1)[:, -8:, None]
+    paper = _median(np.take_along_axis(colours, lightest, 1)) + 1
     level = paper.mean(-1, keepdims=True)
-    tint = np.linalg.norm(colours - brightness * paper / level, axis=-1) / level[..., 0]
+    hues = (colours - colours.mean(-1, keepdims=True) * paper / level) / level
+    # Cameras blur colour more than brightness, so any cell may have any share of the ink's hue.
+    ink = _median(hues[:, blank == 0])
+    share = (hues * ink).sum(-1, keepdims=True) / ((ink * ink).sum(-1, keepdims=True) + 1e-6)
+    tint = np.linalg.norm(hues - share.clip(-0.5, 1.5) * ink, axis=-1)
     third = len(blank) // 3
     usual = np.maximum(1.4 * np.partition(tint, third, axis=1)[:, third, None], 0.03)
     return np.asarray(np.clip(tint / usual - 3.5, -0.5, 4), np.float32)

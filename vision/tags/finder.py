@@ -1,36 +1,33 @@
-"""Finding the pieces by their tags, given the camera, the terrain and the roster."""
+"""Finding the pieces by their tags, of any kind, given the camera, the terrain and the roster."""
 
+import copy
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
-from tableumpire.board.ground import Board, Floats
+from tableumpire.board.ground import Board
 from tableumpire.board.pieces import Piece
-from tableumpire.board.table import RESERVED_IDS
 from tableumpire.calibration.camera import Camera
-from tableumpire.vision.qr import find_qr_pieces
+from tableumpire.vision.qr import QrSearch
 from tableumpire.vision.readings import Image, Reading, Stranger
-from tableumpire.vision.tags.ghosts import parts_of_cards, picture_of
-from tableumpire.vision.tags.layers import Box, Layer, layers_for
-from tableumpire.vision.tags.patches import Patches
-from tableumpire.vision.tags.reader import TagReader
-from tableumpire.vision.tags.spots import SIDE, spot_of, tag_corners
-from tableumpire.vision.tags.standing import Stood, stand
+from tableumpire.vision.spots import FULL_MARGIN, Fitted, joined, true_sides
+from tableumpire.vision.tags.aruco import ArucoSearch
+from tableumpire.vision.tags.placing import Placer
+from tableumpire.vision.tags.tabs import spots_of, tag_corners
+from tableumpire.vision.window import Region
 
 # A tag whose size is further than this logarithm from its piece's is not that piece's.
-_WRONG_SIZE = 0.14
-# So many tags say more about how the tabs were printed than the anchor cards do.
-_ENOUGH_FOR_SCALE = 5
+_WRONG_SIZE = 0.16
 # With no tags in the roster, those of the usual size are still listed.
 _ANYONE = Piece(name="anyone", side="any")
 
 
 class Found(NamedTuple):
-    pieces: tuple[Reading, ...]
+    pieces: tuple[Reading, ...]  # in the roster's order
     strangers: tuple[Stranger, ...]
     copies: tuple[Reading, ...] = ()  # further readings of tags that are on the table twice
 
@@ -44,134 +41,88 @@ class Match(NamedTuple):
 
 
 class TagFinder:
-    """Built once for a camera pose, and used for every frame."""
+    """Built once for a table, and used for every frame."""
 
     def __init__(self, camera: Camera, board: Board, pieces: Iterable[Piece]) -> None:
         self.camera, self.board = camera, board
-        tagged = [piece for piece in pieces if piece.code is not None]
-        self._by_code = {piece.aruco: piece for piece in tagged if piece.aruco is not None}
-        self._code_of = {piece.name: code for code, piece in self._by_code.items()}
-        self._kinds = list(self._by_code.values()) if tagged else [_ANYONE]
-        self._reader = TagReader(camera, board.table.dictionary, self._by_code)
-        self._print_scale = camera.print_scale
-        self._order = {piece.name: n for n, piece in enumerate(tagged)}
-        self._qr_pieces = {piece.name: piece for piece in tagged if piece.qr is not None}
-
-    @cached_property
-    def _layers(self) -> list[Layer]:
-        return layers_for(self.camera, self.board, self._kinds)
+        self._by_code = {piece.code: piece for piece in pieces if piece.code is not None}
+        self._by_name = {piece.name: piece for piece in self._by_code.values()}
+        self._kinds = list(self._by_name.values()) or [_ANYONE]
+        self._aruco = ArucoSearch(board, [piece for piece in self._kinds if piece.qr is None])
+        self._qr = QrSearch(board, [piece for piece in self._kinds if piece.qr is not None])
+        self._placer = Placer(board, camera.print_scale)
 
     def moved(self, camera: Camera) -> "TagFinder":
-        """For the same table, after the camera has swayed or been knocked."""
-        return TagFinder(camera, self.board, [*self._by_code.values(), *self._qr_pieces.values()])
+        """For a camera that has swayed or been knocked. It shares this one's maps, and all that it learns."""
+        finder = copy.copy(self)
+        finder.camera = camera
+        return finder
 
-    def find(self, image: Image, regions: Sequence[Box] | None = None) -> Found:
-        """Every tag on the table, or those centred in the regions: left, top, right and bottom in pixels."""
-        readings, strangers = map(list, self._find_aruco(image, regions))
-        for region in [None] if regions is None else regions:
-            more, unknown = find_qr_pieces(
-                image, self.camera, self.board, [*self._qr_pieces.values()], region
-            )
-            readings += [each for each in more if not any(_same(each, other) for other in readings)]
-            strangers += unknown
-        readings.sort(key=lambda each: (self._order[each.name], math.hypot(*each.stance.point)))
+    def find(self, image: Image, regions: Sequence[Region] | None = None) -> Found:
+        """Every tag on the table, or those centred in the regions: left, top, right and bottom in pixels.
+
+        Of two copies of a tag, the piece is given the one nearer the table's near left corner.
+        """
+        tags = joined([search.find(image, self.camera, regions) for search in (self._aruco, self._qr)])
+        ours = np.array([code in self._by_code for code in tags.codes], bool)
+        pieces = [self._by_code[code] for code in tags.codes[ours]]
+        readings = self._placer.place(self.camera, pieces, tags.only(ours))
+        readings = [
+            each
+            for each in readings
+            if self._is_its_size(each) and self.board.table.holds(*each.stance.point)
+        ]
+        order = list(self._by_name)
+        readings.sort(key=lambda each: (order.index(each.name), math.hypot(*each.stance.point)))
         first = {each.name: each for each in reversed(readings)}
         return Found(
             tuple(each for each in readings if first[each.name] is each),
-            tuple(strangers),
+            self._strangers(tags.only(~ours)),
             tuple(each for each in readings if first[each.name] is not each),
-        )
-
-    def _find_aruco(self, image: Image, regions: Sequence[Box] | None) -> tuple[Sequence[Any], Sequence[Any]]:
-        if not self._layers:
-            return (), ()
-        picture = picture_of(image, self.camera, self.board.table, whole=regions is None)
-        boxes = [None] if regions is None else [self._on_table(region) for region in regions]
-        proposed = [layer.propose(picture, box) for box in boxes for layer in self._layers]
-        spots = np.concatenate([np.zeros((0, 4)), *proposed])
-        if len(spots):
-            spots = spots[~parts_of_cards(picture, self.camera, self.board.table, spots)]
-        if not len(spots):
-            return (), ()
-        codes, patches = self._reader.read(picture, spots)
-        ours = np.isin(codes, list(self._by_code))
-        others = ~ours & (codes >= RESERVED_IDS)
-        return (
-            self._readings(codes[ours].tolist(), patches[ours]),
-            self._strangers(codes[others].tolist(), patches[others]),
         )
 
     def measure(self, image: Image, readings: Sequence[Reading]) -> list[Match]:
         """Pieces again, each within about half a cell of where it was. The cost is mostly per call."""
-        by_aruco = iter(self._measure_aruco(image, [each for each in readings if each.name in self._code_of]))
-        return [
-            next(by_aruco) if each.name in self._code_of else self._measure_qr(image, each)
-            for each in readings
-        ]
+        matches = [Match(reading, 0, False) for reading in readings]
+        for search, is_qr in ((self._aruco, False), (self._qr, True)):
+            rows = [
+                n for n, each in enumerate(readings) if (self._by_name[each.name].qr is not None) == is_qr
+            ]
+            if not rows:
+                continue
+            known = [readings[n] for n in rows]
+            pieces = [self._by_name[each.name] for each in known]
+            codes = np.array([piece.code for piece in pieces], object)
+            margins = np.array([each.tab.margin if each.tab else FULL_MARGIN for each in known])
+            seen, tags = search.confirm(
+                image, self.camera, codes, spots_of(self.camera, pieces, known), margins
+            )
+            heights = np.array([each.stance.z for each in known])
+            again = iter(
+                self._placer.place(self.camera, [*compress(pieces, seen)], tags.only(seen), heights[seen])
+            )
+            for n, there, match in zip(rows, seen.tolist(), tags.match.tolist(), strict=True):
+                reading = replace(next(again), source=readings[n].source) if there else readings[n]
+                matches[n] = Match(reading, match, there)
+        return matches
 
-    def _measure_qr(self, image: Image, known: Reading) -> Match:
-        corners = self.camera.pixel_from_table(tag_corners(self._qr_pieces[known.name], known.stance))
-        middle, reach = corners.mean(0), np.ptp(corners, axis=0).max() / 4
-        left, top, right, bottom = np.concatenate([middle - reach, middle + reach]).tolist()
-        found, _ = find_qr_pieces(
-            image, self.camera, self.board, [*self._qr_pieces.values()], (left, top, right, bottom)
-        )
-        stances = [each.stance for each in found if each.name == known.name]
-        return Match(replace(known, stance=stances[0]), 1, True) if stances else Match(known, 0, False)
-
-    def _measure_aruco(self, image: Image, readings: Sequence[Reading]) -> list[Match]:
-        if not readings:
-            return []
-        codes = [self._code_of[reading.name] for reading in readings]
-        pieces = [self._by_code[code] for code in codes]
-        spots = [
-            spot_of(self.camera, piece, reading.stance, self._print_scale)
-            for piece, reading in zip(pieces, readings, strict=True)
-        ]
-        seen, patches = self._reader.confirm(image, np.array(spots), np.array(codes))
-        stances = self._stand(pieces, patches).stances
-        return [
-            Match(replace(reading, stance=stance) if there else reading, float(match), bool(there))
-            for reading, stance, match, there in zip(readings, stances, patches.match, seen, strict=True)
-        ]
-
-    def _on_table(self, region: Box) -> Box:
-        left, top, right, bottom = region
-        rim = [(x, y) for x in (left, (left + right) / 2, right) for y in (top, (top + bottom) / 2, bottom)]
-        points = self.camera.table_from_pixel(rim)[:, :2]
-        (x0, y0), (x1, y1) = points.min(0).tolist(), points.max(0).tolist()
-        return x0, y0, x1, y1
-
-    def _stand(self, pieces: list[Piece], patches: Patches) -> Stood:
-        return stand(self.camera, self.board, pieces, patches.spots, patches.covariance, self._print_scale)
-
-    def _readings(self, codes: list[int], patches: Patches) -> tuple[Reading, ...]:
-        if not codes:
-            return ()
-        pieces = [self._by_code[code] for code in codes]
-        stood = self._stand(pieces, patches)
-        scale = float(np.median(stood.scales))
-        if len(pieces) >= _ENOUGH_FOR_SCALE and abs(scale / self._print_scale - 1) > 0.005:
-            self._print_scale = scale
-            stood = self._stand(pieces, patches)
-        sized = np.abs(np.log(stood.scales / self._print_scale)) < _WRONG_SIZE
-        return tuple(
-            Reading(piece.name, stance)
-            for piece, stance, right_size in zip(pieces, stood.stances, sized, strict=True)
-            if right_size and self.board.table.holds(*stance.point)
+    def _is_its_size(self, reading: Reading) -> bool:
+        return (
+            reading.tab is not None
+            and abs(math.log(reading.tab.scale / self.camera.print_scale)) < _WRONG_SIZE
         )
 
-    def _strangers(self, codes: list[int], patches: Patches) -> tuple[Stranger, ...]:
+    def _strangers(self, tags: Fitted) -> tuple[Stranger, ...]:
         """Each is taken to be mounted like the piece whose tag is nearest in size."""
-        if not codes:
+        if not len(tags.codes):
             return ()
-        sides: Floats = patches.spots[:, SIDE, None] / [kind.tag_size for kind in self._kinds]
-        alike = [self._kinds[index] for index in np.abs(np.log(sides)).argmin(1)]
-        stances = self._stand(alike, patches).stances
-        places = [tag_corners(*each).mean(0)[:2].tolist() for each in zip(alike, stances, strict=True)]
-        strangers = sorted(zip(codes, places, strict=True))
-        return tuple(Stranger(code, x, y) for code, (x, y) in strangers if self.board.table.holds(x, y))
-
-
-def _same(one: Reading, other: Reading) -> bool:
-    return one.name == other.name and one.stance.gap(other.stance) < 0.25
+        ratios = true_sides(self.camera, tags.spots)[:, None] / [kind.tag_size for kind in self._kinds]
+        alike = [self._kinds[index] for index in np.abs(np.log(ratios)).argmin(1)]
+        readings = self._placer.place(self.camera, alike, tags, learn=False)
+        strangers = [
+            Stranger(code, *tag_corners(piece, each.stance, each.tab).mean(0)[:2].tolist())
+            for code, piece, each in zip(tags.codes, alike, readings, strict=True)
+            if isinstance(code, str) or self._is_its_size(each)
+        ]
+        strangers.sort(key=lambda each: (isinstance(each.code, str), each.code))
+        return tuple(each for each in strangers if self.board.table.holds(each.x, each.y))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tableumpire.board.ground import Floats
+from tableumpire.board.ground import Floats, Ints
 from tableumpire.board.inputs.fields import MM_PER_INCH
 from tableumpire.board.table import ANCHOR_TAG_MM, Table
 from tableumpire.calibration.anchors import ANCHOR_IDS
@@ -14,8 +14,8 @@ from tableumpire.calibration.aruco import tag_cells
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.card_layout import card_corners
 from tableumpire.calibration.sampling import Pixels, Singles, grey, sample
+from tableumpire.vision.spots import CENTRE, Spots, distortions, lies_on, places_in, points_in
 from tableumpire.vision.tags.patches import Patches
-from tableumpire.vision.tags.spots import points_in
 from tableumpire.vision.tags.squares import SIDE_PX
 
 Mask = NDArray[np.bool_]
@@ -30,6 +30,7 @@ _CELLS_AND_BEYOND = np.vstack([_CELLS, _CELLS[_MARGIN] * 1.45])
 _LEAST_RIM, _WHOLE_RIM = 0.56, 0.92
 # Blur evens out a small tag's border and margin, but this share of the margin is still the lighter.
 _LEAST_STEPS = 0.8
+_TRIMMED, _TRIMMED_BORDER, _TRIMMED_STEPS = 0.6, 0.85, 0.8
 # Paper is lighter than most mats. On snow it is about as bright as the cards, or far lighter than its ink.
 _LIGHTER_THAN_MAT, _AS_BRIGHT_AS_CARDS, _LIGHTER_THAN_INK = 1.12, 0.75, 3.2
 # Unrelated patterns of 64 cells correlate by about 0.2.
@@ -38,11 +39,13 @@ _LIKE_THE_CARD = 0.65
 # that is 60% in view falls below the other two figures.
 _PLAIN, _LEAST_CLARITY, _LEAST_MATCH = 1.45, 0.8, 0.6
 _CLEAR_ALONE = 1.2
+_USUAL_BLUR_PX = 0.9
 # Real tags there stay within half again the usual blur, and within 0.5 of the usual spread.
 _BLURRIER, _OTHER_SPREAD = 0.6, 0.5
 
 
 class Picture(NamedTuple):
+    camera: Camera
     colour: Pixels
     quick: Pixels  # grey, where enough of it is read to repay converting it
     paper: float  # the grey level of the anchor cards' margins
@@ -51,16 +54,14 @@ class Picture(NamedTuple):
 def picture_of(image: Pixels, camera: Camera, table: Table, whole: bool) -> Picture:
     margins = card_corners(np.array(list(table.anchor_centres().values())), print_scale=7 / 6)
     levels = np.sort(grey(sample(image, camera.pixel_from_table(margins))), axis=None)
-    return Picture(image, grey(image) if whole else image, float(levels[len(levels) * 2 // 3]))
+    return Picture(camera, image, grey(image) if whole else image, float(levels[len(levels) * 2 // 3]))
 
 
-def worth_fitting(view: Pixels, squares: Floats, paper: float) -> Mask:
-    """A quick look: most of the margin is one white, most of the border one black, and some cell white."""
-    centres = (squares[:, :2] @ [[1], [1j]]).astype(np.complex64)
-    turns = np.exp(1j * squares[:, 2:]).astype(np.complex64)
-    places = centres + turns * (_CELLS_AND_BEYOND @ [SIDE_PX, SIDE_PX * 1j]).astype(np.complex64)
-    rings = _Rings(sample(view, places.view(np.float32)))
+def worth_fitting(view: Pixels, spots: Spots, paper: float) -> tuple[Ints, Mask]:
+    """A quick look, in the view's pixels: the spots that may be tags, and which have lost their margin."""
+    rings = _Rings(sample(view, places_in(spots, _CELLS_AND_BEYOND).view(float)))
     cells, black, white = rings.cells, rings.black[:, None], rings.white[:, None]
+    # Most of the margin is one white, most of the border one black, and some cell is white.
     near = 0.4 * np.maximum(white - black, 1)
     rim = np.hstack(
         [np.abs(cells[:, _MARGIN] - white) < near, np.abs(cells[:, _BORDER] - black) < near]
@@ -68,17 +69,35 @@ def worth_fitting(view: Pixels, squares: Floats, paper: float) -> Mask:
     steps = (cells[:, _MARGIN] - cells[:, _BORDER_BY_MARGIN] > near / 2).mean(1)
     whites = (cells[:, _INSIDE] > black + near).sum(1)
     whole = (rim >= _WHOLE_RIM) & (whites >= 1)
-    marred = ~whole & ((rim >= _LEAST_RIM) | (steps >= _LEAST_STEPS)) & (whites >= 2) & rings.are_paper(paper)
-    marred[marred] = ~(np.abs(centres[marred] - centres[whole].T) < 0.6 * SIDE_PX).any(1)
-    return np.asarray(whole | marred)
+    marred = ((rim >= _LEAST_RIM) | (steps >= _LEAST_STEPS)) & (whites >= 2) & rings.are_paper(paper)
+    # With no margin, only the code shows how white the paper is.
+    contrast = cells[:, _INSIDE].max(1, keepdims=True) - black
+    border = (np.abs(cells[:, _BORDER] - black) < 0.25 * contrast).mean(1)
+    trimmed = (
+        (_ranked(cells[:, _MARGIN], 0.72)[:, None] - black < _TRIMMED * contrast)[:, 0]
+        & (border >= _TRIMMED_BORDER)
+        & (steps >= _TRIMMED_STEPS)
+    )
+    trimmed &= (contrast + black)[:, 0] > 0.5 * paper
+
+    distortion = distortions(spots)
+    merit = np.where(trimmed, (border + steps) / 2 - 0.1, rim * (whole | marred))
+    merit = np.where(whole | trimmed | (rim >= _LEAST_RIM + distortion) | (distortion < 0.02), merit, 0)
+    best = np.argsort(distortion / 2 - merit, kind="stable")
+    best = best[merit[best] > 0]
+    alike = np.abs(spots[best, None] - spots[best]).max(-1) < np.where(whole[best], 0.2, 0.08) * SIDE_PX
+    # What is plainly a level tag has no other inside it.
+    alike |= lies_on(spots[best], spots[best]) & (whole & (distortion < 0.05))[best]
+    best = best[~np.tril(alike, -1).any(1)]
+    return best, trimmed[best]
 
 
-def parts_of_cards(picture: Picture, camera: Camera, table: Table, spots: Floats) -> Mask:
+def parts_of_cards(picture: Picture, table: Table, spots: Spots) -> Mask:
     """Told by the card's own pattern and not by place, because pieces may stand on the cards."""
-    points = points_in(spots, _CELLS)
+    camera, points = picture.camera, points_in(spots, _CELLS)
     seen = grey(sample(picture.quick, camera.pixel_from_table(points))).astype(float)
     centres = np.array(list(table.anchor_centres().values()))
-    nearest = np.abs(spots[:, None, :2] - centres).max(-1).argmin(1)
+    nearest = np.abs(spots[:, CENTRE, None] - centres @ [1, 1j]).argmin(1)
     cards = _card_patterns(table.dictionary)
     across = cards.shape[1]
     cell = ANCHOR_TAG_MM / MM_PER_INCH * camera.print_scale / (across - 2)
@@ -92,9 +111,13 @@ def parts_of_cards(picture: Picture, camera: Camera, table: Table, spots: Floats
 class Judge:
     """Learns from the plain tags how this camera blurs them, and holds the doubtful ones to that."""
 
-    def __init__(self, camera: Camera) -> None:
-        self._camera = camera
+    def __init__(self) -> None:
         self._blur_px, self._spread = np.inf, 0.0
+
+    @property
+    def blur_px(self) -> float:
+        """Where a fit should start."""
+        return max(self._blur_px, 0.7) if np.isfinite(self._blur_px) else _USUAL_BLUR_PX
 
     def are_tags(self, picture: Picture, patches: Patches, clarity: Floats) -> Mask:
         plain = clarity >= _PLAIN
@@ -102,13 +125,16 @@ class Judge:
             self._blur_px, self._spread = np.median([patches.blur_px[plain], patches.spread[plain]], axis=1)
         # With no plain tags to go by, the roster's size may be wrong, and this a corner of a larger tag.
         least = _LEAST_CLARITY if np.isfinite(self._blur_px) else _CLEAR_ALONE
-        doubtful = ~plain & (clarity >= least) & (patches.match >= _LEAST_MATCH)
+        # A shape that is free to skew fits more things by chance.
+        doubtful = (
+            ~plain & (clarity >= least + 2 * distortions(patches.spots)) & (patches.match >= _LEAST_MATCH)
+        )
         # A shadow across a tag passes for blur and spread, so a clearer tag is allowed more of both.
         leeway = np.maximum(clarity, 1) ** 3
         doubtful &= patches.blur_px < (1 + _BLURRIER * leeway) * self._blur_px
         doubtful &= np.abs(patches.spread - self._spread) < _OTHER_SPREAD * leeway
         if doubtful.any():
-            pixels = self._camera.pixel_from_table(points_in(patches.spots[doubtful], _CELLS_AND_BEYOND))
+            pixels = picture.camera.pixel_from_table(points_in(patches.spots[doubtful], _CELLS_AND_BEYOND))
             doubtful[doubtful] = _Rings(grey(sample(picture.quick, pixels))).are_paper(picture.paper)
         return plain | doubtful
 
@@ -124,8 +150,12 @@ class _Rings:
 
     def are_paper(self, paper: float) -> Mask:
         """A grille printed on the mat has a dark square too, but its margin is only more mat."""
-        least = np.minimum(_LIGHTER_THAN_MAT * self._mat, _LIGHTER_THAN_INK * self.black)
-        return np.asarray(self.white > np.minimum(least, _AS_BRIGHT_AS_CARDS * paper))
+        stark = (self.white > _LIGHTER_THAN_INK * self.black) & (
+            self.white > 0.75 * _AS_BRIGHT_AS_CARDS * paper
+        )
+        return np.asarray(
+            stark | (self.white > np.minimum(_LIGHTER_THAN_MAT * self._mat, _AS_BRIGHT_AS_CARDS * paper))
+        )
 
 
 def _ranked(values: Singles, share: float) -> Singles:

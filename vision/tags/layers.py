@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tableumpire.board.ground import Board, Floats
+from tableumpire.board.ground import Board, Bools, Floats
 from tableumpire.board.pieces import Piece
 from tableumpire.calibration.camera import Camera, ray_from_pixel
 from tableumpire.calibration.sampling import grey, sample
+from tableumpire.vision.spots import NO_SPOTS, Spots, magnified, true_sides
 from tableumpire.vision.tags.ghosts import Picture, worth_fitting
-from tableumpire.vision.tags.spots import magnified
+from tableumpire.vision.tags.outlines import outlined
 from tableumpire.vision.tags.squares import REACH_PX, SIDE_PX, find_squares
-from tableumpire.vision.tags.standing import footings
 
 Box = tuple[float, float, float, float]  # least x and y, then greatest
 
@@ -26,46 +26,51 @@ _PAD = REACH_PX + 3
 _LEAST_TAG_PX = 7.0
 # One layer finds tags 7% either side of its size, with as much again to spare for a shrunken print.
 _SPAN = 1.14
+# An outline whose size is further than this logarithm from the layer's is something else.
+_OTHER_SIZE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
     """A top-down view of part of the table's plane, scaled for tags that look `side` inches wide."""
 
+    camera: Camera
     side: float
     origin: Floats  # (2,) inches at the first pixel's centre; rows run along +y
     pixels: NDArray[np.float32]  # (rows, columns, 2): where each lies in the camera's picture
     interpolation: int
 
-    def propose(self, picture: Picture, box: Box | None = None) -> Floats:
-        """Spots centred in `box`, or anywhere. Their bearings are known only up to quarter turns."""
+    def propose(self, picture: Picture, box: Box | None = None) -> tuple[Spots, Bools]:
+        """Spots centred in `box`, or anywhere, with any side as the top; and which have lost their margin."""
         step = self.side / SIDE_PX
         low, high = np.zeros(2, int), np.array(self.pixels.shape[1::-1])
         if box is not None:
             low = np.clip((box[:2] - self.origin) / step - _PAD, 0, high).astype(int)
             high = np.clip((box[2:] - self.origin) / step + _PAD + 1, 0, high).astype(int)
         if (high - low).min() <= 2 * REACH_PX + 2:
-            return np.zeros((0, 4))
+            return NO_SPOTS, np.zeros(0, bool)
         places = self.pixels[low[1] : high[1], low[0] : high[0]]
         view = grey(sample(picture.quick, places, self.interpolation))
         squares = find_squares(view)
-        if len(squares):
-            squares = squares[worth_fitting(view, squares, picture.paper)]
-        centres = self.origin + (squares[:, :2] + low) * step
-        return np.column_stack([centres, squares[:, 2], np.full(len(squares), self.side)])
+        if not len(squares):
+            return NO_SPOTS, np.zeros(0, bool)
+        in_view = np.concatenate([squares, outlined(view, outlined(view, squares))])
+        spots = in_view * step + [complex(*(self.origin + low * step)), 0, 0]
+        sized = np.abs(np.log(true_sides(self.camera, spots) / self.side + 1e-9)) < _OTHER_SIZE
+        chosen, trimmed = worth_fitting(view, in_view[sized], picture.paper)
+        return spots[sized][chosen], trimmed
 
 
 def layers_for(camera: Camera, board: Board, pieces: Sequence[Piece]) -> list[Layer]:
     kinds = {(piece.tag_size, piece.tag_lift, piece.tag_behind) for piece in pieces}
     below = np.tile(camera.position[:2], 2)
     wanted = []
-    for footing in footings(board):
-        bounds = (
-            footing.feature.shape.bounds if footing.feature else (0, 0, board.table.width, board.table.depth)
-        )
+    for surface in board.surfaces:
+        feature = surface.feature
+        bounds = feature.footprint.bounds if feature else (0, 0, board.table.width, board.table.depth)
         for size, lift, behind in kinds:
-            if footing.z + lift < 0.9 * camera.position[2]:
-                gain = magnified(camera, footing.z + lift)
+            if surface.height + lift < 0.9 * camera.position[2]:
+                gain = magnified(camera, surface.height + lift)
                 box = bounds + np.array([-1, -1, 1, 1]) * (behind + 0.25)
                 wanted.append([size * gain * camera.print_scale, *(below + (box - below) * gain)])
     layers = []
@@ -95,7 +100,7 @@ def _layer(camera: Camera, side: float, box: Box) -> Layer | None:
     pixels = np.asarray(cv2.resize(knots, None, fx=_COARSE, fy=_COARSE), np.float32)
     # Where the picture is twice as fine as the view, the nearest pixel serves, at a third of the cost.
     fine = min(np.linalg.norm(np.diff(knots, axis=axis), axis=-1).min() for axis in (0, 1)) > 2 * _COARSE
-    return Layer(side, origin, pixels, cv2.INTER_NEAREST if fine else cv2.INTER_LINEAR)
+    return Layer(camera, side, origin, pixels, cv2.INTER_NEAREST if fine else cv2.INTER_LINEAR)
 
 
 def _grid(xs: Floats, ys: Floats) -> Floats:

@@ -2,60 +2,91 @@
 
 from dataclasses import dataclass, fields
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tableumpire.board.ground import Floats
+from tableumpire.board.ground import Bools, Floats
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.sampling import Pixels, Singles, light, sample
+from tableumpire.vision.spots import FULL_MARGIN, Spots, points_in, stepped
 from tableumpire.vision.tags.overlay import (
     BLACK,
     BLUR,
-    GROW,
-    RIGHT,
+    MARGIN,
+    MAT,
     SHADE_DOWN,
     SHADE_RIGHT,
     SPREAD,
+    STEPS,
     WHITE,
     Grid,
     Overlay,
     sample_places,
 )
-from tableumpire.vision.tags.spots import BEARING, SIDE, X, Y, points_in
 
-_USUAL_BLUR_PX = 0.9
+# What lies beyond the paper, between its black (0) and its white (1), until the fit says.
+_USUAL_MAT = 0.25
 # White over black, less one. It is 7 or so in good light, and 1 in a lamp's reflection.
 _LEAST_CONTRAST = 0.25
 # As a share of the contrast, over about a cell: three times the noise of a dim picture.
 _AGREES = 0.22
 # A patch's pixels are worked out exactly at these nine places, and by parabolas between.
 _KNOTS = np.array([(x, y) for y in (0.5, 0, -0.5) for x in (-0.5, 0, 0.5)])
-_MOVES = slice(RIGHT, GROW + 1)
+# In cells: a side that changes by one moves the corners by a half.
+_MOST_STEP = np.array([0.5, 0.5, 0.8, 0.8, 0.8, 0.8], np.float32)
 # How firmly each unknown is held at zero. Until the code is known, shade must not explain away a cover.
-_FIRMNESS = np.diag(np.array([1e-3, 1e-3, 1, 1, 1, 1, 0.05, 0.2, 0.4, 0.4], np.float32))
-_BLIND_FIRMNESS = np.diag(np.array([1e-3, 1e-3, 1, 1, 1, 1, 0.5, 2, 5, 5], np.float32))
+_FIRMNESS = np.diag(np.array([1e-3, 1e-3, *[1] * 6, 0.05, 0.2, 0.4, 0.4, 20, 1], np.float32))
+_BLIND_FIRMNESS = np.diag(np.array([1e-3, 1e-3, 1, 1, *[3] * 4, 0.5, 2, 5, 5, 100, 2], np.float32))
 # How much of each is taken out of a patch before its cells are read. More could paint a code on bare mat.
-_LEAST_FIX = np.array([0, 0, -0.05, -0.05, -0.1, -0.1, 0, -0.8, 0, 0], np.float32)
-_MOST_FIX = np.array([0, 0, 0.05, 0.05, 0.1, 0.1, 0, 2, 0, 0], np.float32)
+_MOST_FIX = np.array([0, 0, 0.05, 0.05, *[0.1] * 4, 0, 2, 0, 0, 0.02, 0.3], np.float32)
+_LEAST_FIX = np.maximum(-_MOST_FIX, np.float32(-0.8))
+
+
+class Guess(NamedTuple):
+    """Where a fit starts."""
+
+    spots: Spots
+    blur_px: Floats
+    margin: Floats  # its width, in tag sides
+    mat: Floats
+
+
+def guess_at(spots: Spots, margin: Floats, blur_px: float) -> Guess:
+    return Guess(spots, np.full(len(spots), blur_px), margin, np.full(len(spots), _USUAL_MAT))
 
 
 @dataclass(frozen=True)
 class Patches:
     """Spots as last fitted."""
 
-    spots: Floats  # (n, 4)
-    covariance: Floats  # (n, 4, 4)
+    spots: Spots
+    blur_px: Floats
+    margin: Floats
+    mat: Floats
+    covariance: Floats  # (n, 6, 6) of the spots' steps
     cells: Singles  # (n, cells, cells): how white each cell looks, black being 0 and white 1
     match: Floats  # the share of the patch that agrees with the tag's picture
-    blur_px: Floats
     spread: Floats  # how far white has spread into black, by overexposure, thin ink or sharpening
     unsettled: Singles  # the last round's largest move, in cells
 
+    @property
+    def guess(self) -> Guess:
+        return Guess(self.spots, self.blur_px, self.margin, self.mat)
+
+    @property
+    def trimmed(self) -> Bools:
+        return self.margin < FULL_MARGIN / 2
+
     def __getitem__(self, which: NDArray[Any]) -> "Patches":
         return Patches(*(getattr(self, field.name)[which] for field in fields(self)))
+
+    def replaced(self, which: Bools, others: "Patches") -> "Patches":
+        order = np.arange(len(self))
+        order[which] = len(self) + np.arange(len(others))
+        return (self + others)[order]
 
     def __add__(self, other: "Patches") -> "Patches":
         names = [field.name for field in fields(self)]
@@ -66,44 +97,39 @@ class Patches:
 
 
 def fit_patches(
-    image: Pixels,
-    camera: Camera,
-    grid: Grid,
-    spots: Floats,
-    rounds: int,
-    patterns: Singles | None = None,
-    blur_px: Floats | None = None,
+    image: Pixels, camera: Camera, grid: Grid, guess: Guess, rounds: int, patterns: Singles | None = None
 ) -> Patches:
-    """Moves, turns and sizes each spot to fit its pattern, or any pattern if none is given.
+    """Moves, turns, sizes and skews each spot to fit its pattern, or any pattern if none is given.
 
-    Lighting, blur and the spread of ink are fitted with it, and whatever covers part of the tag is ignored.
+    Lighting, blur, the spread of ink and the margin are fitted with it. What covers part of it is ignored.
     """
-    blur_px = np.full(len(spots), _USUAL_BLUR_PX) if blur_px is None else blur_px
-    last = _Round(image, camera, grid, spots, blur_px, patterns, None)
+    last = _Round(image, camera, grid, guess, patterns, None)
     for _ in range(rounds - 1):
-        if last.unsettled.max() < 0.01:
+        if last.unsettled.max() < 0.03:
             break
-        last = _Round(image, camera, grid, last.spots, last.blur_px, patterns, last)
+        last = _Round(image, camera, grid, last.guess, patterns, last)
     return last.patches()
 
 
 class _Round:
-    """One Gauss-Newton step. `spots`, `blur_px`, `black` and `contrast` are as the step leaves them."""
+    """One Gauss-Newton step. `guess`, `black` and `contrast` are as the step leaves them."""
 
     def __init__(
         self,
         image: Pixels,
         camera: Camera,
         grid: Grid,
-        spots: Floats,
-        blur_px: Floats,
+        guess: Guess,
         patterns: Singles | None,
         before: "_Round | None",
     ) -> None:
         self._grid = grid
+        spots, blur_px, margin, mat = guess
         seen, self._side_px = _look(image, camera, grid, spots)
-        self._overlay = overlay = Overlay(grid, blur_px[:, None] / self._side_px)
-        black, contrast = (before.black, before.contrast) if before else _first_levels(grid, overlay, seen)
+        self._overlay = overlay = Overlay(grid, blur_px[:, None] / self._side_px, margin, mat)
+        black, contrast = (
+            (before.black, before.contrast) if before else _first_levels(grid, overlay, seen, margin)
+        )
         self._seen = seen = (seen - black) / contrast
         self._terms = overlay.terms(_guessed(grid, overlay.cells_of(seen)) if patterns is None else patterns)
         self.trust: Singles = before.trust if before else _trust(grid, seen - self._terms[:, WHITE], 0.1)
@@ -111,14 +137,17 @@ class _Round:
 
         self._gain = np.maximum(self._found[:, WHITE, None, None], 0.2)
         self._steps = self._found / self._gain[..., 0]
-        self._spot_from_move = _spot_from_move(spots)
-        # The slopes hold for about half a cell.
-        moves = self._steps[:, _MOVES].clip(-0.5 * grid.cell, 0.5 * grid.cell)
-        self.spots: Floats = spots + (self._spot_from_move @ moves[..., None])[..., 0]
-        self.unsettled: Singles = np.abs(moves).max(1) / grid.cell
+        # The derivatives hold for about half a cell.
+        steps = self._steps[:, STEPS].clip(-_MOST_STEP * grid.cell, _MOST_STEP * grid.cell)
+        self.unsettled: Singles = np.abs(steps / _MOST_STEP).max(1) / (2 * grid.cell)
         # Blurred by more than about half a cell, any dark blob would fit.
         most_blur = 0.09 * self._side_px.min(1) + 0.4
-        self.blur_px: Floats = np.clip(blur_px * np.exp(self._steps[:, BLUR].clip(-0.4, 0.4)), 0.4, most_blur)
+        self.guess = Guess(
+            stepped(spots, steps),
+            np.clip(blur_px * np.exp(self._steps[:, BLUR].clip(-0.4, 0.4)), 0.4, most_blur),
+            np.clip(margin + self._steps[:, MARGIN].clip(-0.04, 0.04), 0, FULL_MARGIN),
+            np.clip(mat + self._steps[:, MAT], -0.1, 1),
+        )
         self.black: Singles = black + contrast * self._found[:, BLACK, None, None]
         self.contrast: Singles = contrast * self._gain
 
@@ -149,17 +178,20 @@ class _Round:
         squares = (self._misses / lighting) ** 2
         # A bare mat, or a plain cover, fits any tag perfectly as one of no contrast or in deep shade.
         lit = (shade > 0.45) & (self._gain > 0.3) & (self.contrast > _LEAST_CONTRAST * self.black)
-        match = (lit & (grid.smoothed(squares) < _AGREES**2)).mean((1, 2))
+        reach = np.maximum(np.abs(grid.places), np.abs(grid.places[:, None]))
+        on_paper = reach < 0.5 + self.guess.margin[:, None, None]
+        match = (lit & on_paper & (grid.smoothed(squares * on_paper) < _AGREES**2)).sum(
+            (1, 2)
+        ) / on_paper.sum((1, 2))
 
         noise = (self.trust * squares).sum((1, 2)) / (self.trust.sum((1, 2)) + 1e-6)
         # Samples closer together than the blur repeat each other.
-        repeats = np.maximum(1, 2.5 * self.blur_px / self._side_px.mean(1) / grid.spacing) ** 2
-        of_moves = np.linalg.inv(self._normal)[:, _MOVES, _MOVES] * (noise * repeats)[:, None, None]
-        covariance = self._spot_from_move @ of_moves @ self._spot_from_move.transpose(0, 2, 1)
-        return Patches(self.spots, covariance, cells, match, self.blur_px, steps[:, SPREAD], self.unsettled)
+        repeats = np.maximum(1, 2.5 * self.guess.blur_px / self._side_px.mean(1) / grid.spacing) ** 2
+        covariance = np.linalg.inv(self._normal)[:, STEPS, STEPS] * (noise * repeats)[:, None, None]
+        return Patches(*self.guess, covariance, cells, match, steps[:, SPREAD], self.unsettled)
 
 
-def _look(image: Pixels, camera: Camera, grid: Grid, spots: Floats) -> tuple[Singles, Floats]:
+def _look(image: Pixels, camera: Camera, grid: Grid, spots: Spots) -> tuple[Singles, Floats]:
     """The light at each sample (n, samples, samples), and the pixels to a side (n, 2) across and down."""
     knots = camera.pixel_from_table(points_in(spots, _KNOTS))
     side_px = np.maximum(np.linalg.norm(knots[:, [5, 7]] - knots[:, [3, 1]], axis=-1), 1)
@@ -183,13 +215,14 @@ def _between_knots(count: int) -> Singles:
     return np.kron(parabolas, parabolas).astype(np.float32)
 
 
-def _first_levels(grid: Grid, overlay: Overlay, seen: Singles) -> tuple[Singles, Singles]:
+def _first_levels(grid: Grid, overlay: Overlay, seen: Singles, width: Floats) -> tuple[Singles, Singles]:
     """The ink's brightness, and how much brighter the paper is, each (n, 1, 1)."""
     brightest = seen.max((1, 2), keepdims=True) + 1e-6
     cells = overlay.cells_of(seen / brightest) * brightest
     border, margin = np.sort(cells[:, grid.blank == 0]), np.sort(cells[:, grid.blank == 1])
     # Not the medians: what covers a tag is mostly darker than its paper and lighter than its ink.
     black, white = border[:, int(0.4 * border.shape[1])], margin[:, int(0.6 * margin.shape[1])]
+    white = np.where(width < FULL_MARGIN / 2, 0.9 * cells[:, grid.blank == 0.5].max(1), white)
     return black[:, None, None], np.maximum(white - black, 1e-3)[:, None, None]
 
 
@@ -204,12 +237,3 @@ def _trust(grid: Grid, misses: Singles, least: float) -> Singles:
     usual = np.partition(some, some.shape[1] // 3, axis=1)[:, some.shape[1] // 3, None, None]
     ratio = local / (4 * usual + least**2)
     return np.asarray(1 / (1 + ratio * ratio))
-
-
-def _spot_from_move(spots: Floats) -> Floats:
-    """(n, 4, 4): how a spot changes with a move right, down, anticlockwise and larger in its own frame."""
-    change = np.zeros((len(spots), 4, 4))
-    cos, sin = np.cos(spots[:, BEARING]) * spots[:, SIDE], np.sin(spots[:, BEARING]) * spots[:, SIDE]
-    change[:, X, 0], change[:, X, 1], change[:, Y, 0], change[:, Y, 1] = sin, -cos, -cos, -sin
-    change[:, BEARING, 2], change[:, SIDE, 3] = 1, spots[:, SIDE]
-    return change

@@ -11,11 +11,11 @@ from tableumpire.board.table import DICTIONARIES
 from tableumpire.calibration.aruco import cells_across
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.sampling import Pixels, Singles, sample
+from tableumpire.vision.spots import FULL_MARGIN, Spots, lies_on, points_in, true_sides, turned
 from tableumpire.vision.tags.codes import Decoded, decode, patterns_of
 from tableumpire.vision.tags.ghosts import Judge, Mask, Picture
 from tableumpire.vision.tags.overlay import grid_of
-from tableumpire.vision.tags.patches import Patches, fit_patches
-from tableumpire.vision.tags.spots import BEARING, SIDE, points_in
+from tableumpire.vision.tags.patches import Guess, Patches, fit_patches, guess_at
 
 Codes = NDArray[np.intp]
 
@@ -31,6 +31,8 @@ _WORTH_READING = 0.45
 _STILL_THERE = 0.55
 # Where no cell is further than this from its code's colour, there is nothing to weigh.
 _SPOTLESS = 0.3
+# Where a fit starts from, for a tag that has lost most of its margin.
+_THIN_MARGIN = FULL_MARGIN / 5
 # A fit whose last move was more of a cell than this is worth another attempt.
 _SETTLED = 0.08
 # A fit that has to change its size by more than this logarithm has found something else.
@@ -45,28 +47,32 @@ class _Attempt(NamedTuple):
 
 
 class TagReader:
-    def __init__(self, camera: Camera, dictionary: str, roster: Collection[int]) -> None:
-        self._camera, self._dictionary = camera, dictionary
+    def __init__(self, dictionary: str, roster: Collection[int]) -> None:
+        self._dictionary = dictionary
         self._grid = grid_of(cells_across(dictionary))
-        self._judge = Judge(camera)
+        self._judge = Judge()
         self._expected = np.full(DICTIONARIES[dictionary], np.log(_STRANGER))
         self._expected[list(roster)] = 0
 
-    def read(self, picture: Picture, spots: Floats) -> tuple[Codes, Patches]:
+    def read(self, picture: Picture, spots: Spots, trimmed: Mask) -> tuple[Codes, Patches]:
         """The tags at some of these spots, the clearest first. There is at least one spot."""
         # Spots are proposed to within a share of the side, which is more of a cell in a finer code.
         rounds = 1 if cells_across(self._dictionary) <= 6 else 2
-        rough = fit_patches(picture.quick, self._camera, self._grid, spots, rounds)
+        guess = guess_at(spots, np.where(trimmed, _THIN_MARGIN, FULL_MARGIN), self._judge.blur_px)
+        rough = fit_patches(picture.quick, picture.camera, self._grid, guess, rounds)
         rough = rough[
             (rough.match >= _WORTH_READING)
-            & (np.abs(np.log(rough.spots[:, SIDE] / spots[:, SIDE])) < _MOST_GROWTH)
+            & (
+                np.abs(np.log(true_sides(picture.camera, rough.spots) / true_sides(picture.camera, spots)))
+                < _MOST_GROWTH
+            )
         ]
         if not rough:
             return np.zeros(0, int), rough
         first = self._attempt(picture, rough, self._expected)
         done = first.sure & (first.patches.unsettled < _SETTLED)
         codes, found = first.codes[done], first.patches[done]
-        doubtful = first.are_tags & ~_lies_on(first.patches.spots, found.spots).any(1)
+        doubtful = first.are_tags & ~lies_on(first.patches.spots, found.spots).any(1)
         if doubtful.any():
             # A code that is plainly somewhere else is no rival for a tag that is partly covered.
             expected = self._expected.copy()
@@ -76,54 +82,70 @@ class TagReader:
             found += second.patches[second.sure]
         # Part of a large tag can pass for a small one, and two layers can find the same.
         order = np.argsort(-found.match, kind="stable")
-        order = order[~np.tril(_lies_on(found.spots[order], found.spots[order]), -1).any(1)]
+        order = order[~np.tril(lies_on(found.spots[order], found.spots[order]), -1).any(1)]
         return codes[order], found[order]
 
-    def confirm(self, image: Pixels, spots: Floats, codes: Codes) -> tuple[Mask, Patches]:
+    def confirm(
+        self, image: Pixels, camera: Camera, codes: Codes, spots: Spots, margins: Floats
+    ) -> tuple[Mask, Patches]:
         """Whether each code is still at its spot. It was known to be, so it need only be the likeliest."""
         patterns = patterns_of(self._dictionary)[codes]
-        patches = fit_patches(image, self._camera, self._grid, spots, 3, patterns)
-        read = self._check(image, patches, codes, patterns, self._expected)
-        return _agrees(read, codes) & (read.clarity >= _STILL_THERE), patches
+        patches = self._fit(image, camera, guess_at(spots, margins, self._judge.blur_px), patterns)
+        read = self._check(image, camera, patches, codes, patterns, self._expected)
+        return _agrees(read, codes) & (read.clarity >= _STILL_THERE) & (patches.unsettled < _SETTLED), patches
 
     def _attempt(self, picture: Picture, rough: Patches, expected: Floats) -> _Attempt:
         """Fits each patch to its likeliest code, and reads it again now that it is squarely in place."""
-        codes, turns, _, _ = self._decode(picture.colour, rough, expected)
-        upright = rough.spots + np.outer(turns * np.pi / 2, np.eye(4)[BEARING])
+        codes, turns, _, _ = self._decode(picture.colour, picture.camera, rough, expected)
+        upright = rough.guess._replace(spots=turned(rough.spots, turns))
         patterns = patterns_of(self._dictionary)[codes]
-        patches = fit_patches(picture.quick, self._camera, self._grid, upright, 2, patterns, rough.blur_px)
-        read = self._check(picture.colour, patches, codes, patterns, expected)
+        patches = self._fit(picture.quick, picture.camera, upright, patterns)
+        read = self._check(picture.colour, picture.camera, patches, codes, patterns, expected)
         are_tags = self._judge.are_tags(picture, patches, read.clarity)
         needed = np.where(self._expected[codes] == 0, _SURE_OF_PIECE, _SURE_OF_STRANGER)
         needed += _LIKE_A_HELMET * ((patterns[:, 2:-2, 2:-2].mean((1, 2)) <= 0.25) & (patches.match < 0.8))
         return _Attempt(patches, codes, are_tags, are_tags & _agrees(read, codes) & (read.odds >= needed))
 
+    def _fit(self, image: Pixels, camera: Camera, guess: Guess, patterns: Singles) -> Patches:
+        """Most settle in two rounds. Those that look like their tag and have not are given more."""
+        patches = fit_patches(image, camera, self._grid, guess, 2, patterns)
+        moving = (patches.unsettled > _SETTLED / 2) & (patches.match >= _WORTH_READING)
+        if moving.any():
+            again = fit_patches(image, camera, self._grid, patches[moving].guess, 3, patterns[moving])
+            patches = patches.replaced(moving, again)
+        return patches
+
     def _check(
-        self, image: Pixels, patches: Patches, codes: Codes, patterns: Singles, expected: Floats
+        self,
+        image: Pixels,
+        camera: Camera,
+        patches: Patches,
+        codes: Codes,
+        patterns: Singles,
+        expected: Floats,
     ) -> Decoded:
         """Decodes only the patches that are neither plainly their code nor plainly no tag."""
-        spotless = (np.abs(patches.cells - patterns).max((1, 2)) < _SPOTLESS) & (patches.match > 0.98)
+        strays = np.abs(patches.cells - patterns)
+        worst = np.where(patches.trimmed, strays[:, 1:-1, 1:-1].max((1, 2)), strays.max((1, 2)))
+        spotless = (worst < _SPOTLESS) & (patches.match > np.where(patches.trimmed, 0.9, 0.98))
         read = Decoded(
             codes.copy(), np.zeros_like(codes), np.where(spotless, np.inf, 0), np.where(spotless, 2.0, 0)
         )
         unsure = ~spotless & (patches.match >= _WORTH_READING)
         if unsure.any():
-            for column, values in zip(read, self._decode(image, patches[unsure], expected), strict=True):
+            for column, values in zip(
+                read, self._decode(image, camera, patches[unsure], expected), strict=True
+            ):
                 column[unsure] = values
         return read
 
-    def _decode(self, image: Pixels, patches: Patches, expected: Floats) -> Decoded:
+    def _decode(self, image: Pixels, camera: Camera, patches: Patches, expected: Floats) -> Decoded:
         middles = (
             np.stack(np.meshgrid(self._grid.middles, -self._grid.middles), -1).reshape(-1, 2).astype(float)
         )
-        colours = sample(image, self._camera.pixel_from_table(points_in(patches.spots, middles)))
-        return decode(self._dictionary, patches.cells, colours.astype(np.float32), expected)
+        colours = sample(image, camera.pixel_from_table(points_in(patches.spots, middles)))
+        return decode(self._dictionary, patches.cells, colours.astype(np.float32), patches.margin, expected)
 
 
 def _agrees(read: Decoded, codes: Codes) -> Mask:
     return np.asarray((read.codes == codes) & (read.turns == 0))
-
-
-def _lies_on(spots: Floats, others: Floats) -> Mask:
-    """(spots, others): the one's centre is on the other's paper."""
-    return np.asarray(np.linalg.norm(spots[:, None, :2] - others[:, :2], axis=-1) < 0.7 * others[:, SIDE])

@@ -1,5 +1,7 @@
 """Dark squares inside light margins, twelve pixels wide and at any angle, in a top-down view.
 
+A bent tab looks shorter one way, so either pair of sides may also be nine pixels apart.
+
 Every step works on the whole view, shifted, as one run of bytes, which numpy adds 32 or more at a time.
 """
 
@@ -12,10 +14,12 @@ from numpy.typing import NDArray
 
 from tableumpire.board.ground import Floats
 from tableumpire.calibration.sampling import Pixels
+from tableumpire.vision.spots import Spots
 
 Bytes = NDArray[np.int8]
 
 SIDE_PX = 12
+_WIDTHS = (SIDE_PX, 9)
 # No square is found nearer than this to the view's edge.
 REACH_PX = 10
 
@@ -23,13 +27,15 @@ REACH_PX = 10
 _ANGLES = 8
 # A shadow multiplies brightness and a reflection adds to it. On this scale a tag keeps its contrast in both:
 # it is logarithmic in the darks, and follows the light itself in the highlights.
-_LEVELS = np.round(7 * np.log(np.arange(256) / 6 + 1) + 10 * (np.arange(256) / 255) ** 3).astype(np.uint8)
+LEVELS = np.round(7 * np.log(np.arange(256) / 6 + 1) + 10 * (np.arange(256) / 255) ** 3).astype(np.uint8)
 # Capped, so that one harsh edge cannot pass for four sides, and so that sixteen fit in a byte.
-_MOST_STEP = np.int8(7)
-# Of a possible 112. The faintest tags of the sample scenes, in glare or part-covered, score about 50.
-_LEAST_SCORE = 28
-# A large table has 2,000 or so. A picture of pure noise has more than OpenCV can resample at once.
-_MOST_SQUARES = 10_000
+MOST_STEP = np.int8(7)
+# Of a possible 112. The faintest tags of the sample scenes, bent or part-covered, score about 50.
+_LEAST_SCORE = 46
+# Taken off a squashed one's score, as more things look like that by chance.
+_SQUASHED = np.int8(6)
+# A large table has 1,000 or so. A picture of pure noise has more than OpenCV can resample at once.
+_MOST_SQUARES = 5_000
 # Pixels scored at a time: few enough that the working copies stay in the processor's cache.
 _STRIP = 100_000
 
@@ -41,11 +47,12 @@ class _Side(NamedTuple):
     short: NDArray[np.int_]  # from the first place to the second, and the third to the fourth
     long: NDArray[np.int_]  # from the first to the third
     first: NDArray[np.int_]  # from the square's centre
+    nearer: NDArray[np.int_]  # the same, when it is squashed
 
 
-def find_squares(view: Pixels) -> Floats:
-    """(n, 3): each one's column, row and angle in radians."""
-    levels = np.asarray(cv2.LUT(view, _LEVELS)).view(np.int8).ravel()
+def find_squares(view: Pixels) -> Spots:
+    """In the view's pixels, column + i row. Which side is the top is not known."""
+    levels = np.asarray(cv2.LUT(view, LEVELS)).view(np.int8).ravel()
     width = view.shape[1]
     halo = REACH_PX * (width + 1)
     best = np.zeros(levels.size, np.int8)
@@ -66,11 +73,15 @@ def find_squares(view: Pixels) -> Floats:
         best[peaks[:, None] + near @ (1, width)], near
     )
     inner, outer = _taps() @ (1, width)
-    steps = levels[peaks[:, None, None] + outer] - levels[peaks[:, None, None] + inner]
-    by_angle = steps.clip(-_MOST_STEP, _MOST_STEP).sum(-1)
+    steps = (
+        levels[peaks[:, None, None, None, None] + outer] - levels[peaks[:, None, None, None, None] + inner]
+    )
+    pairs = steps.clip(-MOST_STEP, MOST_STEP).sum(-1)  # (n, width, angle, pair)
+    by_angle = pairs[:, 0].sum(-1) + ((pairs[:, 1] - pairs[:, 0]).max(-1) - _SQUASHED).clip(0)
     turns = 2 * np.pi * np.arange(_ANGLES) / _ANGLES
     cos, sin = _mean_of_best(by_angle, np.column_stack([np.cos(turns), np.sin(turns)])).T
-    return np.column_stack([places, np.arctan2(sin, cos) / 4])
+    right = SIDE_PX * np.exp(0.25j * np.arctan2(sin, cos))
+    return np.column_stack([places @ [1, 1j], right, 1j * right])
 
 
 def _mean_of_best(scores: NDArray[np.integer], values: NDArray[np.number]) -> Floats:
@@ -83,16 +94,20 @@ def _raise_to_scores(best: Bytes, levels: Bytes, width: int) -> None:
     """A score is the step from dark to light, summed over sixteen places round a square."""
     halo, count = (len(levels) - len(best)) // 2, len(best)
     steps: dict[int, Bytes] = {}
+    squashed = np.zeros(count, np.int8)
     for sides in _offsets(width):
-        score = np.zeros(count, np.int8)
-        for across, short, long, first, opposite in sides:
+        apart = []
+        for across, short, long, *starts in sides:
             if across not in steps:
-                steps[across] = (levels[across:] - levels[:-across]).clip(-_MOST_STEP, _MOST_STEP)
+                steps[across] = (levels[across:] - levels[:-across]).clip(-MOST_STEP, MOST_STEP)
             pairs = steps[across][short:] + steps[across][:-short]
             fours = pairs[long:] + pairs[:-long]
-            score += fours[halo + first :][:count]
-            score -= fours[halo + opposite :][:count]
-        np.maximum(best, score, out=best)
+            first, opposite, nearer, its_opposite = (fours[halo + start :][:count] for start in starts)
+            apart += [first - opposite, nearer - its_opposite]
+        wide, narrow, tall, low = apart
+        np.maximum(best, wide + tall, out=best)
+        np.maximum(squashed, np.maximum(wide + low, narrow + tall), out=squashed)
+    np.maximum(best, squashed - _SQUASHED, out=best)
 
 
 @cache
@@ -102,29 +117,32 @@ def _sides() -> list[list[_Side]]:
     def side(turn: float) -> _Side:
         out, along = np.array([np.cos(turn), np.sin(turn)]), np.array([-np.sin(turn), np.cos(turn)])
         across, short, long = np.round([2 * out, 3 * along, 6 * along]).astype(int)
-        return _Side(across, short, long, np.round((SIDE_PX * out - across - short - long) / 2).astype(int))
+        firsts = (np.round((width * out - across - short - long) / 2).astype(int) for width in _WIDTHS)
+        return _Side(across, short, long, *firsts)
 
     return [[side(turn), side(turn + np.pi / 2)] for turn in np.arange(_ANGLES) * np.pi / 2 / _ANGLES]
 
 
 @lru_cache(maxsize=64)
-def _offsets(width: int) -> list[list[tuple[int, int, int, int, int]]]:
+def _offsets(width: int) -> list[list[list[int]]]:
     """The sides as forward distances in a flattened view, with where the two opposite runs start."""
     offsets = []
     for sides in (np.array(_sides()) @ (1, width)).tolist():
         runs = []
-        for across, short, long, first in sides:
-            start = first + min(across, 0) + min(short, 0) + min(long, 0)
-            ends = start, -start - abs(across) - abs(short) - abs(long)
-            runs.append((abs(across), abs(short), abs(long), *(ends if across > 0 else ends[::-1])))
+        for across, short, long, *firsts in sides:
+            run = [abs(across), abs(short), abs(long)]
+            for first in firsts:
+                start = first + min(across, 0) + min(short, 0) + min(long, 0)
+                run += [start, -start - sum(run[:3])][:: 1 if across > 0 else -1]
+            runs.append(run)
         offsets.append(runs)
     return offsets
 
 
 @cache
 def _taps() -> NDArray[np.int_]:
-    """(2, angles, 16, 2): the places that a score compares, in the border and then in the margin."""
-    across, short, long, first = np.moveaxis(np.array(_sides()), 2, 0)
-    inner = np.concatenate([first, first + short, first + long, first + short + long], 1)
-    one_half = np.array([inner, inner + np.tile(across, (1, 4, 1))])
-    return np.concatenate([one_half, -one_half], 2)
+    """(2, widths, angles, 2, 8, 2): what each pair of sides compares, in the border and the margin."""
+    across, short, long, *firsts = np.moveaxis(np.array(_sides()), 2, 0)
+    inner = np.array(firsts)[..., None, :] + np.stack([0 * short, short, long, short + long], -2)
+    one_side = np.array([inner, inner + across[..., None, :]])
+    return np.concatenate([one_side, -one_side], -2)

@@ -1,110 +1,155 @@
-"""From how a tag looks to where its piece stands: the height, the base's centre and an honest error."""
+"""What a piece stands on, where that puts it, and an honest error.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+One camera sees well which ray a base is on, and roughly, by the tag's size, how far along it. Each
+surface that the ray meets competes with something that nobody traced.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from tableumpire.board.ground import Board, Floats
-from tableumpire.board.inputs.fields import MM_PER_INCH
-from tableumpire.board.pieces import Piece, Stance
-from tableumpire.board.terrain import RAISED, Terrain
-from tableumpire.calibration.camera import Camera, radius_95
-from tableumpire.vision.tags.spots import BEARING, SIDE
+from tableumpire.board.ground import Board, Floats, Ints, Surface
+from tableumpire.calibration.camera import radius_95
+from tableumpire.vision.spots import Spots, pairs
 
-# Standard deviations. What the fit's own misses do not show: the lens's finer faults, and JPEG's.
-_UNSEEN_INCHES = 0.08 / MM_PER_INCH
-# Paper on putty, on a hill cut by hand.
-_HEIGHT_INCHES = 0.3 / MM_PER_INCH
-# A tag's size as a measure of its height, given curl and spread ink.
-_SIZE = 0.008
-# Five of those.
-_TOO_LARGE = 0.04
-# A base may hang over an edge, and terrain is drawn no better than this.
-_EDGE_INCHES = 0.08
-
-
-@dataclass(frozen=True)
-class Footing:
-    """Somewhere a piece can stand: the table, the top of a feature, or a ruin's floor."""
-
-    z: float
-    feature: Terrain | None = None
-    is_floor: bool = False
+# Standard deviations in inches. Of the table's height: paper on putty, on a mat.
+_MAT = 0.012
+# Of a feature's: guessed to the nearest quarter inch.
+_GUESSED = 0.065
+# Of an outline. A base may also hang over an edge.
+_TRACED = 0.08
+# So many pieces stand on something that is not traced: a crate, a rock or a step, usually about this high.
+_UNTRACED, _USUAL_HEIGHT, _HEIGHT_SPREAD = 0.04, 1.15, 0.45
+# As many again are on a feature whose height is out by about this much.
+_MISJUDGED = 0.6
+# While another height has this much of the chance, the error must reach it.
+_RIVAL = 0.1
+# The odds that a piece measured again is at the height where it was, give or take this many inches.
+_STAYS, _SAME_HEIGHT = 1000, 0.2
 
 
-def footings(board: Board) -> list[Footing]:
-    """The table comes first."""
-    found = [Footing(0.0)]
-    for feature in board.terrain:
-        if feature.kind in RAISED and feature.height > 0:
-            found.append(Footing(feature.height, feature))
-        elif feature.kind == "ruin":
-            found += [Footing(floor, feature, is_floor=True) for floor in feature.floors if floor > 0]
-    return found
+class Rays(NamedTuple):
+    """Where n bases may be: at `foot - lean * z`. There are k opinions of z, one for each print run."""
+
+    foot: Spots  # (n,)
+    lean: Spots  # (n,)
+    covariance: Floats  # (n, 2, 2) at a given height
+    heights: Floats  # (n, k)
+    deviations: Floats  # (n, k)
+    shares: Floats  # (k,)
 
 
-@dataclass(frozen=True)
-class Stood:
-    stances: list[Stance]
-    scales: Floats  # each tag's printed size, as a share of what the roster says
+class Stood(NamedTuple):
+    points: Floats  # (n, 3)
+    errors: Floats
+    opinions: Ints  # which of the k was believed
 
 
-def stand(
-    camera: Camera, board: Board, pieces: list[Piece], spots: Floats, covariance: Floats, print_scale: float
-) -> Stood:
-    """Each piece is put on the footing that is under its base and that suits its tag's apparent size."""
-    options = footings(board)
-    heights = np.array([footing.z for footing in options])
-    lift, behind, size = np.array([(p.tag_lift, p.tag_behind, p.tag_size) for p in pieces]).T[..., None]
-    ahead = np.column_stack([np.cos(spots[:, BEARING]), np.sin(spots[:, BEARING])])
-    below, above = camera.position[:2], camera.position[2]
-    shrink = np.maximum(1 - (heights + lift) / above, 1e-3)  # (n, footings)
-    tags = below + (spots[:, None, :2] - below) * shrink[..., None]
-    bases = tags + (ahead * behind)[:, None]
-    scales = spots[:, SIDE, None] * shrink / size
+def stand(board: Board, rays: Rays, before: Floats | None = None, *, untraced: bool = True) -> Stood:
+    """`before` is the height at which each piece was, if it has not moved since."""
+    measured, variance = rays.heights[:, None], rays.deviations[:, None] ** 2
+    levels, spreads, support = (each[..., None] for each in _crossings(board, rays))
 
-    size_variance = covariance[:, SIDE, SIDE, None] / spots[:, SIDE, None] ** 2 + _SIZE**2
-    # Both are heavy-tailed, so that neither a misprinted tag nor misdrawn terrain overrules the other.
-    by_size = 2.5 * np.log1p(np.log(scales / print_scale) ** 2 / size_variance / 4)
-    by_ground = 4 * np.log1p((_off_footing(options, bases) / _EDGE_INCHES) ** 2 / 4)
-    costs = by_size + by_ground
-    rows, best = np.arange(len(pieces)), costs.argmin(1)
-    tag, base, z = tags[rows, best], bases[rows, best], heights[best]
+    # (n, surfaces, k). The measure has heavy tails: Student's t, with four degrees of freedom.
+    both = variance + spreads**2
+    on_surface = support * 0.375 / np.sqrt(both) * (1 + (measured - levels) ** 2 / both / 4) ** -2.5
+    gain = spreads**2 / both * np.minimum(1, 1.25 / (1 + (measured - levels) ** 2 / both / 4))
+    likeliest = levels + gain * (measured - levels)
 
-    base_from_spot = np.zeros((len(pieces), 2, 4))
-    base_from_spot[:, :, :2] = np.eye(2)
-    base_from_spot[:, :, BEARING] = ahead[:, ::-1] * (-1, 1) * behind
-    doubt = base_from_spot @ covariance @ base_from_spot.transpose(0, 2, 1) + np.eye(2) * _UNSEEN_INCHES**2
-    doubt += camera.doubt(np.column_stack([tag, z + lift[:, 0]]))
-    lean = (spots[:, :2] - below) / above * _HEIGHT_INCHES
-    doubt += lean[:, :, None] * lean[:, None]
-    # While another footing is more than a twentieth as likely, the error must reach it.
-    rivals = costs < costs[rows, best, None] + np.log(20)
-    errors = radius_95(doubt) + (np.linalg.norm(bases - base[:, None], axis=-1) * rivals).max(1)
-    # A tag that looks too large is higher than it should be: in a hand, or on something that is not drawn.
-    too_large = scales[rows, best] / print_scale - 1
-    errors += np.where(too_large > _TOO_LARGE, too_large * np.linalg.norm(tag - below, axis=1), 0)
-    facings = np.degrees(spots[:, BEARING]) % 360
-    stances = [Stance(*each) for each in np.column_stack([base, z, facings, errors]).tolist()]
-    return Stood(stances, scales[rows, best])
+    free = rays.foot[:, None] - rays.lean[:, None] * rays.heights
+    ground = board.ground_heights(free.real, free.imag)[:, None]
+    chances = (
+        np.concatenate([on_surface, untraced * _UNTRACED * _how_usual(measured - ground, ground > 0)], 1)
+        * rays.shares
+    )
+    heights = np.concatenate([likeliest, measured], 1)
+    reported = np.concatenate([np.broadcast_to(levels, likeliest.shape), np.maximum(measured, ground)], 1)
+    variances = np.concatenate([spreads**2 * (1 - gain), variance], 1)
+    count = len(rays.foot)
+    chances, heights, reported, variances = (
+        each.reshape(count, -1) for each in (chances, heights, reported, variances)
+    )
+    favoured = chances
+    if before is not None:
+        stays = np.abs(reported - before[:, None]) < _SAME_HEIGHT + 2 * np.sqrt(variances)
+        favoured = chances * np.where(stays, _STAYS, 1)
+        # A size is too rough a measure to take afresh on every frame: the piece would tremble.
+        kept = stays & (np.arange(chances.shape[1]) >= on_surface[0].size)
+        heights, reported = (np.where(kept, before[:, None], each) for each in (heights, reported))
+    chosen = np.arange(count), favoured.argmax(1)
+    z, lean = heights[chosen], pairs(rays.lean)
+    errors = radius_95(rays.covariance + lean[:, :, None] * lean[:, None] * variances[chosen][:, None, None])
+    errors += np.abs(rays.lean) * _furthest_rival(np.abs(heights - z[:, None]), chances)
+    points = np.column_stack([pairs(rays.foot - rays.lean * z), reported[chosen]])
+    return Stood(points, errors, chosen[1] % len(rays.shares))
 
 
-def _off_footing(options: Sequence[Footing], bases: Floats) -> Floats:
-    """(n, footings) inches: how far each base would be outside its footing, or inside something taller."""
-    off = np.zeros(bases.shape[:2])
-    shapes = np.array([footing.feature.shape for footing in options if footing.feature], object)
+def _furthest_rival(gaps: Floats, chances: Floats) -> Floats:
+    """The least gap beyond which there is little chance."""
+    beyond = ((gaps[:, None] >= gaps[..., None]) @ chances[..., None])[..., 0]
+    return np.asarray((gaps * (beyond > _RIVAL * chances.sum(1, keepdims=True))).max(1))
+
+
+def _how_usual(above: Floats, raised: Floats) -> Floats:
+    """The density, for each inch, of standing that far above the ground as it was traced."""
+    height = np.maximum(above, 1e-3)
+    on_something = np.exp(-0.5 * (np.log(height / _USUAL_HEIGHT) / _HEIGHT_SPREAD) ** 2) / (
+        height * _HEIGHT_SPREAD
+    )
+    misjudged = raised * np.exp(-0.5 * (above / _MISJUDGED) ** 2) / _MISJUDGED
+    return np.asarray((on_something + misjudged) / np.sqrt(2 * np.pi))
+
+
+def _crossings(board: Board, rays: Rays) -> tuple[Floats, Floats, Floats]:
+    """For each ray and each nearby surface: its height there, the deviation of that, and its support."""
+    near = [board.surfaces[0], *_surfaces_near(board, rays)]
+    levels = np.tile([surface.height for surface in near], (len(rays.foot), 1)).astype(float)
+    spreads = np.where(levels > 0, _GUESSED, _MAT)
+    for column, surface in enumerate(near):
+        if surface.slopes:
+            levels[:, column], steepness = _on_hillside(surface, rays)
+            share = levels[:, column] / surface.height
+            spreads[:, column] = np.sqrt(_MAT**2 + (_GUESSED * share) ** 2 + (_TRACED * steepness) ** 2)
+    off = _off_surface(near, rays.foot[:, None] - rays.lean[:, None] * levels, levels)
+    return levels, spreads, (1 + (off / _TRACED) ** 2 / 4) ** -4
+
+
+def _surfaces_near(board: Board, rays: Rays) -> list[Surface]:
+    raised = board.surfaces[1:]
+    if not raised:
+        return []
+    bounds = shapely.bounds([surface.feature.footprint for surface in raised if surface.feature])
+    heights = np.array([surface.height for surface in raised])
+    middles = pairs(rays.foot[:, None] - rays.lean[:, None] * heights / 2)
+    reach = 0.5 + np.abs(rays.lean)[:, None, None] * heights[:, None] / 2
+    near = ((middles > bounds[:, :2] - reach) & (middles < bounds[:, 2:] + reach)).all(-1).any(0)
+    return [surface for surface, is_near in zip(raised, near, strict=True) if is_near]
+
+
+def _on_hillside(hill: Surface, rays: Rays) -> tuple[Floats, Floats]:
+    """Where each ray meets it, by Newton's method, and how steep it is there."""
+    z = rays.heights[:, 0].clip(0, hill.height)
+    for _ in range(2):
+        at = rays.foot - rays.lean * z
+        ground, slope = hill.at(at.real, at.imag)
+        z = (z + (ground - z) / (1 + (slope * pairs(rays.lean)).sum(1)).clip(0.3)).clip(0, hill.height)
+    return z, np.hypot(*slope.T)
+
+
+def _off_surface(surfaces: list[Surface], bases: Spots, levels: Floats) -> Floats:
+    """(n, surfaces) inches: how far each base would be outside its surface, or inside something taller."""
+    off = np.zeros(bases.shape)
+    shapes = np.array([surface.feature.footprint for surface in surfaces if surface.feature], object)
     if not len(shapes):
         return off
-    points = np.asarray(shapely.points(bases))
+    points = np.asarray(shapely.points(pairs(bases)))
     off[:, 1:] = shapely.distance(shapes, points[:, 1:])
-    heights = np.array([footing.z for footing in options])
-    solid = np.array([not footing.is_floor for footing in options[1:]])
-    # Only footings that are still in the running are tested against all the others.
+    solid = np.array([not surface.is_floor for surface in surfaces[1:]])
+    # Only surfaces that are still in the running are tested against all the others.
     rows, columns = np.nonzero(off < 1)
-    under = shapely.intersects_xy(shapes, *bases[rows, columns].T[..., None])
-    which, over = np.nonzero(under & solid & (heights[columns, None] < heights[1:]))
+    under = shapely.intersects_xy(shapes, bases[rows, columns, None].real, bases[rows, columns, None].imag)
+    which, over = np.nonzero(under & solid & (levels[rows, columns, None] < levels[rows, 1:]))
     buried = rows[which], columns[which]
     np.maximum.at(off, buried, shapely.distance(shapely.boundary(shapes[over]), points[buried]))
     return off

@@ -113,11 +113,13 @@ def test_a_ruins_floor_is_told_by_how_large_the_tag_looks(floor):
     assert reading.stance.error < 1 * MM
 
 
-def test_a_figure_on_something_that_is_not_drawn_gets_an_error_that_reaches_it():
+def test_a_figure_on_something_that_is_not_drawn_is_placed_by_how_large_its_tag_looks():
     table = PaperTable()
-    table.stand(figure(20), 20, 13, z=2)
-    (reading,) = finder_for(table, [figure(20)]).find(table.photo()).pieces
-    assert 0.5 < reading.stance.gap(Stance(20, 13)) < reading.stance.error
+    truth = crowd(table, range(10, 20))
+    table.stand(figure(20), 21, 15, z=0.8)
+    stance = stances(finder_for(table, [*truth, figure(20)]).find(table.photo()))["figure-20"]
+    assert stance.z == pytest.approx(0.8, abs=0.1)
+    assert stance.gap(Stance(21, 15)) < stance.error
 
 
 def test_tabs_printed_small_are_found_where_they_are():

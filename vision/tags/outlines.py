@@ -1,0 +1,47 @@
+"""From a square's rough place to the outline that is really there, which a bent tab squashes and skews."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.sampling import Pixels, Singles, sample
+from tableumpire.vision.spots import Spots, places_in, stepped
+from tableumpire.vision.tags.squares import LEVELS, MOST_STEP, SIDE_PX
+
+# In tag sides. Each of the four sides is crossed in five places, from the middle outwards.
+_ALONG = np.linspace(-0.3, 0.3, 5)
+_OUT = np.arange(11) / SIDE_PX
+_EDGES = _OUT[1:-1]
+_SKEWS = np.linspace(-0.36, 0.36, 7)
+_CROSSINGS = (1j ** np.arange(4)[:, None, None] * (_OUT[:, None] + 1j * _ALONG)).reshape(-1, 1).view(float)
+# Against a side's score of up to 35, so that where a side is covered the outline stays square.
+_COSTS = (12 * np.abs(_EDGES - 0.5) + 4 * np.abs(_SKEWS[:, None])).astype(np.float32)
+
+
+def outlined(view: Pixels, spots: Spots) -> Spots:
+    """Each side goes to where the view steps best from dark to light. Opposite sides stay parallel."""
+    count = len(spots)
+    seen = np.asarray(cv2.LUT(sample(view, places_in(spots, _CROSSINGS).view(float)), LEVELS), np.float32)
+    seen = seen.reshape(4 * count, len(_OUT), len(_ALONG))
+    steps = seen[:, 2:] - seen[:, :-2]
+    # A little of what the cap takes off is kept, to tell the middle of a strong edge from its flanks.
+    steps = 0.85 * steps.clip(-MOST_STEP, MOST_STEP) + 0.15 * steps
+    scores = (steps.reshape(4 * count, -1) @ _lines()).reshape(count, 2, 2, *_COSTS.shape) - _COSTS
+    likely = np.exp((scores - scores.max((3, 4), keepdims=True)) / 2)  # (n, side, pair, skew, edge)
+    likely *= likely.sum(-1, keepdims=True)[:, ::-1]
+    likely /= likely.sum((3, 4), keepdims=True) + 1e-30
+    (right, top), (left, bottom) = (likely.sum(3) @ _EDGES).transpose(1, 2, 0)
+    upright, level = (likely[:, 0].sum(-1) @ _SKEWS).T
+    width, height = right + left, top + bottom
+    change = [(right - left) / 2, (top - bottom) / 2, width - 1, -level * width, upright * height, height - 1]
+    return stepped(spots, np.column_stack(change))
+
+
+@cache
+def _lines() -> Floats | Singles:
+    """(edges × along, skews × edges): the steps that lie on each line that a side may take."""
+    lines = _EDGES + _SKEWS[:, None] * _ALONG[:, None, None]
+    shares = np.maximum(1 - SIDE_PX * np.abs(_EDGES[:, None, None, None] - lines), 0)
+    return np.asarray(shares.reshape(len(_EDGES) * len(_ALONG), -1), np.float32)
