@@ -3,32 +3,40 @@
 Coordinates are arrays of any shapes that broadcast together. A slope is the gradient (dz/dx, dz/dy).
 """
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from tableumpire.board.arrays import Bools as Bools
+from tableumpire.board.arrays import Floats as Floats
+from tableumpire.board.arrays import Ints as Ints
 from tableumpire.board.inputs.fields import ROUNDING
 from tableumpire.board.pieces import Stance
 from tableumpire.board.slopes import hillside
-from tableumpire.board.solids import Solids, slabs_of
+from tableumpire.board.solids import Slab, Solids, slabs_of
 from tableumpire.board.table import Table
 from tableumpire.board.terrain import RAISED, SOLID, Kind, Terrain
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Bools = NDArray[np.bool_]
+# Inches. Surfaces this near in height are one level, as heights are guessed no better.
+STEP = 0.25
+# No miniature stands under anything lower than this.
+_HEADROOM = 0.5
+_STOOD_ON = RAISED | {"floor"}
 
 
 class Surface(NamedTuple):
-    """Something to stand on: the table, the top and sides of a feature, or a floor."""
+    """Something to stand on: the table, the top and sides of a feature, a floor or a sill."""
 
     height: float  # of its flat part
     feature: Terrain | None = None
     is_floor: bool = False  # there is room under it, so it buries nothing
+    shape: shapely.Geometry | None = None  # where it is; None for the table
 
     @property
     def slopes(self) -> bool:
@@ -43,9 +51,9 @@ class Surface(NamedTuple):
         return np.full(points.shape[:-1], float(self.height)), np.zeros(points.shape)
 
     def covers(self, x: ArrayLike, y: ArrayLike) -> Bools:
-        if self.feature is None:
+        if self.shape is None:
             return np.ones(np.broadcast(x, y).shape, bool)
-        return np.asarray(shapely.intersects_xy(self.feature.footprint, np.asarray(x), np.asarray(y)))
+        return np.asarray(shapely.intersects_xy(self.shape, np.asarray(x), np.asarray(y)))
 
 
 class Surfaces(NamedTuple):
@@ -53,7 +61,7 @@ class Surfaces(NamedTuple):
 
     z: Floats  # (..., s)
     slope: Floats  # (..., s, 2)
-    exposed: Bools  # (..., s) it is there, and not buried under higher ground
+    exposed: Bools  # (..., s) it is there, with room to stand on it
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,47 +75,52 @@ class Board:
         return [feature for feature in self.terrain if shapely.intersects_xy(feature.footprint, x, y)]
 
     @cached_property
-    def surfaces(self) -> tuple[Surface, ...]:
-        """The table comes first."""
-        found = [Surface(0.0)]
-        for feature in self.terrain:
-            if feature.kind in RAISED and feature.height > 0:
-                found.append(Surface(feature.height, feature))
-            elif feature.kind == "ruin":
-                found += [Surface(floor, feature, is_floor=True) for floor in feature.floors if floor > 0]
-        return tuple(found)
-
-    @cached_property
     def solids(self) -> Solids:
         """Its things are the features, in order."""
         return Solids([slabs_of(feature) for feature in self.terrain])
 
+    @cached_property
+    def surfaces(self) -> tuple[Surface, ...]:
+        """The table comes first."""
+        return (Surface(0.0), *(surface for feature in self.terrain for surface in _surfaces_of(feature)))
+
     def surfaces_at(self, x: ArrayLike, y: ArrayLike) -> Surfaces:
-        heights, slopes = zip(*(surface.at(x, y) for surface in self.surfaces), strict=True)
-        z, there = np.stack(heights, -1), np.stack([surface.covers(x, y) for surface in self.surfaces], -1)
-        buries = there & [not surface.is_floor for surface in self.surfaces]
-        exposed = there & (z >= (z * buries).max(-1, keepdims=True) - ROUNDING)
-        return Surfaces(z, np.stack(slopes, -2), exposed)
+        points = _points(x, y)
+        flat, shape = points.reshape(-1, 2), (*points.shape[:-1], len(self.surfaces))
+        z = np.tile([float(surface.height) for surface in self.surfaces], (len(flat), 1))
+        slope, exposed = np.zeros((*z.shape, 2)), np.zeros(z.shape, bool)
+        near = _overlapping(self._surface_bounds, flat)
+        for n in near:
+            exposed[:, n] = self.surfaces[n].covers(*flat.T)
+            if self.surfaces[n].slopes:
+                z[:, n], slope[:, n] = self.surfaces[n].at(*flat.T)
+        for slab, tops in self._slabs_over(flat, _STOOD_ON):
+            exposed[:, near] &= ~_crowds(slab, tops[:, None], z[:, near])
+        return Surfaces(z.reshape(shape), slope.reshape(*shape, 2), exposed.reshape(shape))
 
     def solid_at(self, x: ArrayLike, y: ArrayLike, z: ArrayLike, kinds: frozenset[Kind] = SOLID) -> Bools:
         """Whether each point is within a feature of these kinds. A point on its top is not."""
-        return np.asarray(self.tops(kinds, x, y) > np.maximum(z, 0) + ROUNDING)
+        points = _points(x, y)
+        solid, z = np.zeros(np.broadcast(x, y, z).shape, bool), np.maximum(z, 0)
+        for slab, tops in self._slabs_over(points.reshape(-1, 2), kinds):
+            solid |= (z > slab.bottom) & (z < tops.reshape(points.shape[:-1]) - ROUNDING)
+        return solid
 
     def tops(self, kinds: frozenset[Kind], x: ArrayLike, y: ArrayLike) -> Floats:
         """The height of the tallest feature of these kinds at each point, or 0."""
         points = _points(x, y)
-        flat = points.reshape(-1, 2)
-        top = np.zeros(len(flat))
-        for feature in self._features_near(flat):
-            if feature.kind in kinds and feature.foot:
-                top = np.maximum(top, hillside(feature, flat)[0])
-            elif feature.kind in kinds:
-                top = np.maximum(top, feature.height * shapely.intersects_xy(feature.shape, flat))
-        return top.reshape(points.shape[:-1])
+        top = np.zeros(points.shape[:-1])
+        for _, tops in self._slabs_over(points.reshape(-1, 2), kinds):
+            top = np.maximum(top, tops.reshape(top.shape))
+        return top
 
     def ground_heights(self, x: ArrayLike, y: ArrayLike) -> Floats:
-        """Of the lowest surface that is not buried."""
-        return self.tops(RAISED, x, y)
+        """Of the lowest surface that there is room on."""
+        points = _points(x, y)
+        ground = np.zeros(points.shape[:-1]).ravel()
+        for slab, tops in self._slabs_over(points.reshape(-1, 2), _STOOD_ON):
+            ground = np.where(_crowds(slab, tops, ground), tops, ground)
+        return ground.reshape(points.shape[:-1])
 
     def ground_height(self, x: float, y: float) -> float:
         return float(self.ground_heights(x, y))
@@ -118,22 +131,69 @@ class Board:
         lowest = np.where(exposed, z, np.inf).argmin(-1)
         return np.take_along_axis(slope, lowest[..., None, None], -2)[..., 0, :]
 
-    def stance(self, x: float, y: float, facing: float = 0.0, error: float = 0.0) -> Stance:
-        """Standing on the ground at that point."""
-        return Stance(x, y, self.ground_height(x, y), facing % 360, error)
+    def heights_from(self, level: float, x: ArrayLike, y: ArrayLike) -> Floats:
+        """Where a piece at that height stands if moved there: on the same level, or else on the ground."""
+        heights = self.ground_heights(x, y)
+        for surface in self.surfaces:
+            if surface.is_floor and abs(surface.height - level) <= STEP:
+                room = surface.covers(x, y) & ~self.solid_at(x, y, surface.height + ROUNDING, _STOOD_ON)
+                heights = np.where(room, np.maximum(heights, surface.height), heights)
+        return heights
+
+    def heights_at(self, x: float, y: float) -> list[float]:
+        """Of all that can be stood on there, from the lowest."""
+        z, _, exposed = self.surfaces_at(x, y)
+        return sorted(set(z[exposed].tolist()))
+
+    def stance(self, x: float, y: float, facing: float = 0.0, error: float = 0.0, z: float = 0.0) -> Stance:
+        """Standing at that point, on the surface nearest to height z."""
+        height = min(self.heights_at(x, y), key=lambda each: abs(each - z)) if z else self.ground_height(x, y)
+        return Stance(x, y, height, facing % 360, error)
 
     def levels(self) -> list[float]:
-        """Every height of level ground, from the table's up."""
-        return sorted({surface.height for surface in self.surfaces if not surface.is_floor})
+        """Every height of level ground and of floors that are solid, from the table's up."""
+        tops = (feature.height for feature in self.terrain if feature.kind in _STOOD_ON)
+        return sorted({0.0, *tops})
 
     @cached_property
-    def _bounds(self) -> Floats:
-        return np.array([feature.footprint.bounds for feature in self.terrain]).reshape(-1, 4)
+    def _surface_bounds(self) -> Floats:
+        everywhere = (-np.inf, -np.inf, np.inf, np.inf)
+        return np.array([everywhere if each.shape is None else each.shape.bounds for each in self.surfaces])
 
-    def _features_near(self, points: Floats) -> list[Terrain]:
-        low, high = np.fmin.reduce(points, initial=np.inf), np.fmax.reduce(points, initial=-np.inf)
-        near = ((self._bounds[:, :2] <= high) & (self._bounds[:, 2:] >= low)).all(1)
-        return [self.terrain[n] for n in np.flatnonzero(near)]
+    @cached_property
+    def _slabs(self) -> tuple[list[tuple[Slab, Kind]], Floats]:
+        """From the lowest, and their bounds. A hillside stands for its top too."""
+        slabs = [(slab, f.kind) for f in self.terrain for slab in slabs_of(f) if slab.relief or not f.foot]
+        slabs.sort(key=lambda each: each[0].bottom)
+        return slabs, np.array([slab.shape.bounds for slab, _ in slabs]).reshape(-1, 4)
+
+    def _slabs_over(self, points: Floats, kinds: frozenset[Kind]) -> Iterator[tuple[Slab, Floats]]:
+        """Those that may lie over some of the points (n, 2), each with its height at them."""
+        slabs, bounds = self._slabs
+        for slab, kind in (slabs[n] for n in _overlapping(bounds, points)):
+            if kind in kinds:
+                yield slab, slab.tops(points)
+
+
+def _surfaces_of(feature: Terrain) -> list[Surface]:
+    if feature.kind == "ruin":
+        return [Surface(floor, feature, True, feature.shape) for floor in feature.floors if floor > 0]
+    alike = defaultdict(list)
+    for slab in slabs_of(feature) if feature.kind in _STOOD_ON else ():
+        alike[slab.top, slab.bottom >= _HEADROOM].append(slab.shape)
+    shapes = {key: shapely.union_all(parts) for key, parts in alike.items()}
+    shapely.prepare(list(shapes.values()))
+    return [Surface(top, feature, hangs, shape) for (top, hangs), shape in shapes.items()]
+
+
+def _crowds(slab: Slab, tops: Floats, z: Floats) -> Bools:
+    """Whether it leaves no room to stand at those heights."""
+    return (tops > z + ROUNDING) & (slab.bottom < z + _HEADROOM)
+
+
+def _overlapping(bounds: Floats, points: Floats) -> Ints:
+    low, high = np.fmin.reduce(points, initial=np.inf), np.fmax.reduce(points, initial=-np.inf)
+    return np.flatnonzero(((bounds[:, :2] <= high) & (bounds[:, 2:] >= low)).all(1))
 
 
 def _points(x: ArrayLike, y: ArrayLike) -> Floats:

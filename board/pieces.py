@@ -10,6 +10,8 @@ from tableumpire.board.inputs.fields import MM_PER_INCH, Inches, Name, Number, P
 Mount = Literal["tab", "top"]
 Millimetres = Annotated[Number, Field(ge=1, le=1000)]
 
+USUAL_HEIGHT_MM = 32
+
 
 class Stance(NamedTuple):
     """The centre of a base. `z` is what it stands on; the truth lies within `error` 95 times in 100."""
@@ -54,7 +56,7 @@ class Piece(Typed):
     qr: Name | None = None
     tag_mm: Annotated[Number, Field(ge=4, le=200)] = 18
     base_mm: Millimetres | tuple[Millimetres, Millimetres] = 25
-    height_mm: Millimetres = 32
+    height_mm: Millimetres = USUAL_HEIGHT_MM
     mount: Annotated[Mount, forgiving(Mount)] = "tab"
     elevation: Inches = 0
 

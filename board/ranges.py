@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from tableumpire.board.ground import Floats
+from tableumpire.board.arrays import Floats
 from tableumpire.board.inputs.fields import ROUNDING
 from tableumpire.board.pieces import Piece, Stance
 

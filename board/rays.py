@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tableumpire.board.ground import Bools, Floats, Ints
+from tableumpire.board.arrays import Bools, Floats, Ints
 from tableumpire.board.inputs.fields import ROUNDING
 from tableumpire.board.solids import Solids
 

@@ -6,7 +6,7 @@ column is exact, and only the choice of columns is a sample. Heights on a target
 
 import numpy as np
 
-from tableumpire.board.ground import Floats, Ints
+from tableumpire.board.arrays import Floats, Ints
 from tableumpire.board.rays import NO_WAY, Fans, Stretches
 
 # A hillside is sampled along each ray, and then again round the sample that hides most.

@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 
 from tableumpire.board.ground import Board, Bools, Floats, Ints
 from tableumpire.board.inputs.fields import ROUNDING
+from tableumpire.board.pieces import Piece
 from tableumpire.board.ranges import Standing
 from tableumpire.board.rays import Fans
 from tableumpire.board.shadows import Shadows
-from tableumpire.board.solids import edges_of
+from tableumpire.board.solids import FINEST, Solids, edges_of, slab_of_piece
 from tableumpire.board.terrain import Terrain
 
 SightWord = Literal["clear", "partial", "blocked"]
@@ -23,17 +24,25 @@ _COLUMNS = np.linspace(-0.5, 0.5, 17)
 _WEIGHTS = np.r_[0.5, np.ones(len(_COLUMNS) - 2), 0.5] / (len(_COLUMNS) - 1)
 # Lines times terrain corners worked at once: it bounds the memory.
 _BATCH = 300_000
+# The points of an observer that are tried after his head, in shares of his width and height: first his
+# corners, which mostly see best, and then those that may look through a gap.
+_PARTS = (
+    np.array([(left, up) for up in (1, 0.02) for left in (-0.5, 0.5)]),
+    np.array([(0, 0.02), *((left, up) for up in (0.35, 0.68) for left in (-0.5, 0, 0.5))]),
+)
+# The share in view of one who is seen only by looking the other way along the line.
+_GLIMPSE = 0.005
 
 
 class Sight(NamedTuple):
     verdict: SightWord
     shown: float  # the share of the target's area in view
-    blocker: Terrain | None  # what hides most of it
+    blocker: Terrain | Piece | None  # what hides most of it
     behind_hard: bool  # a wall, building, hill or rock hides some of it
 
 
 class SightLines(NamedTuple):
-    """Many sights, as arrays of one shape. `blocker` indexes the board's terrain, or is -1."""
+    """Many sights, as arrays of one shape. `blocker` indexes the terrain, then any bystanders, or is -1."""
 
     shown: Floats
     blocker: Ints
@@ -47,13 +56,14 @@ class SightLines(NamedTuple):
     def clear(self) -> Bools:
         return self.shown >= CLEAR - ROUNDING
 
-    def one(self, board: Board, index: int | tuple[int, int]) -> Sight:
+    def one(self, board: Board, index: int | tuple[int, int], bystanders: Sequence[Standing] = ()) -> Sight:
         shown, blocker = float(self.shown[index]), int(self.blocker[index])
         verdict: SightWord = "clear" if shown >= CLEAR - ROUNDING else "partial"
+        among = blocker - len(board.terrain)
         return Sight(
             "blocked" if shown <= ROUNDING else verdict,
             shown,
-            board.terrain[blocker] if blocker >= 0 else None,
+            bystanders[among].piece if among >= 0 else board.terrain[blocker] if blocker >= 0 else None,
             bool(self.behind_hard[index]),
         )
 
@@ -62,20 +72,98 @@ def sight(board: Board, observer: Standing, target: Standing) -> Sight:
     return sights_between(board, [observer, target], np.array([0]), np.array([1])).one(board, 0)
 
 
-def sights_between(board: Board, standings: Sequence[Standing], observers: Ints, targets: Ints) -> SightLines:
-    """For pairs of indices into `standings`."""
-    rows = [(*s.stance.point, s.feet, s.piece.height, *s.piece.base, s.stance.facing) for s in standings]
-    x, y, feet, height, width, length, facing = np.array(rows, float).reshape(-1, 7).T
-    is_round = np.array([each.piece.is_round for each in standings], bool)
-    slant = np.arctan2(y[targets] - y[observers], x[targets] - x[observers]) - np.radians(facing[targets])
-    across = width[targets] * np.abs(np.cos(slant)) + length[targets] * np.abs(np.sin(slant))
-    return sight_lines(
-        board,
-        np.c_[x, y, feet + height][observers],
-        np.c_[x, y, feet][targets],
-        np.where(is_round[targets], width[targets], across),
-        height[targets],
-    )
+def sights_between(
+    board: Board,
+    standings: Sequence[Standing],
+    observers: Ints,
+    targets: Ints,
+    *,
+    bystanders: tuple[Standing, ...] = (),
+    from_anywhere: bool = False,
+) -> SightLines:
+    """For pairs of indices into `standings`. Bystanders are in the way of everybody but themselves."""
+    figures = Figures(board, standings, bystanders)
+    if not from_anywhere:
+        return figures.look(observers, targets, figures.eyes(observers, targets, 0, 1))
+    # Each line is tried from both ends, so that the two agree on whether there is one.
+    count = len(standings)
+    wanted = np.r_[observers * count + targets, targets * count + observers]
+    pairs, places = np.unique(wanted, return_inverse=True)
+    lines, _ = figures.best_looks(*np.divmod(pairs, count))
+    there, back = places.reshape(2, -1)
+    shown = np.where(lines.blocked[there] & ~lines.blocked[back], _GLIMPSE, lines.shown[there])
+    return SightLines(shown, lines.blocker[there], lines.behind_hard[there])
+
+
+class Figures:
+    """Some standing pieces in arrays, to be picked by index."""
+
+    def __init__(self, board: Board, standings: Sequence[Standing], bystanders: tuple[Standing, ...]) -> None:
+        rows = [(*s.stance.point, s.feet, s.piece.height, *s.piece.base, s.stance.facing) for s in standings]
+        table = np.array(rows, float).reshape(-1, 7)
+        self.feet, (self.height, self._width, self._length, self._facing) = table[:, :3], table[:, 3:].T
+        self._is_round = np.array([each.piece.is_round for each in standings], bool)
+        self.solids = _with_bystanders(board, bystanders) if bystanders else board.solids
+        things = {each.piece.name: n for n, each in enumerate(bystanders, len(board.terrain))}
+        own = [things.get(each.piece.name, -1) for each in standings]
+        self._thing = np.array(own, np.intp)[:, None][:, : bool(things)]
+
+    def _bearings(self, observers: Ints, targets: Ints) -> Floats:
+        dx, dy, _ = (self.feet[targets] - self.feet[observers]).T
+        return np.asarray(np.arctan2(dy, dx))
+
+    def widths(self, observers: Ints, targets: Ints) -> Floats:
+        """Of each target, as its observer sees it."""
+        slant = self._bearings(observers, targets) - np.radians(self._facing[targets])
+        across = self._width[targets] * np.abs(np.cos(slant)) + self._length[targets] * np.abs(np.sin(slant))
+        return np.where(self._is_round[targets], self._width[targets], across)
+
+    def eyes(self, observers: Ints, targets: Ints, left: ArrayLike, up: ArrayLike) -> Floats:
+        """A point of each observer, in shares of his width and height."""
+        towards, aside = self._bearings(observers, targets), self.widths(targets, observers) * left
+        steps = -aside * np.sin(towards), aside * np.cos(towards), self.height[observers] * up
+        return np.asarray(self.feet[observers] + np.stack(steps, -1))
+
+    def themselves(self, observers: Ints, targets: Ints) -> Ints:
+        """The things among the solids that each pair looks through."""
+        return np.c_[self._thing[observers], self._thing[targets]]
+
+    def look(self, observers: Ints, targets: Ints, eyes: Floats) -> SightLines:
+        sizes = self.widths(observers, targets), self.height[targets]
+        return _lines(self.solids, eyes, self.feet[targets], *sizes, self.themselves(observers, targets))
+
+    def best_looks(self, observers: Ints, targets: Ints) -> tuple[SightLines, Floats]:
+        """From whichever part of each observer sees most, and where that is."""
+        eyes = self.eyes(observers, targets, 0, 1)
+        lines = self.look(observers, targets, eyes)
+        for parts in _PARTS:
+            pair = np.flatnonzero(~lines.clear)
+            found, parts_eyes = self._looks_from(parts, observers[pair], targets[pair])
+            better = found.shown > lines.shown[pair] + ROUNDING
+            for whole, part in zip((*lines, eyes), (*found, parts_eyes), strict=True):
+                whole[pair[better]] = part[better]
+        return lines, eyes
+
+    def _looks_from(self, parts: Floats, observers: Ints, targets: Ints) -> tuple[SightLines, Floats]:
+        """The best look from those parts (k, 2) of each observer, and the eye that has it."""
+        count, (left, up) = len(observers), np.tile(parts, (len(observers), 1)).T
+        observers, targets = observers.repeat(len(parts)), targets.repeat(len(parts))
+        eyes = self.eyes(observers, targets, left, up)
+        lines = self.look(observers, targets, eyes)
+        # As with a target, what lies beyond a solid from his own centre is not him.
+        tried = np.flatnonzero(~lines.blocked & (left != 0))
+        pair, speck = (observers[tried], targets[tried]), np.full(len(tried), FINEST)
+        centres = self.eyes(*pair, 0, up[tried])
+        beyond = _lines(self.solids, centres, eyes[tried], speck, speck, self.themselves(*pair)).blocked
+        lines.shown[tried[beyond]] = 0
+        best = lines.shown.reshape(count, len(parts)).argmax(1) + np.arange(count) * len(parts)
+        return SightLines(*(each[best] for each in lines)), eyes[best]
+
+
+@lru_cache(maxsize=4)
+def _with_bystanders(board: Board, bystanders: tuple[Standing, ...]) -> Solids:
+    """The last thing is empty, and stands for anybody who is not among them."""
+    return Solids([*board.solids.things, *((slab_of_piece(each),) for each in bystanders), ()])
 
 
 def sight_lines(
@@ -83,15 +171,19 @@ def sight_lines(
 ) -> SightLines:
     """From eyes (n, 3) to targets that stand at feet (n, 3). Any argument may be given once for all."""
     eye, foot = np.broadcast_arrays(np.reshape(eyes, (-1, 3)) * 1.0, np.reshape(feet, (-1, 3)) * 1.0)
+    width, height = (np.broadcast_to(np.asarray(each, float), len(eye)) for each in (widths, heights))
+    return _lines(board.solids, eye, foot, width, height, np.zeros((len(eye), 0), np.intp))
+
+
+def _lines(
+    solids: Solids, eye: Floats, foot: Floats, width: Floats, height: Floats, ignored: Ints
+) -> SightLines:
     count = len(eye)
-    width, height = (np.broadcast_to(np.asarray(each, float), count) for each in (widths, heights))
     lines = SightLines(np.ones(count), np.full(count, -1, np.intp), np.zeros(count, bool))
-    solids = board.solids
     if solids.slabs:
         step = max(1, _BATCH // solids.edges.shape[1])
         for part in (slice(start, start + step) for start in range(0, count, step)):
-            ignored = np.zeros((len(eye[part]), 0), np.intp)
-            found = _look(Fans(solids, eye[part], foot[part], width[part], height[part], ignored))
+            found = _look(Fans(solids, eye[part], foot[part], width[part], height[part], ignored[part]))
             for whole, piece in zip(lines, found, strict=True):
                 whole[part] = piece
     return lines

@@ -7,9 +7,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from tableumpire.board.arrays import Floats
 from tableumpire.board.terrain import Outline, Terrain
-
-Floats = NDArray[np.float64]
 
 # Points times edges worked at once: it bounds the memory.
 _BATCH = 200_000
@@ -36,7 +35,7 @@ class Relief:
     """A hill's heights on a grid, for the many points of sight lines."""
 
     def __init__(self, hill: Terrain) -> None:
-        self._hill = hill
+        self.hill = hill
         left, near, right, far = hill.footprint.bounds
         self._cell = max(_CELL_INCHES, max(right - left, far - near) / _MOST_CELLS)
         self._left, self._near = left - self._cell, near - self._cell
@@ -45,7 +44,7 @@ class Relief:
     @cached_property
     def _grid(self) -> Floats:
         rows, columns = np.divmod(np.arange(self._rows * self._columns), self._columns)
-        return hillside(self._hill, np.c_[columns, rows] * self._cell + (self._left, self._near))[0]
+        return hillside(self.hill, np.c_[columns, rows] * self._cell + (self._left, self._near))[0]
 
     def heights(self, x: Floats, y: Floats) -> Floats:
         """For points within the hill's foot."""

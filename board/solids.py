@@ -1,20 +1,20 @@
 """Whatever can be in the way, as slabs: shapes in plan that are filled between two heights."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal, cast
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
-from tableumpire.board.slopes import Relief
-from tableumpire.board.terrain import RAISED, SOLID, WOODED, Terrain
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
+from tableumpire.board.arrays import Floats
+from tableumpire.board.inputs.fields import ROUNDING
+from tableumpire.board.ranges import Standing, footprint
+from tableumpire.board.slopes import Relief, hillside
+from tableumpire.board.terrain import RAISED, SOLID, WOODED, Opening, Terrain
 
 # Hard: gives hard cover. Firm: no base reaches through it. Loose: one may stand in it. Leafy: one sees out.
 Stuff = Literal["hard", "firm", "loose", "leafy"]
@@ -22,6 +22,8 @@ Stuff = Literal["hard", "firm", "loose", "leafy"]
 # Inches: finer than any table is traced.
 FINEST = 0.002
 _FEW_CORNERS = 32
+# To a quarter of a circle.
+_ARC_SEGMENTS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,12 @@ class Slab:
     @cached_property
     def edges(self) -> Floats:
         return edges_of(coarsened(self.shape))
+
+    def tops(self, points: Floats) -> Floats:
+        """Its height at points (n, 2), or 0 outside it."""
+        if self.relief:
+            return hillside(self.relief.hill, points)[0]
+        return np.asarray(self.top * shapely.intersects_xy(self.shape, points))
 
 
 def coarsened(shape: shapely.Polygon) -> shapely.Polygon:
@@ -55,6 +63,15 @@ def edges_of(shape: shapely.Polygon) -> Floats:
 def slabs_of(feature: Terrain) -> tuple[Slab, ...]:
     if feature.kind not in SOLID | WOODED or feature.height == 0:
         return ()
+    if feature.kind == "floor":
+        return (Slab(feature.shape, feature.underside, feature.height, "hard"),)
+    if feature.openings:
+        return tuple(
+            Slab(part, bottom, top, "hard")
+            for shape, openings in _by_openings(feature)
+            for part in polygons_of(shape)
+            for bottom, top in _between(openings, feature.height)
+        )
     slabs = [Slab(feature.shape, -math.inf, feature.height, _stuff(feature))]
     if feature.foot:
         slabs.append(Slab(feature.footprint, -math.inf, feature.height, "hard", Relief(feature)))
@@ -65,6 +82,44 @@ def _stuff(feature: Terrain) -> Stuff:
     if feature.kind in WOODED:
         return "leafy"
     return "hard" if feature.kind in RAISED else "loose" if feature.kind == "smoke" else "firm"
+
+
+def _by_openings(wall: Terrain) -> list[tuple[shapely.Geometry, list[Opening]]]:
+    """The wall in parts, each with the openings that pass through all of it."""
+    stacks = defaultdict(list)
+    for opening in wall.openings:
+        stacks[opening.at, opening.width].append(opening)
+    parts: list[tuple[shapely.Geometry, list[Opening]]] = [(wall.shape, [])]
+    for (at, width), stack in stacks.items():
+        disc = shapely.Point(at).buffer(width / 2, quad_segs=_ARC_SEGMENTS)
+        within = [(shape & disc, [*openings, *stack]) for shape, openings in parts if shape.intersects(disc)]
+        parts = [(shape - disc, openings) for shape, openings in parts] + within
+    return parts
+
+
+def _between(openings: list[Opening], height: float) -> Iterator[tuple[float, float]]:
+    """The bottom and top of what those openings leave."""
+    bottom = -math.inf
+    for opening in sorted(openings, key=lambda each: each.bottom):
+        if max(bottom, 0) < min(opening.bottom, height):
+            yield bottom, min(opening.bottom, height)
+        bottom = max(bottom, opening.top)
+    if bottom < height:
+        yield bottom, height
+
+
+def polygons_of(shape: shapely.Geometry) -> list[shapely.Polygon]:
+    """Prepared, and without the lines and slivers that cutting leaves."""
+    parts = [part for part in shapely.get_parts(shape) if part.area > ROUNDING]
+    shapely.prepare(parts)
+    return parts
+
+
+@lru_cache(maxsize=2048)
+def slab_of_piece(standing: Standing) -> Slab:
+    core, radius = footprint(standing)
+    shape = core.buffer(radius, quad_segs=_ARC_SEGMENTS) if radius else core
+    return Slab(cast(shapely.Polygon, shape), standing.feet, standing.eye[2], "loose")
 
 
 class Solids:

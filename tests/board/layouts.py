@@ -3,6 +3,7 @@
 import math
 
 from tableumpire.board.ground import Board
+from tableumpire.board.groups import moved
 from tableumpire.board.pieces import Piece
 from tableumpire.board.ranges import Standing
 from tableumpire.board.table import Table
@@ -21,8 +22,44 @@ def board_with(*terrain):
     return Board(TABLE, terrain)
 
 
-def stand(board, x, y, facing=0, name="figure", side="red", **keys):
-    return Standing(Piece(name=name, side=side, **keys), board.stance(x, y, facing))
+def stand(board, x, y, facing=0, name="figure", side="red", z=0, **keys):
+    return Standing(Piece(name=name, side=side, **keys), board.stance(x, y, facing, z=z))
+
+
+def opening(x, y, width, bottom, top):
+    return {"at": (x, y), "width": width, "bottom": bottom, "top": top}
+
+
+def ruin(x=10, y=10, name="ruin"):
+    """Two walls from that corner, with windows along x and a door along y, and a floor 2.5 up."""
+    corners = [(0, 0), (8, 0), (8, 0.25), (0.25, 0.25), (0.25, 6), (0, 6)]
+    windows = [opening(x + dx, y + 0.125, 1.2, z + 0.6, z + 1.6) for dx in (2, 6) for z in (0, 2.5)]
+    wall = Terrain(
+        name=name,
+        kind="wall",
+        height=4.5,
+        outline=[(x + dx, y + dy) for dx, dy in corners],
+        openings=[*windows, opening(x + 0.125, y + 3, 1.5, 0, 1.75)],
+    )
+    return wall, box(f"{name} floor", "floor", x + 0.25, y + 0.25, x + 7, y + 4.5, height=2.5)
+
+
+def random_town(random, count):
+    """With that many figures of two sides on any of its floors, none in a wall or in another."""
+    walls = moved(ruin(), (random.uniform(8, 12), random.uniform(8, 12)), random.uniform(0, 360))
+    slots = [opening(random.uniform(5, 15), 17.2, random.uniform(1, 3), z, z + 1) for z in (0, 0.5, 1.7, 2.5)]
+    board = board_with(
+        *walls,
+        box("gate", "building", 4, 17, 16, 17.4, height=3, openings=slots),
+        box("bridge", "floor", 15, 3, 19, 16, height=2, bottom=1.5, holes=[[(16, 8), (18, 8), (17, 11)]]),
+    )
+    figures = []
+    while len(figures) < count:
+        x, y, z = random.uniform(3, 20), random.uniform(3, 20), random.choice([0, 2.5])
+        one = stand(board, x, y, name=f"p{len(figures)}", side=f"side {len(figures) % 2}", z=z)
+        if all(one.stance.gap(other.stance) > 1.1 for other in figures) and one.stance.z in (0, 2, 2.5):
+            figures.append(one)
+    return board, figures
 
 
 def random_board(random, kinds, count=7):

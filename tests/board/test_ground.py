@@ -42,7 +42,7 @@ def test_what_is_under_a_hillside_is_solid_and_woods_only_if_asked():
 @pytest.mark.parametrize(
     ("kind", "foot", "complaint"),
     [
-        ("wall", FOOT, "only a hill has a foot"),
+        ("wall", FOOT, 'only a hill has "foot"'),
         ("hill", [(6, 6), (24, 24), (24, 6), (6, 24)], "its foot crosses itself"),
         ("hill", [(12, 12), (18, 12), (15, 18)], "does not go round its top"),
     ],

@@ -1,6 +1,6 @@
 // Terrain, drawn in table inches. Each feature keeps its true outline, since the rules measure to it.
 import { html, useMemo } from "../../shared/ui.js";
-import { ahead, areaPath, bearing, between, circlePath, distance, linePath } from "../geometry.js";
+import { ahead, areaPath, bearing, between, circlePath, distance, linePath, nearest } from "../geometry.js";
 import { alongEdge, chance, scatter } from "./scatter.js";
 
 // What lies underneath is drawn first.
@@ -12,10 +12,14 @@ const ORDER = [
   "woods",
   "ruin",
   "hedge",
+  "floor",
   "wall",
   "building",
   "smoke",
 ];
+
+// An opening as tall as a figure is drawn as a door.
+const DOOR_INCHES = 1.25;
 
 const discs = (all, size = 1, shift = 0) =>
   all
@@ -59,11 +63,43 @@ function Woods({ rings, density }) {
   `;
 }
 
-const Hill = ({ shape, clip }) => html`
-  <g clip-path=${clip}>
-    ${[1.9, 1.2, 0.55].map((width) => html`<path class="slope" d=${shape} stroke-width=${width} />`)}
-  </g>
-`;
+function Hill({ shape, clip, foot }) {
+  if (foot) return null;
+  return html`
+    <g clip-path=${clip}>
+      ${[1.9, 1.2, 0.55].map((width) => html`<path class="slope" d=${shape} stroke-width=${width} />`)}
+    </g>
+  `;
+}
+
+/** With hachures, as on a map: they run down from the top. */
+function Hillside({ outline, foot, holes }) {
+  const few = (points) => points.filter((_, n) => n % Math.ceil(points.length / 120) === 0);
+  const rim = few(alongEdge(outline, 0.2));
+  const strokes = few(alongEdge(foot, 0.5)).map((low, n) => {
+    const high = nearest(rim, (point) => point, low);
+    return linePath([between(high, low, n % 2 ? 0.4 : 0), between(high, low, 0.88)]);
+  });
+  const shape = areaPath([foot, ...holes]);
+  return html`
+    <path class="ground" d=${shape} />
+    <path class="hillside" d=${shape} />
+    <path class="hachures" d=${strokes.join("")} />
+  `;
+}
+
+/** Doors go last, as a window upstairs must not hide the way in. */
+const Openings = ({ openings, clip }) =>
+  [...openings]
+    .sort((a, b) => b.bottom - a.bottom)
+    .map(
+      ({ at, width, bottom, top }) =>
+        html`<path
+          class=${top - bottom >= DOOR_INCHES ? "door" : "window"}
+          d=${circlePath(at, width / 2)}
+          clip-path=${clip}
+        />`,
+    );
 
 const Ruin = ({ rings, shape, clip }) => html`
   <path class="rubble" d=${blocks(scatter(rings, 0.75, 0.24).filter(({ at }) => chance(at, 6) < 0.6))} />
@@ -130,6 +166,7 @@ const DETAILS = {
   building: Building,
   hedge: Hedge,
   wall: ({ shape, clip }) => html`<path class="stones" d=${shape} clip-path=${clip} />`,
+  floor: ({ shape }) => html`<path d=${shape} fill="url(#boards)" fill-rule="evenodd" />`,
   trench: ({ shape }) => html`<path class="sandbags" d=${shape} />`,
   clutter: ({ rings }) => html`<path class="crates" d=${blocks(scatter(rings, 0.8, 0.36))} />`,
   smoke: ({ rings }) => html`<path class="puffs" d=${discs(scatter(rings, 0.9, 0.7))} />`,
@@ -139,13 +176,16 @@ const DETAILS = {
 function Feature({ feature, id }) {
   const rings = [feature.outline, ...(feature.holes ?? [])];
   const shape = areaPath(rings);
-  const casts = feature.height > 0 && !["woods", "smoke", "ruin"].includes(feature.kind);
+  const casts = feature.height > 0 && !feature.foot && !["woods", "smoke", "ruin"].includes(feature.kind);
+  const clip = `url(#${id})`;
   return html`
     <g class="feature ${feature.kind}">
       <clipPath id=${id}><path d=${shape} clip-rule="evenodd" /></clipPath>
       ${casts && html`<${Shadow} shape=${shape} height=${feature.kind === "hill" ? 0.5 : feature.height} />`}
+      ${feature.foot && html`<${Hillside} ...${feature} />`}
       <path class="ground" d=${shape} />
-      <${DETAILS[feature.kind]} rings=${rings} shape=${shape} clip="url(#${id})" density=${feature.density} />
+      <${DETAILS[feature.kind]} rings=${rings} shape=${shape} clip=${clip} ...${feature} />
+      <${Openings} openings=${feature.openings ?? []} clip=${clip} />
       ${feature.objective && html`<path class="objective" d=${shape} />`}
     </g>
   `;
@@ -168,6 +208,9 @@ export function Terrain({ terrain, id = "feature" }) {
           patternTransform="rotate(45)"
         >
           <path d="M0 .25H.5" />
+        </pattern>
+        <pattern id="boards" width="1" height="0.35" patternUnits="userSpaceOnUse">
+          <path d="M0 0H1" />
         </pattern>
         ${sorted.map((feature, n) => html`<${Feature} feature=${feature} id="${id}-${n}" />`)}
       </g>

@@ -14,16 +14,14 @@ export function SideView({ view, one, other, verdict }) {
   const y = (height) => FLOOR - ((FLOOR - 20) * height) / tallest;
   const eye = [x(0), y(observer.top)];
 
-  const block = ({ start, end, height, kind }) => html`
-    <rect
-      class="block ${kind}"
-      x=${x(start)}
-      y=${Math.min(y(height), FLOOR - 2)}
-      width=${Math.max(2, x(end) - x(start))}
-      height=${Math.max(2, FLOOR - y(height))}
-      rx="2"
-    />
-  `;
+  function block({ start, end, height, bottom, profile, kind }) {
+    const [left, right, base] = [x(start), Math.max(x(end), x(start) + 2), y(bottom)];
+    const tops = (profile.length ? profile : [height, height]).map((top, n, all) => [
+      left + ((right - left) * n) / (all.length - 1),
+      profile.length ? y(top) : Math.min(y(top), base - 2),
+    ]);
+    return html`<path class="block ${kind}" d=${areaPath([[...tops, [right, base], [left, base]]])} />`;
+  }
   const figure = (piece, along, { feet, top }) => html`
     <rect
       class="figure side-${looks.get(piece.side).colour}"
@@ -34,9 +32,8 @@ export function SideView({ view, one, other, verdict }) {
       rx="4"
     />
   `;
-  const named =
-    stretches.find(({ name }) => name === verdict.blocker) ??
-    [...stretches].sort((a, b) => b.height - a.height)[0];
+  const highFirst = [...stretches].sort((a, b) => b.height - a.height);
+  const named = highFirst.find(({ name }) => name === verdict.blocker) ?? highFirst[0];
   const caption = named && `${named.name}, ${units.length(named.height)} high`;
   const half = named && Math.min(WIDTH, caption.length * LETTER_WIDTH) / 2;
 
@@ -47,7 +44,7 @@ export function SideView({ view, one, other, verdict }) {
       role="img"
       aria-label="Side view: ${units.say(verdict.why)}"
     >
-      ${[...stretches].sort((a, b) => b.height - a.height).map(block)}
+      ${highFirst.map(block)}
       <path class="gaze" d=${areaPath([[eye, [x(length), y(target.top)], [x(length), y(target.feet)]]])} />
       <path class="floor" d="M0 ${FLOOR}H${WIDTH}" />
       ${figure(one, 0, observer)} ${figure(other, length, target)}

@@ -1,0 +1,64 @@
+"""What is in the way of a piece that walks on the ground, or at some level above it."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from tableumpire.board.ground import STEP, Board
+from tableumpire.board.inputs.fields import ROUNDING
+from tableumpire.board.solids import coarsened
+from tableumpire.board.terrain import Kind, Opening, Terrain
+
+_HILLS: frozenset[Kind] = frozenset({"hill"})
+
+
+@dataclass(frozen=True, eq=False)
+class Barrier:
+    """Compared by identity: pieces that fit the same doors meet the same one, and share their caches."""
+
+    shape: shapely.Geometry
+
+
+@lru_cache(maxsize=256)
+def barriers(
+    board: Board, around: frozenset[Kind], radius: float, height: float, level: float
+) -> tuple[Barrier, ...]:
+    """Whoever walks round walls also walks round a floor that he does not fit under."""
+
+    def feet(x: float, y: float) -> float:
+        return level or float(board.tops(_HILLS, x, y))
+
+    def is_door(opening: Opening) -> bool:
+        z = feet(*opening.at)
+        is_tall = opening.top >= min(z + height, feature.height) - ROUNDING
+        return is_tall and opening.bottom <= z + STEP and opening.width >= 2 * radius - ROUNDING
+
+    found = []
+    for feature in board.terrain:
+        if feature.kind == "floor" and "wall" in around:
+            z = min(feet(*point) for point in _corners_and_middle(feature))
+            if feature.height > z + STEP and feature.underside < z + height - ROUNDING:
+                found.append(_barrier(feature, ()))
+        elif feature.kind in around and (not level or feature.height > level + STEP):
+            found.append(_barrier(feature, tuple(filter(is_door, feature.openings))))
+    return tuple(found)
+
+
+def _corners_and_middle(feature: Terrain) -> list[list[float]]:
+    points = [feature.shape.minimum_rotated_rectangle, feature.shape.representative_point()]
+    return list(shapely.get_coordinates(np.array(points)).tolist())
+
+
+@lru_cache(maxsize=2048)
+def _barrier(feature: Terrain, doors: tuple[Opening, ...]) -> Barrier:
+    shape: shapely.Geometry = coarsened(feature.shape)
+    for door in doors:
+        # A disc's cut narrows towards the wall's faces, and a base that fits the door must not catch there.
+        at = shapely.Point(door.at)
+        thickness = feature.shape.intersection(at.buffer(door.width / 2)).area / door.width
+        shape -= at.buffer(math.hypot(door.width / 2, thickness), quad_segs=6)
+    shapely.prepare(shape)
+    return Barrier(shape)
