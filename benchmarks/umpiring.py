@@ -25,12 +25,13 @@ import tableumpire
 from tableumpire.board.ground import Floats
 from tableumpire.board.pieces import Stance
 from tableumpire.rules.engine.commands import Act, Begin, Drag, Seen
+from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.judge import judge, scene_of
-from tableumpire.rules.engine.ruleset import ruleset_named
 from tableumpire.rules.engine.state import Game, new_game
 from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import load_scenario, scenario_from
+from tableumpire.rules.stealth.raid import raid_of
 from tableumpire.rules.stealth.setup.keys import INFILTRATORS
 
 WIDTH, DEPTH = 72, 48
@@ -84,11 +85,10 @@ def crowded_raid(pieces: int, seed: int) -> Game:
 def started(scenario: Scenario) -> Game:
     """In the first turn, by a way that measures nothing, so that the caches stay cold."""
     game, _ = judge(new_game(scenario), Begin())
-    assert game.raid
     pieces = dict(game.pieces)
     for name in game.on_table(INFILTRATORS):
         pieces[name] = pieces[name].but(at=game.place(name)._replace(error=ERROR))
-    return game.but(turn=1, raid=game.raid.but(phase="stealth"), pieces=pieces)
+    return game.but(turn=1, states={"stealth": raid_of(game).but(phase="stealth")}, pieces=pieces)
 
 
 def milliseconds(work: Callable[..., object], *given: object) -> float:

@@ -1,5 +1,6 @@
 """The folder of saved games."""
 
+import glob
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -85,7 +86,9 @@ class SavedGames:
             raise
         except BadInput:
             pass  # A damaged game can be deleted too.
-        delete(path)
+        # With any copy that was kept when it was brought up to date.
+        for each in (path, *path.parent.glob(f"{glob.escape(path.stem)}.original-*")):
+            delete(each)
         self._elsewhere.pop(game_id, None)
 
     def path_of(self, game_id: str) -> Path:

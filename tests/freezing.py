@@ -24,6 +24,7 @@ from tableumpire.cli import cli
 from tableumpire.dashboard import Dashboard
 from tableumpire.rules.engine.commands import Redo, Tap, Undo
 from tableumpire.rules.scenarios.scenario_file import load_scenario, save_scenario
+from tableumpire.rules.skirmish.battle import battle_of
 from tableumpire.rules.storage.sitting import Sitting
 from tableumpire.web.view import View
 from tests.rules.playing import random_command, yard
@@ -40,7 +41,7 @@ def contents(path):
         with closing(sitting.journal):
             return {
                 "game": sitting.game.model_dump(mode="json"),
-                "log": [event.text for event in sitting.history.newest_events()],
+                "log": [str(event.text) for event in sitting.history.newest_events()],
                 "steps": [len(sitting.history.done), len(sitting.history.undone)],
                 "photos": {label: jpeg.hex() for label, jpeg in sitting.journal.photos().items()},
                 "warning": sitting.warning,
@@ -118,7 +119,7 @@ def freeze(folder):
     for name, scenario, until in (
         ("measuring", yard(), lambda game: any(piece.move for piece in game.pieces.values())),
         ("raid-with-errands", raid, lambda game: game.turn > 1 and game.errands),
-        ("raid-handed-over", handover, lambda game: game.battle and game.battle.activation),
+        ("raid-handed-over", handover, lambda game: battle_of(game).activation),
         (
             "skirmish-in-mid-roll",
             meeting,

@@ -8,6 +8,8 @@ from random import Random
 import pytest
 
 from tableumpire.dashboard import Dashboard
+from tableumpire.rules.skirmish.setup.keys import SkirmishData, SkirmishKeys
+from tableumpire.rules.stealth.setup.keys import Markers, StealthKeys
 from tableumpire.rules.storage.sitting import Sitting
 from tests.freezing import FIXTURES, PUBLIC, contents, public_names
 from tests.rules.playing import random_command
@@ -30,6 +32,29 @@ def as_known_then(now, then):
     return now
 
 
+def with_every_key(scenario):
+    pieces = [piece | defaults(piece, StealthKeys, SkirmishKeys) for piece in scenario["pieces"]]
+    return scenario | defaults(scenario, Markers, SkirmishData) | {"pieces": pieces}
+
+
+def defaults(given, *models):
+    return {k: v for each in models for k, v in each().model_dump(mode="json").items() if k not in given}
+
+
+def as_format_1(now):
+    """It listed every ruleset's keys, and had a place for each one's state."""
+    if "pieces" in now:
+        return with_every_key(now)
+    if "game" not in now:
+        return now
+    game = now["game"]
+    raid, battle = (game["states"].get(name) for name in ("stealth", "sf-skirmish"))
+    raid = raid | {"phase": "combat"} if raid and raid["phase"] == "skirmish" else raid
+    return now | {
+        "game": game | {"raid": raid, "battle": battle, "scenario": with_every_key(game["scenario"])}
+    }
+
+
 def test_there_are_files_of_every_kind_from_the_first_format():
     first = {path.suffix for path in STORED if path.parent.name == "format-1"}
     assert first == {".toml", ".yml", ".umpire"}
@@ -39,7 +64,8 @@ def test_there_are_files_of_every_kind_from_the_first_format():
 def test_a_stored_file_opens_whole(stored, tmp_path):
     then = json.loads(stored.with_name(f"{stored.name}.json").read_text())
     copy = shutil.copyfile(stored, tmp_path / stored.name)
-    assert as_known_then(contents(copy), then) == then
+    now = contents(copy)
+    assert as_known_then(as_format_1(now) if stored.parent.name == "format-1" else now, then) == then
 
 
 @pytest.mark.parametrize("stored", GAMES, ids=label)

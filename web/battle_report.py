@@ -1,16 +1,17 @@
 """The battle report: one HTML file that needs nothing else, with a chapter for each turn."""
 
 import base64
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, render_template, request, send_file
 
 from tableumpire.board.inputs.fields import MM_PER_INCH
-from tableumpire.board.inputs.spelling import slug
+from tableumpire.board.inputs.file_names import file_stem
 from tableumpire.board.pieces import Stance
-from tableumpire.rules.engine.offers import Spot
+from tableumpire.rules.engine.offers import Mark, Spot
 from tableumpire.rules.engine.state import Event
 from tableumpire.web.backend import Backend
 from tableumpire.web.gate import role
@@ -19,9 +20,6 @@ from tableumpire.web.view import GameView
 
 # Keeping up with the table, and with whose go it is, is no part of the story.
 _LEFT_OUT = frozenset({"pause", "nudge", "deploy", "amend", "chit", "activation", "roll"})
-# As on the play screen: see static/play/sides.js.
-_COLOURS = ("blue", "red", "yellow", "purple", "green", "white", "black")
-_CUSTOMARY = {"defenders": "red", "infiltrators": "blue"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +39,10 @@ class Chapter:
     gone: dict[str, Stance]  # where pieces left play in this turn
     photo: str | None  # in base 64
 
+    @property
+    def dice(self) -> list[Mark]:
+        return [mark for mark in self.game.marks if mark.kind in ("point", "noise")]
+
 
 def chapters_of(past: Past) -> Iterator[Chapter]:
     told: dict[int, list[Event]] = {}
@@ -51,7 +53,7 @@ def chapters_of(past: Past) -> Iterator[Chapter]:
         for turn in (step.data["turn"], *(event.turn for event in step.events)):
             ends[turn] = index
         for event in past.events(index):
-            if event.kind not in _LEFT_OUT and not re.match(r"Turn \d+[.:]", event.text):
+            if event.kind not in _LEFT_OUT and not re.match(r"Turn \d+[.:]", str(event.text)):
                 told.setdefault(event.turn, []).append(event)
             if event.kind == "removed" and event.piece and (place := _left_from(past, index, event.piece)):
                 gone.setdefault(event.turn, {})[event.piece] = place
@@ -77,29 +79,9 @@ def _captions(events: list[Event]) -> Iterator[Caption]:
         yield Caption(event, numbers.setdefault(event.path, len(numbers) + 1) if has_arrow else None)
 
 
-def _colours_of(sides: tuple[str, ...]) -> dict[str, str]:
-    """A side that is named for a colour gets it."""
-    colours: dict[str, str] = {}
-    for side in sides:
-        words = [_CUSTOMARY.get(side), *re.split("[^a-z]+", side.lower())]
-        if named := [each for each in _COLOURS if each in words and each not in colours.values()]:
-            colours[side] = named[0]
-    for number, side in enumerate(sides):
-        free = [each for each in _COLOURS if each not in colours.values()]
-        colours.setdefault(side, free[0] if free else _COLOURS[number % len(_COLOURS)])
-    return colours
-
-
-def _initials(name: str) -> str:
-    number = re.search(r"\d{1,2}$", name)
-    if number is None:
-        return name[0].upper() + name[1:2]
-    return number[0] if len(number[0]) > 1 or number[0] == name else name[0].upper() + number[0]
-
-
-def _in_centimetres(text: str) -> str:
+def _in_centimetres(text: object) -> str:
     return re.sub(
-        r"(\d+(?:\.\d+)?)″", lambda found: f"{round(float(found[1]) * MM_PER_INCH / 10, 1):g} cm", text
+        r"(\d+(?:\.\d+)?)″", lambda found: f"{round(float(found[1]) * MM_PER_INCH / 10, 1):g} cm", str(text)
     )
 
 
@@ -116,13 +98,9 @@ def battle_report(backend: Backend) -> Blueprint:
             "battle_report.html",
             game=game,
             chapters=chapters,
-            colours=_colours_of(tuple(dict.fromkeys(s for each in chapters for s in each.game.sides))),
-            initials=_initials,
             say=_in_centimetres if request.args.get("units") == "cm" else str,
         )
-        response = Response(page, mimetype="text/html")
-        name = re.sub("[^a-z0-9]+", "-", slug(game.name)).strip("-") or "battle"
-        response.headers.set("Content-Disposition", "attachment", filename=f"{name}-report.html")
-        return response
+        name = f"{file_stem(game.name, 'battle')}-report.html"
+        return send_file(io.BytesIO(page.encode()), "text/html", as_attachment=True, download_name=name)
 
     return routes

@@ -8,7 +8,7 @@ from flask import Blueprint, abort, request
 from tableumpire.board.ground import Floats
 from tableumpire.board.side_view import side_view
 from tableumpire.rules.engine.judge import scene_of
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.state import Game
 from tableumpire.web.backend import Backend
 from tableumpire.web.gate import role
@@ -34,7 +34,7 @@ def measuring(backend: Backend) -> Blueprint:
     def measure() -> Json:
         """From one piece to each enemy, and back; or, with `to`, to that piece, with the side view."""
         game = current_game(backend)
-        known, ruleset = _known(game), ruleset_named(game.ruleset)
+        known, ruleset = _known(game), rules_of(game)
         name = _piece("from", known)
         if "to" in request.args:
             others = [_piece("to", [each for each in known if each != name])]
@@ -58,7 +58,7 @@ def measuring(backend: Backend) -> Blueprint:
         if curtain.drawn and (later or curtain.hidden):
             abort(403, "That map would give away secrets. Ask the umpire.")
         columns, rows, points = _grid(game)
-        cells = ruleset_named(game.ruleset).danger(game, name, points, later)
+        cells = rules_of(game).danger(game, name, points, later)
         return {
             "columns": columns,
             "rows": rows,

@@ -9,12 +9,15 @@ from tableumpire.board.paths import length_of
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.table import Table
 from tableumpire.board.terrain import Terrain
+from tableumpire.board.wording import Text
 from tableumpire.rules.engine.judge import scene_of
+from tableumpire.rules.engine.moves import IN_PLACE, IN_PLACE_DEGREES, in_place
 from tableumpire.rules.engine.offers import Action, Mark, Notice, PieceNote, Prompt, Ring, Spot, Tone
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.state import Event, Game
 from tableumpire.vision.tracks import TrackState
 from tableumpire.web.backend import CameraHealth, Snapshot
+from tableumpire.web.looks import Look, initials_of, looks_of
 
 Role = Literal["umpire", "player"]
 Told = TypeVar("Told", Event, Notice, Mark)
@@ -30,6 +33,7 @@ class Place(Record):
 
 class PieceView(Record):
     name: str
+    initials: str
     side: str
     team: str | None
     notes: str
@@ -46,6 +50,7 @@ class PieceView(Record):
     path: tuple[Spot, ...]
     moved: float | None
     seen: Place | None  # where the camera last saw the miniature
+    in_place: bool  # the camera sees it where the game has it
     tracking: TrackState | Literal["unseen"] | None  # None: no tag, or no camera
     figures: int
     status: tuple[str, ...]
@@ -64,6 +69,13 @@ class ErrandView(Record):
     why: str
 
 
+class Tolerance(Record):
+    """How near its place and facing a miniature must be put."""
+
+    length: float = IN_PLACE
+    degrees: float = IN_PLACE_DEGREES
+
+
 class DieView(Record):
     colour: str
     value: int | None
@@ -78,12 +90,14 @@ class GameView(Record):
     table: Table
     terrain: tuple[Terrain, ...]
     sides: tuple[str, ...]
+    looks: dict[str, Look]  # by side
     turn: int
-    phase: str
-    headline: str
+    phase: Text
+    headline: Text
     tone: Tone
     pause: Literal["paused", "resuming"] | None
-    outcome: str | None
+    outcome: Text | None  # how it ended
+    winner: str | None
     pieces: tuple[PieceView, ...]
     dice: tuple[DieView, ...]
     marks: tuple[Mark, ...]
@@ -92,7 +106,9 @@ class GameView(Record):
     prompt: Prompt | None
     so_far: tuple[Event, ...]  # what has happened in the command that the prompt holds up
     errands: tuple[ErrandView, ...]  # the first is the one to guide
+    tolerance: Tolerance
     has_danger_map: bool
+    has_turns: bool
 
 
 class View(Record):
@@ -128,8 +144,8 @@ class Curtain:
         words = "|".join(map(re.escape, sorted(names)))
         self._names = re.compile(rf"(?<![\w-])({words})(?![\w-])") if names else None
 
-    def hides(self, *texts: str) -> bool:
-        return bool(self._names and any(map(self._names.search, texts)))
+    def hides(self, *texts: Text) -> bool:
+        return bool(self._names and any(map(self._names.search, map(str, texts))))
 
     def only_open(self, told: Iterable[Told]) -> tuple[Told, ...]:
         if not self.drawn:
@@ -173,12 +189,14 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
         table=scenario.table,
         terrain=scenario.terrain,
         sides=tuple(scenario.sides),
+        looks=looks_of(scenario),
         turn=game.turn,
         phase="" if curtain.hides(scene.phase) else scene.phase,
         headline="The umpire is busy." if curtain.hides(scene.headline) else scene.headline,
         tone=scene.tone,
         pause=game.pause,
-        outcome=game.outcome,
+        outcome=game.outcome.why if game.outcome else None,
+        winner=game.outcome.winner if game.outcome else None,
         pieces=tuple(
             _piece(game, figure.name, scene.pieces.get(figure.name, _NO_NOTE), umpire).but(
                 tracking=_tracking(game, figure.name, tracks) if watching else None
@@ -204,7 +222,9 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
             for each in game.errands
             if each.piece not in curtain.hidden
         ),
+        tolerance=Tolerance(),
         has_danger_map=scene.has_danger_map,
+        has_turns=scene.has_turns,
     )
 
 
@@ -225,9 +245,11 @@ def _tracking(
 
 def _piece(game: Game, name: str, note: PieceNote, umpire: bool) -> PieceView:
     figure, state = game.figure(name), game.pieces[name]
-    path = ruleset_named(game.ruleset).path(game, name) if state.move and state.place else ()
+    path = rules_of(game).path(game, name) if state.move and state.place else ()
+    seen = None if state.missing else state.seen
     return PieceView(
         name=name,
+        initials=initials_of(game.scenario)[name],
         side=figure.side,
         team=figure.team,
         notes=figure.notes if umpire else "",
@@ -242,14 +264,15 @@ def _piece(game: Game, name: str, note: PieceNote, umpire: bool) -> PieceView:
         start=_place(state.at) if path else None,
         path=path,
         moved=length_of(path) if path else None,
-        seen=None if state.missing else _place(state.seen),
+        seen=_place(seen),
+        in_place=bool(seen and state.place and in_place(seen, state.place)),
         tracking=None,
         figures=state.figures,
         status=state.status,
         about=note.about,
         badges=note.badges,
         rings=note.rings,
-        active=note.active,
+        active=name in scene_of(game).active,
         secret=state.secret or note.secret,
     )
 

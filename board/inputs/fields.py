@@ -40,6 +40,8 @@ class Typed(Record):
     def _forgive_keys(cls, given: object) -> object:
         if not isinstance(given, dict) or given.keys() <= cls.model_fields.keys():
             return given
+        if cls.model_config["extra"] == "allow":
+            return given
         known = {slug(key): key for key in cls.model_fields}
         tidy = {}
         for key, value in given.items():

@@ -6,7 +6,7 @@ from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.ranges import inches
 from tableumpire.rules.engine.commands import Drag, NameDie, Refusal, Seen
 from tableumpire.rules.engine.moves import NUDGE, in_place
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Errand, Game, Move
 
@@ -44,7 +44,7 @@ def name_die(ruling: Ruling, command: NameDie) -> None:
     others = tuple(each for each in game.named_dice if not _same(each, die))
     ruling.game = note_dice(game.but(named_dice=(*others, die._replace(value=command.value))), game.dice)
     ruling.log("overrule", f"The {die.colour} die shows {command.value}, by the players' word.")
-    ruleset_named(game.ruleset).dice_changed(ruling)
+    rules_of(game).dice_changed(ruling)
 
 
 def heed(ruling: Ruling, seen: Seen) -> None:
@@ -86,7 +86,7 @@ def drag(ruling: Ruling, command: Drag) -> None:
 def shift(ruling: Ruling, name: str, to: Stance, *, by_word: bool) -> None:
     """A piece is somewhere new. `by_word` when the players said so, which outranks a ruled place."""
     game = ruling.game
-    state, ruleset = game.pieces[name], ruleset_named(game.ruleset)
+    state, ruleset = game.pieces[name], rules_of(game)
     if state.floor and to.z < state.floor:
         ruling.change_piece(name, floor=0.0)
     if state.at is None:
@@ -116,7 +116,7 @@ def shift(ruling: Ruling, name: str, to: Stance, *, by_word: bool) -> None:
 
 def place(ruling: Ruling, name: str, at: Stance) -> None:
     ruling.change_piece(name, at=at, move=None, nudged_from=None)
-    ruleset_named(ruling.game.ruleset).placed(ruling, name)
+    rules_of(ruling.game).placed(ruling, name)
 
 
 def _move(ruling: Ruling, name: str, start: Stance, to: Stance) -> None:
@@ -127,4 +127,4 @@ def _move(ruling: Ruling, name: str, start: Stance, to: Stance) -> None:
         return
     move = Move(to=to, via=earlier.via if earlier else ())
     ruling.change_piece(name, at=start, move=move, nudged_from=None)
-    ruleset_named(ruling.game.ruleset).moved(ruling, name)
+    rules_of(ruling.game).moved(ruling, name)

@@ -1,5 +1,6 @@
 """The one function that changes a game: a state and a command give the next state and its events."""
 
+from itertools import chain
 from typing import assert_never
 
 from tableumpire.rules.engine import hands, last_word
@@ -19,8 +20,8 @@ from tableumpire.rules.engine.commands import (
     Refusal,
     Seen,
 )
-from tableumpire.rules.engine.offers import Scene
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.offers import Action, Scene
+from tableumpire.rules.engine.ruleset import Offer, rules_of
 from tableumpire.rules.engine.ruling import Ruling, Unanswered, fits
 from tableumpire.rules.engine.state import Event, Game, Question, Reply
 
@@ -28,20 +29,29 @@ Step = tuple[Game, list[Event]]
 
 
 @by_identity
+def _rules_offers(game: Game) -> tuple[Offer, ...]:
+    return () if game.pause or game.question or game.outcome else tuple(rules_of(game).offers(game))
+
+
+def legal_actions(game: Game) -> list[Action]:
+    """The ruleset's, for a policy to pick from. With `game.question` and `active`, they are all it may do."""
+    return [offer.action for offer in _rules_offers(game)]
+
+
+@by_identity
 def scene_of(game: Game) -> Scene:
-    """The ruleset's scene, with the actions that can be taken just now."""
-    scene = ruleset_named(game.ruleset).scene(game)
-    pausing = last_word.pause_actions(game)
+    """The ruleset's scene, with all the actions that can be taken just now."""
+    rules = rules_of(game)
+    offers = (*last_word.errand_offers(game), *_rules_offers(game), *last_word.offers(game))
+    active = frozenset(() if game.outcome else rules.active(game))
+    scene = rules.scene(game).but(actions=tuple(offer.action for offer in offers), active=active)
     if game.pause:
         resuming = "Set out the terrain, dice and figures as shown, then tap Continue."
         headline = "Paused. The table may be cleared." if game.pause == "paused" else resuming
-        return scene.but(headline=headline, tone="plain", actions=tuple(pausing), notices=())
-    errands = list(last_word.errand_actions(game))
+        return scene.but(headline=headline, tone="plain", notices=())
     if game.question:
-        return scene.but(headline=game.question.prompt.text, actions=(*errands, *pausing))
-    if game.outcome:
-        scene = scene.but(headline=game.outcome, actions=())
-    return scene.but(actions=(*errands, *scene.actions, *last_word.actions(game), *pausing))
+        return scene.but(headline=game.question.prompt.text)
+    return scene.but(headline=game.outcome.why) if game.outcome else scene
 
 
 def judge(game: Game, command: Command) -> Step:
@@ -73,11 +83,20 @@ def _check(game: Game, command: Command) -> None:
         raise Refusal("paused", "The game is paused. Continue it first.")
 
 
+def _offer_for(game: Game, act: Act) -> Offer | None:
+    of_the_table = act.action.startswith(last_word.PREFIX)
+    offers = (
+        chain(last_word.errand_offers(game), last_word.offers(game)) if of_the_table else _rules_offers(game)
+    )
+    return next(
+        (each for each in offers if (each.action.id, each.action.piece) == (act.action, act.piece)), None
+    )
+
+
 def _check_offered(game: Game, act: Act) -> None:
-    actions = scene_of(game).actions
-    action = next((each for each in actions if (each.id, each.piece) == (act.action, act.piece)), None)
-    if action is None:
+    if (offer := _offer_for(game, act)) is None:
         raise Refusal("not-offered", "That cannot be done just now.")
+    action = offer.action
     if action.needs == "target" and all(option.id != act.target for option in action.targets):
         raise Refusal("needs-target", f"{action.label}: choose one of the targets.")
     if action.needs == "point" and (act.point is None or not game.scenario.table.holds(*act.point)):
@@ -123,15 +142,21 @@ def _run(game: Game, command: Judged, replies: tuple[Reply, ...]) -> Step:
     return ruling.game, ruling.events
 
 
+def _act(ruling: Ruling, act: Act) -> None:
+    # While a question held it up, the camera may have taken away the reason for the offer.
+    if offer := _offer_for(ruling.game, act):
+        offer.take(ruling, act)
+        if not act.action.startswith(last_word.PREFIX):
+            last_word.carry_on(ruling)
+
+
 def _apply(ruling: Ruling, command: Judged) -> None:
-    ruleset = ruleset_named(ruling.game.ruleset)
+    ruleset = rules_of(ruling.game)
     match command:
         case Begin():
             ruleset.begin(ruling)
-        case Act() if command.action.startswith(last_word.PREFIX):
-            last_word.act(ruling, command)
         case Act():
-            ruleset.act(ruling, command)
+            _act(ruling, command)
         case Drag():
             hands.drag(ruling, command)
         case Seen():

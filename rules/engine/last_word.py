@@ -1,6 +1,6 @@
 """What the players may do in any ruleset: overrule, remove, put back, pause and amend."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import shapely
 
@@ -8,10 +8,10 @@ from tableumpire.board.pieces import Stance
 from tableumpire.board.ranges import inches
 from tableumpire.board.terrain import Terrain
 from tableumpire.rules.engine import hands
-from tableumpire.rules.engine.commands import Act, Amend, Overrule, Redraw, Refusal
+from tableumpire.rules.engine.commands import Amend, Overrule, Redraw, Refusal
 from tableumpire.rules.engine.moves import in_place, whereabouts
 from tableumpire.rules.engine.offers import Action, Option
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.ruleset import Offer, rules_of
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Errand, Game, Overruling, first_state
 from tableumpire.rules.engine.tape import holds
@@ -26,53 +26,58 @@ def _action(name: str, label: str, piece: str | None = None, *, primary: bool = 
     return Action(id=PREFIX + name, label=label, piece=piece, primary=primary, minor=not primary)
 
 
-def pause_actions(game: Game) -> list[Action]:
-    if game.pause == "paused":
-        return [_action("resume", "Resume", primary=True)]
-    if game.pause == "resuming":
-        return [_action("continue", "Continue", primary=True)]
-    return [_action("pause", "Pause")]
-
-
-def errand_actions(game: Game) -> Iterator[Action]:
-    if not game.errands:
+def errand_offers(game: Game) -> Iterator[Offer]:
+    if game.pause or not game.errands:
         return
     errand = game.errands[0]
-    yield _action("done", "Done", errand.piece, primary=True)
+    yield Offer(_action("done", "Done", errand.piece, primary=True), Ruling.drop_errand, errand.piece)
     if len(game.errands) > 1:
         label = "Both done" if len(game.errands) == 2 else f"All {len(game.errands)} done"
-        yield _action("all-done", label, primary=True)
+        yield Offer(_action("all-done", label, primary=True), lambda ruling: ruling.change(errands=()))
     state = game.pieces[errand.piece]
     if errand.to and state.seen and not state.missing and not game.question:
-        yield _action("leave", "Leave it where it is", errand.piece).but(minor=False)
+        action = _action("leave", "Leave it where it is", errand.piece)
+        yield Offer(action.but(minor=False), _leave, errand.piece)
 
 
-def actions(game: Game) -> Iterator[Action]:
-    """Those that are on offer while play runs and no question is open."""
-    yield _action("dice", "We roll our own dice" if game.app_rolls else "Let the app roll the dice")
+def offers(game: Game) -> Iterator[Offer]:
+    if game.pause == "paused":
+        yield Offer(_action("resume", "Resume", primary=True), _resume)
+    elif game.pause == "resuming":
+        yield Offer(_action("continue", "Continue", primary=True), _continue)
+    else:
+        yield from () if game.question else _offers_in_play(game)
+        yield Offer(_action("pause", "Pause"), _pause)
+
+
+def _offers_in_play(game: Game) -> Iterator[Offer]:
+    label = "We roll our own dice" if game.app_rolls else "Let the app roll the dice"
+    yield Offer(_action("dice", label), lambda ruling: ruling.change(app_rolls=not game.app_rolls))
     if not game.outcome:
-        yield _action("end", "End the game here")
+        yield Offer(_action("end", "End the game here"), _end)
     storeyed = [each for each in game.scenario.terrain if each.kind == "ruin" and any(each.floors)]
     for name, state in game.pieces.items():
         if state.out:
-            yield _action("return", "Bring back into play", name)
+            yield Offer(_action("return", "Bring back into play", name), _return, name)
         elif state.place:
-            yield from _piece_actions(game, name, _floors(storeyed, state.place))
+            yield from _piece_offers(game, name, _floors(storeyed, state.place))
 
 
-def _piece_actions(game: Game, name: str, floors: list[float]) -> Iterator[Action]:
+def _piece_offers(game: Game, name: str, floors: list[float]) -> Iterator[Offer]:
     state = game.pieces[name]
     if state.move:
-        yield _action("take-back", "Take the move back", name).but(minor=False)
-        yield _action("free", "Count it as no move", name)
+        yield Offer(_action("take-back", "Take the move back", name).but(minor=False), _take_back, name)
+        yield Offer(_action("free", "Count it as no move", name), _count_as_no_move, name)
     if floors := [floor for floor in floors if floor != state.floor]:
         targets = tuple(
             Option(id=str(floor), label=f"{inches(floor)} up" if floor else "Ground floor")
             for floor in floors
         )
-        yield _action("floor", "Change floor", name).but(needs="target", targets=targets, minor=False)
-    yield _action("secret", "Show to the players" if state.secret else "Keep from the players' view", name)
-    yield _action("remove", "Remove from play", name)
+        action = _action("floor", "Change floor", name).but(needs="target", targets=targets, minor=False)
+        yield Offer(action, _change_floor, name)
+    label = "Show to the players" if state.secret else "Keep from the players' view"
+    yield Offer(_action("secret", label, name), _toggle_secret, name)
+    yield Offer(_action("remove", "Remove from play", name), _remove, name)
 
 
 def _floors(ruins: list[Terrain], place: Stance) -> list[float]:
@@ -80,14 +85,9 @@ def _floors(ruins: list[Terrain], place: Stance) -> list[float]:
     return sorted({0.0, *(float(floor) for ruin in here for floor in ruin.floors)})
 
 
-def act(ruling: Ruling, command: Act) -> None:
-    name = command.action.removeprefix(PREFIX)
-    if command.piece is None:
-        _FOR_THE_GAME[name](ruling)
-    elif name == "floor":
-        _change_floor(ruling, command.piece, float(str(command.target)))
-    else:
-        _FOR_A_PIECE[name](ruling, command.piece)
+def carry_on(ruling: Ruling) -> None:
+    # Looked up afresh: what has just been done may have handed the game to other rules.
+    rules_of(ruling.game).carry_on(ruling)
 
 
 def _pause(ruling: Ruling) -> None:
@@ -122,7 +122,7 @@ def _continue(ruling: Ruling) -> None:
 
 def _end(ruling: Ruling) -> None:
     if ruling.agree("End the game here?", "End it", "Play on"):
-        ruling.finish("The players ended the game.")
+        ruling.finish(None, "The players ended the game.", by_word=True)
 
 
 def _leave(ruling: Ruling, name: str) -> None:
@@ -137,7 +137,7 @@ def _take_back(ruling: Ruling, name: str) -> None:
     assert start
     ruling.send(name, start, f"{name}'s move was taken back.")
     ruling.log("overrule", f"{name}'s move was taken back.", name)
-    ruleset_named(ruling.game.ruleset).placed(ruling, name)
+    rules_of(ruling.game).placed(ruling, name)
 
 
 def _count_as_no_move(ruling: Ruling, name: str) -> None:
@@ -145,7 +145,8 @@ def _count_as_no_move(ruling: Ruling, name: str) -> None:
     hands.place(ruling, name, ruling.game.place(name))
 
 
-def _change_floor(ruling: Ruling, name: str, floor: float) -> None:
+def _change_floor(ruling: Ruling, name: str, chosen: str) -> None:
+    floor = float(chosen)
     ruling.change_piece(name, floor=floor)
     ruling.log("floor", f"{name} is {f'{inches(floor)} up' if floor else 'on the ground floor'}.", name)
     _settle_on_the_ground(ruling, name)
@@ -172,7 +173,7 @@ def _toggle_secret(ruling: Ruling, name: str) -> None:
 
 def _remove(ruling: Ruling, name: str) -> None:
     ruling.remove(name, "removed", f"The players removed {name}.")
-    ruleset_named(ruling.game.ruleset).removed(ruling, name)
+    carry_on(ruling)
 
 
 def _return(ruling: Ruling, name: str) -> None:
@@ -186,26 +187,7 @@ def _return(ruling: Ruling, name: str) -> None:
     ruling.send(name, state.at, why)
     if here and in_place(here, state.at):
         ruling.drop_errand(name)
-    ruleset_named(ruling.game.ruleset).placed(ruling, name)
-
-
-_FOR_THE_GAME: dict[str, Callable[[Ruling], None]] = {
-    "pause": _pause,
-    "resume": _resume,
-    "continue": _continue,
-    "all-done": lambda ruling: ruling.change(errands=()),
-    "dice": lambda ruling: ruling.change(app_rolls=not ruling.game.app_rolls),
-    "end": _end,
-}
-_FOR_A_PIECE: dict[str, Callable[[Ruling, str], None]] = {
-    "done": Ruling.drop_errand,
-    "leave": _leave,
-    "take-back": _take_back,
-    "free": _count_as_no_move,
-    "secret": _toggle_secret,
-    "remove": _remove,
-    "return": _return,
-}
+    rules_of(ruling.game).placed(ruling, name)
 
 
 def redraw(ruling: Ruling, command: Redraw) -> None:
@@ -215,7 +197,7 @@ def redraw(ruling: Ruling, command: Redraw) -> None:
     if not all(ruling.game.scenario.table.holds(*point) for point in command.via):
         raise Refusal("off-table", "The path leaves the table.")
     ruling.change_piece(command.piece, move=move.but(via=command.via))
-    ruleset_named(ruling.game.ruleset).moved(ruling, command.piece)
+    rules_of(ruling.game).moved(ruling, command.piece)
 
 
 def overrule(ruling: Ruling, word: Overrule) -> None:
@@ -249,4 +231,5 @@ def amend(ruling: Ruling, command: Amend) -> None:
     for name in pieces:
         _settle_on_the_ground(ruling, name)
     ruling.log("amend", "The set-up was changed.")
-    ruleset_named(game.ruleset).amended(ruling)
+    rules_of(game).amended(ruling, game.scenario)
+    carry_on(ruling)

@@ -10,6 +10,7 @@ from pydantic import Field, JsonValue
 
 from tableumpire.board.inputs.fields import Record
 from tableumpire.board.sight import SightWord
+from tableumpire.board.wording import Text
 
 Tone = Literal["plain", "good", "warning", "danger"]
 Cover = Literal["none", "obscured", "hard", "trench"]
@@ -81,7 +82,7 @@ class Action(Record):
 class Prompt(Record):
     """A question that must be answered before play goes on: `dice` to roll, or one of `options`."""
 
-    text: str
+    text: Text
     why: str = ""
     piece: str | None = None
     dice: tuple[int, ...] = ()  # each die's number of faces
@@ -92,7 +93,7 @@ class Prompt(Record):
 
 
 class Notice(Record):
-    text: str
+    text: Text
     tone: Tone = "warning"
     piece: str | None = None
     secret: bool = False
@@ -110,19 +111,21 @@ class PieceNote(Record):
     about: str = ""  # what it is: "marine, combat suit, rifle"
     badges: tuple[str, ...] = ()
     rings: tuple[Ring, ...] = ()
-    active: bool = False  # it may act now
     secret: bool = False
 
 
 class Scene(Record):
-    phase: str
-    headline: str  # one line that says what to do next
+    phase: Text
+    headline: Text  # one line that says what to do next
     tone: Tone = "plain"
-    actions: tuple[Action, ...] = ()
     notices: tuple[Notice, ...] = ()
     marks: tuple[Mark, ...] = ()
     pieces: dict[str, PieceNote] = Field(default_factory=dict)
     has_danger_map: bool = False
+    has_turns: bool = True
+    # The engine fills these in.
+    actions: tuple[Action, ...] = ()
+    active: frozenset[str] = frozenset()
 
 
 class Verdict(Record):
@@ -143,29 +146,3 @@ class Verdict(Record):
     odds: tuple[Chance, ...] = ()
     # The ruleset's own keys in the output of `report`.
     reported: dict[str, JsonValue] = Field(default_factory=dict)
-
-
-class Preset(Record):
-    """A ready-made entry for a roster: keys of `[[pieces]]`."""
-
-    label: str
-    keys: dict[str, JsonValue]
-
-
-class Switch(Record):
-    """A key of `[options]`, for the set-up guide. `house` marks a number that no published rules give."""
-
-    key: str
-    label: str
-    default: JsonValue
-    choices: tuple[str, ...] = ()
-    house: bool = False
-
-
-class Catalogue(Record):
-    """What the set-up guide offers for a ruleset."""
-
-    sides: tuple[str, ...]
-    presets: tuple[Preset, ...]
-    words: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # a piece's key, and what it may be
-    switches: tuple[Switch, ...] = ()

@@ -1,23 +1,27 @@
-"""What a ruleset must provide, and how one is found."""
+"""What a ruleset provides. tests/plugin has a small, whole one."""
 
-import importlib
 from abc import ABC, abstractmethod
-from functools import cache
-from typing import Literal
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import JsonValue
 
 from tableumpire.board.ground import Floats
+from tableumpire.board.inputs.fields import Typed
 from tableumpire.board.paths import Way
+from tableumpire.board.pieces import Die
+from tableumpire.rules.engine.catalogue import Catalogue
 from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.moves import path_of
-from tableumpire.rules.engine.offers import Catalogue, Scene, Verdict
+from tableumpire.rules.engine.offers import Action, Scene, Verdict
 from tableumpire.rules.engine.ruling import Ruling
-from tableumpire.rules.engine.state import Game
+from tableumpire.rules.engine.state import Game, State
 from tableumpire.rules.engine.tape import tape_of
-from tableumpire.rules.scenarios.scenario import RulesetName, Scenario
+from tableumpire.rules.scenarios.scenario import Figure, Scenario
 
 # What it means when a piece is found somewhere new.
 #   free: it is being deployed, and stands wherever it is put.
@@ -29,29 +33,77 @@ Handling = Literal["free", "move", "nudge", "ruled"]
 SAFE, SAFE_IF_SNEAKING, SPOTTED = 0, 1, 2
 
 
-class Ruleset(ABC):
-    """Holds no state. A hook that takes a `Ruling` may ask for dice and choices."""
+class Offer:
+    """An action and what it does: `deed(ruling, *given)`, with last the target or point that it needs."""
 
-    @abstractmethod
+    __slots__ = ("action", "deed", "given")
+
+    def __init__(self, action: Action, deed: Callable[..., object], *given: object) -> None:
+        self.action, self.deed, self.given = action, deed, given
+
+    def but(self, **changes: Any) -> "Offer":
+        """The same deed, with its action changed."""
+        return Offer(self.action.but(**changes), self.deed, *self.given)
+
+    def take(self, ruling: Ruling, act: Act) -> None:
+        needs = self.action.needs
+        self.deed(ruling, *self.given, *([act.target if needs == "target" else act.point] if needs else []))
+
+
+class Ruleset(ABC):
+    """Holds nothing itself. A hook that takes a `Ruling` may ask for dice and choices."""
+
+    title: ClassVar[str]
+    about: ClassVar[str]
+    rank: ClassVar[int] = 10  # the lowest comes first in the guide
+    also: ClassVar[tuple[str, ...]] = ()  # other names that a scenario may call it by
+    state: ClassVar[type[State] | None] = None
+    # What it adds to each of a scenario's [[pieces]], and to its top level.
+    piece_keys: ClassVar[tuple[type[Typed], ...]] = ()
+    scenario_keys: ClassVar[tuple[type[Typed], ...]] = ()
+    # The only sides that there can be, each with its colour. With none, the players name them.
+    fixed_sides: ClassVar[Mapping[str, str]] = MappingProxyType({})
+
+    # Setting up
+
     def check(self, scenario: Scenario) -> None:
         """Raises `Complaint` at an option, word or side that these rules cannot use."""
+        return
 
-    @abstractmethod
-    def catalogue(self, scenario: Scenario) -> Catalogue: ...
+    def catalogue(self, scenario: Scenario) -> Catalogue:
+        return Catalogue()
+
+    def claim(self, figures: Sequence[Figure]) -> int:
+        """How surely a roster that names no rules is meant for these. The highest above 0 gets it."""
+        return 0
+
+    # Playing
 
     @abstractmethod
     def begin(self, ruling: Ruling) -> None: ...
+
+    @abstractmethod
+    def offers(self, game: Game) -> Iterable[Offer]:
+        """All that may be done now. No two have the same id and piece."""
 
     @abstractmethod
     def handling(self, game: Game, name: str) -> Handling: ...
 
     @abstractmethod
     def scene(self, game: Game) -> Scene:
-        """Everything on show and on offer, provisional warnings included."""
+        """What is on show, provisional warnings included. Play never depends on it."""
 
-    @abstractmethod
-    def act(self, ruling: Ruling, act: Act) -> None:
-        """Takes an action that `scene` offered. Its target or point has been checked to be there."""
+    def active(self, game: Game) -> Sequence[str]:
+        """The pieces that may act now."""
+        return ()
+
+    def in_force(self, game: Game) -> "Ruleset":
+        """The rules that judge the game just now, for a ruleset that leaves some part of it to another."""
+        return self
+
+    def carry_on(self, ruling: Ruling) -> None:
+        """After each action, and each change that the players make by their own word: is the game won?"""
+        return
 
     def moved(self, ruling: Ruling, name: str) -> None:
         """A provisional move has settled or been redrawn."""
@@ -61,17 +113,15 @@ class Ruleset(ABC):
         """A piece's place changed at no cost: deployed, nudged, taken back, or put by the players' word."""
         return
 
-    def removed(self, ruling: Ruling, name: str) -> None:
-        """The players took a piece out of play themselves."""
-        return
-
     def dice_changed(self, ruling: Ruling) -> None:
         """`game.dice` is new. Players roll dice on the table, so this should not prompt."""
         return
 
-    def amended(self, ruling: Ruling) -> None:
+    def amended(self, ruling: Ruling, before: Scenario) -> None:
         """The scenario changed in mid-game: pieces may have come or gone."""
         return
+
+    # Measuring
 
     def path(self, game: Game, name: str) -> Way:
         """The way that a provisional move is measured along."""
@@ -81,23 +131,18 @@ class Ruleset(ABC):
         """Must also work before `begin`, from the scenario alone."""
         return tape_of(game).verdict(observer, target)
 
-    def sentry_moves(self, game: Game) -> list[dict[str, JsonValue]]:
-        """For `report`: name, to, facing, path and why. Must also work before `begin`."""
-        return []
-
     def danger(self, game: Game, name: str, points: Floats, later: bool) -> NDArray[np.uint8]:
-        """SAFE, SAFE_IF_SNEAKING or SPOTTED at each of points (n, 2); `later`, after the sentries' move."""
+        """SAFE, SAFE_IF_SNEAKING or SPOTTED at each of points (n, 2); `later`, after the enemy's move."""
         return np.full(len(points), SAFE, np.uint8)
 
+    def with_dice(self, scenario: Scenario, dice: Sequence[Die]) -> Scenario:
+        """For `report`: what the dice in a photo mean."""
+        return scenario
 
-_MODULES: dict[RulesetName, str] = {
-    "measure": "tableumpire.rules.measure",
-    "stealth": "tableumpire.rules.stealth.ruleset",
-    "sf-skirmish": "tableumpire.rules.skirmish.ruleset",
-}
+    def reported(self, game: Game) -> dict[str, list[dict[str, JsonValue]]]:
+        """For `report`: further keys of its output. Must also work before `begin`."""
+        return {}
 
 
-@cache
-def ruleset_named(name: RulesetName) -> Ruleset:
-    ruleset: Ruleset = importlib.import_module(_MODULES[name]).RULESET
-    return ruleset
+def rules_of(game: Game) -> Ruleset:
+    return ruleset_named(game.ruleset).in_force(game)

@@ -13,7 +13,7 @@ from tableumpire.board.pieces import Stance
 from tableumpire.rules.engine.commands import Answer
 from tableumpire.rules.engine.moves import whereabouts
 from tableumpire.rules.engine.offers import Chance, Mark, Option, Prompt, Tone
-from tableumpire.rules.engine.state import Errand, Event, Game, Reply
+from tableumpire.rules.engine.state import Errand, Event, Game, Outcome, Reply, State
 
 
 class Unanswered(Exception):
@@ -39,6 +39,9 @@ class Ruling:
 
     def change(self, **fields: Any) -> None:
         self.game = self.game.but(**fields)
+
+    def keep(self, state: State) -> None:
+        self.change(states={**self.game.states, state.ruleset: state})
 
     def change_piece(self, name: str, **fields: Any) -> None:
         self.change(pieces={**self.game.pieces, name: self.game.pieces[name].but(**fields)})
@@ -162,7 +165,7 @@ class Ruling:
             else:
                 self.remove(name, "removed", f"{name} was taken off the table.")
 
-    def finish(self, outcome: str) -> None:
+    def finish(self, winner: str | None, why: str, *, by_word: bool = False) -> None:
         # Nobody needs guiding once the game is over.
-        self.change(outcome=outcome, errands=())
-        self.log("end", outcome, tone="good")
+        self.change(outcome=Outcome(winner=winner, why=why, by_word=by_word), errands=())
+        self.log("end", why, tone="good")

@@ -1,25 +1,25 @@
 """A game at one moment. Immutable: every change makes a new one. Its JSON form is what journals store."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import Field, SerializeAsAny, field_validator
 
 from tableumpire.board.ground import Board
 from tableumpire.board.inputs.fields import Record
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.ranges import Standing
+from tableumpire.board.wording import Text
 from tableumpire.rules.engine.commands import Answer, DiceSeen, Judged, Overrule, Seen
+from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Prompt, Spot, Tone
-from tableumpire.rules.scenarios.scenario import Figure, RulesetName, Scenario
-from tableumpire.rules.skirmish.state import Battle
-from tableumpire.rules.stealth.state import Raid
+from tableumpire.rules.scenarios.scenario import Figure, Scenario
 
 
 class Event(Record):
     """A line of the log. `kind` lets a screen react: "alarm" sounds, and a `path` is drawn in the replay."""
 
     kind: str
-    text: str
+    text: Text
     turn: int = 0
     piece: str | None = None
     path: tuple[Spot, ...] = ()
@@ -72,7 +72,7 @@ class Overruling(Record):
 
 
 class Reply(Record):
-    asked: str  # the prompt's text
+    asked: Text
     answer: Answer
 
 
@@ -85,9 +85,26 @@ class Question(Record):
     so_far: tuple[Event, ...]
 
 
+class Outcome(Record):
+    """How a game ended. The id of `why` is the kind of ending."""
+
+    winner: str | None  # a side; None for a draw, or where the rules name nobody
+    why: Text
+    by_word: bool = False  # the players ended it themselves
+
+
+class State(Record):
+    """What one ruleset keeps beyond the pieces. Journals store it, so fields are added and never renamed."""
+
+    ruleset: ClassVar[str]  # the name of its entry point
+
+
+Kept = TypeVar("Kept", bound=State)
+
+
 class Game(Record):
     scenario: Scenario  # with the terrain as it is now
-    ruleset: RulesetName  # the one in force: after the alarm a raid may hand over
+    ruleset: str  # the scenario's, unless that has handed the game over for good
     pieces: dict[str, PieceState]
     turn: int = 0
     dice: tuple[Die, ...] = ()  # as they lie on the table, whatever they mean
@@ -99,9 +116,20 @@ class Game(Record):
     waiting: tuple[Annotated[Seen | DiceSeen, Field(discriminator="type")], ...] = ()
     pause: Literal["paused", "resuming"] | None = None
     app_rolls: bool = False
-    outcome: str | None = None  # how the game ended, with the reason
-    raid: Raid | None = None
-    battle: Battle | None = None
+    outcome: Outcome | None = None
+    states: dict[str, SerializeAsAny[State]] = Field(default_factory=dict)  # by ruleset
+
+    @field_validator("states", mode="before")
+    @classmethod
+    def _each_is_its_rulesets(cls, given: dict[str, object]) -> dict[str, State]:
+        return {
+            name: (ruleset_named(name).state or State).model_validate(each) for name, each in given.items()
+        }
+
+    def state(self, kind: type[Kept]) -> Kept | None:
+        """None until that ruleset has kept one."""
+        state = self.states.get(kind.ruleset)
+        return state if isinstance(state, kind) else None
 
     @property
     def board(self) -> Board:

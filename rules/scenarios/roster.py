@@ -6,30 +6,23 @@ from typing import Any
 from tableumpire.board.inputs.complaints import Complaint
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.table import DICTIONARIES, RESERVED_IDS, Table
+from tableumpire.rules.engine.installed import all_rulesets
 from tableumpire.rules.scenarios.roster_file import Roster
-from tableumpire.rules.scenarios.scenario import Data, Scenario
+from tableumpire.rules.scenarios.scenario import USUAL_RULESET, Data, Scenario
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 
 # Given a dictionary, the ids in use and how many more are wanted: those ids, the best first.
 ChooseTags = Callable[[str, Collection[int], int], list[int]]
 
 _USUAL_TABLES = ((36, 36), (48, 48), (72, 48))
-# Not weapons, which a player's own rules have too.
-_SKIRMISH_KEYS = {"suit", "training", "profile"}
 _TAGS = {"aruco", "qr"}
 
 
 def scenario_for(roster: Roster, name: str) -> Scenario:
     """An empty scenario whose ruleset and table suit that roster."""
     figures = [entry.figure for entry in roster.entries]
-    if any(entry.keys.keys() & _SKIRMISH_KEYS for entry in roster.entries):
-        ruleset = "sf-skirmish"
-    elif {figure.side.casefold() for figure in figures} <= {"defenders", "infiltrators"}:
-        ruleset = "stealth"
-    else:
-        ruleset = "measure"
-    if any(figure.sentry or figure.route for figure in figures):
-        ruleset = "stealth"
+    claims = {each: ruleset.claim(figures) for each, ruleset in all_rulesets().items()}
+    ruleset = max(claims, key=claims.__getitem__) if any(claims.values()) else USUAL_RULESET
     tables = [Table(width=width, depth=depth) for width, depth in _USUAL_TABLES]
     places = [figure.at for figure in figures if figure.at]
     table = next((each for each in tables if all(each.holds(*at) for at in places)), tables[-1])

@@ -16,12 +16,13 @@ from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.fields import MM_PER_INCH
 from tableumpire.board.inputs.files import decode_text
 from tableumpire.board.inputs.spelling import slug
+from tableumpire.rules.scenarios.keys import any_figure, plain_figure
 from tableumpire.rules.scenarios.roster_cells import cell_value, is_blank, shows_decimal_commas
 from tableumpire.rules.scenarios.scenario import Data, Figure
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
-_COLUMNS = {slug(key): key for key in (*Figure.model_fields, "x", "y")} | {
+_COLUMNS = {slug(key): key for key in (*any_figure().model_fields, "x", "y")} | {
     "tag": "aruco", "tag-id": "aruco", "aruco-id": "aruco", "qr-code": "qr", "tag-size": "tag_mm",
     "base": "base_mm", "base-size": "base_mm", "height": "height_mm", "weapon": "weapons", "note": "notes",
     "at-x": "x", "at-y": "y",
@@ -191,11 +192,11 @@ def _entry(row: int, cells: dict[str, str], name: str, decimal_commas: bool) -> 
             raise BadInput(f"{name}, row {row}: give a position as both x and y, or else as at.")
         keys["at"] = [keys.pop("x"), keys.pop("y")]
     try:
-        figure = checked(Figure, keys)
+        figure = checked(any_figure(), keys)
     except Complaint as complaint:
         raise BadInput(f"{name}, row {row}, {complaint}") from None
     blanks = frozenset("at" if key in ("x", "y") else key for key in cells).difference(keys)
-    return Entry(row, figure, figure.model_dump(mode="json", include=set(keys)), blanks)
+    return Entry(row, plain_figure(figure), figure.model_dump(mode="json", include=set(keys)), blanks)
 
 
 def _no_twins(entries: list[Entry], name: str) -> None:

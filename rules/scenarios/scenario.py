@@ -1,68 +1,74 @@
 """What a scenario holds: the table, its terrain, the forces and the ruleset's options."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import Field, JsonValue, field_validator, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, field_validator, model_validator
 
 from tableumpire.board.ground import Board, board_of
 from tableumpire.board.inputs import limits
-from tableumpire.board.inputs.fields import Name, Number, Point, Typed, forgiving
+from tableumpire.board.inputs.fields import Name, Number, Point, Typed, Whole, forgiving
 from tableumpire.board.pieces import Piece
 from tableumpire.board.table import DICTIONARIES, RESERVED_IDS, Table
 from tableumpire.board.terrain import Terrain
 from tableumpire.rules.engine.caches import by_identity
-from tableumpire.rules.skirmish.setup.keys import SkirmishKeys
-from tableumpire.rules.stealth.setup.keys import PointNumber, StealthKeys
 
 FORMAT = 1
+# For a scenario that names none.
+USUAL_RULESET = "measure"
 
-RulesetName = Literal["stealth", "sf-skirmish", "measure"]
 Status = Literal["moved", "sneaking", "fired", "bouncing"]
 Data = dict[str, JsonValue]
+Keys = TypeVar("Keys", bound=Typed)
 
 
-class Figure(StealthKeys, SkirmishKeys, Piece):
+def _its_words(given: object) -> object:
+    return [word for word in given.split(",") if word.strip()] if isinstance(given, str) else given
+
+
+# A list of words may be typed as one text.
+WordsOrText = BeforeValidator(_its_words)
+
+
+class Keyed(Typed):
+    """Also holds the rulesets' keys, as JSON. `scenarios.keys` checks them when they are typed."""
+
+    model_config = ConfigDict(extra="allow")
+
+    def keyed(self, keys: type[Keys]) -> Keys:
+        """One ruleset's keys, with their defaults."""
+        return keys.model_validate(
+            {k: v for k, v in (self.model_extra or {}).items() if k in keys.model_fields}
+        )
+
+    def with_keys(self, keys: Typed) -> Self:
+        return self.model_copy(update=keys.model_dump(mode="json"))
+
+
+class Figure(Keyed, Piece):
     """One entry of the roster."""
 
+    model_config = Keyed.model_config
+
+    team: Name | None = None
+    figures: Annotated[Whole, Field(ge=1, le=100)] = 1  # on its one base
     at: Point | None = None
     facing: Number = 0
-    status: tuple[Annotated[Status, forgiving(Status)], ...] = ()
+    status: Annotated[tuple[Annotated[Status, forgiving(Status)], ...], WordsOrText] = ()
     # Deployed on the tablet alone, and kept from the players' view until it is revealed.
     secret: bool = False
     notes: Annotated[str, Field(max_length=2000)] = ""
 
-    @field_validator("status", "weapons", mode="before")
-    @classmethod
-    def _text_is_a_list_of_its_words(cls, given: object) -> object:
-        return [word for word in given.split(",") if word.strip()] if isinstance(given, str) else given
 
-
-class PatrolPoint(Typed):
-    number: PointNumber
-    at: Point
-
-
-class Noise(Typed):
-    at: Point
-
-
-class Scenario(Typed):
+class Scenario(Keyed):
     format: int = FORMAT
     name: Name = "Untitled game"
-    ruleset: Annotated[RulesetName, forgiving(RulesetName, {"skirmish": "sf-skirmish"})] = "measure"
+    ruleset: str = USUAL_RULESET
     notes: Annotated[str, Field(max_length=10_000)] = ""
     table: Table
-    # The ruleset checks these five, as only it knows their keys.
-    options: Data = Field(default_factory=dict)
-    suits: Data = Field(default_factory=dict)
-    training: Data = Field(default_factory=dict)
-    weapons: Data = Field(default_factory=dict)
-    profiles: Data = Field(default_factory=dict)
+    options: Data = Field(default_factory=dict)  # the ruleset checks them
     terrain: tuple[Terrain, ...] = ()
     pieces: tuple[Figure, ...] = ()
-    patrol_points: Annotated[tuple[PatrolPoint, ...], Field(max_length=6)] = ()
-    noises: Annotated[tuple[Noise, ...], Field(max_length=100)] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -90,7 +96,7 @@ class Scenario(Typed):
     @field_validator("pieces")
     @classmethod
     def _spell_each_side_and_team_one_way(cls, pieces: tuple[Figure, ...]) -> tuple[Figure, ...]:
-        sides = {side: side for side in ("defenders", "infiltrators")}
+        sides: dict[str, str] = {}
         teams: dict[tuple[str, str], str] = {}
         return tuple(
             piece.but(
@@ -107,7 +113,6 @@ class Scenario(Typed):
             raise ValueError(f"its terrain has more than the limit of {limits.TERRAIN_CORNERS} corners.")
         _no_twins("pieces are named", (f'"{piece.name}"' for piece in self.pieces))
         _no_twins("terrain features are named", (f'"{feature.name}"' for feature in self.terrain))
-        _no_twins("patrol points are numbered", (str(point.number) for point in self.patrol_points))
         self._check_tags()
         self._check_places()
         return self
@@ -129,15 +134,18 @@ class Scenario(Typed):
                 )
 
     def _check_places(self) -> None:
-        places = [(f'piece "{piece.name}"', piece.at) for piece in self.pieces if piece.at]
-        places += [(f"patrol point {point.number}", point.at) for point in self.patrol_points]
-        places += [("a noise", noise.at) for noise in self.noises]
-        for what, (x, y) in places:
-            if not self.table.holds(x, y):
-                raise ValueError(
-                    f"{what} is at [{x:g}, {y:g}], off the {self.table.width:g} by {self.table.depth:g} "
-                    "table. Positions are in inches from the near left corner."
-                )
+        for piece in self.pieces:
+            if piece.at and (fault := self.off_the_table(f'piece "{piece.name}"', piece.at)):
+                raise ValueError(fault)
+
+    def off_the_table(self, what: str, at: Point) -> str | None:
+        """What is wrong with that place in a scenario file, if anything."""
+        return (
+            None
+            if self.table.holds(*at)
+            else f"{what} is at [{at[0]:g}, {at[1]:g}], off the {self.table.width:g} by {self.table.depth:g} "
+            "table. Positions are in inches from the near left corner."
+        )
 
     @property
     def board(self) -> Board:

@@ -7,16 +7,17 @@ from pathlib import Path
 import tomlkit
 from pydantic import JsonValue, TypeAdapter
 
-from tableumpire.board.inputs.complaints import Complaint, Place, checked
+from tableumpire.board.inputs.complaints import Complaint, Place
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.files import read_text, write_atomically
 from tableumpire.board.inputs.spelling import pick, slug
 from tableumpire.board.inputs.toml_text import parse_toml
-from tableumpire.rules.engine.offers import Switch
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.catalogue import Switch
+from tableumpire.rules.engine.installed import ruleset_named
+from tableumpire.rules.scenarios.keys import checked_scenario
 from tableumpire.rules.scenarios.scenario import Scenario
 
-_LIST_HEADING = re.compile(r"(?im)^[ \t]*\[\[[ \t]*(pieces|terrain|patrol[_-]points|noises)[ \t]*\]\]")
+_LIST_HEADING = re.compile(r"(?im)^[ \t]*\[\[[ \t]*([a-z_-]+)[ \t]*\]\]")
 
 
 def load_scenario(path: Path) -> Scenario:
@@ -37,13 +38,15 @@ def parse_scenario(text: str, name: str) -> Scenario:
 
 def scenario_from(data: object) -> Scenario:
     """Checks everything, the ruleset's options and words included."""
-    scenario = checked(Scenario, data)
+    scenario = checked_scenario(data)
     ruleset = ruleset_named(scenario.ruleset)
     ruleset.check(scenario)
     if not scenario.options:
         return scenario
     # The guide finds an option only as the ruleset spells it.
-    switches = {slug(switch.key): switch for switch in ruleset.catalogue(scenario).switches}
+    switches = {
+        slug(switch.key): switch for switch in ruleset.catalogue(scenario).switches if not switch.of_table
+    }
     options = dict(_as_meant(switches.get(slug(key)), key, value) for key, value in scenario.options.items())
     return scenario if options == scenario.options else scenario.but(options=options)
 

@@ -7,7 +7,7 @@ from tableumpire.board.pieces import bearing
 from tableumpire.rules.engine.moves import whereabouts
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Errand, Game, Move
-from tableumpire.rules.skirmish.battle import acting
+from tableumpire.rules.skirmish.battle import acting, activation_of
 from tableumpire.rules.skirmish.fighting.shooting import targets
 from tableumpire.rules.skirmish.seeing.field import field_of
 from tableumpire.rules.skirmish.setup.forces import Unit
@@ -17,17 +17,17 @@ from tableumpire.rules.skirmish.turn import activation, orders
 March = Callable[[Game, str, float], tuple[Way, str]]
 
 
-def play(ruling: Ruling, unit: Unit, march: March | None) -> None:
+def play(ruling: Ruling, unit: Unit, march: March) -> None:
     """It shoots the nearest enemy that it has spotted and can harm; failing that, it moves."""
     activation.activate(ruling, unit)
     game = ruling.game
     firing = activation.firing_under(game, "stand")
     nearest = next(targets(field_of(game), activation.firers(game, "stand"), firing), None)
     if nearest:
-        orders.give(ruling, unit, "stand")
+        orders.give(ruling, "stand")
         activation.fire_at(ruling, nearest[0].members[0])
-    elif march and acting(game) and orders.throw_for(game, "advance"):
-        orders.give(ruling, unit, "advance")
+    elif acting(game) and orders.throw_for(game, "advance"):
+        orders.give(ruling, "advance")
         for name in acting(ruling.game):
             _set_off(ruling, name, march)
     activation.finish(ruling)
@@ -35,8 +35,7 @@ def play(ruling: Ruling, unit: Unit, march: March | None) -> None:
 
 def _set_off(ruling: Ruling, name: str, march: March) -> None:
     game = ruling.game
-    assert game.battle and game.battle.activation
-    found, why = march(game, name, game.battle.activation.allowance)
+    found, why = march(game, name, activation_of(game).allowance)
     way = tuple((float(x), float(y)) for x, y in found)
     ruling.log("order", why, name)
     if len(way) > 1:

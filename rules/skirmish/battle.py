@@ -16,19 +16,21 @@ from tableumpire.rules.skirmish.words import HANDFUL
 # Out of play for now, but not lost.
 EMBARKED, EVADING = "embarked", "evading"
 _SEEDS = 1_000_000
+_NOT_BEGUN = Battle()
 
 
 def battle_of(game: Game) -> Battle:
-    return game.battle or Battle()
+    return game.state(Battle) or _NOT_BEGUN
 
 
 def activation_of(game: Game) -> Activation:
-    assert game.battle and game.battle.activation
-    return game.battle.activation
+    now = battle_of(game).activation
+    assert now
+    return now
 
 
 def change_battle(ruling: Ruling, **fields: Any) -> None:
-    ruling.change(battle=battle_of(ruling.game).but(**fields))
+    ruling.keep(battle_of(ruling.game).but(**fields))
 
 
 def change_activation(ruling: Ruling, **fields: Any) -> None:
@@ -45,7 +47,7 @@ def present(game: Game, unit: Unit) -> list[str]:
 
 
 def active_unit(game: Game) -> Unit | None:
-    now = game.battle.activation if game.battle else None
+    now = battle_of(game).activation
     return forces_of(game.scenario).unit_of.get(now.unit) if now else None
 
 
@@ -55,7 +57,7 @@ def acting(game: Game) -> list[str]:
 
 
 def is_automatic(game: Game, name: str) -> bool:
-    return game.battle is not None and game.battle.automatic == game.figure(name).side
+    return battle_of(game).automatic == game.figure(name).side
 
 
 def survives(game: Game, name: str) -> bool:

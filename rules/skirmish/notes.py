@@ -1,6 +1,6 @@
 """What the roster and the board say about each piece."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from tableumpire.board.ranges import inches
 from tableumpire.rules.engine.caches import by_identity
@@ -32,7 +32,7 @@ def _rings(kit: Kit) -> tuple[Ring, ...]:
     return Ring(kind="move", label=f"move {kit.move}″", radius=kit.move.most), *ranges
 
 
-def notes(at: Field, active: Collection[str]) -> dict[str, PieceNote]:
+def notes(at: Field) -> dict[str, PieceNote]:
     found, now, team = dict(_plain_notes(at.forces)), at.battle.activation, acting(at.game)
     acted, spotted = set(at.battle.acted) - set(team), set().union(*at.battle.spotted.values())
     # What was last recorded may be out of date, or may come from a secret piece's eyes.
@@ -43,8 +43,8 @@ def notes(at: Field, active: Collection[str]) -> dict[str, PieceNote]:
         fights = at.forces.unit_of[name].side in at.forces.sides
         if fights and name not in spotted and at.game.pieces[name].place:
             badges.append("hidden")
-        if badges or name in active:
-            found[name] = note.but(badges=tuple(badges), active=name in active)
+        if badges:
+            found[name] = note.but(badges=tuple(badges))
     if now and now.order:
         allowed = Ring(kind="move", label=f"move {inches(now.allowance)}", radius=now.allowance)
         move = [allowed] if now.allowance and not now.moved else []

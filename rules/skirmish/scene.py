@@ -1,23 +1,17 @@
-"""What the page shows at each step of a battle. Each step has one primary action."""
+"""What the page shows at each step of a battle."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
-from fractions import Fraction
 
 from tableumpire.board.paths import length_of
 from tableumpire.board.ranges import inches
-from tableumpire.rules.engine.offers import Action, Mark, Notice, Option, Scene, chance
-from tableumpire.rules.skirmish.battle import able, acting, active_unit, cup, ready_units
+from tableumpire.rules.engine.offers import Mark, Notice, Scene
+from tableumpire.rules.skirmish.battle import acting, active_unit, cup, ready_units
 from tableumpire.rules.skirmish.fighting import melee
 from tableumpire.rules.skirmish.fighting.harm import impact_mark
-from tableumpire.rules.skirmish.fighting.shooting import endangered, gap_to, targets
-from tableumpire.rules.skirmish.fighting.volley import Firing, Volley, plan, volley_odds
 from tableumpire.rules.skirmish.moving import overwatch
 from tableumpire.rules.skirmish.moving.movement import faults, movers, way_of
 from tableumpire.rules.skirmish.moving.placing import undeployed
-from tableumpire.rules.skirmish.moving.transport import transports
 from tableumpire.rules.skirmish.notes import notes
 from tableumpire.rules.skirmish.seeing.field import Field
 from tableumpire.rules.skirmish.setup.forces import Unit
@@ -26,9 +20,8 @@ from tableumpire.rules.skirmish.turn.activation import (
     firers,
     firing_under,
     may_move,
-    smoke_reaches,
-    usable_weapons,
 )
+from tableumpire.rules.skirmish.turn.offers import likely_units, shots
 from tableumpire.rules.skirmish.turn.orders import orders
 from tableumpire.rules.skirmish.turn.turns import sides_left
 from tableumpire.rules.skirmish.words import capital, count_of, listed
@@ -38,45 +31,28 @@ def scene(at: Field) -> Scene:
     game, battle, unit = at.game, at.battle, active_unit(at.game)
     marks = tuple(map(impact_mark, battle.impacts))
     if game.outcome:
-        return Scene(phase="Game over", headline=game.outcome, marks=marks, pieces=notes(at, ()))
-    if battle.deploying or game.battle is None:
-        return _deployment(at)
+        return Scene(phase="Game over", headline="", marks=marks, pieces=notes(at))
+    if battle.deploying:
+        return Scene(phase="Deployment", headline=_deploying(at), pieces=notes(at))
     if unit and battle.activation:
         shown = _activation(at, unit, battle.activation)
+    elif battle.chit:
+        shown = Scene(
+            phase=f"{capital(battle.chit)} chit",
+            headline=_whose_go(at, battle.chit),
+            notices=_cup_notices(at),
+        )
     else:
-        shown = _chit(at, battle.chit) if battle.chit else _cup(at)
-    left = [] if battle.automatic else sides_left(game)
-    concessions = [
-        Action(id=f"concede:{side}", label=f"{capital(side)} concedes", minor=True) for side in left
-    ]
-    marks = (*marks, *_watchers(at), *shown.marks)
-    return shown.but(actions=(*shown.actions, *concessions * (len(left) > 1)), marks=marks)
+        draws = sides_left(game) and cup(game)
+        headline = "Draw a chit from the cup, and tap which it is." if draws else "Nobody is left to act."
+        shown = Scene(phase="The cup", headline=headline, notices=_cup_notices(at))
+    return shown.but(marks=(*marks, *_watchers(at), *shown.marks), pieces=notes(at))
 
 
-def _first_is_primary(actions: list[Action]) -> tuple[Action, ...]:
-    return actions[0].but(primary=True), *actions[1:]
-
-
-def _deployment(at: Field) -> Scene:
-    game, waiting = at.game, undeployed(at.game)
-    actions = [Action(id="start", label="Start the battle")]
-    headline = "Set out the forces as you like, then start. Units in cover or out of sight start hidden."
-    if waiting:
-        headline = f"Put the forces on the table: {count_of(len(waiting), 'piece')} to go."
-        line_up = Action(id="line-up", label="Set out the rest for me", why="Each side along its own edge.")
-        actions = [*actions, line_up] if len(sides_left(game)) == len(at.forces.sides) else [line_up]
-    for unit in at.forces.units if any(kit.carries for kit in at.kits.values()) else ():
-        team = [name for name in unit.members if not game.pieces[name].out]
-        if seats := tuple(transports(at, team, anywhere=True)):
-            actions += [
-                Action(id="start-aboard", label="Start aboard", piece=name, needs="target", targets=seats)
-                for name in team
-            ]
-    for vehicle in dict.fromkeys(at.battle.aboard.values()):
-        actions.append(Action(id="unload", label="Start with no passengers", piece=vehicle))
-    return Scene(
-        phase="Deployment", headline=headline, actions=_first_is_primary(actions), pieces=notes(at, ())
-    )
+def _deploying(at: Field) -> str:
+    if waiting := undeployed(at.game):
+        return f"Put the forces on the table: {count_of(len(waiting), 'piece')} to go."
+    return "Set out the forces as you like, then start. Units in cover or out of sight start hidden."
 
 
 def _cup_notices(at: Field) -> tuple[Notice, ...]:
@@ -87,96 +63,41 @@ def _cup_notices(at: Field) -> tuple[Notice, ...]:
     return (due, left) if at.battle.events_due else (left,)
 
 
-def _cup(at: Field) -> Scene:
-    """The players draw from a cup of their own."""
-    chits = cup(at.game) if sides_left(at.game) else Counter()
-    actions = [
-        Action(
-            id=f"chit:{side or ''}",
-            label=capital(side or "event"),
-            odds=(chance("Chance", Fraction(count, chits.total())),),
-            asks="Which chit is it?",
-            primary=True,
-        )
-        for side, count in chits.items()
-    ]
-    return Scene(
-        phase="The cup",
-        headline="Draw a chit from the cup, and tap which it is." if chits else "Nobody is left to act.",
-        actions=tuple(actions),
-        notices=_cup_notices(at),
-        pieces=notes(at, ()),
-    )
-
-
-def _chit(at: Field, side: str) -> Scene:
-    game, ready = at.game, ready_units(at.game, side)
-    shown = Scene(phase=f"{capital(side)} chit", headline="", notices=_cup_notices(at))
+def _whose_go(at: Field, side: str) -> str:
+    ready, likely = ready_units(at.game, side), likely_units(at.game, side)
     if side == at.battle.automatic:
-        play = Action(id="play", label=f"Play {ready[0].name}", primary=True)
-        headline = f"A chit for the {side}: the app plays {ready[0].name}."
-        return shown.but(headline=headline, actions=(play,), pieces=notes(at, ()))
-    pieces = [name for unit in ready for name in able(game, unit)]
-    likely = [unit for unit in ready if any(game.pieces[name].move for name in unit.members)] or ready
-    choices = tuple(
-        Option(id=(team := able(game, unit))[0], label=unit.name, why=_strength(at, team)) for unit in likely
-    )
+        return f"A chit for the {side}: the app plays {ready[0].name}."
     if len(likely) == 1:
-        first = Action(id=f"activate:{choices[0].id}", label=f"Activate {likely[0].name}")
-        headline = (
+        return (
             f"{capital(side)} to play: activate {likely[0].name}{', or choose another' * (len(ready) > 1)}."
         )
-    else:
-        first = Action(id="activate", label="Activate a unit", needs="target", targets=choices)
-        headline = f"{capital(side)} to play: choose a unit that has not acted this turn."
-    by_piece = [
-        Action(id="activate", label=f"Activate {at.forces.unit_of[name].name}", piece=name)
-        for name in (pieces if len(ready) > 1 else ())
-    ]
-    return shown.but(
-        headline=headline, actions=_first_is_primary([first, *by_piece]), pieces=notes(at, pieces)
-    )
-
-
-def _strength(at: Field, team: list[str]) -> str:
-    kit, vehicle = at.kits[team[0]], at.battle.aboard.get(team[0])
-    figures = sum(at.game.pieces[name].figures for name in team)
-    return f"{f'{figures} × ' * (figures > 1)}{kit.label}{f', aboard {vehicle}' if vehicle else ''}"
+    return f"{capital(side)} to play: choose a unit that has not acted this turn."
 
 
 def _activation(at: Field, unit: Unit, now: Activation) -> Scene:
     game = at.game
     notices = [*_hindrances(at, unit, now)]
     if now.order is None:
-        headline, actions = f"What does {unit.name} do?", orders(at, unit)
-        if not actions:
+        headline = f"What does {unit.name} do?"
+        if not orders(at):
             headline = f"{unit.name} can do nothing this turn."
         elif movers(game):
             far = max(length_of(way_of(game, name)) for name in movers(game))
             headline = f"{unit.name} has moved {inches(far)}. Choose how it moves."
-        actions.append(_end("Do nothing" if acting(game) else "Stay aboard"))
     elif movers(game):
-        wrong = [Notice(text=text, piece=name) for name, text in faults(at)]
-        notices += [*wrong, *_ahead(at, unit)]
+        notices += [*(Notice(text=text, piece=name) for name, text in faults(at)), *_ahead(at, unit)]
         headline = f"When {'all of ' * (len(acting(game)) > 1)}{unit.name} is in place, confirm the move."
-        actions = [Action(id="confirm", label="Confirm anyway" if wrong else "Confirm the move")]
     else:
-        headline, actions = _under_orders(at, unit, now, now.order)
+        headline = _under_orders(at, unit, now, now.order)
         if now.order == "dismount" and not now.moved:
             text = f"{unit.name} may stand anywhere within {inches(at.options.boarding)} of {now.transport}."
             notices.append(Notice(text=text, tone="plain", piece=acting(game)[0]))
     return Scene(
         phase=f"{capital(unit.side)}: {unit.name}",
         headline=headline,
-        actions=_first_is_primary(actions),
         notices=tuple(notices),
         marks=tuple(_front_arcs(at)),
-        pieces=notes(at, acting(game)),
     )
-
-
-def _end(label: str) -> Action:
-    return Action(id="end", label=label, why="The next chit is drawn.")
 
 
 def _hindrances(at: Field, unit: Unit, now: Activation) -> Iterator[Notice]:
@@ -211,20 +132,15 @@ def _ahead(at: Field, unit: Unit) -> Iterator[Notice]:
         yield Notice(text=f"From here it sees {listed(in_sight)}.", tone="plain", piece=at.present(unit)[0])
 
 
-def _under_orders(at: Field, unit: Unit, now: Activation, order: Order) -> tuple[str, list[Action]]:
-    """The move and the shot may come in either order."""
-    shots, smoke = list(_shoot_actions(at, order)), list(_smoke_action(at))
+def _under_orders(at: Field, unit: Unit, now: Activation, order: Order) -> str:
     if may_move(at.game):
         far = "to just beyond the obstacle" if order == "cross" else f"up to {inches(now.allowance)}"
-        headline = f"Move {unit.name} {far} on the table{', or shoot first' * bool(shots)}."
-        return headline, [*shots, _end(f"End without moving{' or shooting' * bool(shots)}"), *smoke]
-    end = _end(
-        f"Board {now.transport}" if order == "board" else "Hold fire" if shots else "End the activation"
+        return f"Move {unit.name} {far} on the table{', or shoot first' * bool(shots(at))}."
+    return (
+        f"Choose a target for {unit.name}."
+        if shots(at)
+        else f"{unit.name} {_why_no_target(at, unit, order)}."
     )
-    headline = (
-        f"Choose a target for {unit.name}." if shots else f"{unit.name} {_why_no_target(at, unit, order)}."
-    )
-    return headline, [*shots, end, *smoke]
 
 
 def _why_no_target(at: Field, unit: Unit, order: Order) -> str:
@@ -237,46 +153,6 @@ def _why_no_target(at: Field, unit: Unit, order: Order) -> str:
         return "has no target in range that it can harm"
     hidden = any(not at.game.pieces[name].secret for name in seen)
     return "has spotted nobody to shoot at" if hidden else "has no enemy in sight"
-
-
-def _shoot_actions(at: Field, order: Order) -> Iterator[Action]:
-    team, firing = firers(at.game, order), firing_under(at.game, order)
-    volleys = list(targets(at, team, firing))
-    if not volleys:
-        return
-    why = "Pick one target. Each figure fires its best weapon, and a vehicle all of its own."
-    options = tuple(_target(at, team, unit, volley) for unit, volley in volleys)
-    yield Action(id="shoot", label="Shoot", needs="target", targets=options, why=why)
-    choices = [usable_weapons(at.game, name, order) for name in team if at.kits[name].kind == "figure"]
-    for label in dict.fromkeys(weapon.label for each in choices if len(each) > 1 for weapon in each):
-        if options := tuple(_with_weapon(at, team, replace(firing, prefer=label), volleys)):
-            yield Action(id=f"shoot:{label}", label=f"Shoot with {label}", needs="target", targets=options)
-
-
-def _with_weapon(
-    at: Field, team: list[str], firing: Firing, best: list[tuple[Unit, Volley]]
-) -> Iterator[Option]:
-    """The targets at which choosing that weapon makes a difference."""
-    for unit, volley in best:
-        if any(shot.chosen and shot.weapon.label != firing.prefer for shot in volley.shots):
-            other = plan(at, team, at.present(unit), firing)
-            if other.shots != volley.shots:
-                yield _target(at, team, unit, other)
-
-
-def _target(at: Field, team: list[str], unit: Unit, volley: Volley) -> Option:
-    friends = endangered(at, volley)
-    risk = [f"the blast would hit {listed(friends)}"] if friends else []
-    why = "; ".join([inches(gap_to(at, team, unit)), volley.in_words(), *risk])
-    return Option(id=volley.nearest, label=unit.name, why=why, odds=volley_odds(at, volley))
-
-
-def _smoke_action(at: Field) -> Iterator[Action]:
-    if reaches := smoke_reaches(at.game):
-        far = max(reaches.values())
-        spot = f"a spot within {inches(far)}" if math.isfinite(far) else "any spot"
-        why = f"Tap {spot}. The nearest figure lays it in place of his shot, with no roll."
-        yield Action(id="smoke", label="Lay smoke", needs="point", why=why)
 
 
 def _front_arcs(at: Field) -> Iterator[Mark]:

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from tableumpire.board.inputs.fields import Record
+from tableumpire.rules.engine.state import State
 
 Order = Literal["advance", "fast", "bounce", "low", "stand", "prone", "cross", "board", "dismount", "pop-up"]
 Hindrance = Literal["no-move", "no-shot", "murk"]
@@ -42,7 +43,9 @@ class Impact(Record):
     turn: int
 
 
-class Battle(Record):
+class Battle(State):
+    ruleset = "sf-skirmish"
+
     deploying: bool = False
     automatic: str | None = None  # the side that the app plays
     chit: str | None = None  # the side whose chit was drawn last

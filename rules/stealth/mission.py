@@ -9,11 +9,11 @@ from tableumpire.board.ranges import CONTACT, Standing, range_to_shape
 from tableumpire.board.table import Edge, Table
 from tableumpire.board.terrain import Terrain
 from tableumpire.rules.engine.offers import Action
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth import odds
-from tableumpire.rules.stealth.raid import Offer, change_raid, offer, raid_of
+from tableumpire.rules.stealth.raid import change_raid, raid_of
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
 from tableumpire.rules.stealth.setup.options import options_of
 
@@ -88,7 +88,7 @@ def task_offers(game: Game, names: list[str], settle: Settle) -> Iterator[Offer]
             why=f"It needs {score} or more, and there is one try a turn.",
             primary=True,
         )
-        yield offer(action, _try_task, name, settle)
+        yield Offer(action, _try_task, name, settle)
 
 
 def _try_task(ruling: Ruling, name: str, settle: Settle) -> None:
@@ -130,7 +130,7 @@ def leave_offers(
             continue
         wanted = charges_are_set(game) or game.pieces[name].missing or _is_through(game, edge)
         label = f"{name}: leave the table"
-        yield offer(
+        yield Offer(
             Action(id="leave", label=label, piece=name, primary=wanted and first, minor=not wanted),
             leave,
             name,
@@ -148,13 +148,12 @@ def take_off(ruling: Ruling, name: str, at: Point) -> None:
     ruling.remove(
         name, "got through" if _is_through(ruling.game, at) else "escaped", f"{name} leaves the table."
     )
-    ruleset_named(ruling.game.ruleset).removed(ruling, name)
 
 
 def decide(ruling: Ruling) -> None:
     game = ruling.game
     if game.outcome is None and raid_of(game).phase != "deployment" and (outcome := _outcome(game)):
-        ruling.finish(outcome)
+        ruling.finish(*outcome)
 
 
 def _is_gone(game: Game, side: str) -> bool:
@@ -162,24 +161,21 @@ def _is_gone(game: Game, side: str) -> bool:
     return any(s.out for s in states) and not any(s.place or s.out == "evading" for s in states)
 
 
-def _outcome(game: Game) -> str | None:
+def _outcome(game: Game) -> tuple[str | None, str] | None:
+    """The winner, and why."""
     if not _is_gone(game, INFILTRATORS):
-        return (
-            "The infiltrators win: no defender is left to stop them." if _is_gone(game, DEFENDERS) else None
-        )
+        unopposed = "The infiltrators win: no defender is left to stop them."
+        return (INFILTRATORS, unopposed) if _is_gone(game, DEFENDERS) else None
     fates = [game.pieces[figure.name].out for figure in game.scenario.pieces if figure.side == INFILTRATORS]
     away, sent = sum(fate in _GOT_AWAY for fate in fates), sum(fate is not None for fate in fates)
     if not objectives(game):
-        through = fates.count("got through")
-        return (
-            f"The infiltrators win: {through} of {sent} got through."
-            if through
-            else "The defenders win: nobody got through."
-        )
+        if through := fates.count("got through"):
+            return INFILTRATORS, f"The infiltrators win: {through} of {sent} got through."
+        return DEFENDERS, "The defenders win: nobody got through."
     if left := still_to_mine(game):
-        return f"The defenders win: the raid is beaten off, and {left[0].name} still stands."
+        return DEFENDERS, f"The defenders win: the raid is beaten off, and {left[0].name} still stands."
     blown = " and ".join(feature.name for feature in objectives(game))
     if not away:
-        return f"A draw: the infiltrators blew up {blown}, but none got away."
+        return None, f"A draw: the infiltrators blew up {blown}, but none got away."
     unseen = ", with no alarm raised" if raid_of(game).phase == "stealth" else ""
-    return f"The infiltrators win: they blew up {blown}, and {away} of {sent} got away{unseen}."
+    return INFILTRATORS, f"The infiltrators win: they blew up {blown}, and {away} of {sent} got away{unseen}."

@@ -1,57 +1,42 @@
 """Reading and changing a game's raid."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.pieces import Stance
-from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.moves import in_place, whereabouts
-from tableumpire.rules.engine.offers import Action
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
-from tableumpire.rules.scenarios.scenario import Figure, Scenario
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.stealth.setup.keys import Markers, StealthKeys, keys_of
 from tableumpire.rules.stealth.state import Activation, Deed, Noise, Patrol, PatrolPoint, Raid
 
 _UNTOUCHED = Activation()
 
 
-class Offer(NamedTuple):
-    """A button, and what it does."""
-
-    action: Action
-    take: Callable[[Ruling, Act], object]
+def _written_patrol(keys: StealthKeys) -> Patrol:
+    return Patrol(route=keys.route, leg=keys.route.index(keys.next) if keys.next else 0)
 
 
-def offer(action: Action, deed: Callable[..., object], *given: object) -> Offer:
-    """Calls `deed(ruling, *given)`, with the target or the point last if the action needs one."""
-
-    def take(ruling: Ruling, act: Act) -> None:
-        tapped = [act.target if action.needs == "target" else act.point] if action.needs else []
-        deed(ruling, *given, *tapped)
-
-    return Offer(action, take)
-
-
-def written_patrol(figure: Figure) -> Patrol:
-    return Patrol(route=figure.route, leg=figure.route.index(figure.next) if figure.next else 0)
-
-
+@by_identity
 def first_raid(scenario: Scenario) -> Raid:
+    markers = scenario.keyed(Markers)
     return Raid(
-        points=tuple(PatrolPoint(number=point.number, at=point.at) for point in scenario.patrol_points),
-        patrols={f.name: written_patrol(f) for f in scenario.pieces if f.patrols and f.route},
-        noises=tuple(Noise(number=n, at=noise.at) for n, noise in enumerate(scenario.noises, 1)),
+        points=tuple(PatrolPoint(number=point.number, at=point.at) for point in markers.patrol_points),
+        patrols={f.name: _written_patrol(keys) for f in scenario.pieces if (keys := keys_of(f)).route},
+        noises=tuple(Noise(number=n, at=noise.at) for n, noise in enumerate(markers.noises, 1)),
     )
 
 
 def raid_of(game: Game) -> Raid:
     """Before the game begins, the one that the scenario describes."""
-    return game.raid or first_raid(game.scenario)
+    return game.state(Raid) or first_raid(game.scenario)
 
 
 def change_raid(ruling: Ruling, **fields: Any) -> None:
-    ruling.change(raid=raid_of(ruling.game).but(**fields))
+    ruling.keep(raid_of(ruling.game).but(**fields))
 
 
 def points_of(game: Game) -> dict[int, Point]:
@@ -59,7 +44,7 @@ def points_of(game: Game) -> dict[int, Point]:
 
 
 def activation_of(game: Game, name: str) -> Activation:
-    return game.raid.activations.get(name, _UNTOUCHED) if game.raid else _UNTOUCHED
+    return raid_of(game).activations.get(name, _UNTOUCHED)
 
 
 def change_activation(ruling: Ruling, name: str, **fields: Any) -> None:
@@ -73,8 +58,7 @@ def note_deed(ruling: Ruling, name: str, deed: Deed, maneuvers: int = 0) -> None
 
 
 def maneuvers_of(game: Game, name: str) -> int:
-    written = game.figure(name).maneuvers
-    return game.raid.maneuvers.get(name, written) if game.raid else written
+    return raid_of(game).maneuvers.get(name, keys_of(game.figure(name)).maneuvers)
 
 
 def maneuvers_left(game: Game, name: str) -> int:

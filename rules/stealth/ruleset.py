@@ -1,6 +1,7 @@
 """The stealth ruleset: deployment, the turns before the alarm, and the fight after it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,144 +9,145 @@ from pydantic import JsonValue
 
 from tableumpire.board.ground import Floats
 from tableumpire.board.paths import Way
-from tableumpire.rules.engine.commands import Act
-from tableumpire.rules.engine.offers import Catalogue, Scene, Verdict
-from tableumpire.rules.engine.ruleset import Handling, Ruleset
+from tableumpire.board.pieces import Die
+from tableumpire.rules.engine.catalogue import Catalogue
+from tableumpire.rules.engine.installed import ruleset_named
+from tableumpire.rules.engine.offers import Scene, Verdict
+from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
-from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.scenarios.scenario import Figure, Scenario
+from tableumpire.rules.skirmish.setup.keys import SkirmishData, SkirmishKeys
 from tableumpire.rules.stealth import mission
-from tableumpire.rules.stealth.fight import combat, handover
-from tableumpire.rules.stealth.fight.handover import skirmish
+from tableumpire.rules.stealth.fight import combat
 from tableumpire.rules.stealth.fight.shooting import shot_verdict
-from tableumpire.rules.stealth.raid import Offer, change_raid, first_raid, raid_of
+from tableumpire.rules.stealth.raid import change_raid, first_raid, raid_of
 from tableumpire.rules.stealth.raiders import infiltration
+from tableumpire.rules.stealth.raiders.activations import may_act
 from tableumpire.rules.stealth.raiders.moving import forgive_a_knock
 from tableumpire.rules.stealth.raiders.paces import way_of
-from tableumpire.rules.stealth.scene import combat_scene, mission_marks, stealth_scene
+from tableumpire.rules.stealth.scene import combat_scene, ending, stealth_scene
 from tableumpire.rules.stealth.sentries.patrols import next_moves
 from tableumpire.rules.stealth.setup import deployment, table_dice
 from tableumpire.rules.stealth.setup.catalogue import CATALOGUE
 from tableumpire.rules.stealth.setup.checks import check_scenario
-from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
+from tableumpire.rules.stealth.setup.keys import (
+    DEFENDERS,
+    INFILTRATORS,
+    Markers,
+    StealthKeys,
+    is_patroller,
+    keys_of,
+)
 from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.spotting import sightings
+from tableumpire.rules.stealth.state import Raid
 
 _OFFERS = {"deployment": deployment.offers, "stealth": infiltration.offers, "combat": combat.offers}
 _SCENES = {"deployment": deployment.scene, "stealth": stealth_scene, "combat": combat_scene}
 
 
-def _offers(game: Game) -> Iterator[Offer]:
-    return _OFFERS[raid_of(game).phase](game)
-
-
 class Stealth(Ruleset):
-    """Once a game has a `battle`, the skirmish judges everything but the mission."""
+    title = "Stealth"
+    about = "Sentries walk their rounds while raiders creep past."
+    rank = 1
+    state = Raid
+    # The skirmish's are for the fight after the alarm.
+    piece_keys = (StealthKeys, SkirmishKeys)
+    scenario_keys = (Markers, SkirmishData)
+    fixed_sides = MappingProxyType({INFILTRATORS: "blue", DEFENDERS: "red"})
 
     def check(self, scenario: Scenario) -> None:
         check_scenario(scenario)
         if options_of(scenario).combat == "sf-skirmish":
-            skirmish().check(scenario)
+            ruleset_named("sf-skirmish").check(scenario)
 
     def catalogue(self, scenario: Scenario) -> Catalogue:
         return CATALOGUE
 
+    def claim(self, figures: Sequence[Figure]) -> int:
+        if any(keys.sentry or keys.route for keys in map(keys_of, figures)):
+            return 3
+        return int(all(figure.side.casefold() in self.fixed_sides for figure in figures))
+
     def begin(self, ruling: Ruling) -> None:
-        ruling.change(raid=first_raid(ruling.game.scenario))
+        ruling.keep(first_raid(ruling.game.scenario))
         table_dice.dice_changed(ruling)
         ruling.log("phase", "Deployment begins.")
 
+    def in_force(self, game: Game) -> Ruleset:
+        if raid_of(game).phase != "skirmish":
+            return self
+        # Most raids never need the skirmish, and `report` starts faster without.
+        from tableumpire.rules.stealth.fight import handover
+
+        return handover.RULES
+
+    def offers(self, game: Game) -> Iterator[Offer]:
+        return _OFFERS[raid_of(game).phase](game)
+
     def handling(self, game: Game, name: str) -> Handling:
-        if game.battle:
-            return skirmish().handling(game, name)
         if raid_of(game).phase == "deployment":
             return "free"
         return "ruled" if game.figure(name).side == DEFENDERS else "move"
 
     def scene(self, game: Game) -> Scene:
-        if game.outcome:
-            return Scene(phase="The raid is over", headline=game.outcome, marks=tuple(mission_marks(game)))
-        if game.battle:
-            return handover.scene(game)
-        return _SCENES[raid_of(game).phase](game).but(actions=tuple(action for action, _ in _offers(game)))
+        return ending(game) if game.outcome else _SCENES[raid_of(game).phase](game)
 
-    def act(self, ruling: Ruling, act: Act) -> None:
-        if ruling.game.battle:
-            handover.act(ruling, act)
-        else:
-            takes = {(action.id, action.piece): take for action, take in _offers(ruling.game)}
-            takes[act.action, act.piece](ruling, act)
-        self._decide(ruling)
+    def active(self, game: Game) -> list[str]:
+        return [name for name in game.on_table(INFILTRATORS) if may_act(game, name)]
 
-    def _decide(self, ruling: Ruling) -> None:
-        # Players who fight by their own rules decide the game themselves.
-        if ruling.game.ruleset == "stealth":
-            mission.decide(ruling)
+    def carry_on(self, ruling: Ruling) -> None:
+        mission.decide(ruling)
 
     def moved(self, ruling: Ruling, name: str) -> None:
-        if ruling.game.battle:
-            skirmish().moved(ruling, name)
-            self._decide(ruling)
-        else:
-            forgive_a_knock(ruling, name)
-
-    def placed(self, ruling: Ruling, name: str) -> None:
-        if ruling.game.battle:
-            skirmish().placed(ruling, name)
-
-    def removed(self, ruling: Ruling, name: str) -> None:
-        if ruling.game.battle:
-            skirmish().removed(ruling, name)
-        self._decide(ruling)
+        forgive_a_knock(ruling, name)
 
     def dice_changed(self, ruling: Ruling) -> None:
         table_dice.dice_changed(ruling)
 
-    def amended(self, ruling: Ruling) -> None:
-        game, raid = ruling.game, raid_of(ruling.game)
-        if game.battle:
-            skirmish().amended(ruling)
+    def amended(self, ruling: Ruling, before: Scenario) -> None:
+        game, raid, written = ruling.game, raid_of(ruling.game), first_raid(ruling.game.scenario)
         if raid.phase == "deployment":
-            written = first_raid(game.scenario)
             table_dice.set_points(ruling, [*raid.points, *written.points])
             table_dice.dice_changed(ruling)
         if raid.phase != "combat":
-            kept = {n: p for n, p in raid.patrols.items() if n in game.pieces and game.figure(n).patrols}
+            kept = {
+                n: p for n, p in raid.patrols.items() if n in game.pieces and is_patroller(game.figure(n))
+            }
             # A route that the scenario gives outranks one that was rolled, or that it gave before.
             written_anew = {
                 name: patrol
-                for name, patrol in first_raid(game.scenario).patrols.items()
+                for name, patrol in written.patrols.items()
                 if name not in kept or kept[name].route != patrol.route
             }
             change_raid(ruling, patrols=kept | written_anew)
-        self._decide(ruling)
 
     def path(self, game: Game, name: str) -> Way:
-        return skirmish().path(game, name) if game.battle else way_of(game, name)
+        return way_of(game, name)
 
     def verdict(self, game: Game, observer: str, target: str) -> Verdict:
-        if game.battle:
-            return skirmish().verdict(game, observer, target)
-        if game.raid and game.raid.phase == "combat":
+        if raid_of(game).phase == "combat":
             return shot_verdict(game, observer, target)
         return sightings.verdict(game, observer, target)
-
-    def sentry_moves(self, game: Game) -> list[dict[str, JsonValue]]:
-        return [
-            {
-                "name": move.name,
-                "to": [round(each, 3) for each in move.stance.point],
-                "facing": round(move.stance.facing, 1),
-                "path": [[round(x, 3), round(y, 3)] for x, y in move.path],
-                "why": move.why,
-            }
-            for move in (() if raid_of(game).phase == "combat" else next_moves(game))
-        ]
 
     def danger(self, game: Game, name: str, points: Floats, later: bool) -> NDArray[np.uint8]:
         if raid_of(game).phase == "combat" or game.figure(name).side != INFILTRATORS:
             return super().danger(game, name, points, later)
         return sightings.danger(game, name, points, later)
 
+    def with_dice(self, scenario: Scenario, dice: Sequence[Die]) -> Scenario:
+        return scenario.with_keys(scenario.keyed(Markers).with_dice(dice))
 
-RULESET = Stealth()
+    def reported(self, game: Game) -> dict[str, list[dict[str, JsonValue]]]:
+        moves: list[dict[str, JsonValue]] = [
+            {
+                "name": move.name,
+                "to": [round(each, 3) for each in move.stance.point],
+                "facing": round(move.stance.facing, 1),
+                "path": [[round(x, 3), round(y, 3)] for x, y in move.path],
+                "why": str(move.why),
+            }
+            for move in (() if raid_of(game).phase == "combat" else next_moves(game))
+        ]
+        return {"sentry_moves": moves}

@@ -15,13 +15,13 @@ from tableumpire.rules.stealth.raiders.activations import (
     activations_allowed,
     faults_of,
     in_words,
-    shaken,
+    may_move,
 )
 from tableumpire.rules.stealth.raiders.moving import defenders_are_moving, faults_after_move
 from tableumpire.rules.stealth.raiders.paces import DASH_DIE, needs_a_dash, stride_of, walking_allowance
 from tableumpire.rules.stealth.sentries.patrols import next_moves
-from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
-from tableumpire.rules.stealth.setup.options import options_of, unit_of
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, is_patroller, unit_of
+from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.spotting.sightings import (
     foreseen,
     is_on_the_way,
@@ -186,11 +186,8 @@ def _ring(moving: bool, label: str, radius: float) -> Ring:
 
 def _infiltrator_note(game: Game, name: str) -> PieceNote:
     raid, options, state = raid_of(game), options_of(game.scenario), game.pieces[name]
-    may_move = raid.phase != "deployment" and not faults_of(game, name, "walk")
-    may_shoot = raid.phase == "combat" and not faults_of(game, name, "shoot")
-    may_recover = bool(shaken(game, name)) and not faults_of(game, name, "recover")
     rings = []
-    if may_move:
+    if may_move(game, name):
         walk, dash = walking_allowance(game, name), activation_of(game, name).dash
         if raid.phase == "stealth" and not faults_of(game, name, "sneak"):
             rings.append(_ring(True, "sneak", options.sneak))
@@ -204,7 +201,6 @@ def _infiltrator_note(game: Game, name: str) -> PieceNote:
         badges=badges,
         secret=state.secret,
         rings=tuple(rings),
-        active=state.place is not None and (may_move or may_shoot or may_recover),
     )
 
 
@@ -213,7 +209,7 @@ def _defender_note(game: Game, name: str) -> PieceNote:
     if raid_of(game).phase == "combat":
         return PieceNote(about="defender", badges=state.status, secret=state.secret)
     return PieceNote(
-        about="patrolling sentry" if game.figure(name).patrols else "static sentry",
+        about="patrolling sentry" if is_patroller(game.figure(name)) else "static sentry",
         rings=(_ring(False, "sees the still at", still), _ring(False, "sees the moving at", moving)),
         secret=state.secret,
     )
@@ -262,6 +258,10 @@ def _stealth_headline(game: Game) -> str:
     if game.pieces[spotting.target].move:
         return f"{spotting.target} would be seen. Move him, or confirm and raise the alarm."
     return f"{who(game, spotting)} is seen. Ending the turn will raise the alarm."
+
+
+def ending(game: Game) -> Scene:
+    return Scene(phase="The raid is over", headline="", marks=tuple(mission_marks(game)))
 
 
 def stealth_scene(game: Game) -> Scene:

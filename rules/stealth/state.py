@@ -1,4 +1,4 @@
-"""What a raid keeps beyond the pieces' places. Journals store it, so fields are added and never renamed."""
+"""What a raid keeps beyond the pieces' places."""
 
 from typing import Literal
 
@@ -6,6 +6,7 @@ from pydantic import Field
 
 from tableumpire.board.inputs.fields import Point, Record
 from tableumpire.board.pieces import Die
+from tableumpire.rules.engine.state import State
 
 Pace = Literal["sneak", "walk", "run"]
 Deed = Literal[Pace, "distract", "kill", "shoot", "task", "recover"]
@@ -40,8 +41,11 @@ class Activation(Record):
     deeds: tuple[Deed, ...] = ()
 
 
-class Raid(Record):
-    phase: Literal["deployment", "stealth", "combat"] = "deployment"
+class Raid(State):
+    ruleset = "stealth"
+
+    # After the alarm: combat is the basic kind, or the players' own.
+    phase: Literal["deployment", "stealth", "combat", "skirmish"] = "deployment"
     points: tuple[PatrolPoint, ...] = ()
     patrols: dict[str, Patrol] = Field(default_factory=dict)
     noises: tuple[Noise, ...] = ()  # oldest first

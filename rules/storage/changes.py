@@ -5,6 +5,8 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from tableumpire.board.wording import STORED, Message
+
 # The keys that lead to a value, and the new value. With no value, the key is deleted.
 Change = list[Any]
 
@@ -13,16 +15,20 @@ def changes_between(old: object, new: object, keys: tuple[str, ...] = ()) -> lis
     if old is new:
         return []
     if isinstance(old, BaseModel) and isinstance(new, BaseModel) and type(old) is type(new):
-        old, new = vars(old), vars(new)
+        old, new = dict(old), dict(new)
     if isinstance(old, dict) and isinstance(new, dict) and _keeps_its_order(old, new):
         found: list[Change] = [[[*keys, key]] for key in old if key not in new]
         for key, value in new.items():
             if key in old:
                 found += changes_between(old[key], value, (*keys, key))
             else:
-                found.append([[*keys, key], to_jsonable_python(value)])
+                found.append([[*keys, key], _stored(value)])
         return found
-    return [] if old == new and not isinstance(new, dict) else [[list(keys), to_jsonable_python(new)]]
+    return [] if old == new and not isinstance(new, dict) else [[list(keys), _stored(new)]]
+
+
+def _stored(value: object) -> Any:
+    return to_jsonable_python(value, context=STORED, fallback=Message.stored)
 
 
 def _keeps_its_order(old: dict[Any, Any], new: dict[Any, Any]) -> bool:

@@ -11,10 +11,11 @@ from typing import Any, Literal
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.fields import Record
+from tableumpire.board.wording import STORED
 from tableumpire.rules.engine.state import Event
 from tableumpire.rules.storage.changes import Change
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION = int.from_bytes(b"TUmp")
 _SCHEMA = f"""
 BEGIN;
@@ -129,7 +130,7 @@ class Journal:
             return False
 
     def append(self, entries: list[Entry], summary: Summary) -> None:
-        texts = [(entry.revision, entry.model_dump_json()) for entry in entries]
+        texts = [(entry.revision, entry.model_dump_json(context=STORED)) for entry in entries]
         with self._writing():
             rows = [(revision, text, zlib.crc32(text.encode())) for revision, text in texts]
             self._db.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)

@@ -15,6 +15,7 @@ from tableumpire.rules.engine.last_word import ASIDES, resuming
 from tableumpire.rules.engine.moves import NUDGE
 from tableumpire.rules.engine.state import Event, Game, new_game
 from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.storage import format_1
 from tableumpire.rules.storage.changes import changes_between
 from tableumpire.rules.storage.history import History, gone_back
 from tableumpire.rules.storage.journal import Entry, Journal, Kind, NotSaved, Summary
@@ -45,23 +46,34 @@ class Sitting:
 
     @classmethod
     def restore(cls, path: Path, random: Random) -> "Sitting":
-        """A damaged file is kept beside a new one that holds all that could be read."""
+        """A file that is damaged, or in an older format, is kept beside a new one with all that it held."""
         sitting = cls(Journal(path), random)
         try:
             entries = list(sitting.journal.entries())
+            whole, old = sitting.journal.is_whole(len(entries)), format_1.is_format_1(entries)
+            if old:
+                entries = list(format_1.upgraded(entries))
             for entry in entries:
                 sitting._add(entry)
             sitting.game = sitting.history.done[-1].game
-            if not sitting.journal.is_whole(len(entries)):
-                sitting._rebuild(entries)
+            if not whole:
+                kept = sitting._rebuild(entries, "damaged", "is damaged, and a mended copy")
+                sitting.warning = (
+                    f"This game's file was damaged. It is restored as far as turn {sitting.game.turn} "
+                    f"({len(entries)} entries); check the last moves. "
+                    f"The damaged file is kept as {kept.name}."
+                )
+            elif old:
+                sitting._rebuild(entries, "original", "is from an earlier version, and an up-to-date copy")
         except BaseException:
             sitting.journal.close()
             raise
         return sitting
 
-    def _rebuild(self, entries: list[Entry]) -> None:
+    def _rebuild(self, entries: list[Entry], suffix: str, wanted: str) -> Path:
+        """Gives where the file is kept as it was."""
         path, photos = self.journal.path, self.journal.photos()
-        kept = next(p for n in count(1) if not (p := path.with_suffix(f".damaged-{n}")).exists())
+        kept = next(p for n in count(1) if not (p := path.with_suffix(f".{suffix}-{n}")).exists())
         draft = path.with_suffix(".recovering")
         draft.unlink(missing_ok=True)
         try:
@@ -76,14 +88,11 @@ class Sitting:
             draft.unlink(missing_ok=True)
             kept.unlink(missing_ok=True)
             raise NotSaved(
-                f"{path}: is damaged, and a mended copy cannot be written beside it. The file has been left "
+                f"{path}: {wanted} cannot be written beside it. The file has been left "
                 "as it is. Free some space, or copy it to another disk."
             ) from None
         self.journal = Journal(path)
-        self.warning = (
-            f"This game's file was damaged. It is restored as far as turn {self.game.turn} "
-            f"({len(entries)} entries); check the last moves. The damaged file is kept as {kept.name}."
-        )
+        return kept
 
     def tell(self, command: Command | Undo | Redo, key: str | None = None, moment: int | None = None) -> int:
         """Applies a command once, and gives its revision. When this returns, it is on the disk."""
@@ -157,7 +166,7 @@ def _summary(game: Game, played: bool, moved: bool) -> Summary:
         name=scenario.name,
         ruleset=scenario.ruleset,
         turn=game.turn,
-        outcome=game.outcome,
+        outcome=str(game.outcome.why) if game.outcome else None,
         played=played,
         moved=moved,
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.shelf import EMPTY, Shelf
-from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench
+from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench, shown
 from tableumpire.play.umpire import Umpire
 from tableumpire.saved_games import Saved, unfinished
 from tableumpire.web.setup.edits import Delete
@@ -32,10 +32,7 @@ class Guide:
         return {
             "saved": [_listed(game) for game in saved],
             "unfinished": None if self._host.scenario() else _listed(unfinished(saved)),
-            "scenarios": [
-                {"id": name, "scenario": scenario.model_dump(mode="json")}
-                for name, scenario in scenarios.items()
-            ],
+            "scenarios": [{"id": name, "scenario": shown(scenario)} for name, scenario in scenarios.items()],
             "unread": faults,
             "draft": None if draft == EMPTY else draft.name,
             "watched": self._host.is_watched(),

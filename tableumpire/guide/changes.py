@@ -6,14 +6,10 @@ from tableumpire.board.inputs.complaints import checked
 from tableumpire.board.table import Table
 from tableumpire.guide import forces, tracing
 from tableumpire.guide.forces import Draft, change, named
-from tableumpire.rules.engine.ruleset import ruleset_named
-from tableumpire.rules.scenarios.scenario import RulesetName, Scenario
+from tableumpire.rules.engine.installed import ruleset_named
+from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import scenario_from
-from tableumpire.rules.skirmish.setup.keys import SkirmishKeys
-from tableumpire.rules.stealth.setup.keys import StealthKeys
 from tableumpire.web.setup import edits
-
-_RULES_TABLES = ("options", "suits", "training", "weapons", "profiles", "patrol_points", "noises")
 
 
 def changed(scenario: Scenario, edit: edits.Change) -> Scenario:
@@ -54,24 +50,24 @@ def _change_game(draft: Draft, scenario: Scenario, edit: edits.ChangeGame) -> No
     # What a smaller table leaves off its edge is placed again at deployment.
     table = checked(Table, draft["table"], ("table",))
     for piece in draft["pieces"]:
-        if "at" in piece and not table.holds(*piece["at"]):
+        if _is_off(table, piece):
             del piece["at"]
-    for markers in ("patrol_points", "noises"):
-        draft[markers] = [marker for marker in draft.get(markers, []) if table.holds(*marker["at"])]
+    for key in draft.keys() - Scenario.model_fields.keys():
+        if isinstance(draft[key], list):
+            draft[key] = [each for each in draft[key] if not _is_off(table, each)]
 
 
-def _change_ruleset(draft: Draft, scenario: Scenario, ruleset: RulesetName) -> None:
+def _is_off(table: Table, entry: object) -> bool:
+    return isinstance(entry, dict) and "at" in entry and not table.holds(*entry["at"])
+
+
+def _change_ruleset(draft: Draft, scenario: Scenario, name: str) -> None:
     """The figures keep their names, bases and tags, and lose what only the old rules knew."""
-    draft["ruleset"] = ruleset
-    for key in _RULES_TABLES:
+    draft["ruleset"], fixed = name, list(ruleset_named(name).fixed_sides)
+    for key in ("options", *(scenario.model_extra or ())):
         draft.pop(key, None)
-    usual = ruleset_named(ruleset).catalogue(Scenario(ruleset=ruleset, table=scenario.table)).sides
-    for piece in draft["pieces"]:
-        for key in (*StealthKeys.model_fields, *SkirmishKeys.model_fields, "status"):
+    for figure, piece in zip(scenario.pieces, draft["pieces"], strict=True):
+        for key in ("team", "figures", "status", *(figure.model_extra or ())):
             piece.pop(key, None)
-        if has_fixed_sides(ruleset) and piece["side"] not in usual:
-            piece["side"] = usual[min(scenario.sides.index(piece["side"]), len(usual) - 1)]
-
-
-def has_fixed_sides(ruleset: RulesetName) -> bool:
-    return ruleset == "stealth"
+        if fixed and figure.side not in fixed:
+            piece["side"] = fixed[min(scenario.sides.index(figure.side), len(fixed) - 1)]

@@ -16,17 +16,18 @@ from tableumpire.calibration.advice import advise
 from tableumpire.calibration.kit import Paper, kit_pdf, tabs_pdf
 from tableumpire.calibration.tag_choice import most_distinct
 from tableumpire.guide.cameras import Cameras
-from tableumpire.guide.changes import changed, has_fixed_sides
+from tableumpire.guide.changes import changed
 from tableumpire.guide.preview import Preview
 from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.tracing import TRACED_ON_TOP
 from tableumpire.play.umpire import Umpire
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.installed import all_rulesets, ruleset_named
 from tableumpire.rules.scenarios.roster import scenario_for, with_roster
 from tableumpire.rules.scenarios.roster_changes import roster_changes
 from tableumpire.rules.scenarios.roster_file import parse_roster
-from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.scenarios.scenario import USUAL_RULESET, Scenario
 from tableumpire.rules.scenarios.scenario_file import parse_scenario, scenario_toml
+from tableumpire.web.looks import looks_of
 from tableumpire.web.setup import edits
 from tableumpire.web.setup.guide import Json
 
@@ -38,6 +39,11 @@ class _Step(NamedTuple):
     after: Scenario
     id_before: str
     id_after: str
+
+
+def shown(scenario: Scenario) -> Json:
+    """As the guide's page draws it."""
+    return {**scenario.model_dump(mode="json"), "looks": looks_of(scenario)}
 
 
 class Workbench(ABC):
@@ -68,9 +74,10 @@ class Workbench(ABC):
         playing = self._host.scenario()
         return {
             "id": id,
-            "scenario": scenario.model_dump(mode="json"),
-            "catalogue": ruleset_named(scenario.ruleset).catalogue(scenario).model_dump(mode="json"),
-            "fixed_sides": has_fixed_sides(scenario.ruleset),
+            "scenario": shown(scenario),
+            "rulesets": {name: {"title": r.title, "about": r.about} for name, r in all_rulesets().items()},
+            "catalogue": ruleset_named(scenario.ruleset).catalogue(scenario),
+            "fixed_sides": bool(ruleset_named(scenario.ruleset).fixed_sides),
             "kinds": {
                 kind: {"height": height, "on_top": kind in TRACED_ON_TOP}
                 for kind, height in USUAL_HEIGHT.items()
@@ -97,7 +104,9 @@ class Workbench(ABC):
 
         def enlisted(scenario: Scenario) -> Scenario:
             # A first roster full of suits or sentries shows which rules are meant.
-            if scenario.ruleset == "measure" and not (scenario.pieces or scenario.options or self.in_play):
+            if scenario.ruleset == USUAL_RULESET and not (
+                scenario.pieces or scenario.options or self.in_play
+            ):
                 scenario = scenario.but(ruleset=scenario_for(roster, scenario.name).ruleset)
             return with_roster(scenario, roster, most_distinct)
 

@@ -14,6 +14,7 @@ from tableumpire.board.inputs.fields import MM_PER_INCH, Point
 from tableumpire.board.pieces import Die, Stance, turn_between
 from tableumpire.calibration.lens import Lens
 from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.stealth.setup.keys import Markers
 from tableumpire.simulation import models
 from tableumpire.simulation.optics import Viewpoint, spin
 from tableumpire.simulation.scenery import Scenery, plant_trees
@@ -75,9 +76,10 @@ class SimulatedTable:
         self._errands: deque[_Errand] = deque()
         self._light: Colour | None = None
         self._set_the_scene()
-        for point in scenario.patrol_points:
+        markers = scenario.keyed(Markers)
+        for point in markers.patrol_points:
             self.put_die("red", point.number, *point.at)
-        for noise in scenario.noises:
+        for noise in markers.noises:
             self.put_die("green", 1, *noise.at)
 
     @property

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tableumpire.rules.engine.commands import Act
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.installed import ruleset_named
 from tests.browser import scenarios
 from tests.rules.playing import yard
 

@@ -372,7 +372,7 @@ def test_a_skirmish_is_built_from_profiles_and_played_with_no_camera(dashboard, 
     expect(page).to_have_url(re.compile(r":\d+/$"))
     one, two, vera = dashboard.umpire.scenario().pieces
     assert one.team and one.team == two.team and one.code is None
-    assert (vera.side, vera.training, vera.weapons) == ("black", "sniper", ("rifle", "pistol"))
+    assert (vera.side, vera.training, vera.weapons) == ("black", "sniper", ["rifle", "pistol"])
 
 
 def test_the_start_screen_offers_samples_and_saved_games(dashboard, open_page):

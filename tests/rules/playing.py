@@ -3,10 +3,11 @@
 from random import Random
 
 from tableumpire.board.pieces import Stance
+from tableumpire.board.wording import STORED
 from tableumpire.rules.engine.commands import Act, Answer, Begin, Drag, Seen
 from tableumpire.rules.engine.dice import judge_and_roll
-from tableumpire.rules.engine.judge import scene_of
-from tableumpire.rules.engine.last_word import PREFIX
+from tableumpire.rules.engine.judge import legal_actions, scene_of
+from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.state import Game, new_game
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 
@@ -46,6 +47,10 @@ class Players:
         return scene_of(self.game)
 
     @property
+    def ending(self):
+        return str(self.game.outcome.why)
+
+    @property
     def prompt(self):
         return self.game.question.prompt if self.game.question else None
 
@@ -55,9 +60,8 @@ def random_command(game, random):
     if game.question:
         options = game.question.prompt.options
         return Answer(option=random.choice(options).id) if options else Answer()
-    scene, table = scene_of(game), game.scenario.table
-    actions = [action for action in scene.actions if not action.id.startswith(PREFIX)]
-    assert actions or game.outcome or game.ruleset == "measure", f"no way on: {scene.headline}"
+    actions, table = legal_actions(game), game.scenario.table
+    assert actions or game.outcome or game.ruleset == "measure", "no way on"
 
     def near(name, reach):
         place = game.pieces[name].place if name else None
@@ -67,7 +71,8 @@ def random_command(game, random):
         return min(max(x, 0), table.width), min(max(y, 0), table.depth)
 
     waiting = [name for name, state in game.pieces.items() if not state.at and not state.out]
-    active = [name for name in game.on_table() if name in scene.pieces and scene.pieces[name].active]
+    may_act = rules_of(game).active(game)
+    active = [name for name in game.on_table() if name in may_act]
     movers = waiting or active or ([] if actions else game.on_table())
     if movers and (not actions or random.random() < 0.35):
         name = random.choice(movers)
@@ -82,7 +87,7 @@ def random_command(game, random):
 
 
 def survives_saving(game):
-    return Game.model_validate_json(game.model_dump_json()) == game
+    return Game.model_validate_json(game.model_dump_json(context=STORED)) == game
 
 
 def yard(**changes):

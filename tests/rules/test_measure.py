@@ -3,14 +3,14 @@
 import pytest
 
 from tableumpire.rules.engine.commands import Overrule
-from tableumpire.rules.measure import RULESET
+from tableumpire.rules.measure.ruleset import Measure
 from tests.rules.playing import Players, yard
 
 BASES = 25 / 25.4
 
 
 def verdict(players, observer, target):
-    return RULESET.verdict(players.game, observer, target)
+    return Measure().verdict(players.game, observer, target)
 
 
 @pytest.mark.parametrize(

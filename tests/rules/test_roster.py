@@ -22,9 +22,9 @@ ROWS = [
 FIGURES = [
     Figure(
         name="Sgt Müller", side="Marines", aruco=17, base_mm=28.5, suit="power-armour",
-        weapons=("power-rifle", "ugl"), at=(21.5, 8),
+        weapons=["power-rifle", "ugl"], at=(21.5, 8),
     ),
-    Figure(name="Zoë", side="Pirates", base_mm=(40, 20), suit="work", weapons=("shotgun",)),
+    Figure(name="Zoë", side="Pirates", base_mm=(40, 20), suit="work", weapons=["shotgun"]),
 ]  # fmt: skip
 RAID = """\
 # Club night
@@ -113,12 +113,12 @@ def test_a_roster_gives_the_same_figures_however_it_was_saved(how):
 
 @pytest.mark.parametrize("cell", ["1 2 3", "1-2-3", "1, 2, 3", "[1,2,3]", "1 > 2 > 3"])
 def test_a_route_may_be_typed_many_ways(cell):
-    assert imported(f'name,side,route\nguard,defenders,"{cell}"').pieces[0].route == (1, 2, 3)
+    assert imported(f'name,side,route\nguard,defenders,"{cell}"').pieces[0].route == [1, 2, 3]
 
 
 def test_movement_is_one_figure_or_a_pair_and_a_switch_is_yes_or_no():
     pieces = imported("name;side;movement;secret\nA;infiltrators;4,5;Yes\nB;infiltrators;0/0;no").pieces
-    assert [(piece.movement, piece.secret) for piece in pieces] == [((4.5,), True), ((0, 0), False)]
+    assert [(piece.movement, piece.secret) for piece in pieces] == [([4.5], True), ([0, 0], False)]
 
 
 @pytest.mark.parametrize(
@@ -230,7 +230,7 @@ def test_importing_into_a_scenario_keeps_its_comments_and_printed_tags():
     after = imported(roster, before)
     text = with_pieces_rewritten(RAID, before, after)
     assert parse_scenario(text, "raid.toml") == after
-    assert [(each.aruco, each.base_mm, each.sentry) for each in after.pieces] == [
+    assert [(each.aruco, each.base_mm, each.model_extra.get("sentry")) for each in after.pieces] == [
         (10, 40, "static"),
         (11, 25, None),
     ]

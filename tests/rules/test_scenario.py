@@ -66,7 +66,7 @@ def test_options_and_lists_of_words_are_kept_as_the_rules_spell_them():
     typed = TEXT.replace("measure", "SF Skirmish") + f'weapons = "Power Rifle, pistol"\n{options}'
     scenario = parse_scenario(typed, "a")
     assert scenario.options == {"turn_limit": 6, "ties": "reroll", "crash_damage": False}
-    assert scenario.pieces[1].weapons == ("power-rifle", "pistol")
+    assert scenario.pieces[1].weapons == ["power-rifle", "pistol"]
 
 
 def test_a_byte_order_mark_is_passed_over(tmp_path):

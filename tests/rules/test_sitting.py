@@ -187,8 +187,8 @@ def test_a_file_that_is_no_game_is_refused_and_left_alone(path, data):
 def test_a_game_from_a_newer_program_is_refused_by_name(sitting, path):
     sitting.journal.close()
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
-    with pytest.raises(BadInput, match="game format 2, and this program reads format 1"):
+        db.execute("PRAGMA user_version = 3")
+    with pytest.raises(BadInput, match="game format 3, and this program reads format 2"):
         Sitting.restore(path, Random(0))
 
 

@@ -91,13 +91,13 @@ def deploy(evening):
         evening.table.put(name, *stance)
     evening.camera.watch(3)
     evening.act("start")
-    assert {point.number: point.at for point in evening.game.raid.points} == {
+    assert {point.number: point.at for point in evening.game.states["stealth"].points} == {
         number: pytest.approx(at, abs=0.2) for number, at in POINTS.items()
     }
 
 
 def fumble_through_the_first_turn(evening):
-    locked, post = evening.game.raid.points, evening.game.place("Post")
+    locked, post = evening.game.states["stealth"].points, evening.game.place("Post")
     evening.carry("Birch", 27, 16)
     assert "Post" in evening.warnings
     evening.carry("Birch", 27, 10.15)
@@ -114,7 +114,11 @@ def fumble_through_the_first_turn(evening):
     evening.camera.watch(3)
     assert len(evening.game.dice) == 5
     evening.end_turn()
-    assert (evening.game.raid.points, evening.game.raid.noises, evening.game.turn) == (locked, (), 2)
+    assert (
+        evening.game.states["stealth"].points,
+        evening.game.states["stealth"].noises,
+        evening.game.turn,
+    ) == (locked, (), 2)
     evening.table.lift_die(6, 10)
     evening.table.lift_die(7.5, 12)
 
@@ -125,7 +129,10 @@ def strike(evening):
     evening.carry("Ash", 17, 11.45)
     evening.act("task", "Ash", roll=6)
     evening.end_turn()
-    assert (evening.game.raid.charges, evening.game.on_table("defenders")) == (("the shed",), ["Rover"])
+    assert (evening.game.states["stealth"].charges, evening.game.on_table("defenders")) == (
+        ("the shed",),
+        ["Rover"],
+    )
 
 
 def lay_the_table_again(evening, paused):
@@ -140,7 +147,10 @@ def lay_the_table_again(evening, paused):
     assert {name: evening.game.place(name) for name in evening.game.on_table()} == {
         name: paused.place(name) for name in paused.on_table()
     }
-    assert (evening.game.errands, evening.game.raid.points) == ((), paused.raid.points)
+    assert (evening.game.errands, evening.game.states["stealth"].points) == (
+        (),
+        paused.states["stealth"].points,
+    )
 
 
 def get_away(evening):
@@ -166,7 +176,7 @@ def test_an_untidy_raid_comes_out_as_it_should(tmp_path):
         lay_the_table_again(next_week, paused)
         get_away(next_week)
         log, game = next_week.umpire.snapshot().log, next_week.game
-    assert "win" in game.outcome
+    assert game.outcome.winner
     assert [game.pieces[name].out for name in ("Ash", "Birch", "Rover")] == ["escaped", "escaped", None]
     assert not [event for event in log if event.kind == "alarm"]
     first_move = next(event for event in log if event.piece == "Ash" and event.path)

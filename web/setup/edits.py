@@ -7,7 +7,7 @@ from pydantic import Field
 from tableumpire.board.inputs import limits
 from tableumpire.board.inputs.fields import Inches, Name, Number, Point, Record
 from tableumpire.calibration.rig_file import Pixel
-from tableumpire.rules.scenarios.scenario import Data, RulesetName
+from tableumpire.rules.scenarios.scenario import Data
 
 Points = Annotated[tuple[Point, ...], Field(max_length=limits.TERRAIN_CORNERS)]
 Tagging = Literal["aruco", "qr", "none"]
@@ -25,7 +25,7 @@ class ChangeGame(Record):
 
     type: Literal["change-game"]
     name: str | None = None
-    ruleset: RulesetName | None = None
+    ruleset: Name | None = None
     table: Data = Field(default_factory=dict)
     options: Data = Field(default_factory=dict)
 

@@ -32,7 +32,7 @@ from tableumpire.rules.skirmish.fighting.melee import Captures, outcomes
 from tableumpire.rules.skirmish.fighting.volley import STANDING, Firing, Shot, Volley, aim, hit_on, plan
 from tableumpire.rules.skirmish.seeing.field import Field
 from tableumpire.rules.skirmish.setup.forces import Kit, forces_of, kit_from
-from tableumpire.rules.skirmish.setup.keys import SkirmishKeys
+from tableumpire.rules.skirmish.setup.keys import SkirmishData, SkirmishKeys
 from tableumpire.rules.skirmish.setup.options import NESTED
 from tableumpire.rules.skirmish.setup.tables import Listing
 from tableumpire.rules.skirmish.words import capital, count_of
@@ -73,16 +73,15 @@ class WhatIf:
         blank = Scenario(ruleset="sf-skirmish", table=Table(width=48, depth=48))
         source = scenario or blank
         own = source.options if source.ruleset == "sf-skirmish" else source.options.get(NESTED)
-        tables = {key: getattr(source, key) for key in ("suits", "training", "weapons", "profiles")}
         changed = {slug(key): value for key, value in (options or {}).items()}
         kept = {slug(key): value for key, value in own.items()} if isinstance(own, dict) else {}
-        self._scenario, self._roster = blank.but(options=kept | changed, **tables), source.roster
+        self._scenario = blank.but(options=kept | changed).with_keys(source.keyed(SkirmishData))
+        self._roster = source.roster
         self._forces = forces_of(self._scenario)
 
     def _keys(self, words: str) -> SkirmishKeys:
         if words in self._roster:
-            figure = self._roster[words]
-            return SkirmishKeys(**{key: getattr(figure, key) for key in SkirmishKeys.model_fields})
+            return self._roster[words].keyed(SkirmishKeys)
         keys = SkirmishKeys()
         for word in (slug(each) for each in words.split(",")):
             key = self._key_for(word)
@@ -115,11 +114,12 @@ class WhatIf:
     def _staged(self, firer: str, target: str, count: int, position: Position) -> Field:
         facing = 180 if position.face == "front" else 90
         aimed_at = Figure(name="target", side="b", at=(40, 24), facing=facing)
+        figures = self._roster[firer].figures if firer in self._roster else 1
         firers = [
-            Figure(name=f"firer {n}", side="a", at=(8, 24)).but(**dict(self._keys(firer)))
+            Figure(name=f"firer {n}", side="a", at=(8, 24), figures=figures).with_keys(self._keys(firer))
             for n in range(count)
         ]
-        pieces = (*firers, aimed_at.but(**{**dict(self._keys(target)), "figures": 1}))
+        pieces = (*firers, aimed_at.with_keys(self._keys(target)))
         game = new_game(self._scenario.but(pieces=pieces))
         words = (
             Overruling(

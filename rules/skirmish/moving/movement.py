@@ -7,9 +7,10 @@ import shapely
 from tableumpire.board.paths import ON_FOOT, Way, length_of
 from tableumpire.board.ranges import CONTACT, inches, range_to_shape
 from tableumpire.board.terrain import Kind, Terrain
+from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.moves import GRACE, allowed, path_of
 from tableumpire.rules.engine.state import Game
-from tableumpire.rules.skirmish.battle import acting, activation_of
+from tableumpire.rules.skirmish.battle import acting, activation_of, battle_of
 from tableumpire.rules.skirmish.moving.trail import Trail
 from tableumpire.rules.skirmish.seeing.field import Field
 from tableumpire.rules.skirmish.setup.forces import forces_of
@@ -23,7 +24,7 @@ _JUST_BEYOND = 1.0
 
 
 def way_of(game: Game, name: str) -> Way:
-    now = game.battle.activation if game.battle else None
+    now = battle_of(game).activation
     hops = now and now.order in ("bounce", "cross") and name in acting(game)
     return path_of(game, name, _NOTHING if hops or forces_of(game.scenario).kits[name].airborne else ON_FOOT)
 
@@ -50,6 +51,7 @@ def obstacles_touched(at: Field, names: list[str]) -> list[Terrain]:
     return [f for f in game.scenario.terrain if f.kind in kinds and any(touches(name, f) for name in names)]
 
 
+@by_identity
 def faults(at: Field) -> list[tuple[str, str]]:
     """What is wrong with the acting unit's moves: a piece and a sentence for each."""
     moved = movers(at.game)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from tableumpire.rules.engine.offers import Verdict, chance
 from tableumpire.rules.skirmish.fighting.volley import STANDING, Firing, Shot, Volley, aim, plan, volley_odds
 from tableumpire.rules.skirmish.seeing.field import Field
+from tableumpire.rules.skirmish.state import Battle
 
 
 def verdict(at: Field, observer: str, target: str) -> Verdict:
@@ -12,7 +13,7 @@ def verdict(at: Field, observer: str, target: str) -> Verdict:
     if at.game.figure(target).side == side:
         return measured
     fights = at.game.figure(target).side in at.forces.sides
-    spotted = target in at.known(side) if at.game.battle and fights else None
+    spotted = target in at.known(side) if at.game.state(Battle) and fights else None
     if measured.sight == "blocked":
         return measured.but(spotted=spotted, reported={"spot_chance": "0", "casualty_chance": "0"})
     spot, made_up = at.spot_need(observer, target)

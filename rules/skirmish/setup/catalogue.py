@@ -1,10 +1,10 @@
 """What the set-up guide offers for a skirmish."""
 
-from typing import get_args
+from typing import cast, get_args
 
 from pydantic import JsonValue
 
-from tableumpire.rules.engine.offers import Catalogue, Preset, Switch
+from tableumpire.rules.engine.catalogue import Catalogue, PieceField, Preset, Switch
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.skirmish.setup.options import Options
 from tableumpire.rules.skirmish.setup.tables import Profile, tables_of
@@ -31,18 +31,24 @@ _MODELS: dict[str, dict[str, JsonValue]] = {
 def catalogue(scenario: Scenario) -> Catalogue:
     tables = tables_of(scenario)
     troops = (
-        Preset(label=label, keys={"suit": suit, "training": training, "weapons": [*weapons]})
+        Preset(label=label, keys={"suit": suit, "training": training, "weapons": [*weapons]}, team=True)
         for label, suit, training, *weapons in _TROOPS
     )
     return Catalogue(
         sides=("red", "black"),
         presets=(*troops, *(_machine(key, profile) for key, profile in tables.profiles.entries.items())),
-        words={
-            "suit": tuple(tables.suits.entries),
-            "training": tuple(tables.training.entries),
-            "weapons": tuple(tables.weapons.entries),
-            "profile": tuple(tables.profiles.entries),
-        },
+        fields=(
+            PieceField(key="team", label="Team", kind="text", placeholder="Acts alone", on_tile=True),
+            PieceField(
+                key="profile", label="Profile", kind="word", choices=(*tables.profiles.entries,), on_tile=True
+            ),
+            PieceField(key="suit", label="Suit", kind="word", choices=(*tables.suits.entries,), on_tile=True),
+            PieceField(key="training", label="Training", kind="word", choices=(*tables.training.entries,)),
+            PieceField(
+                key="weapons", label="Weapons", kind="words", choices=(*tables.weapons.entries,), on_tile=True
+            ),
+            PieceField(key="figures", label="Figures on the base", kind="count", default=1),
+        ),
         switches=switches(),
     )
 
@@ -59,7 +65,7 @@ def switches() -> tuple[Switch, ...]:
             label=str(field.description),
             default=field.default,
             choices=get_args(field.annotation),
-            house=bool(field.json_schema_extra),
+            **cast(dict[str, bool], field.json_schema_extra),
         )
         for key, field in Options.model_fields.items()
         if not isinstance(field.default, tuple)

@@ -145,7 +145,7 @@ def forces_of(scenario: Scenario) -> Forces:
     options, tables, kits = options_of(scenario), tables_of(scenario), {}
     for index, figure in enumerate(scenario.pieces):
         try:
-            kits[figure.name] = kit_from(figure, tables)
+            kits[figure.name] = kit_from(figure.keyed(SkirmishKeys), tables)
             if figure.figures > 1 and kits[figure.name].armour:
                 raise WrongWord("figures", "an armoured piece is one model. List each as a piece of its own.")
         except WrongWord as error:

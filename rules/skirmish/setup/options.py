@@ -1,5 +1,6 @@
 """The skirmish's switches and numbers. Each field's description is its label in the set-up guide."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -18,13 +19,12 @@ ArmourSave = Literal["faces", "under", "pool", "literal"]
 Small = Annotated[Whole, Field(le=20)]
 
 
-def _rule(default: object, label: str) -> Any:
-    return Field(default, description=label)
+def _rule(default: object, label: str, *, length: bool = False, house: bool = False) -> Any:
+    return Field(default, description=label, json_schema_extra={"length": length, "house": house})
 
 
-def _house(default: object, label: str) -> Any:
-    """A number that the published rules do not give."""
-    return Field(default, description=label, json_schema_extra={"house": True})
+# A number that the published rules do not give.
+_house = partial(_rule, house=True)
 
 
 class Options(Typed):
@@ -43,20 +43,20 @@ class Options(Typed):
     lowest_score: Annotated[Whole, Field(le=1)] = _rule(0, "The lowest score in hand to hand, 0 or 1")
     capture_overrides: bool = _rule(False, "A declared capture overrides a killing double")
 
-    murk_range: Inches = _rule(12, "How far a unit shoots in murk, in inches")
-    meteor_radius: Inches = _rule(3, "The meteor's radius, in inches")
+    murk_range: Inches = _rule(12, "How far a unit shoots in murk", length=True)
+    meteor_radius: Inches = _rule(3, "The meteor's radius", length=True)
     meteor_ap: Small = _rule(5, "The meteor's AP")
-    explosion_radius: Inches = _rule(4, "The reach of exploding cargo, in inches")
+    explosion_radius: Inches = _rule(4, "The reach of exploding cargo", length=True)
     explosion_ap: Small = _rule(1, "The AP of exploding cargo")
 
-    coherency: Inches = _house(2, "A figure stays this near a team-mate, in inches")
-    among_civilians: Inches = _house(2, "This near a civilian, an enemy needs a positive ID, in inches")
-    boarding: Inches = _house(2, "A team boards a vehicle from this near, in inches")
-    smoke_radius: Annotated[Inches, Field(ge=0.5)] = _house(2, "The radius of smoke, in inches")
+    coherency: Inches = _house(2, "A figure stays this near a team-mate", length=True)
+    among_civilians: Inches = _house(2, "This near a civilian, an enemy needs a positive ID", length=True)
+    boarding: Inches = _house(2, "A team boards a vehicle from this near", length=True)
+    smoke_radius: Annotated[Inches, Field(ge=0.5)] = _house(2, "The radius of smoke", length=True)
     smoke_turns: Small = _house(1, "Smoke outlasts its own turn by this many")
     crash_damage: bool = _house(True, "A crashing flyer explodes")
-    crash_distance: Inches = _house(24, "How far ahead a flyer crashes, in inches")
-    crash_radius: Inches = _house(4, "The radius of a crash, in inches")
+    crash_distance: Inches = _house(24, "How far ahead a flyer crashes", length=True)
+    crash_radius: Inches = _house(4, "The radius of a crash", length=True)
     crash_ap: Small = _house(1, "The AP of a crash")
 
 

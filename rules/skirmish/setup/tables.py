@@ -16,6 +16,7 @@ from tableumpire.board.inputs.fields import Inches, Name, Slug, Typed, Whole, fo
 from tableumpire.board.inputs.spelling import did_you_mean, pick, slug
 from tableumpire.board.wording import Throw
 from tableumpire.rules.scenarios.scenario import Data, Scenario
+from tableumpire.rules.skirmish.setup.keys import SkirmishData
 from tableumpire.rules.skirmish.setup.options import Small
 from tableumpire.rules.skirmish.setup.throws import Dice
 
@@ -125,7 +126,7 @@ def _standard() -> Tables:
 
 
 def tables_of(scenario: Scenario) -> Tables:
-    tables = _extended(_standard(), {key: getattr(scenario, key) for key in Tables.__annotations__})
+    tables = _extended(_standard(), dict(scenario.keyed(SkirmishData)))
     for key, suit in tables.suits.entries.items():
         _check_arms(tables, suit.weapons, ("suits", key, "weapons"))
         _check_arms(tables, suit.built_in, ("suits", key, "built_in"))

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import cast
 
 from tableumpire.board.ranges import inches
 from tableumpire.board.wording import Throw
+from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.offers import Action, Chance, chance
+from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.skirmish.battle import (
@@ -16,6 +17,7 @@ from tableumpire.rules.skirmish.battle import (
     battle_of,
     change_activation,
     roll_throw,
+    unit_of,
 )
 from tableumpire.rules.skirmish.fighting import melee
 from tableumpire.rules.skirmish.fighting.chances import gains_by_standing, reaches
@@ -71,11 +73,12 @@ def _shots(at: Field, order: Order) -> tuple[Chance, ...]:
     return tuple(chance(f"Harms {unit.name}", volley.harm) for unit, volley in found)
 
 
-def _order(order: Order, label: str, why: str) -> Action:
-    return Action(id=f"order:{order}", label=label, why=why)
+def _order(order: Order, label: str, why: str) -> Offer:
+    return Offer(Action(id=f"order:{order}", label=label, why=why), give, order)
 
 
-def orders(at: Field, unit: Unit) -> list[Action]:
+@by_identity
+def orders(at: Field) -> list[Offer]:
     """The most likely choice comes first."""
     game, team = at.game, acting(at.game)
     if not team:
@@ -85,20 +88,20 @@ def orders(at: Field, unit: Unit) -> list[Action]:
     if movers(game):
         return moving + still
     # An order with no target stays on offer, as the players may overrule the sight.
-    shooting, waiting = [each for each in still if each.odds], [each for each in still if not each.odds]
+    shooting = [each for each in still if each.action.odds]
+    waiting = [each for each in still if not each.action.odds]
     return [*_fights(at, team), *shooting, *moving, *reversed(waiting)]
 
 
-def _fights(at: Field, team: list[str]) -> Iterator[Action]:
+def _fights(at: Field, team: list[str]) -> Iterator[Offer]:
     pairs = [(name, other) for name in team for other in melee.opponents(at, name)]
     if pairs and "no-move" not in activation_of(at.game).hindrances:
         why = "It is still in contact. Fighting takes its activation."
-        yield Action(
-            id="fight", label="Fight hand to hand", why=why, odds=melee.melee_odds(at.game, *pairs[0])
-        )
+        odds = melee.melee_odds(at.game, *pairs[0])
+        yield Offer(Action(id="fight", label="Fight hand to hand", why=why, odds=odds), _fight)
 
 
-def _moving_orders(at: Field, team: list[str]) -> Iterator[Action]:
+def _moving_orders(at: Field, team: list[str]) -> Iterator[Offer]:
     game, kit = at.game, at.kits[team[0]]
     slow, fast = throw_for(game, "advance"), throw_for(game, "fast")
     if slow is None:
@@ -129,7 +132,7 @@ def _moving_orders(at: Field, team: list[str]) -> Iterator[Action]:
         yield _order("board", "Board a vehicle", why).but(needs="target", targets=tuple(seats))
 
 
-def _still_orders(at: Field, team: list[str]) -> Iterator[Action]:
+def _still_orders(at: Field, team: list[str]) -> Iterator[Offer]:
     if not firers(at.game, "stand"):
         return
     gains = any(gains_by_standing(weapon) for name in team for weapon in at.kits[name].weapons)
@@ -139,10 +142,10 @@ def _still_orders(at: Field, team: list[str]) -> Iterator[Action]:
         yield _shooting(at, "pop-up", "Pop up and shoot", why)
     if at.options.overwatch == "anybody" or all(at.kits[name].powered for name in team):
         why = "Holds its fire for one volley at an enemy who moves in its sight."
-        yield Action(id="overwatch", label="Set overwatch", why=why)
+        yield Offer(Action(id="overwatch", label="Set overwatch", why=why), _set_overwatch)
 
 
-def _shooting(at: Field, order: Order, label: str, why: str) -> Action:
+def _shooting(at: Field, order: Order, label: str, why: str) -> Offer:
     odds = _shots(at, order)
     return _order(order, label, why if odds else f"{why} It has no spotted target from here.").but(odds=odds)
 
@@ -152,9 +155,9 @@ def _behind_cover(at: Field, name: str) -> bool:
     return any(not at.sees(enemy, name) or at.cover(enemy, name) != "none" for enemy in enemies)
 
 
-def give(ruling: Ruling, unit: Unit, word: str, target: str | None = None) -> None:
-    order, team = cast(Order, word), acting(ruling.game)
-    change_activation(ruling, order=order, transport=target if order == "board" else None)
+def give(ruling: Ruling, order: Order, transport: str | None = None) -> None:
+    unit, team = unit_of(ruling.game, activation_of(ruling.game).unit), acting(ruling.game)
+    change_activation(ruling, order=order, transport=transport)
     if order in ("advance", "fast", "bounce", "low"):
         _roll_move(ruling, unit, order)
     elif order in _VERBS:
@@ -185,13 +188,14 @@ def _roll_move(ruling: Ruling, unit: Unit, order: Order) -> None:
     ruling.log("roll", f"{unit.name} {_VERBS[order]}, up to {inches(allowance)}.", leader)
 
 
-def set_overwatch(ruling: Ruling, unit: Unit) -> None:
+def _set_overwatch(ruling: Ruling) -> None:
+    unit = unit_of(ruling.game, activation_of(ruling.game).unit)
     for name in acting(ruling.game):
         ruling.change_status(name, add=["overwatch"])
     ruling.log("order", f"{unit.name} is on overwatch.", unit.members[0])
     finish(ruling)
 
 
-def fight(ruling: Ruling) -> None:
+def _fight(ruling: Ruling) -> None:
     melee.fight_all(ruling, acting(ruling.game))
     finish(ruling)

@@ -1,6 +1,6 @@
 """The chit cup, the turn, and the end of the game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
@@ -11,6 +11,7 @@ from tableumpire.rules.skirmish.moving.transport import mend_passenger_lists
 from tableumpire.rules.skirmish.seeing.scenery import clear_old_smoke
 from tableumpire.rules.skirmish.seeing.spotting import keep_watch
 from tableumpire.rules.skirmish.setup.forces import forces_of
+from tableumpire.rules.skirmish.state import Battle
 from tableumpire.rules.skirmish.turn import activation
 from tableumpire.rules.skirmish.words import capital, listed
 
@@ -31,6 +32,19 @@ def start(ruling: Ruling) -> None:
     begin_turn(ruling)
 
 
+def join_battle(ruling: Ruling, automatic: str, first: str, spotted: Sequence[str]) -> None:
+    """Starts a battle where the pieces stand, with the app playing one side.
+
+    `first` has the first chit, and the automatic side has already seen the pieces in `spotted`.
+    """
+    ruling.keep(Battle(automatic=automatic, spotted={automatic: tuple(spotted)}))
+    for name in ruling.game.on_table():
+        ruling.confirm_move(name)
+    keep_watch(ruling, quietly=True)
+    begin_turn(ruling)
+    take_chit(ruling, first)
+
+
 def begin_turn(ruling: Ruling) -> None:
     turn = ruling.game.turn + 1
     ruling.change(turn=turn)
@@ -40,13 +54,13 @@ def begin_turn(ruling: Ruling) -> None:
     bring_flyers_back(ruling)
 
 
-def carry_on(ruling: Ruling, decide: Decide | None = None) -> None:
+def carry_on(ruling: Ruling, decide: Decide) -> None:
     """Takes the game on to the next thing that the players must decide."""
     while not battle_of(ruling.game).deploying and not ruling.game.outcome:
         game, battle = ruling.game, battle_of(ruling.game)
         if outcome := _last_side_standing(game):
             change_battle(ruling, activation=None, chit=None)
-            ruling.finish(outcome)
+            ruling.finish(*outcome)
         elif battle.activation:
             if not activation.is_spent(game):
                 break
@@ -56,8 +70,7 @@ def carry_on(ruling: Ruling, decide: Decide | None = None) -> None:
         elif battle.chit:
             change_battle(ruling, chit=None)
         else:
-            if decide:
-                decide(ruling)
+            decide(ruling)
             if ruling.game.outcome or not _draw(ruling):
                 break
     game = ruling.game
@@ -100,7 +113,7 @@ def _end_turn(ruling: Ruling) -> None:
     game = ruling.game
     limit = forces_of(game.scenario).options.turn_limit
     if limit and game.turn >= limit and not battle_of(game).automatic:
-        ruling.finish(_last_side_standing(game) or f"Turn {game.turn} was the last. {_tally(game)}")
+        ruling.finish(*_last_side_standing(game) or (None, f"Turn {game.turn} was the last. {_tally(game)}"))
     elif not _last_side_standing(game):
         begin_turn(ruling)
 
@@ -110,15 +123,15 @@ def sides_left(game: Game) -> list[str]:
     return [side for side in forces_of(game.scenario).sides if side in alive]
 
 
-def _last_side_standing(game: Game) -> str | None:
-    """A battle with an automatic side belongs to the raid that began it, which decides its end."""
+def _last_side_standing(game: Game) -> tuple[str | None, str] | None:
+    """The winner, and why. A battle with an automatic side is decided by the raid that began it."""
     left = sides_left(game)
     if battle_of(game).automatic or len(left) > 1:
         return None
     if not left:
-        return "Nobody is left on the table."
+        return None, "Nobody is left on the table."
     alone = len(forces_of(game.scenario).sides) == 1
-    return None if alone else f"{capital(left[0])} wins: no other side is left. {_tally(game)}"
+    return None if alone else (left[0], f"{capital(left[0])} wins: no other side is left. {_tally(game)}")
 
 
 def _tally(game: Game) -> str:
@@ -135,7 +148,9 @@ def concede(ruling: Ruling, side: str) -> None:
         return
     others = [each for each in sides_left(ruling.game) if each != side]
     if len(others) == 1:
-        ruling.finish(f"{capital(others[0])} wins: {side} concedes. {_tally(ruling.game)}")
+        ruling.finish(
+            others[0], f"{capital(others[0])} wins: {side} concedes. {_tally(ruling.game)}", by_word=True
+        )
         return
     for figure in ruling.game.scenario.pieces:
         if figure.side == side and survives(ruling.game, figure.name):

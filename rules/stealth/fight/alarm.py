@@ -1,10 +1,9 @@
 """What a spotting leads to, and the hand-over to the fight."""
 
 from tableumpire.board.inputs.fields import Point
+from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Mark
-from tableumpire.rules.engine.ruleset import ruleset_named
 from tableumpire.rules.engine.ruling import Ruling
-from tableumpire.rules.stealth.fight import handover
 from tableumpire.rules.stealth.raid import change_raid, make_noise, next_turn, raid_of
 from tableumpire.rules.stealth.raiders.moving import make_move
 from tableumpire.rules.stealth.scene import spotting_line
@@ -69,4 +68,7 @@ def raise_alarm(ruling: Ruling, why: str, piece: str | None = None, at: Point | 
         ruling.change(ruleset="measure")
         ruleset_named("measure").begin(ruling)
     else:
+        # Most raids never need the skirmish, and `report` starts faster without.
+        from tableumpire.rules.stealth.fight import handover
+
         handover.take_over(ruling, [name for name in ruling.game.on_table(INFILTRATORS) if name == piece])

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from tableumpire.board.paths import length_of
 from tableumpire.board.ranges import inches
 from tableumpire.rules.engine.offers import Action
+from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.stealth import mission, odds
 from tableumpire.rules.stealth.fight.defenders import march, note_the_enemy
 from tableumpire.rules.stealth.fight.shooting import has_a_shot, in_sight, shoot, targets_of
-from tableumpire.rules.stealth.raid import Offer, change_raid, guide, next_turn, note_deed, offer, raid_of
+from tableumpire.rules.stealth.raid import change_raid, guide, next_turn, note_deed, raid_of
 from tableumpire.rules.stealth.raiders import exits
 from tableumpire.rules.stealth.raiders.activations import (
     faults_of,
@@ -33,16 +34,16 @@ from tableumpire.rules.stealth.state import Opening
 def offers(game: Game) -> Iterator[Offer]:
     if raid_of(game).opening is None:
         action = Action(id="open-turn", label="Roll for the turn", odds=odds.opening_odds(), primary=True)
-        yield offer(action, _open_turn)
+        yield Offer(action, _open_turn)
         return
     names = game.on_table(INFILTRATORS)
     yield from mission.task_offers(
         game, [n for n in names if not faults_of(game, n, "task")], _settle_for_task
     )
-    yield offer(Action(id="end-turn", label="End the turn", primary=True), _end_turn)
+    yield Offer(Action(id="end-turn", label="End the turn", primary=True), _end_turn)
     for name in names:
         if game.pieces[name].move:
-            yield offer(Action(id="confirm", label="Confirm the move", piece=name), _settle, name)
+            yield Offer(Action(id="confirm", label="Confirm the move", piece=name), _settle, name)
         if targets := targets_of(game, name):
             why = in_words(name, faults_after_move(game, name, "shoot"))
             action = Action(
@@ -54,7 +55,7 @@ def offers(game: Game) -> Iterator[Offer]:
                 why=why,
                 minor=bool(why),
             )
-            yield offer(action, take_a_shot, name)
+            yield Offer(action, take_a_shot, name)
         yield from moving_offers(game, name)
     yield from exits.exit_offers(game, _settle)
 

@@ -12,7 +12,7 @@ from tableumpire.board.paths import Way, cut, shortest_path, standing_room
 from tableumpire.board.sight import SightLines, sight_lines
 from tableumpire.board.terrain import SOLID
 from tableumpire.rules.engine.moves import IN_PLACE
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.engine.tape import tape_of
@@ -30,7 +30,7 @@ def note_the_enemy(ruling: Ruling) -> None:
     game, tape = ruling.game, tape_of(ruling.game)
     pairs = [(name, enemy) for name in game.on_table(DEFENDERS) for enemy in in_sight(game, name)]
     for name, enemy in sorted(pairs, key=lambda pair: tape.range(*pair)):
-        if ruleset_named(game.ruleset).verdict(game, name, enemy).spotted is not False:
+        if rules_of(game).verdict(game, name, enemy).spotted is not False:
             change_raid(ruling, last_seen=game.place(enemy).point)
             return
 

@@ -1,72 +1,70 @@
 """The fight after the alarm under the SF skirmish rules, with the mission still deciding the game."""
 
 from collections.abc import Iterator
-from functools import cache
-from typing import TYPE_CHECKING
 
 from tableumpire.board.inputs.fields import Point
-from tableumpire.rules.engine.commands import Act
+from tableumpire.board.paths import Way
 from tableumpire.rules.engine.offers import Notice, Scene
+from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
+from tableumpire.rules.skirmish.battle import acting
+from tableumpire.rules.skirmish.ruleset import Skirmish
+from tableumpire.rules.skirmish.turn import activation, turns
 from tableumpire.rules.stealth import mission
-from tableumpire.rules.stealth.fight.defenders import march, note_the_enemy
-from tableumpire.rules.stealth.raid import Offer
-from tableumpire.rules.stealth.scene import mission_marks
+from tableumpire.rules.stealth.fight import defenders
+from tableumpire.rules.stealth.raid import change_raid
+from tableumpire.rules.stealth.scene import ending, mission_marks
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
-
-if TYPE_CHECKING:
-    from tableumpire.rules.skirmish.ruleset import Skirmish
 
 # A base this near an edge may step off it: the skirmish has already measured the move that took it there.
 _AT_THE_EDGE = 1.0
 
 
-@cache
-def skirmish() -> "Skirmish":
-    # Most raids never need it, and `report` starts faster without.
-    from tableumpire.rules.skirmish.ruleset import Skirmish
+class RaidersSkirmish(Skirmish):
+    """The app plays the defenders."""
 
-    return Skirmish(march=march, decide=mission.decide)
+    def offers(self, game: Game) -> Iterator[Offer]:
+        yield from super().offers(game)
+        names = [name for name in acting(game) if game.figure(name).side == INFILTRATORS]
+        edges = {name: mission.way_out(game, name, game.figure(name).radius + _AT_THE_EDGE) for name in names}
+        for offer in (*mission.task_offers(game, names, _settle), *mission.leave_offers(game, edges, _leave)):
+            yield offer.but(id=f"raid:{offer.action.id}")
+
+    def scene(self, game: Game) -> Scene:
+        if game.outcome:
+            return ending(game)
+        scene = super().scene(game)
+        aim = Notice(text=f"The infiltrators must {mission.aim(game)}.", tone="plain")
+        return scene.but(marks=(*scene.marks, *mission_marks(game)), notices=(*scene.notices, aim))
+
+    def carry_on(self, ruling: Ruling) -> None:
+        defenders.note_the_enemy(ruling)
+        super().carry_on(ruling)
+        mission.decide(ruling)
+
+    def march(self, game: Game, name: str, allowance: float) -> tuple[Way, str]:
+        return defenders.march(game, name, allowance)
+
+    def decide(self, ruling: Ruling) -> None:
+        mission.decide(ruling)
 
 
-def _offers(game: Game) -> Iterator[Offer]:
-    acting = [name for name in skirmish().acting(game) if name in game.on_table(INFILTRATORS)]
-    yield from mission.task_offers(game, acting, _settle)
-    edges = {name: mission.way_out(game, name, game.figure(name).radius + _AT_THE_EDGE) for name in acting}
-    yield from mission.leave_offers(game, edges, _leave)
+RULES = RaidersSkirmish()
+
+
+def take_over(ruling: Ruling, spotted: list[str]) -> None:
+    change_raid(ruling, phase="skirmish")
+    turns.join_battle(ruling, automatic=DEFENDERS, first=INFILTRATORS, spotted=spotted)
 
 
 def _settle(ruling: Ruling, name: str) -> bool:
     """Overwatch may stop him on the way."""
     if ruling.game.pieces[name].move:
-        skirmish().confirm_moves(ruling)
+        activation.confirm_moves(ruling)
     return ruling.game.pieces[name].place is not None
 
 
 def _leave(ruling: Ruling, name: str, edge: Point) -> None:
     if _settle(ruling, name):
         mission.take_off(ruling, name, edge)
-
-
-def scene(game: Game) -> Scene:
-    theirs = skirmish().scene(game)
-    ours = [each.action.but(id=f"raid:{each.action.id}") for each in _offers(game)]
-    return theirs.but(
-        actions=(*theirs.actions, *ours),
-        marks=(*theirs.marks, *mission_marks(game)),
-        notices=(*theirs.notices, Notice(text=f"The infiltrators must {mission.aim(game)}.", tone="plain")),
-    )
-
-
-def act(ruling: Ruling, act: Act) -> None:
-    for action, take in _offers(ruling.game):
-        if (f"raid:{action.id}", action.piece) == (act.action, act.piece):
-            take(ruling, act)
-            return
-    note_the_enemy(ruling)
-    skirmish().act(ruling, act)
-
-
-def take_over(ruling: Ruling, spotted: list[str]) -> None:
-    skirmish().take_over(ruling, automatic=DEFENDERS, first=INFILTRATORS, spotted=spotted)

@@ -46,6 +46,18 @@ def faults_of(game: Game, name: str, deed: Deed) -> list[str]:
     return faults
 
 
+def may_move(game: Game, name: str) -> bool:
+    return raid_of(game).phase != "deployment" and not faults_of(game, name, "walk")
+
+
+def may_act(game: Game, name: str) -> bool:
+    return (
+        may_move(game, name)
+        or (raid_of(game).phase == "combat" and not faults_of(game, name, "shoot"))
+        or (bool(shaken(game, name)) and not faults_of(game, name, "recover"))
+    )
+
+
 def _of_condition(game: Game, name: str, deed: Deed) -> Iterator[str]:
     word = shaken(game, name)
     if word and deed != "recover" and (word in _HELPLESS or deed in PACES):

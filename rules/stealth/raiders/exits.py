@@ -5,10 +5,11 @@ from functools import partial
 
 from tableumpire.board.inputs.fields import Point
 from tableumpire.rules.engine.moves import GRACE
+from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game, Move
 from tableumpire.rules.stealth import mission
-from tableumpire.rules.stealth.raid import Offer, activation_of, raid_of
+from tableumpire.rules.stealth.raid import activation_of, raid_of
 from tableumpire.rules.stealth.raiders.activations import faults_of
 from tableumpire.rules.stealth.raiders.paces import DASH_DIE, stride_of, walking_allowance
 from tableumpire.rules.stealth.scene import spotting_line
@@ -72,5 +73,5 @@ def ask_about_missing(ruling: Ruling, confirm: Confirm) -> None:
         if edge and ruling.agree(text, "Yes, by the nearest edge", "No", piece=name):
             _leave(ruling, name, edge, confirm)
     # If one of them raised the alarm on his way out, a skirmish has begun, and asks for itself.
-    if not ruling.game.battle:
+    if raid_of(ruling.game).phase != "skirmish":
         ruling.ask_about_missing()

@@ -11,6 +11,7 @@ from tableumpire.rules.engine import last_word
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.moves import allowed, in_place, whereabouts
 from tableumpire.rules.engine.offers import Action, Mark, Option
+from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Errand, Game
 from tableumpire.rules.engine.tape import tape_of
@@ -18,21 +19,19 @@ from tableumpire.rules.stealth import mission, odds, turns
 from tableumpire.rules.stealth.fight import alarm, combat
 from tableumpire.rules.stealth.fight.shooting import lose_a_figure, targets_of
 from tableumpire.rules.stealth.raid import (
-    Offer,
     activation_of,
     change_activation,
     change_raid,
     make_noise,
     note_deed,
-    offer,
     raid_of,
 )
 from tableumpire.rules.stealth.raiders import exits
 from tableumpire.rules.stealth.raiders.activations import faults_of, in_words, warn
 from tableumpire.rules.stealth.raiders.moving import defenders_are_moving, faults_after_move, moving_offers
 from tableumpire.rules.stealth.raiders.paces import conformed, sneak_faults, stride_of
-from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
-from tableumpire.rules.stealth.setup.options import options_of, unit_of
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, is_patroller, unit_of
+from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.setup.table_dice import dice_offers, noises_asked_about
 from tableumpire.rules.stealth.spotting.chart import Poses, arc_error, beyond_arc
 from tableumpire.rules.stealth.spotting.sightings import spottings_now, who
@@ -45,17 +44,19 @@ _MOST_CONTACT = 3.0
 def offers(game: Game) -> Iterator[Offer]:
     """While the sentries are being moved the next turn keeps out of the way, or a stray tap could end it."""
     waiting = defenders_are_moving(game)
-    for action, take in _offers(game):
-        if waiting and action.primary:
-            action = action.but(primary=False, minor=action.piece is None)
-        yield Offer(action, take)
+    for offer in _offers(game):
+        yield (
+            offer.but(primary=False, minor=not offer.action.piece)
+            if waiting and offer.action.primary
+            else offer
+        )
 
 
 def _offers(game: Game) -> Iterator[Offer]:
     names = game.on_table(INFILTRATORS)
     yield from mission.task_offers(game, names, turns.confirm)
     why = "Confirms every move. Then the sentries go."
-    yield offer(Action(id="end-turn", label="End the turn", why=why, primary=True), turns.end_turn)
+    yield Offer(Action(id="end-turn", label="End the turn", why=why, primary=True), turns.end_turn)
     yield from _rulings(game)
     yield from _kills(game)
     with_a_shot = _those_with_a_shot(game)
@@ -66,11 +67,11 @@ def _offers(game: Game) -> Iterator[Offer]:
         yield _distraction(game, name)
         if name in with_a_shot:
             action = Action(id="shoot", label="Open fire", piece=name, why="Any shot raises the alarm.")
-            yield offer(action, _open_fire, name)
+            yield Offer(action, _open_fire, name)
     yield from exits.exit_offers(game, turns.confirm)
     yield from dice_offers(game)
     yield from _thrown_dice(game)
-    yield offer(Action(id="alarm", label="Raise the alarm", minor=True), _raise_by_word)
+    yield Offer(Action(id="alarm", label="Raise the alarm", minor=True), _raise_by_word)
 
 
 def _raise_by_word(ruling: Ruling) -> None:
@@ -101,7 +102,7 @@ def _rulings(game: Game) -> Iterator[Offer]:
                 asks=asks,
                 minor=not asks,
             )
-            yield offer(action, _rule, sentry, target, seen)
+            yield Offer(action, _rule, sentry, target, seen)
 
 
 def _rule(ruling: Ruling, sentry: str, target: str, spotted: bool) -> None:
@@ -111,21 +112,21 @@ def _rule(ruling: Ruling, sentry: str, target: str, spotted: bool) -> None:
 def _pace_offers(game: Game, name: str) -> Iterator[Offer]:
     stride = stride_of(game, name)
     label = f"Confirm the {stride.pace}"
-    yield offer(
+    yield Offer(
         Action(id="confirm", label=label, piece=name, why=in_words(name, stride.faults)), turns.confirm, name
     )
     if stride.pace != "walk" and activation_of(game, name).dash is None:
         action = Action(id="walk", label="Count it as a walk", piece=name, minor=stride.pace == "run")
-        yield offer(action, _set_pace, name, "walk")
+        yield Offer(action, _set_pace, name, "walk")
     if stride.pace != "sneak":
         why = in_words(name, sneak_faults(game, name, stride.path))
         action = Action(id="sneak", label="Count it as a sneak", piece=name, why=why, minor=bool(why))
-        yield offer(action, _set_pace, name, "sneak")
+        yield Offer(action, _set_pace, name, "sneak")
     elif conforming := conformed(game, name):
         feature, facing = conforming
         why = "Squares the base up with it, and gains no distance."
         action = Action(id="conform", label=f"Conform to {feature.name}", piece=name, why=why, minor=True)
-        yield offer(action, _conform, name, facing)
+        yield Offer(action, _conform, name, facing)
 
 
 def _set_pace(ruling: Ruling, name: str, pace: Pace) -> None:
@@ -156,7 +157,7 @@ def _distraction(game: Game, name: str) -> Offer:
         why=in_words(name, faults) or "Takes his action. The nearest patroller must visit the noise.",
         minor=bool(faults),
     )
-    return offer(action, _distract, name)
+    return Offer(action, _distract, name)
 
 
 def _thrown_dice(game: Game) -> Iterator[Offer]:
@@ -172,7 +173,7 @@ def _thrown_dice(game: Game) -> Iterator[Offer]:
             action = Action(
                 id=f"thrown:{key}", label="A distraction", needs="target", targets=throwers, asks=asks
             )
-            yield offer(action, lambda ruling, point, name: _distract(ruling, name, point), at)
+            yield Offer(action, lambda ruling, point, name: _distract(ruling, name, point), at)
 
 
 def _distract(ruling: Ruling, name: str, point: Point) -> None:
@@ -196,7 +197,7 @@ def _distract(ruling: Ruling, name: str, point: Point) -> None:
     note_deed(ruling, name, "distract", 1)
     lands = die >= options.distract_on
     at = point if lands else here
-    patrollers = [each for each in game.on_table(DEFENDERS) if game.figure(each).patrols]
+    patrollers = [each for each in game.on_table(DEFENDERS) if is_patroller(game.figure(each))]
     lured = min(patrollers, key=lambda each: math.dist(game.place(each).point, at), default=None)
     make_noise(ruling, at, lured)
     text = (
@@ -252,7 +253,7 @@ def _kills(game: Game) -> Iterator[Offer]:
                 why=f"In contact, outside his arc. It needs {score} or more; a failure raises the alarm.",
                 primary=True,
             )
-            yield offer(action, _kill, name, sentry)
+            yield Offer(action, _kill, name, sentry)
 
 
 def _kill(ruling: Ruling, name: str, sentry: str) -> None:

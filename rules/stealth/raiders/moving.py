@@ -7,18 +7,17 @@ from tableumpire.board.ranges import inches
 from tableumpire.rules.engine import hands
 from tableumpire.rules.engine.moves import GRACE, allowed, whereabouts
 from tableumpire.rules.engine.offers import Action, Option
+from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Errand, Game, Move
 from tableumpire.rules.stealth import odds
 from tableumpire.rules.stealth.raid import (
-    Offer,
     activation_of,
     change_activation,
     change_raid,
     make_noise,
     maneuvers_of,
     note_deed,
-    offer,
     raid_of,
 )
 from tableumpire.rules.stealth.raiders.activations import SHAKEN, faults_of, in_words, shaken, warn
@@ -129,7 +128,7 @@ def moving_offers(game: Game, name: str) -> Iterator[Offer]:
             in_words(name, faults_of(game, name, "recover"))
             or f"He is {word}. This is all he does this turn."
         )
-        yield offer(Action(id="recover", label="Recover", piece=name, why=why), recover, name)
+        yield Offer(Action(id="recover", label="Recover", piece=name, why=why), recover, name)
     if activation_of(game, name).dash is None and not faults_of(game, name, "run"):
         cost = "leaves a noise" if raid_of(game).phase == "stealth" else "rules out a shot"
         action = Action(
@@ -139,10 +138,10 @@ def moving_offers(game: Game, name: str) -> Iterator[Offer]:
             odds=odds.any_dash_odds(),
             why=f"Adds a die, and {cost}.",
         )
-        yield offer(action, _roll_to_run, name)
+        yield Offer(action, _roll_to_run, name)
     label = f"Maneuver actions a turn: {maneuvers_of(game, name)}"
     action = Action(id="maneuvers", label=label, piece=name, needs="target", targets=_MANEUVERS, minor=True)
-    yield offer(action, _set_maneuvers, name)
+    yield Offer(action, _set_maneuvers, name)
 
 
 def _roll_to_run(ruling: Ruling, name: str) -> None:

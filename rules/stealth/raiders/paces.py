@@ -18,7 +18,8 @@ from tableumpire.rules.engine.moves import GRACE, allowed, path_of
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth.raid import activation_of, maneuvers_left, raid_of
 from tableumpire.rules.stealth.raiders.activations import faults_of
-from tableumpire.rules.stealth.setup.options import options_of, unit_of
+from tableumpire.rules.stealth.setup.keys import unit_of
+from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.state import Pace
 
 DASH_DIE = 6

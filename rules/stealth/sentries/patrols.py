@@ -16,7 +16,7 @@ from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.stealth.raid import raid_of
 from tableumpire.rules.stealth.sentries.crowd import Crowd
-from tableumpire.rules.stealth.setup.keys import DEFENDERS
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, is_patroller
 from tableumpire.rules.stealth.setup.options import Options, options_of
 from tableumpire.rules.stealth.state import Noise, Patrol, PatrolPoint
 
@@ -62,7 +62,7 @@ def next_moves(game: Game) -> tuple[SentryMove, ...]:
     raid, options, crowd, moves = raid_of(game), options_of(game.scenario), Crowd(game), []
     for name in game.on_table(DEFENDERS):
         post = game.place(name)
-        if not game.figure(name).patrols:
+        if not is_patroller(game.figure(name)):
             move = _keep_post(name, post, raid.noises, options)
         elif name not in raid.patrols:
             move = SentryMove(name, (post.point,), post, "Waits: his route has not been rolled.")

@@ -17,7 +17,7 @@ from tableumpire.rules.stealth import odds
 from tableumpire.rules.stealth.mission import home_edge, objectives, on_edge
 from tableumpire.rules.stealth.raid import change_raid, points_of, raid_of
 from tableumpire.rules.stealth.setup.checks import winding
-from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, is_patroller
 from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.state import Patrol
 
@@ -87,7 +87,7 @@ def roll_route(ruling: Ruling, name: str) -> None:
 
 
 def needs_a_route(game: Game, name: str) -> bool:
-    return game.figure(name).patrols and name not in raid_of(game).patrols
+    return is_patroller(game.figure(name)) and name not in raid_of(game).patrols
 
 
 def roll_missing_routes(ruling: Ruling) -> None:

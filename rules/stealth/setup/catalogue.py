@@ -2,24 +2,26 @@
 
 from typing import get_args
 
-from tableumpire.rules.engine.offers import Catalogue, Preset, Switch
+from tableumpire.board.table import Edge
+from tableumpire.rules.engine.catalogue import Catalogue, PieceField, Preset, Switch
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, Duty, Unit
 from tableumpire.rules.stealth.setup.options import DEFAULTS, Aggression, Alarm, Combat
 
 _VEHICLE = {"base_mm": [60, 100], "height_mm": 40, "mount": "top", "tag_mm": 30}
 _CHOICES = {"combat": get_args(Combat), "alarm": get_args(Alarm), "aggression": get_args(Aggression)}
+_LENGTHS = ("move", "arrival", "hearing", "distract_range")
 # A star marks a house number.
 _LABELS = {
     "combat": "The fight after the alarm",
     "alarm": "What raises the alarm (suspicion is slower)",
     "aggression": "The defenders' aggression",
-    "move": "A move, in inches",
+    "move": "A move",
     "arc": "*A sentry's arc, in degrees",
-    "arrival": "*How near a sentry comes to a die, in inches",
+    "arrival": "*How near a sentry comes to a die",
     "carry_on": "Sentries carry on past a point with the move they have left",
     "noise_by_path": "Measure to noises by the walk, not the straight line",
-    "hearing": "The furthest noise heard, in inches (0 for any)",
-    "distract_range": "*How far a distraction is thrown, in inches",
+    "hearing": "The furthest noise heard (0 for any)",
+    "distract_range": "*How far a distraction is thrown",
     "distract_on": "*A distraction needs",
     "kill_on": "*A stealth kill needs",
     "task_on": "*The task needs",
@@ -38,15 +40,43 @@ CATALOGUE = Catalogue(
         Preset(label="Recon vehicle", keys={"side": INFILTRATORS, "unit": "recon", **_VEHICLE}),
         Preset(label="Vehicle", keys={"side": INFILTRATORS, "unit": "vehicle", **_VEHICLE}),
     ),
-    words={"sentry": get_args(Duty), "unit": get_args(Unit)},
-    switches=tuple(
+    fields=(
+        PieceField(
+            key="sentry",
+            label="Sentry",
+            kind="word",
+            choices=get_args(Duty),
+            only_with={"side": DEFENDERS},
+            on_tile=True,
+        ),
+        PieceField(key="unit", label="Unit", kind="word", choices=get_args(Unit)),
+        PieceField(
+            key="route",
+            label="Route: the red dice, in order",
+            kind="digits",
+            placeholder="Rolled at the start",
+            only_with={"sentry": "patrol"},
+            clears=("next",),
+        ),
+    ),
+    switches=(
         Switch(
-            key=key,
-            label=label.lstrip("*"),
-            default=DEFAULTS[key],
-            choices=_CHOICES.get(key, ()),
-            house=label.startswith("*"),
-        )
-        for key, label in _LABELS.items()
+            key="defenders_edge",
+            label="The defenders' edge",
+            default="far",
+            choices=get_args(Edge),
+            of_table=True,
+        ),
+        *(
+            Switch(
+                key=key,
+                label=label.lstrip("*"),
+                default=DEFAULTS[key],
+                choices=_CHOICES.get(key, ()),
+                length=key in _LENGTHS,
+                house=label.startswith("*"),
+            )
+            for key, label in _LABELS.items()
+        ),
     ),
 )

@@ -6,7 +6,7 @@ from tableumpire.board.inputs.complaints import Complaint
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.inputs.spelling import did_you_mean
 from tableumpire.rules.scenarios.scenario import Figure, Scenario
-from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, Markers, keys_of
 from tableumpire.rules.stealth.setup.options import options_of
 
 
@@ -16,7 +16,18 @@ def check_scenario(scenario: Scenario) -> None:
         if fault := _fault(figure):
             key, cause = fault
             raise Complaint(f'piece "{figure.name}", {key}: {cause}', ("pieces", index, key))
-    points = {point.number: point.at for point in scenario.patrol_points}
+    markers = scenario.keyed(Markers)
+    points: dict[int, Point] = {}
+    for index, point in enumerate(markers.patrol_points):
+        twin = (
+            point.number in points and f"two patrol points are numbered {point.number}. Change one of them."
+        )
+        if wrong := twin or scenario.off_the_table(f"patrol point {point.number}", point.at):
+            raise Complaint(wrong, ("patrol_points", index))
+        points[point.number] = point.at
+    for index, noise in enumerate(markers.noises):
+        if wrong := scenario.off_the_table("a noise", noise.at):
+            raise Complaint(wrong, ("noises", index))
     if in_a_line(points, 0.01):
         raise Complaint(
             "patrol points 1, 2 and 3 lie in a line. Move one, so that they make a triangle.",
@@ -25,17 +36,18 @@ def check_scenario(scenario: Scenario) -> None:
 
 
 def _fault(figure: Figure) -> tuple[str, str] | None:
+    keys = keys_of(figure)
     if figure.side not in (DEFENDERS, INFILTRATORS):
         advice = did_you_mean(figure.side, (DEFENDERS, INFILTRATORS))
         return "side", f'"{figure.side}" is not a side in a stealth game. {advice}'
-    if figure.side == INFILTRATORS and (figure.sentry or figure.route):
-        return "sentry" if figure.sentry else "route", "is for defenders only. Remove it, or change the side."
-    if figure.sentry == "static" and figure.route:
+    if figure.side == INFILTRATORS and (keys.sentry or keys.route):
+        return "sentry" if keys.sentry else "route", "is for defenders only. Remove it, or change the side."
+    if keys.sentry == "static" and keys.route:
         return "route", 'a static sentry walks no route. Remove it, or put sentry = "patrol".'
-    if figure.next and not figure.route:
+    if keys.next and not keys.route:
         return "next", "needs a route. Add one, such as route = [1, 2], or remove this to have both rolled."
-    if figure.next and figure.next not in figure.route:
-        return "next", f"point {figure.next} is not on his route. Use one of {list(figure.route)}."
+    if keys.next and keys.next not in keys.route:
+        return "next", f"point {keys.next} is not on his route. Use one of {list(keys.route)}."
     return None
 
 

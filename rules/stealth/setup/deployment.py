@@ -8,16 +8,17 @@ from tableumpire.board.inputs.fields import ROUNDING, Point
 from tableumpire.board.ranges import inches
 from tableumpire.rules.engine.moves import GRACE
 from tableumpire.rules.engine.offers import Action, Mark, Notice, Option, Scene
+from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth import odds
 from tableumpire.rules.stealth import scene as shown
 from tableumpire.rules.stealth.mission import aim
-from tableumpire.rules.stealth.raid import Offer, change_raid, guide, offer, points_of, raid_of
+from tableumpire.rules.stealth.raid import change_raid, guide, points_of, raid_of
 from tableumpire.rules.stealth.sentries import routes
 from tableumpire.rules.stealth.setup.checks import in_a_line
 from tableumpire.rules.stealth.setup.hidden import reveal_those_seen
-from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, is_patroller
 from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.setup.table_dice import (
     FLAT,
@@ -72,14 +73,14 @@ def offers(game: Game) -> Iterator[Offer]:
     lacks_points, sentries = bool(_missing_points(game)) or _is_flat(game), _to_deploy(game)
     if corners := _corners_to_number(game):
         why = "The one nearest the defenders' edge is 1, and the rest follow clockwise."
-        yield offer(Action(id="number", label="Number the points for me", why=why), _number_points, corners)
+        yield Offer(Action(id="number", label="Number the points for me", why=why), _number_points, corners)
     if numbers_in_use(game):
         action = Action(
             id="suggest", label="Use the suggested points", primary=lacks_points, minor=not lacks_points
         )
-        yield offer(action, _take_suggestion)
+        yield Offer(action, _take_suggestion)
     if _unplaced(game, INFILTRATORS):
-        yield offer(Action(id="set-out", label="Set out the infiltrators for me"), _set_out_infiltrators)
+        yield Offer(Action(id="set-out", label="Set out the infiltrators for me"), _set_out_infiltrators)
     if not _is_flat(game):
         if sentries:
             rolls = any(routes.needs_a_route(game, name) for name in sentries)
@@ -87,9 +88,9 @@ def offers(game: Game) -> Iterator[Offer]:
             action = Action(
                 id="deploy", label=label, odds=odds.route_odds() if rolls else (), primary=not lacks_points
             )
-            yield offer(action, _deploy_sentries)
+            yield Offer(action, _deploy_sentries)
         nobody = not game.on_table(INFILTRATORS)
-        yield offer(
+        yield Offer(
             Action(id="start", label="Start the raid", primary=not (sentries or nobody), minor=nobody), _start
         )
     yield from dice_offers(game)
@@ -195,7 +196,7 @@ def _notices(game: Game) -> Iterator[Notice]:
         gap = _from_their_edge(game, game.place(name).point)
         # A scenario that places him has its reasons.
         if (
-            game.figure(name).patrols
+            is_patroller(game.figure(name))
             and gap > depth + GRACE
             and game.place(name).point != game.figure(name).at
         ):
@@ -211,7 +212,7 @@ def _marks(game: Game) -> Iterator[Mark]:
         )
         for number, at in suggested.items():
             yield Mark(kind="spot", points=(at,), label=f"point {number}?", why="A suggested patrol point")
-    if any(game.figure(name).patrols for name in _to_deploy(game)):
+    if any(is_patroller(game.figure(name)) for name in _to_deploy(game)):
         table, depth = game.scenario.table, options_of(game.scenario).deploy_within
         corners = shapely.get_coordinates(routes.band(table, table.defenders_edge, depth))[:-1].tolist()
         yield Mark(kind="area", points=tuple((x, y) for x, y in corners), label="patrols start here")

@@ -11,7 +11,7 @@ from tableumpire.board.inputs.fields import Inches, Number, Typed, Whole, forgiv
 from tableumpire.board.inputs.spelling import slug
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.scenarios.scenario import Data, Figure, Scenario
-from tableumpire.rules.stealth.setup.keys import Unit
+from tableumpire.rules.stealth.setup.keys import keys_of, unit_of
 
 Combat = Literal["basic", "sf-skirmish", "manual"]
 Alarm = Literal["spotting", "suspicion"]
@@ -95,11 +95,7 @@ class Options(Typed):
         return self.chart if unit_of(target) == "troops" else self.vehicle_chart
 
     def move_of(self, figure: Figure) -> float:
-        return max(figure.movement, default=self.move)
-
-
-def unit_of(figure: Figure) -> Unit:
-    return figure.unit or ("vehicle" if figure.profile else "troops")
+        return max(keys_of(figure).movement, default=self.move)
 
 
 def _laid_over(defaults: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:

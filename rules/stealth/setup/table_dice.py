@@ -7,10 +7,12 @@ from tableumpire.board.inputs.fields import Point
 from tableumpire.board.pieces import Die
 from tableumpire.board.ranges import inches
 from tableumpire.rules.engine.offers import Action, Option
+from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
-from tableumpire.rules.stealth.raid import Offer, change_raid, make_noise, offer, points_of, raid_of
+from tableumpire.rules.stealth.raid import change_raid, first_raid, make_noise, points_of, raid_of
 from tableumpire.rules.stealth.setup.checks import in_a_line
+from tableumpire.rules.stealth.setup.keys import is_patroller, keys_of
 from tableumpire.rules.stealth.state import PatrolPoint
 
 # A die this near a point or a noise marks it.
@@ -78,16 +80,14 @@ def dice_changed(ruling: Ruling) -> None:
 
 
 def numbers_in_use(game: Game) -> set[int]:
-    routes = [figure.route or (1, 2, 3) for figure in game.scenario.pieces if figure.patrols]
+    routes = [keys_of(figure).route or (1, 2, 3) for figure in game.scenario.pieces if is_patroller(figure)]
     return {number for route in routes for number in route}
 
 
 def _follow_the_red_dice(ruling: Ruling) -> None:
     """Until the points lock, each goes where the one die with its number lies."""
     game = ruling.game
-    written = {
-        point.number: PatrolPoint(number=point.number, at=point.at) for point in game.scenario.patrol_points
-    }
+    written = {point.number: point for point in first_raid(game.scenario).points}
     points = {point.number: point for point in raid_of(game).points}
     numbered = [die for die in _heeded(game, "red") if die.value]
     # Those that are unread, or that the app numbered, hold their point whatever they show.
@@ -129,22 +129,22 @@ def _key(die: Die) -> str:
 
 def dice_offers(game: Game) -> Iterator[Offer]:
     for key, asks, at in noises_asked_about(game):
-        yield offer(Action(id=f"noise:{key}", label="A noise", asks=asks), _add_noise, at)
-        yield offer(
+        yield Offer(Action(id=f"noise:{key}", label="A noise", asks=asks), _add_noise, at)
+        yield Offer(
             Action(id=f"ignore:{key}", label="Ignore it", asks=asks), ignore, [Die("green", None, *at)]
         )
     if raid_of(game).phase == "stealth":
         yield from _red_questions(game)
-    yield offer(Action(id="noise", label="Place a noise", needs="point", minor=True), _add_noise)
+    yield Offer(Action(id="noise", label="Place a noise", needs="point", minor=True), _add_noise)
     if noises := raid_of(game).noises:
         targets = tuple(Option(id=str(noise.number), label=_where(noise.at)) for noise in noises)
         action = Action(id="lift-noise", label="Lift a noise", needs="target", targets=targets, minor=True)
-        yield offer(
+        yield Offer(
             action, lambda ruling, number: lift_noises(ruling, [int(number)], "The players lift a noise.")
         )
     for number in sorted(numbers_in_use(game)):
         action = Action(id=f"point:{number}", label=f"Move patrol point {number}", needs="point", minor=True)
-        yield offer(action, _put_point, number)
+        yield Offer(action, _put_point, number)
 
 
 def _red_questions(game: Game) -> Iterator[Offer]:
@@ -159,8 +159,8 @@ def _red_questions(game: Game) -> Iterator[Offer]:
         else:
             asks = f"A red die shows {die.value} at {_where(place_of(die))}."
             label = f"Move point {die.value} there" if die.value in points else f"Add it as point {die.value}"
-        yield offer(Action(id=f"point:{_key(die)}", label=label, asks=asks), _take_die, die, under)
-        yield offer(Action(id=f"ignore:{_key(die)}", label="Ignore it", asks=asks), ignore, [die])
+        yield Offer(Action(id=f"point:{_key(die)}", label=label, asks=asks), _take_die, die, under)
+        yield Offer(Action(id=f"ignore:{_key(die)}", label="Ignore it", asks=asks), ignore, [die])
     red = dice_of(game, "red")
     for point in raid_of(game).points:
         number = point.number
@@ -171,8 +171,8 @@ def _red_questions(game: Game) -> Iterator[Offer]:
         ):
             asks = f"The die of patrol point {number} has gone."
             kept = [*raid_of(game).points, point.but(has_die=False)]
-            yield offer(Action(id=f"keep:{number}", label="Keep the point", asks=asks), set_points, kept)
-            yield offer(Action(id=f"drop:{number}", label="Drop the point", asks=asks), _drop_point, number)
+            yield Offer(Action(id=f"keep:{number}", label="Keep the point", asks=asks), set_points, kept)
+            yield Offer(Action(id=f"drop:{number}", label="Drop the point", asks=asks), _drop_point, number)
 
 
 def _add_noise(ruling: Ruling, at: Point) -> None:

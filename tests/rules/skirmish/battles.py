@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from tableumpire.rules.engine.commands import Overrule
+from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.last_word import PREFIX
-from tableumpire.rules.engine.ruleset import ruleset_named
 from tests.rules.playing import Players
 
 HULL = {"base_mm": [50.8, 101.6], "height_mm": 40}

@@ -8,15 +8,17 @@ from tableumpire.rules.engine.ruling import Ruling, Unanswered
 from tableumpire.rules.engine.state import Reply, new_game
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tableumpire.rules.skirmish.ruleset import Skirmish
+from tableumpire.rules.skirmish.turn.turns import join_battle
 from tests.rules.skirmish.battles import black, box, red, scenario
 
 
-def march_north(game, name, allowance):
-    x, y = game.place(name).point
-    return ((x, y), (x, y + allowance)), f"{name} marches north."
+class Marching(Skirmish):
+    def march(self, game, name, allowance):
+        x, y = game.place(name).point
+        return ((x, y), (x, y + allowance)), f"{name} marches north."
 
 
-RULES = Skirmish(march=march_north)
+RULES = Marching()
 
 
 def ruled(game, work, seed=0):
@@ -38,12 +40,17 @@ def ruled(game, work, seed=0):
 
 def handed_over(*pieces, first="black", **more):
     game = new_game(scenario_from(scenario(*pieces, **more)))
-    return ruled(game, lambda ruling: RULES.take_over(ruling, automatic="black", first=first))[0]
+    return ruled(game, lambda ruling: join_battle(ruling, automatic="black", first=first, spotted=()))[0]
 
 
 def play(game):
-    assert [action.id for action in RULES.scene(game).actions] == ["play"]
-    return ruled(game, lambda ruling: RULES.act(ruling, Act(action="play")))
+    (offer,) = RULES.offers(game)
+
+    def work(ruling):
+        offer.take(ruling, Act(action="play"))
+        RULES.carry_on(ruling)
+
+    return ruled(game, work)
 
 
 def test_it_shoots_the_nearest_enemy_and_the_players_roll_only_their_saves():
@@ -67,4 +74,4 @@ def test_the_caller_alone_ends_the_game():
 
 
 def test_the_side_named_first_has_the_first_chit():
-    assert handed_over(red("r", 20, 10), black("b", 10, 10), first="red").battle.chit == "red"
+    assert handed_over(red("r", 20, 10), black("b", 10, 10), first="red").states["sf-skirmish"].chit == "red"

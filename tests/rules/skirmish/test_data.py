@@ -8,7 +8,7 @@ import shapely.affinity
 
 from tableumpire.board.inputs.complaints import Complaint
 from tableumpire.board.ranges import footprint
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.state import new_game
 from tableumpire.rules.scenarios.scenario_file import parse_scenario, scenario_from
 from tableumpire.rules.skirmish.setup.forces import forces_of

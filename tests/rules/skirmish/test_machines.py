@@ -63,7 +63,7 @@ def test_a_pool_save_rolls_a_die_for_each_point_of_armour_left():
     battle.shoot("imp", (4,))
     assert len(battle.prompt.dice) == 3
     battle.roll(1, 6, 1)
-    assert not battle.game.battle.damage and battle.prompt is None
+    assert not battle.game.states["sf-skirmish"].damage and battle.prompt is None
 
 
 def riders(count):

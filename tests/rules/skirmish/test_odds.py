@@ -94,7 +94,9 @@ def test_a_vehicle_is_wrecked_as_often_as_shown():
     battle.order("r", "stand")
     shown, chance_that = played(battle, "imp")
     assert shown["Out of action"] == chance_that(lambda end: end.pieces["imp"].out)
-    assert shown["Damage"] == chance_that(lambda end: end.pieces["imp"].out or end.battle.damage)
+    assert shown["Damage"] == chance_that(
+        lambda end: end.pieces["imp"].out or end.states["sf-skirmish"].damage
+    )
 
 
 def test_a_flyer_evades_withdraws_and_crashes_as_the_worked_example_says():

@@ -83,7 +83,7 @@ def untidy_command(game, random):
     if game.question or len(names) < 2 or luck > 0.15:
         return random_command(game, random) if luck > 0.9 else tidy_command(game, random)
     scene = scene_of(game)
-    one = random.choice([name for name in names if scene.pieces[name].active] or names)
+    one = random.choice([name for name in names if name in scene.active] or names)
     other = random.choice([name for name in names if name != one])
     x, y = game.place(other).point
     if luck < 0.06:

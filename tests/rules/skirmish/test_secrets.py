@@ -9,7 +9,7 @@ LURKER = black("lurker", 20, 10, secret=True)
 
 def test_what_only_a_secret_piece_sees_still_shows_as_hidden():
     battle = Battle(red("r", 10, 10), LURKER, black("b", 20, 40), terrain=[HIDE, BLOCK])
-    assert "r" in battle.game.battle.spotted["black"] and "hidden" in battle.badges("r")
+    assert "r" in battle.game.states["sf-skirmish"].spotted["black"] and "hidden" in battle.badges("r")
 
 
 def test_a_secret_piece_finds_and_loses_its_enemies_in_secret():

@@ -110,14 +110,14 @@ def test_the_shot_may_come_before_the_move_and_only_once():
     battle.shoot("b", (1,))
     assert battle.targets == {}
     battle.move("r", 12, 10)
-    assert battle.game.battle.activation is None
+    assert battle.game.states["sf-skirmish"].activation is None
 
 
 def test_a_unit_that_has_moved_still_glows_and_the_log_tells_its_shot_plainly():
     battle = Battle(red("r", 10, 10, weapons="saw"), black("b", 20, 10))
     battle.order("r", "advance", 3)
     battle.move("r", 12, 10)
-    assert battle.scene.pieces["r"].active
+    assert "r" in battle.scene.active
     battle.shoot("b", (2, 5), (4,))
     assert (
         "r fires SAW at b: 1 hit (rolled 2, 5, needing 4+). b: saved (rolled 4, needing 4+)." in battle.told

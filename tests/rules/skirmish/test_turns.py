@@ -37,7 +37,7 @@ def test_the_app_draws_every_chit_with_equal_chance():
     battle = Battle(red("r1", 5, 5), red("r2", 9, 5), black("b", 30, 10), start=False, own_cup=False)
     asked, _ = judge(battle.game, Act(action="start"))
     assert asked.question.prompt.by_app
-    drawn = [judge(asked, Answer(dice=[face]))[0].battle.chit for face in (1, 2, 3)]
+    drawn = [judge(asked, Answer(dice=[face]))[0].states["sf-skirmish"].chit for face in (1, 2, 3)]
     assert (asked.question.prompt.dice, drawn) == ((3,), ["red", "red", "black"])
 
 
@@ -159,7 +159,7 @@ def test_a_missing_piece_is_asked_about_when_the_turn_ends():
 def test_the_game_ends_at_the_turn_limit():
     battle = duel(turn_limit=1)
     battle.rest("r", "b")
-    assert battle.game.outcome == "Turn 1 was the last. Models left: red 1 of 1, black 1 of 1."
+    assert battle.ending == "Turn 1 was the last. Models left: red 1 of 1, black 1 of 1."
 
 
 def test_the_last_side_standing_wins_whatever_bystanders_remain():
@@ -168,7 +168,7 @@ def test_the_last_side_standing_wins_whatever_bystanders_remain():
     )
     assert "chit:civilians" not in battle.offered
     battle.act("table:remove", "b")
-    assert battle.game.outcome.startswith("Red wins")
+    assert battle.ending.startswith("Red wins")
 
 
 def test_with_three_sides_the_game_goes_on_after_one_concedes():
@@ -178,7 +178,7 @@ def test_with_three_sides_the_game_goes_on_after_one_concedes():
     assert (battle.out("g"), battle.game.outcome) == ("conceded", None)
     battle.act("concede:red")
     battle.choose("yes")
-    assert battle.game.outcome.startswith("Black wins: red concedes.")
+    assert battle.ending.startswith("Black wins: red concedes.")
 
 
 def test_play_goes_on_when_the_acting_unit_is_struck_off_the_roster():
@@ -212,7 +212,7 @@ def test_an_acting_unit_that_changes_sides_loses_the_activation():
     battle = Battle(red("r", 10, 10), red("spare", 10, 20), black("b", 30, 10))
     battle.activate("r")
     amend(battle, "r", side="black")
-    assert battle.game.battle.activation is None and "chit:red" in battle.offered
+    assert battle.game.states["sf-skirmish"].activation is None and "chit:red" in battle.offered
 
 
 def test_a_piece_struck_off_the_roster_comes_back_fresh():

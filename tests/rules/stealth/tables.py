@@ -6,8 +6,8 @@ from pathlib import Path
 import tableumpire
 from tableumpire.board.pieces import Die
 from tableumpire.rules.engine.commands import DiceSeen
+from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.last_word import PREFIX
-from tableumpire.rules.engine.ruleset import ruleset_named
 from tableumpire.rules.scenarios.scenario_file import load_scenario, scenario_from
 from tests.rules.playing import Players
 
@@ -106,11 +106,11 @@ class Raiders(Players):
 
     @property
     def noises(self):
-        return [noise.at for noise in self.game.raid.noises]
+        return [noise.at for noise in self.game.states["stealth"].noises]
 
     @property
     def points(self):
-        return {point.number: point.at for point in self.game.raid.points}
+        return {point.number: point.at for point in self.game.states["stealth"].points}
 
 
 def deploying(*pieces, **more):

@@ -109,7 +109,7 @@ def test_the_shaken_spend_an_activation_to_recover():
     players.roll(3)
     assert "is hunkered" in players.action("shoot", "Fox").why
     players.act("recover", "Fox")
-    assert (status(players, "Fox"), players.scene.pieces["Fox"].active) == ("", False)
+    assert (status(players, "Fox"), "Fox" in players.scene.active) == ("", False)
 
 
 def test_a_doubtful_line_of_fire_is_put_to_the_players_unless_they_have_ruled_on_it():
@@ -162,7 +162,7 @@ def test_the_raid_can_be_won_after_the_alarm():
     players.act("task", "Fox")
     players.roll(5)
     players.act("leave", "Fox")
-    assert players.game.outcome == "The infiltrators win: they blew up the store, and 1 of 1 got away."
+    assert players.ending == "The infiltrators win: they blew up the store, and 1 of 1 got away."
 
 
 def test_manual_combat_hands_over_to_plain_measuring():
@@ -198,7 +198,7 @@ def test_under_the_skirmish_rules_the_defenders_are_automatic_and_the_mission_de
     players.roll(4)
     until_offered(players, "raid:leave", "Fox")
     assert players.game.turn > 2
-    assert players.game.outcome.startswith("The infiltrators win: they blew up the store")
+    assert players.ending.startswith("The infiltrators win: they blew up the store")
 
 
 def test_one_who_raises_the_alarm_on_his_way_out_takes_no_part_in_the_skirmish():
@@ -208,7 +208,7 @@ def test_one_who_raises_the_alarm_on_his_way_out_takes_no_part_in_the_skirmish()
     while players.prompt:
         players.tell(Answer())
     assert (status(players, "Fox"), len(players.alarms)) == ("escaped", 1)
-    assert [name for name, note in players.scene.pieces.items() if note.active] == ["Owl"]
+    assert players.scene.active == {"Owl"}
 
 
 def test_nobody_is_still_sneaking_after_the_alarm():
@@ -224,4 +224,4 @@ def test_under_the_skirmish_rules_no_chit_is_drawn_once_the_last_raider_has_gone
     players = raid(post(10, 10), raider(40, 0.6), combat="sf-skirmish")
     players.act("alarm")
     until_offered(players, "raid:leave", "Fox")
-    assert [event.text for event in players.log[-2:]] == ["Fox leaves the table.", players.game.outcome]
+    assert [event.text for event in players.log[-2:]] == ["Fox leaves the table.", players.ending]

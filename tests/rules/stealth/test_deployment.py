@@ -11,6 +11,7 @@ from tableumpire.board.inputs.fields import MM_PER_INCH
 from tableumpire.board.table import ANCHOR_CARD_MM
 from tableumpire.board.terrain import RAISED
 from tableumpire.rules.scenarios.scenario_file import parse_scenario
+from tableumpire.rules.stealth.raid import raid_of
 from tableumpire.rules.stealth.setup.checks import winding
 from tests.rules.stealth.tables import (
     BASES,
@@ -176,7 +177,11 @@ def test_a_green_die_may_be_a_distraction_thrown_before_any_tap():
     action = next(each for each in players.scene.actions if each.label == "A distraction")
     players.act(action.id, target="Fox")
     players.roll(5)
-    assert (players.noises, players.questions, players.game.raid.noises[0].lures) == ([(36, 30)], [], "Rover")
+    assert (players.noises, players.questions, players.game.states["stealth"].noises[0].lures) == (
+        [(36, 30)],
+        [],
+        "Rover",
+    )
 
 
 def test_dice_mean_nothing_after_the_alarm():
@@ -219,7 +224,7 @@ def test_options_may_be_typed_in_any_case_and_a_bad_one_has_its_line():
 def test_the_catalogue_offers_only_what_a_scenario_accepts():
     catalogue = STEALTH.catalogue(scenario())
     pieces = [{"name": preset.label, **preset.keys} for preset in catalogue.presets]
-    options = {switch.key: switch.default for switch in catalogue.switches}
+    options = {switch.key: switch.default for switch in catalogue.switches if not switch.of_table}
     assert len(scenario(*pieces, **options).pieces) == 5
 
 
@@ -243,7 +248,7 @@ def test_every_tab_in_a_sample_lies_flat_and_uncovered(name):
     things += [
         feature.shape for feature in game.scenario.terrain if feature.kind in RAISED | {"hedge", "woods"}
     ]
-    things += [shapely.Point(point.at).buffer(0.5) for point in game.scenario.patrol_points]
+    things += [shapely.Point(point.at).buffer(0.5) for point in raid_of(game).points]
     for figure in game.scenario.pieces:
         (x, y), way = figure.at, math.radians(figure.facing)
         tag = x - figure.tag_behind * math.cos(way), y - figure.tag_behind * math.sin(way)

@@ -67,7 +67,7 @@ def test_a_second_maneuver_action_is_given_by_a_tap_and_doubles_a_walk():
     players.drag("Fox", 21, 30)
     assert players.notices == "Fox walks 11″ of 12″."
     players.act("confirm", "Fox")
-    assert not players.scene.pieces["Fox"].active
+    assert "Fox" not in players.scene.active
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_a_distraction_lands_on_3_or_more_and_the_nearest_patroller_must_visit_i
     players.act("distract", "Fox", point=(40, 20))
     assert fractions(players.prompt.odds) == [Fraction(2, 3)]
     players.roll(die)
-    assert (players.noises, players.scene.pieces["Fox"].active) == ([noise], False)
+    assert (players.noises, "Fox" in players.scene.active) == ([noise], False)
     whys = [mark.why for mark in players.scene.marks if mark.kind == "arrow"]
     assert [why.startswith("Goes to the distraction") for why in whys] == [True, False]
 
@@ -222,7 +222,7 @@ def test_the_task_needs_contact_and_has_one_try_a_turn():
     players.end_turn()
     players.act("task", "Fox")
     players.roll(4)
-    assert players.game.raid.charges == ("the store",)
+    assert players.game.states["stealth"].charges == ("the store",)
 
 
 def with_the_charge_set(*others):
@@ -237,8 +237,8 @@ def test_setting_the_charge_and_leaving_wins_with_no_alarm():
     assert players.scene.headline.startswith("Get away")
     assert players.action("leave", "Fox").primary
     players.act("leave", "Fox")
-    assert players.game.outcome.startswith("The infiltrators win")
-    assert "no alarm" in players.game.outcome
+    assert players.ending.startswith("The infiltrators win")
+    assert "no alarm" in players.ending and players.game.outcome.winner == "infiltrators"
     assert players.game.errands == ()
 
 
@@ -276,17 +276,17 @@ def test_the_way_off_the_table_is_watched_like_any_move():
 def test_the_outcome_follows_the_charge_and_who_got_away():
     players = with_the_charge_set()
     players.act("table:remove", "Fox")
-    assert players.game.outcome.startswith("A draw")
+    assert players.ending.startswith("A draw")
     players = raid(post(40, 3), raider(10, 33), terrain=[STORE])
     players.act("leave", "Fox")
-    assert players.game.outcome.startswith("The defenders win")
+    assert players.ending.startswith("The defenders win")
 
 
 @pytest.mark.parametrize(("y", "winners"), [(3, "infiltrators"), (33, "defenders")])
 def test_with_no_objective_the_mission_is_to_cross_the_table(y, winners):
     players = raid(post(40, 3), raider(2, y))
     players.act("leave", "Fox")
-    assert players.game.outcome.startswith(f"The {winners} win")
+    assert players.ending.startswith(f"The {winners} win")
 
 
 def test_the_first_game_is_won_by_waiting_for_the_patrol_and_lost_by_rushing():
@@ -308,7 +308,7 @@ def test_the_first_game_is_won_by_waiting_for_the_patrol_and_lost_by_rushing():
     players.act("leave", "Fox")
     players.end_turn()
     players.act("leave", "Owl")
-    assert players.game.outcome.endswith("2 of 2 got away, with no alarm raised.")
+    assert players.ending.endswith("2 of 2 got away, with no alarm raised.")
     assert not [event for event in players.log if event.kind == "illegal"]
 
 

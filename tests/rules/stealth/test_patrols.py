@@ -10,7 +10,7 @@ from tests.rules.stealth.tables import BASES, STEALTH, box, patroller, post, rai
 
 
 def next_move(*pieces, **more):
-    return STEALTH.sentry_moves(new_game(scenario(*pieces, **more)))[0]
+    return STEALTH.reported(new_game(scenario(*pieces, **more)))["sentry_moves"][0]
 
 
 def test_he_stops_beside_the_die_and_then_turns_back():
@@ -88,16 +88,16 @@ def test_every_sentry_who_qualifies_goes_even_when_the_first_gets_there():
         approx((21, 19)),
         [],
     )
-    assert players.game.raid.patrols["Second"].noise is None
+    assert players.game.states["stealth"].patrols["Second"].noise is None
 
 
 def test_once_diverted_he_keeps_his_goal_until_a_new_and_nearer_noise():
     wall = box("wall", "wall", 26, -1, 26.3, 20)
     players = raid(patroller(21, 8), terrain=[wall], noises=[(29, 8), (21, 17)])
     players.end_turn()
-    assert "Keeps on towards the noise" in STEALTH.sentry_moves(players.game)[0]["why"]
+    assert "Keeps on towards the noise" in STEALTH.reported(players.game)["sentry_moves"][0]["why"]
     players.act("noise", point=(20, 12))
-    assert "new and nearer noise" in STEALTH.sentry_moves(players.game)[0]["why"]
+    assert "new and nearer noise" in STEALTH.reported(players.game)["sentry_moves"][0]["why"]
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,10 @@ def test_a_route_changed_in_mid_game_is_followed_and_the_others_keep_their_place
     players = raid(patroller(21, 8, to=1), patroller(27, 8, (1, 3), 1, "Second"))
     players.end_turn()
     players.tell(Amend(scenario=scenario(patroller(21, 8, to=1), patroller(27, 8, (2, 3), 2, "Second"))))
-    assert ["point 2" in move["why"] for move in STEALTH.sentry_moves(players.game)] == [True, True]
+    assert ["point 2" in move["why"] for move in STEALTH.reported(players.game)["sentry_moves"]] == [
+        True,
+        True,
+    ]
 
 
 def test_a_patroller_with_no_points_or_no_route_waits():

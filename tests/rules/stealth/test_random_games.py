@@ -76,7 +76,7 @@ def homeward(players):
         if action.id.endswith(("leave", "start")) and not action.id.startswith(PREFIX):
             return Act(action=action.id, piece=action.piece)
     for name in game.on_table("infiltrators"):
-        if game.place(name).y > 0.5 and players.scene.pieces[name].active:
+        if game.place(name).y > 0.5 and name in players.scene.active:
             return Drag(piece=name, to=(game.place(name).x, 0.5))
     return random_command(game, players.random)
 

@@ -155,8 +155,8 @@ def test_e58_four_sentries_share_a_route_once_in_27():
 def test_e59_clockwise_is_judged_from_above_in_table_coordinates():
     mirrored = {number: (x, 36 - y) for number, (x, y) in TRIANGLE.items()}
     assert (winding(*TRIANGLE.values()), winding(*mirrored.values())) == (-600, 600)
-    assert rolled(2, 4).game.raid.patrols["Rover"].route == (1, 2, 3)
-    assert rolled(2, 4, mirrored, edge="far").game.raid.patrols["Rover"].route == (1, 3, 2)
+    assert rolled(2, 4).game.states["stealth"].patrols["Rover"].route == (1, 2, 3)
+    assert rolled(2, 4, mirrored, edge="far").game.states["stealth"].patrols["Rover"].route == (1, 3, 2)
 
 
 def test_e60_a_shuttle_starts_on_his_route_at_the_rim_of_the_band():

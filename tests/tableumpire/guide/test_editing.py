@@ -6,7 +6,7 @@ import shapely
 
 from tableumpire.dashboard import Dashboard
 from tableumpire.guide.shelf import EMPTY
-from tableumpire.rules.engine.ruleset import ruleset_named
+from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tests.tableumpire.guide.conftest import Tablet
 
@@ -31,7 +31,9 @@ def test_figures_are_numbered_and_each_has_its_own_tag(tablet):
 def test_every_profile_and_switch_on_offer_is_accepted(tablet, ruleset):
     catalogue = ruleset_named(ruleset).catalogue(EMPTY.but(ruleset=ruleset))
     tablet.edit(
-        "change-game", ruleset=ruleset, options={each.key: each.default for each in catalogue.switches}
+        "change-game",
+        ruleset=ruleset,
+        options={each.key: each.default for each in catalogue.switches if not each.of_table},
     )
     for preset in catalogue.presets:
         scenario = tablet.edit("add-pieces", name="Figure", keys={"side": catalogue.sides[0], **preset.keys})
@@ -59,7 +61,7 @@ def test_other_rules_keep_the_figures_and_their_tags(tablet):
     before = tablet.add("Pirate", "pirates")
     after = tablet.edit("change-game", ruleset="stealth")["pieces"]
     assert {piece["side"] for piece in after} == {"defenders", "infiltrators"}
-    assert [(each["aruco"], each["suit"]) for each in after] == [(each["aruco"], None) for each in before]
+    assert [(each["aruco"], each.get("suit")) for each in after] == [(each["aruco"], None) for each in before]
     assert tablet.edit("undo")["pieces"] == before
 
 

@@ -20,10 +20,10 @@ function newLines(before, view) {
 function useSpokenErrands() {
   const { game, settings, units } = usePlay();
   const errand = game.pause ? null : game.errands[0];
-  const hint = errand && hintFor(errand, pieceNamed(game, errand.piece), settings.seat, units);
+  const hint = errand && hintFor(errand, pieceNamed(game, errand.piece), { game, settings, units });
   const way = hint?.text && `${hint.text}.`;
   const words =
-    errand && (hint.missed && way ? way : [instruction(errand), way, units.say(errand.why)].join(" "));
+    errand && (hint.missed && way ? way : [instruction(errand, game), way, units.say(errand.why)].join(" "));
   useEffect(() => {
     if (words && settings.speech) speak(words);
   }, [words, settings.speech]);

@@ -26,7 +26,7 @@ function headline({ game, focus, units, live }) {
   if (!live) return "Connection lost. Trying again…";
   if (focus.mode) return modeLine(focus.mode, units);
   const errand = !game.prompt && !game.pause && !game.outcome && game.errands[0];
-  return errand ? instruction(errand) : game.headline;
+  return errand ? instruction(errand, game) : game.headline;
 }
 
 function Health() {
@@ -60,7 +60,7 @@ export function Header() {
   const play = usePlay();
   const { game, live, units } = play;
   // Miniatures that are being guided may still be catching up with the turn before.
-  const counted = game.turn > 0 && game.ruleset !== "measure" && !game.errands.length;
+  const counted = game.turn > 0 && game.has_turns && !game.errands.length;
   const above = [counted && `Turn ${game.turn}`, game.phase];
   return html`
     <${Headline} above=${above} text=${units.say(headline(play))} tone=${live ? game.tone : "danger"}>

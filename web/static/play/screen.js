@@ -71,7 +71,7 @@ export function Screen({ view, live, settings }) {
     ...useDrags(view, tap),
     umpire: view.role === "umpire",
     units: unitsNamed(settings.units),
-    looks: looksOf(game.sides),
+    looks: looksOf(game),
     measured: useMeasured(focus, version),
     danger: useDanger(game, focus.selected, version),
   };

@@ -57,12 +57,12 @@ export function ForcesStep() {
 }
 
 function Side({ side, seen, onOpen }) {
-  const { scenario, fixed_sides: fixed, edit } = useBench();
+  const { scenario, catalogue, fixed_sides: fixed, edit } = useBench();
   const [renaming, setRenaming] = useState(false);
   const pieces = scenario.pieces.filter((piece) => piece.side === side);
   const rename = (to) => edit({ type: "rename-side", side, to }).then(() => setRenaming(false));
   return html`
-    <div class=${classes("stack side", sideClass(sidesOf(scenario), side))}>
+    <div class=${classes("stack side", sideClass(scenario, side))}>
       <div class="row">
         <h2>${spoken(side)}</h2>
         <span class="muted">${count(pieces.length, "figure")}</span>
@@ -74,7 +74,7 @@ function Side({ side, seen, onOpen }) {
           (piece) => html`
             <button class="tile" onClick=${() => onOpen(scenario.pieces.indexOf(piece))}>
               <b>${piece.name}</b>
-              ${described(piece) && html`<small>${described(piece)}</small>`}
+              ${described(piece, catalogue) && html`<small>${described(piece, catalogue)}</small>`}
               <small class=${classes(seen.has(piece.name) && "seen")}>
                 ${isTagged(piece) ? `Tag ${piece.aruco ?? piece.qr}` : "Dragged"}${seen.has(piece.name) && " · in view"}
               </small>
@@ -86,9 +86,12 @@ function Side({ side, seen, onOpen }) {
   `;
 }
 
-function described({ team, profile, suit, sentry, weapons }) {
-  const words = [profile, suit, sentry, weapons[0]].filter(Boolean).map(spoken);
-  return [team, ...words].filter(Boolean).join(" · ");
+function described(piece, { fields }) {
+  const said = ({ key, kind }) => {
+    const [first] = [piece[key] ?? []].flat();
+    return first && kind.startsWith("word") ? spoken(first) : first;
+  };
+  return fields.filter((field) => field.on_tile).map(said).filter(Boolean).join(" · ");
 }
 
 function Recruit() {
@@ -96,7 +99,7 @@ function Recruit() {
   const recruit = useRecruit();
   const [many, setMany] = useState(1);
   const [tagging, setTagging] = useState("aruco");
-  const asTeam = scenario.ruleset === "sf-skirmish" && many > 1 && !recruit.keys.profile;
+  const asTeam = recruit.preset.team && many > 1;
 
   async function add() {
     const keys = asTeam ? { ...recruit.keys, team: freeTeam(scenario, recruit.keys.side) } : recruit.keys;

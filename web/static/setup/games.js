@@ -6,7 +6,7 @@ import { classes, html, useEffect, useState } from "../shared/ui.js";
 import { freshKey, upload, url, useBench } from "./bench.js";
 import { FileButton, Patient } from "./fields.js";
 import { Plan } from "./map.js";
-import { RULESETS, count, tableSize } from "./words.js";
+import { count, tableSize } from "./words.js";
 
 const FIRST_STEP = "/setup?new#table";
 const FIRST_FEW = 4;
@@ -114,7 +114,7 @@ function SavedGames({ saved, onResume, onDelete }) {
 }
 
 function Shelf({ title, entries, onChoose, onDelete }) {
-  const { units } = useBench();
+  const { rulesets, units } = useBench();
   if (!entries.length) return null;
   return html`
     <h2>${title}</h2>
@@ -125,7 +125,7 @@ function Shelf({ title, entries, onChoose, onDelete }) {
             <${Patient} class="tile" onClick=${() => onChoose(id)}>
               <${Plan} scenario=${scenario} />
               <b>${scenario.name}</b>
-              <small>${RULESETS[scenario.ruleset][0]} · ${tableSize(scenario.table, units)}</small>
+              <small>${rulesets[scenario.ruleset].title} · ${tableSize(scenario.table, units)}</small>
               <small>${count(scenario.pieces.length, "figure")}</small>
             <//>
             ${onDelete && html`<${Bin} id=${id} name=${scenario.name} kind="scenario" about=${count(scenario.pieces.length, "figure")} onDelete=${onDelete} />`}

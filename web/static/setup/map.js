@@ -1,9 +1,8 @@
 // A scenario in plan. Drawings are in inches, with y turned over: the near edge is at the bottom.
 import { Terrain } from "../play/board/terrain.js";
-import { looksOf } from "../play/sides.js";
 import { html, useId } from "../shared/ui.js";
 import { useBench } from "./bench.js";
-import { MM_PER_INCH, sidesOf } from "./words.js";
+import { MM_PER_INCH } from "./words.js";
 
 const CARD_INCHES = 80 / MM_PER_INCH;
 
@@ -12,7 +11,7 @@ export const pathOf = (rings) =>
   rings.map((ring) => `M${ring.map(([x, y]) => `${x},${-y}`).join("L")}Z`).join("");
 
 /** The class that gives a side its colour. */
-export const sideClass = (sides, side) => `side-${looksOf(sides).get(side).colour}`;
+export const sideClass = (scenario, side) => `side-${scenario.looks[side].colour}`;
 
 export function Mat({ table: { width, depth } }) {
   const every = useBench().units.grid;
@@ -36,7 +35,6 @@ export function Scenery({ terrain }) {
 
 export function Plan({ scenario, cards = false }) {
   const { width, depth } = scenario.table;
-  const sides = sidesOf(scenario);
   const placed = scenario.pieces.filter((piece) => piece.at);
   return html`
     <svg
@@ -49,7 +47,7 @@ export function Plan({ scenario, cards = false }) {
       <${Scenery} terrain=${scenario.terrain} />
       ${placed.map(
         ({ at: [x, y], side }) =>
-          html`<circle class=${`figure ${sideClass(sides, side)}`} cx=${x} cy=${-y} r="0.6" />`,
+          html`<circle class=${`figure ${sideClass(scenario, side)}`} cx=${x} cy=${-y} r="0.6" />`,
       )}
       ${cards && html`<${Cards} table=${scenario.table} />`}
     </svg>

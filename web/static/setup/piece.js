@@ -10,26 +10,19 @@ const SHAPES = [
   [false, "Round"],
   [true, "Oblong"],
 ];
-// What no longer makes sense once the key has changed.
-const GOES_WITH = {
-  side: { sentry: null, route: null, next: null },
-  sentry: { route: null, next: null },
-};
 const MOUNTS = [
   ["tab", "On a tab"],
   ["top", "On its roof"],
 ];
 
 export function PieceSheet({ piece, onClose }) {
-  const { scenario, catalogue, in_play: inPlay, edit, leave } = useBench();
+  const { catalogue, in_play: inPlay, edit, leave } = useBench();
   const sides = useSides();
   const [unsure, setUnsure] = useState(false);
   const set = (keys) => edit({ type: "change-piece", name: piece.name, keys });
-  const setter = (key) => (value) => set({ ...GOES_WITH[key], [key]: value === "" ? null : value });
-
-  const wordy = Object.entries(catalogue.words).filter(
-    ([key]) => key !== "sentry" || piece.side === "defenders",
-  );
+  const setter = (key) => (value) =>
+    set({ ...goneWith(key, catalogue.fields), [key]: value === "" ? null : value });
+  const applies = (field) => Object.entries(field.only_with).every(([key, value]) => piece[key] === value);
 
   function remove() {
     // Undo would bring it back to the roster, and not to where it stood in the game.
@@ -51,43 +44,17 @@ export function PieceSheet({ piece, onClose }) {
               onChoose=${setter("side")}
             />
           </div>
-          ${wordy.map(
-            ([key, words]) =>
-              html`<${Words}
-                key=${key}
-                label=${spoken(key)}
-                words=${words}
-                value=${piece[key]}
-                onSet=${setter(key)}
-              />`,
-          )}
-          ${
-            piece.sentry === "patrol" &&
-            html`<${Text}
-              label="Route: the red dice, in order"
-              value=${piece.route.join(" ")}
-              placeholder="Rolled at the start"
-              onCommit=${(text) => set({ route: (text.match(/\d/g) ?? []).map(Number), next: null })}
-            />`
-          }
-          ${
-            scenario.ruleset === "sf-skirmish" &&
-            html`<div class="across">
-              <${Text}
-                label="Team"
-                value=${piece.team ?? ""}
-                placeholder="Acts alone"
-                maxlength="80"
-                onCommit=${setter("team")}
-              />
-              <${Stepper}
-                label="Figures on the base"
-                value=${piece.figures}
-                least=${1}
-                onStep=${setter("figures")}
-              />
-            </div>`
-          }
+          ${catalogue.fields
+            .filter(applies)
+            .map(
+              (field) =>
+                html`<${RulesField}
+                  key=${field.key}
+                  field=${field}
+                  value=${piece[field.key] ?? field.default}
+                  onSet=${setter(field.key)}
+                />`,
+            )}
           <${Tick}
             label="Secret: kept from the players' view until revealed"
             value=${piece.secret}
@@ -114,6 +81,30 @@ export function PieceSheet({ piece, onClose }) {
       </div>
     <//>
   `;
+}
+
+/** The keys that no longer make sense once that one has changed, each as null. */
+function goneWith(key, fields) {
+  const own = fields.find((field) => field.key === key)?.clears ?? [];
+  const dependent = fields.filter((field) => key in field.only_with).map((field) => field.key);
+  return Object.assign({}, ...[...own, ...dependent].map((each) => ({ [each]: null, ...goneWith(each, fields) })));
+}
+
+/** One of the ruleset's own keys. */
+function RulesField({ field: { kind, label, choices, placeholder }, value, onSet }) {
+  if (kind === "count") return html`<${Stepper} label=${label} value=${value} least=${1} onStep=${onSet} />`;
+  if (kind === "word" || kind === "words") {
+    const chosen = kind === "words" ? (value ?? []) : value;
+    return html`<${Words} label=${label} words=${choices} value=${chosen} onSet=${onSet} />`;
+  }
+  const read = (text) => (kind === "digits" ? (text.match(/\d/g) ?? []).map(Number) : text);
+  return html`<${Text}
+    label=${label}
+    value=${[value ?? []].flat().join(" ")}
+    placeholder=${placeholder}
+    maxlength="80"
+    onCommit=${(text) => onSet(read(text))}
+  />`;
 }
 
 /** One of the words, or, where the piece holds a list, any of them in the order tapped. */

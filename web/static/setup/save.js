@@ -5,7 +5,7 @@ import { url, useBench, useLook } from "./bench.js";
 import { Patient } from "./fields.js";
 import { Plan } from "./map.js";
 import { GameName } from "./table.js";
-import { RULESETS, count, isTagged, sidesOf, spoken, tableSize } from "./words.js";
+import { count, isTagged, sidesOf, spoken, tableSize } from "./words.js";
 
 export function StartButton() {
   const { attempt, leave } = useBench();
@@ -15,12 +15,12 @@ export function StartButton() {
 }
 
 export function SaveStep() {
-  const { scenario, in_play: inPlay, playing, units, attempt } = useBench();
+  const { scenario, in_play: inPlay, playing, rulesets, units, attempt } = useBench();
   const [look] = useLook(2000);
   const [saved, setSaved] = useState(null);
   const save = () => attempt(() => post(url("save"), {})).then((done) => setSaved(done?.path));
   const lines = [
-    ["table", true, `${RULESETS[scenario.ruleset][0]}, on ${tableSize(scenario.table, units)}`],
+    ["table", true, `${rulesets[scenario.ruleset].title}, on ${tableSize(scenario.table, units)}`],
     ["forces", ...forces(scenario)],
     ...(look ? [camera(look, scenario)] : []),
     [

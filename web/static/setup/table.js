@@ -4,7 +4,7 @@ import { useBench } from "./bench.js";
 import { Choice, Figure, Length, Select, Text, Tick } from "./fields.js";
 import { Plan } from "./map.js";
 import { boundsOf } from "./outlines.js";
-import { RULESETS, count, rounded, spoken } from "./words.js";
+import { count, rounded, spoken } from "./words.js";
 
 const PRESETS = {
   in: [
@@ -26,10 +26,9 @@ const PRESETS = {
 };
 const LEAST_INCHES = 6;
 const UNTITLED = "Untitled game";
-const EDGES = ["far", "near", "left", "right"].map((edge) => [edge, spoken(edge)]);
 
 export function TableStep() {
-  const { scenario, in_play: inPlay, units, edit, say } = useBench();
+  const { scenario, in_play: inPlay, rulesets, units, edit, say } = useBench();
   const { table } = scenario;
   const inches = (length) => rounded(units.toInches(length), 3);
   const change = (what) => edit({ type: "change-game", ...what });
@@ -58,7 +57,7 @@ export function TableStep() {
       <${Choice}
         label="Rules"
         kind="described"
-        options=${Object.entries(RULESETS).map(([id, [name, about]]) => [id, html`${name}<small>${about}</small>`])}
+        options=${Object.entries(rulesets).map(([id, { title, about }]) => [id, html`${title}<small>${about}</small>`])}
         value=${scenario.ruleset}
         disabled=${inPlay}
         onChoose=${changeRules}
@@ -112,24 +111,15 @@ function Options({ change }) {
     <details class="card">
       <summary>Options and house rules</summary>
       <div class="stack">
-        ${
-          scenario.ruleset === "stealth" &&
-          html`<${Choice}
-            label="The defenders' edge"
-            options=${EDGES}
-            value=${scenario.table.defenders_edge}
-            onChoose=${(edge) => change({ table: { defenders_edge: edge } })}
-          />`
-        }
-        ${catalogue.switches.map(
-          (each) =>
-            html`<${Switch}
-              key=${each.key}
-              about=${each}
-              value=${scenario.options[each.key] ?? each.default}
-              onSet=${(value) => change({ options: { [each.key]: value === each.default ? null : value } })}
-            />`,
-        )}
+        ${catalogue.switches.map((each) => {
+          const section = each.of_table ? "table" : "options";
+          return html`<${Switch}
+            key=${each.key}
+            about=${each}
+            value=${scenario[section][each.key] ?? each.default}
+            onSet=${(value) => change({ [section]: { [each.key]: value === each.default ? null : value } })}
+          />`;
+        })}
         <${Length}
           mm
           label="Size of the dice, in mm"
@@ -142,7 +132,10 @@ function Options({ change }) {
 }
 
 function Switch({ about, value, onSet }) {
-  const label = about.house ? `${about.label} (house rule)` : about.label;
+  const { units } = useBench();
+  const measured = about.length ? `${about.label}, in ${units.name === "cm" ? "cm" : "inches"}` : about.label;
+  const label = about.house ? `${measured} (house rule)` : measured;
+  if (about.length) return html`<${Length} label=${label} value=${value} optional onCommit=${onSet} />`;
   if (about.choices.length) {
     const options = about.choices.map((choice) => [choice, spoken(choice)]);
     return html`<${Select} label=${label} options=${options} value=${value} onChoose=${onSet} />`;

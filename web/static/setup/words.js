@@ -1,11 +1,5 @@
 // Numbers and keys in the players' words.
 
-export const RULESETS = {
-  stealth: ["Stealth", "Sentries walk their rounds while raiders creep past."],
-  "sf-skirmish": ["SF skirmish", "Fireteams and vehicles, with the odds of every shot."],
-  measure: ["Your own rules", "Range, sight and distance moved, for any game."],
-};
-
 export const MM_PER_INCH = 25.4;
 
 export const rounded = (number, places = 1) => Number(number.toFixed(places));

@@ -52,7 +52,7 @@ export function Board({
   const { units } = usePlay();
   const gestures = useGestures(viewport, { onTap, onGrab });
   const standing = useMemo(() => standingOn(game), [game]);
-  const looks = looksOf(game.sides);
+  const looks = looksOf(game);
   const { width, depth } = game.table;
 
   function onKey(event) {

@@ -1,6 +1,6 @@
 // The page's own marks: moves, errands, ranges, sight lines and the ruler.
 import { distance, lengthOf, spot } from "../geometry.js";
-import { errandFor, isInPlace, pieceNamed } from "../places.js";
+import { errandFor, pieceNamed } from "../places.js";
 
 // More lines than this hide the board; the panel lists them all.
 const MOST_SIGHT_LINES = 6;
@@ -42,7 +42,7 @@ function errandMarks(game) {
 
 const resumingMarks = (game) =>
   game.pieces
-    .filter((piece) => piece.place && piece.seen && !isInPlace(piece))
+    .filter((piece) => piece.place && piece.seen && !piece.in_place)
     .flatMap(({ seen, place }) => [
       { kind: "spot", points: [spot(seen)], role: "move" },
       { kind: "arrow", points: [spot(seen), spot(place)], role: "move" },

@@ -1,8 +1,7 @@
 // The pieces and dice on the board.
 import { classes, html } from "../../shared/ui.js";
 import { between, clamp, distance, linePath, spot } from "../geometry.js";
-import { isInPlace, shownAt } from "../places.js";
-import { initials } from "../sides.js";
+import { shownAt } from "../places.js";
 
 const LEGIBLE_PX = 6.5;
 const TRACKING = { covered: "covered", missing: "missing from its place", unseen: "not seen by the camera" };
@@ -45,7 +44,7 @@ export function Nose({ reach }) {
 
 function describe(piece, game) {
   const resuming =
-    game.pause === "resuming" && piece.tracking && (isInPlace(piece) ? "in place" : "not in place");
+    game.pause === "resuming" && piece.tracking && (piece.in_place ? "in place" : "not in place");
   return [piece.name, piece.side, ...piece.badges, resuming || TRACKING[piece.tracking]]
     .filter(Boolean)
     .join(", ");
@@ -56,7 +55,7 @@ export function Token({ standing, game, look, viewport, state, onChoose }) {
   const radius = tokenRadius(standing, viewport.scale);
   const reach = Math.max(radius, (piece.length / 2) * viewport.scale);
   const halo = Math.max(reach, (piece.width / 2) * viewport.scale) + 5;
-  const awaited = game.pause === "resuming" && piece.tracking && !isInPlace(piece);
+  const awaited = game.pause === "resuming" && piece.tracking && !piece.in_place;
   const doubt = !game.pause && TRACKING[piece.tracking] && piece.tracking;
   const onKeyDown = (event) => ["Enter", " "].includes(event.key) && onChoose(piece, event);
   const control = onChoose && {
@@ -81,7 +80,7 @@ export function Token({ standing, game, look, viewport, state, onChoose }) {
           <${Nose} reach=${reach} />
         </g>
         <path class="token" d=${look.shape} transform="scale(${radius})" />
-        ${radius >= LEGIBLE_PX && html`<text font-size=${radius * 0.98} dy="0.36em">${doubt === "missing" ? "?" : initials(piece.name)}</text>`}
+        ${radius >= LEGIBLE_PX && html`<text font-size=${radius * 0.98} dy="0.36em">${doubt === "missing" ? "?" : piece.initials}</text>`}
       </g>
     </g>
   `;

@@ -2,7 +2,7 @@
 import { html } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 import { correction, hintFor } from "../hints.js";
-import { isInPlace, pieceNamed } from "../places.js";
+import { pieceNamed } from "../places.js";
 import { Emblem } from "../sides.js";
 import { Actions, actionsOf } from "./actions.js";
 
@@ -11,7 +11,7 @@ const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export function Errand({ errand }) {
   const { game, settings, units, looks, focus } = usePlay();
   const piece = pieceNamed(game, errand.piece);
-  const { text, missed } = hintFor(errand, piece, settings.seat, units);
+  const { text, missed } = hintFor(errand, piece, { game, settings, units });
   const others = game.errands.length - 1;
   return html`
     <section class="ask errand stack" aria-label="Guided move">
@@ -29,12 +29,12 @@ export function Errand({ errand }) {
 export function Resuming() {
   const { game, settings, units, looks, umpire } = usePlay();
   const watched = game.pieces.filter((piece) => piece.place && piece.tracking && !piece.secret);
-  const awaited = watched.filter((piece) => !isInPlace(piece));
+  const awaited = watched.filter((piece) => !piece.in_place);
   const line = (piece) => html`
     <li class="titled">
       <${Emblem} look=${looks.get(piece.side)} /><span>${piece.name}</span>
       <small
-        >${piece.seen ? correction(piece.seen, piece.place, settings.seat, units) : "not seen yet"}</small
+        >${piece.seen ? correction(piece.seen, piece.place, { game, settings, units }) : "not seen yet"}</small
       >
     </li>
   `;

@@ -1,5 +1,6 @@
-"""For players with rules of their own: range, sight and distance moved, for any sides, with no turns."""
+"""Plain measuring."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import Field
@@ -8,19 +9,17 @@ from tableumpire.board.inputs.complaints import checked
 from tableumpire.board.inputs.fields import Inches, Typed
 from tableumpire.board.paths import length_of
 from tableumpire.board.ranges import inches, within
-from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.engine.catalogue import Catalogue, Preset, Switch
+from tableumpire.rules.engine.moves import path_of
 from tableumpire.rules.engine.offers import (
     Action,
-    Catalogue,
     Notice,
     PieceNote,
-    Preset,
     Ring,
     Scene,
-    Switch,
     Verdict,
 )
-from tableumpire.rules.engine.ruleset import Handling, Ruleset
+from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.engine.tape import tape_of
@@ -38,12 +37,15 @@ def _options(scenario: Scenario) -> Options:
 
 
 class Measure(Ruleset):
+    title = "Your own rules"
+    about = "Range, sight and distance moved, for any game."
+    rank = 3
+
     def check(self, scenario: Scenario) -> None:
         _options(scenario)
 
     def catalogue(self, scenario: Scenario) -> Catalogue:
         return Catalogue(
-            sides=("red", "blue"),
             presets=(
                 Preset(label="Figure", keys={}),
                 Preset(label="Large figure", keys={"base_mm": 40, "height_mm": 50}),
@@ -53,7 +55,7 @@ class Measure(Ruleset):
                     keys={"base_mm": [60, 100], "height_mm": 40, "mount": "top", "tag_mm": 30},
                 ),
             ),
-            switches=(Switch(key="move", label="The usual move, in inches", default=Options().move),),
+            switches=(Switch(key="move", label="The usual move", default=Options().move, length=True),),
         )
 
     def begin(self, ruling: Ruling) -> None:
@@ -63,6 +65,14 @@ class Measure(Ruleset):
     def handling(self, game: Game, name: str) -> Handling:
         return "move"
 
+    def offers(self, game: Game) -> Iterator[Offer]:
+        moved = _moved(game)
+        for name in moved:
+            yield Offer(Action(id="confirm", label="Confirm move", piece=name), _confirm, name)
+        if moved or any(game.pieces[name].missing for name in game.on_table()):
+            label = "Confirm moves" if moved else "Check missing pieces"
+            yield Offer(Action(id="confirm-all", label=label, primary=True), _confirm_all)
+
     def scene(self, game: Game) -> Scene:
         options = _options(game.scenario)
         rings = (
@@ -70,16 +80,12 @@ class Measure(Ruleset):
             *(Ring(kind="range", label=inches(radius), radius=radius) for radius in options.rings),
         )
         moved = _moved(game)
-        actions = [Action(id="confirm", label="Confirm move", piece=name) for name in moved]
-        if moved or any(game.pieces[name].missing for name in game.on_table()):
-            label = "Confirm moves" if moved else "Check missing pieces"
-            actions.append(Action(id="confirm-all", label=label, primary=True))
         return Scene(
             phase="Measuring",
             headline="Confirm to measure afresh from here."
             if moved
             else "Tap a piece for its ranges, or move one to measure the move.",
-            actions=tuple(actions),
+            has_turns=False,
             notices=tuple(
                 Notice(
                     text=f"{name} has moved {inches(length_of(self.path(game, name)))}.",
@@ -104,17 +110,18 @@ class Measure(Ruleset):
             return verdict
         return verdict.but(too_close=True, why=f"{verdict.why}; too close to call: {'; '.join(doubts)}")
 
-    def act(self, ruling: Ruling, act: Act) -> None:
-        for name in [act.piece] if act.piece else _moved(ruling.game):
-            path = self.path(ruling.game, name)
-            ruling.confirm_move(name)
-            ruling.log("move", f"{name} moved {inches(length_of(path))}.", name, path=path)
-        if act.piece is None:
-            ruling.ask_about_missing()
+
+def _confirm(ruling: Ruling, name: str) -> None:
+    path = path_of(ruling.game, name)
+    ruling.confirm_move(name)
+    ruling.log("move", f"{name} moved {inches(length_of(path))}.", name, path=path)
+
+
+def _confirm_all(ruling: Ruling) -> None:
+    for name in _moved(ruling.game):
+        _confirm(ruling, name)
+    ruling.ask_about_missing()
 
 
 def _moved(game: Game) -> list[str]:
     return [name for name in game.on_table() if game.pieces[name].move]
-
-
-RULESET = Measure()
