@@ -9,9 +9,9 @@ from tableumpire.vision.readings import Reading, Stranger
 PLAYER = "player"
 
 # How the place looks where a piece was sought and its tag not read.
-#   hidden: something is in the way      same: the figure is still there
+#   hidden: something is in the way      filled: a figure, or something laid over one, is there
 #   empty: the ground shows              unknown: in view, with no earlier picture to compare
-Spot = Literal["hidden", "same", "empty", "unknown"]
+Spot = Literal["hidden", "filled", "empty", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Evidence:
     hands_in: bool | None = None  # None: not looked at
     readings: list[Reading] = field(default_factory=list)  # two of one name are copies of its tag
     in_hand: set[str] = field(default_factory=set)  # read, but with a hand at it
+    unchanged: set[str] = field(default_factory=set)  # it looks just as it did when it was read
     spots: dict[str, Spot] = field(default_factory=dict)
     refuted: list[Reading] = field(default_factory=list)  # arrivals and copies that are not there now
     dice: DiceLook | None = None

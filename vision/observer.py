@@ -25,10 +25,15 @@ from tableumpire.vision.tracks import Beliefs
 _SEEK_SECONDS = 1.0
 # A knock is mended, and a player leans back, sooner than this.
 _LOST_SECONDS = 1.5
+_HELD = "so the pieces are held where they were."
 _LOST = (
-    "The camera cannot make out the table, so the pieces are held where they were. "
+    f"The camera cannot make out the table, {_HELD} "
     "Check the light and the focus, point it at the table, and uncover three anchor cards."
 )
+_SHAKING = (
+    f"The camera is shaking too much to follow, {_HELD} Steady its arm, or fix it apart from the table."
+)
+_BLURRED = f"The picture is blurred, {_HELD} If the camera keeps hunting, turn its autofocus off."
 # Shared, so that a new observer of the same source never passes for the old one.
 _VIEWPOINTS = itertools.count(1)
 
@@ -48,6 +53,9 @@ class Observer:
         self._table: Table | None = None
         self._searches: Searches | None = None
         self._viewpoint = 0
+        # Rises while frames are lost and falls while they are read, so a glimpse now and then does not clear it.
+        self._blind_seconds = 0.0
+        self._last_look = 0.0
         self.picture: Image | None = None  # the last that was looked at, the right way round
         self.pose: Pose | None = None  # of that picture
         self.forget_pose(camera)
@@ -81,16 +89,16 @@ class Observer:
             # Finding the pose is enough work for one frame.
             self._show(image, self._keeper.pose if self._keeper else None)
             return self._blind()
-        if lost:
-            self.trouble = _LOST
         evidence = Evidence(self.source, self._now, self._viewpoint)
         if self._searches and not self._searches.is_due(self._now):
             return evidence
         picture = self._show(image, keeper.pose)
         recovering, keeper.board = keeper.lost_for(self._now) > 0, beliefs.board
-        if not keeper.holds(picture, self._now):
+        holds = keeper.holds(picture, self._now)
+        self.pose, self.trouble = keeper.pose, self._trouble_of(keeper, holds and not recovering)
+        if not holds:
             return self._blind()
-        self.pose, self.trouble = keeper.pose, None
+        # Mending the pose was enough work for one frame.
         if recovering:
             return evidence
         if self._searches is None:
@@ -98,6 +106,16 @@ class Observer:
         else:
             self._searches.look(keeper.pose.camera, beliefs, picture, evidence)
         return evidence
+
+    def _trouble_of(self, keeper: PoseKeeper, sees: bool) -> str | None:
+        elapsed, self._last_look = min(self._now - self._last_look, 0.5), self._now
+        blind = self._blind_seconds + (-elapsed if sees else elapsed)
+        self._blind_seconds = min(max(blind, 0.0), _LOST_SECONDS + 0.7)
+        if self._blind_seconds <= _LOST_SECONDS:
+            return None
+        if self._now - keeper.last_shift < _LOST_SECONDS:
+            return _SHAKING
+        return _BLURRED if keeper.awaits_focus else _LOST if not sees else self.trouble
 
     def _seek(self, image: Image, beliefs: Beliefs) -> None:
         if self._now - self._sought < _SEEK_SECONDS:
@@ -139,7 +157,7 @@ class Observer:
             return self._blind()
         seen = scan(picture, board, beliefs.roster, camera=pose.camera)
         evidence = Evidence(self.source, self._now, next(_VIEWPOINTS), final=True)
-        evidence.readings = [replace(reading, source=self.source) for reading in seen.pieces]
+        evidence.readings = [replace(reading, source=self.source) for reading in seen.pieces + seen.copies]
         evidence.dice, evidence.strangers = DiceLook(seen.dice), seen.strangers
         roster, read = {piece.name: piece for piece in beliefs.roster}, {each.name for each in seen.pieces}
         for track in beliefs.pieces:

@@ -7,12 +7,15 @@ from tableumpire.board.pieces import Piece, Stance
 from tableumpire.board.terrain import SOLID, WOODED
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.sampling import Singles, sample
+from tableumpire.vision.observing.tones import LEAST_CHANGE
 from tableumpire.vision.readings import Image
 from tableumpire.vision.tags import tag_corners
 
 _SQUARE = np.stack(np.meshgrid(*[np.linspace(-1, 1, 11)] * 2, [0.0]), -1).reshape(-1, 3)
 _DISC = _SQUARE[np.hypot(*_SQUARE[:, :2].T) <= 1]
 _LEAST_LIKENESS = 0.7
+# A colour is the ground's if this share of the ground round a spot has it.
+_COMMON = 0.08
 
 
 def looks_of(image: Image, camera: Camera, centres: Floats, radii: Floats) -> Singles:
@@ -27,6 +30,12 @@ def look_alike(one: Singles, other: Singles) -> bool:
     return float(one @ other) > _LEAST_LIKENESS
 
 
+def is_bare_ground(spot: Image, around: Image) -> bool:
+    """Whether (n, 3) tones are mostly those that lay round the spot before. A card's or a token's are not."""
+    near = np.abs(spot[:, None].astype(np.int16) - around) <= (1.5, 1, 1) * LEAST_CHANGE
+    return bool((near.all(2).mean(1) >= _COMMON).mean() > 0.35)
+
+
 def is_out_of_sight(board: Board, camera: Camera, piece: Piece, stance: Stance) -> bool:
     """Whether its tag is outside the picture, or terrain is in the way that is or may be solid."""
     point = tag_corners(piece, stance).mean(0)
@@ -36,4 +45,4 @@ def is_out_of_sight(board: Board, camera: Camera, piece: Piece, stance: Stance) 
     tallest = max((feature.height for feature in board.terrain), default=0.0)
     climb = max(tallest - point[2], 0.0) / max(camera.position[2] - point[2], 1.0)
     ray = point + np.linspace(0, climb, 40)[:, None] * (camera.position - point)
-    return bool((board.tops(SOLID | WOODED, ray[:, 0], ray[:, 1]) > ray[:, 2] + 0.05).any())
+    return bool((board.solid_at(ray[:, 0], ray[:, 1], ray[:, 2] + 0.05, SOLID | WOODED)).any())

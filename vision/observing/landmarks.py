@@ -12,24 +12,32 @@ from tableumpire.calibration.camera import UNKNOWNS, Camera
 from tableumpire.calibration.sampling import Singles, grey, sample
 from tableumpire.vision.readings import Image
 
-# One is chosen in each square of a grid, or they would crowd on the anchor cards and be covered with them.
-_ACROSS = 8
-FEWEST = 8
-# Of the strongest corner. Fainter ones are noise.
-_FAINTEST = 0.001
+# The best of each square of a grid come first, or they would crowd on the anchor cards and go with them.
+_ACROSS, _MOST = 8, 64
+_FEWEST = 6
+# Corners are noise below this share of the strongest, or this many times the usual.
+_FAINTEST, _NOISE = 0.001, 8
 _REACH = 4
-_GRID = np.stack(np.meshgrid(*[np.arange(-_REACH, _REACH + 1, dtype=np.float32)] * 2), -1).reshape(-1, 2)
+# A swaying boom moves the picture by up to this much between two frames.
+_SWAY_PX = 12
+_GRID, _WIDE_GRID = (
+    np.stack(np.meshgrid(*[np.arange(-reach, reach + 1, dtype=np.float32)] * 2), -1).reshape(-1, 2)
+    for reach in (_REACH, _REACH + _SWAY_PX)
+)
+_SIDE, _WIDE_SIDE = 2 * _REACH + 1, 2 * (_REACH + _SWAY_PX) + 1
 # A patch is still its landmark when a shift and a change of light explain this share of it.
 _LEAST_FIT = 0.8
 _LONGEST_STEP_PX = 1.2
 # Corners are sought in a picture about this wide.
 _SEARCH_PX = 960
+# Landmarks in one corner cannot tell a slide from a turn.
+_DAMPING = np.diag([0, 0, 0, 1, 1, 1]) + 1e-9 * np.eye(6)
 
 
 class Check(NamedTuple):
     found: int  # landmarks about where they should be
     drift: float  # inches: how far they typically are from there
-    contrast: float  # as a share of what it was: blur lowers it, and so does dim light
+    contrast: float  # as a share of what it was: blur lowers it, but exposure does not
     pixels: Floats  # (n, 2) where each is; not a number for those not found
 
 
@@ -38,6 +46,7 @@ class Landmarks:
         self._shrink = max(1, round(max(camera.size) / _SEARCH_PX))
         self._key = self._small(image)
         self._key_px = self._corners(camera, board)
+        self._key_camera = camera
         self._points = _on_the_ground(self._key_px, camera, board)
         # At 4K a patch takes every other pixel, and so shows as much of the table.
         self._stride = max(1, self._shrink // 2)
@@ -45,7 +54,7 @@ class Landmarks:
         self._per_inch = float(camera.lens.matrix[0, 0] / max(camera.position[2], 1.0))
         if self.are_enough:
             steps = ((0, 0), (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5))
-            middle, right, left, down, up = (
+            (middle, self._light), (right, _), (left, _), (down, _), (up, _) = (
                 self._patches(image, self._pixels + np.multiply(step, self._stride)) for step in steps
             )
             # A shifted patch is nearly a sum of the patch and its two slopes.
@@ -54,41 +63,62 @@ class Landmarks:
 
     @property
     def are_enough(self) -> bool:
-        return len(self._points) >= FEWEST
+        return len(self._points) >= _FEWEST
 
     def aim(self, camera: Camera) -> None:
         self._pixels = camera.pixel_from_table(self._points)
 
     def check(self, image: Image) -> Check:
-        patches = self._patches(image, self._pixels)
+        return self._check_at(image, self._pixels)
+
+    def check_further(self, image: Image) -> Check:
+        """At the one shift of the whole picture that suits the landmarks best."""
+        some = slice(None, None, max(1, len(self._pixels) // 16))
+        places = self._pixels[some].astype(np.float32)[:, None] + _WIDE_GRID * self._stride
+        wide = grey(sample(image, places)).astype(np.float32).reshape(-1, _WIDE_SIDE, _WIDE_SIDE)
+        votes = sum(
+            np.maximum(cv2.matchTemplate(area, patch.reshape(_SIDE, _SIDE), cv2.TM_CCOEFF_NORMED), 0) ** 4
+            for area, patch in zip(wide, self._basis[some, 0], strict=True)
+        )
+        shift = np.array(cv2.minMaxLoc(np.asarray(votes))[3]) - _SWAY_PX
+        return self._check_at(image, self._pixels + shift * self._stride)
+
+    def _check_at(self, image: Image, expected: Floats) -> Check:
+        patches, light = self._patches(image, expected)
         parts = (self._solver @ patches[..., None])[..., 0]
         explained = ((parts[:, None] @ self._basis)[:, 0] * patches).sum(1)
         shifts = parts[:, 1:] / np.maximum(parts[:, :1], 1e-3)
         lengths = np.hypot(*shifts.T)
         found = (explained > _LEAST_FIT * (patches**2).sum(1) + 1) & (lengths < _LONGEST_STEP_PX)
-        pixels = np.where(found[:, None], self._pixels + shifts * self._stride, np.nan)
+        pixels = np.where(found[:, None], expected + shifts * self._stride, np.nan)
         if not (count := int(found.sum())):
             return Check(0, math.inf, 0.0, pixels)
-        drift, contrast = np.sort([lengths[found], parts[found, 0]])[:, count // 2].tolist()
+        contrasts = parts[:, 0] * self._light / light
+        drift, contrast = np.sort([lengths[found], contrasts[found]])[:, count // 2].tolist()
         return Check(count, drift * self._stride / self._per_inch, contrast, pixels)
 
     def fitted(self, camera: Camera, pixels: Floats) -> Camera | None:
         """The camera, moved so that the landmarks fall on those pixels. Some may have moved themselves."""
         found = np.isfinite(pixels[:, 0])
         points, pixels = self._points[found], pixels[found]
-        if len(points) < FEWEST:
+        if len(points) < _FEWEST:
             return None
         weights = np.ones(len(points))
-        for _ in range(6):
+        for _ in range(3):
             predicted, _, by_unknown = camera.slopes(points)
-            slopes = (by_unknown[..., :6] * weights[:, None, None]).reshape(-1, 6)
-            # A little damping: landmarks in one corner cannot tell a slide from a turn.
-            damped = slopes.T @ slopes + np.diag([0, 0, 0, 1, 1, 1]) + 1e-9 * np.eye(6)
-            step = np.linalg.solve(damped, slopes.T @ ((pixels - predicted) * weights[:, None]).ravel())
+            jacobian, offsets = by_unknown[..., :6], pixels - predicted
+            for _ in range(4):
+                weighed = (jacobian * weights[:, None, None]).reshape(-1, 6)
+                step = np.linalg.solve(
+                    weighed.T @ weighed + _DAMPING, weighed.T @ (offsets.T * weights).T.ravel()
+                )
+                residuals = np.hypot(*(offsets - jacobian @ step).T)
+                typical = float(np.sort(residuals)[len(points) // 2])
+                weights = 1 / (1 + (residuals / (2 * typical + 0.02)) ** 2)
             camera = replace(camera.nudged(np.pad(step, (0, UNKNOWNS - 6))), lens=camera.lens)
-            misses = np.hypot(*(pixels - predicted - by_unknown[..., :6] @ step).T)
-            weights = 1 / (1 + (misses / (2 * np.median(misses) + 0.02)) ** 2)
-        return camera if np.median(misses) < self._stride else None
+            if np.abs(jacobian @ step).max() < _SWAY_PX:
+                break  # so short a step is as good as straight
+        return camera if typical < self._stride else None
 
     def followed(self, image: Image, camera: Camera) -> Camera | None:
         """The camera after a knock, by optical flow from the picture in which the landmarks were chosen."""
@@ -97,13 +127,33 @@ class Landmarks:
         start = ((self._key_px + 0.5) / self._shrink - 0.5).astype(np.float32)
         end, followed, _ = cv2.calcOpticalFlowPyrLK(self._key, small, start, start.copy(), maxLevel=4)
         agree = cv2.findHomography(start, end, cv2.RANSAC, 2.0)[1]
-        if agree is None or (kept := np.logical_and(agree, followed)).sum() < FEWEST:
+        if agree is None or (kept := np.logical_and(agree, followed)).sum() < _FEWEST:
             return None
         return self.fitted(camera, np.where(kept, (end + 0.5) * self._shrink - 0.5, np.nan))
 
     def is_blurred(self, image: Image) -> bool:
         """Against the picture in which the landmarks were chosen, as it is while the camera still swings."""
         return _crispness(self._small(image)) < 0.85 * _crispness(self._key)
+
+    def outlines_agree(self, image: Image, camera: Camera) -> bool:
+        """Whether edges, such as the mat's, are still where that camera had them when there were corners."""
+        shift = (
+            camera.pixel_from_table(self._points) - self._key_camera.pixel_from_table(self._points)
+        ).mean(0)
+        back = np.column_stack([np.eye(2), -shift / self._shrink])
+        small = cv2.warpAffine(
+            self._small(image), back, self._key.shape[::-1], borderMode=cv2.BORDER_REPLICATE
+        )
+        # Across and down apart, as an edge does not show a slide along itself.
+        for axis in ((1, 0), (0, 1)):
+            then, now = (cv2.Sobel(each, cv2.CV_32F, *axis) for each in (self._key, small))
+            strong = (np.abs(then) > 40) & (np.abs(now) > 20)
+            if (
+                strong.sum() < len(small) / 4
+                or np.median(np.abs(np.log(np.abs(now[strong] / then[strong])))) > 0.2
+            ):
+                return False
+        return True
 
     def _small(self, image: Image) -> cv2.typing.MatLike:
         height, width = (side // self._shrink for side in image.shape[:2])
@@ -115,23 +165,32 @@ class Landmarks:
         outline = camera.pixel_from_table([(0, 0, 0), (width, 0, 0), (width, depth, 0), (0, depth, 0)])
         hull = np.nan_to_num(outline / self._shrink).clip(-1e4, 1e4).astype(np.int32)
         table = cv2.fillConvexPoly(np.zeros_like(self._key), hull, (255,))
+        # With its own corners, which may be all that a plain mat has.
+        cv2.polylines(table, [hull], True, (255,), 2 * _REACH)
         x, y, across, down = cv2.boundingRect(table)
         if min(across, down) < 2 * _ACROSS:
             return np.zeros((0, 2))
         window = slice(y, y + down), slice(x, x + across)
         strength = cv2.cornerMinEigenVal(self._key[window], 3) * (table[window] > 0)
-        high, wide = down // _ACROSS, across // _ACROSS
-        grid = strength[: high * _ACROSS, : wide * _ACROSS].reshape(_ACROSS, high, _ACROSS, wide)
-        squares = grid.transpose(0, 2, 1, 3).reshape(_ACROSS**2, -1)
-        (row, column), (dy, dx) = divmod(np.arange(_ACROSS**2), _ACROSS), divmod(squares.argmax(1), wide)
-        corners = np.column_stack([x + column * wide + dx, y + row * high + dy])
-        return np.asarray((corners[squares.max(1) > _FAINTEST * strength.max()] + 0.5) * self._shrink - 0.5)
-
-    def _patches(self, image: Image, pixels: Floats) -> Singles:
-        patches = grey(sample(image, pixels.astype(np.float32)[:, None] + _GRID * self._stride)).astype(
-            np.float32
+        faintest = max(_FAINTEST * strength.max(), _NOISE * float(np.median(strength[::4, ::4])))
+        rows, columns = np.nonzero(
+            (strength >= cv2.dilate(strength, np.ones((7, 7)))) & (strength > faintest)
         )
-        return np.asarray(patches - patches.mean(1, keepdims=True))
+        order = np.argsort(-strength[rows, columns])
+        rows, columns = rows[order], columns[order]
+        squares = rows * _ACROSS // down * _ACROSS + columns * _ACROSS // across
+        grouped = np.argsort(squares, kind="stable")
+        rank = np.empty(len(squares), np.intp)
+        rank[grouped] = np.arange(len(squares)) - np.searchsorted(squares[grouped], squares[grouped])
+        corners = np.column_stack([x + columns, y + rows])[np.argsort(rank, kind="stable")[:_MOST]]
+        return np.asarray((corners + 0.5) * self._shrink - 0.5)
+
+    def _patches(self, image: Image, pixels: Floats) -> tuple[Singles, Singles]:
+        """Each less its mean, and the means."""
+        places = pixels.astype(np.float32)[:, None] + _GRID * self._stride
+        patches = grey(sample(image, places)).astype(np.float32)
+        means = patches.mean(1)
+        return patches - means[:, None], means + 1
 
 
 def _crispness(small: cv2.typing.MatLike) -> float:

@@ -4,6 +4,7 @@ It is drawn in the table's frame, so it outlasts a knock to the camera, and cost
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -70,17 +71,21 @@ class Area(NamedTuple):
 
 
 class Overview:
-    def __init__(self, table: Table, camera: Camera, image: Image, seconds: float) -> None:
-        sides = table.depth + 2 * _MARGIN_INCHES, table.width + 2 * _MARGIN_INCHES
+    def __init__(
+        self, table: Table, camera: Camera, image: Image, seconds: float, margin: float = _MARGIN_INCHES
+    ) -> None:
+        self._margin = margin
+        sides = table.depth + 2 * margin, table.width + 2 * margin
         self._per_inch = min(_PER_INCH, _MOST_CELLS / max(sides))
         rows, columns = (_KNOT * math.ceil(side * self._per_inch / _KNOT) for side in sides)
         self._shape = rows, columns
         self._point_at(camera)
         self._now = self._relearnt = self.last_stir = seconds
-        self._tones = sample_tones(image, self._map, None, self._probes)
-        self._bare = self._tones.copy()  # the table without hands
-        self._searched = self._tones.copy()  # each place as it was when last searched
+        self.tones = sample_tones(image, self._map, None, self._probes)
+        self._bare = self.tones.copy()  # the table without hands
+        self._searched = self.tones.copy()  # each place as it was when last searched
         self._tolerance = LEAST_CHANGE
+        self._reframed: NDArray[np.bool_] | None = None
         self.has_cover = False
         self.cover: Mask = np.zeros(self._shape, np.uint8)
         self.near_cover = self.cover
@@ -88,13 +93,10 @@ class Overview:
         self.stirred = np.full(self._shape, -np.inf, np.float32)
         self.altered = self.stirred.copy()
 
-    def aim(self, camera: Camera, image: Image) -> None:
+    def aim(self, camera: Camera) -> None:
         rim = self._rim
         self._point_at(camera)
-        # What has come into the picture or left it is no change on the table.
-        tones = sample_tones(image, self._map, self._bare, self._probes)
-        for picture in (self._bare, self._searched):
-            cv2.copyTo(tones, (rim | self._rim).view(np.uint8), picture)
+        self._reframed = rim | self._rim
 
     def _point_at(self, camera: Camera) -> None:
         self.camera = camera
@@ -108,7 +110,7 @@ class Overview:
         self._probes = np.flatnonzero(shown)[:: max(1, cv2.countNonZero(shown) // 400) | 1]
 
     def _pixels(self, cells: Floats) -> Floats:
-        flat = cells / self._per_inch - _MARGIN_INCHES
+        flat = cells / self._per_inch - self._margin
         points = np.concatenate([flat, np.zeros_like(flat[..., :1])], -1)
         return np.asarray(np.nan_to_num(self.camera.pixel_from_table(points)).clip(-2e4, 2e4))
 
@@ -116,7 +118,7 @@ class Overview:
         """Where (..., 3) points show: each hides a spot of the table further from the camera."""
         eye = self.camera.position
         flat = eye[:2] + (points[..., :2] - eye[:2]) * eye[2] / np.maximum(eye[2] - points[..., 2:], 1.0)
-        cells = ((flat + _MARGIN_INCHES) * self._per_inch).astype(np.intp)
+        cells = ((flat + self._margin) * self._per_inch).astype(np.intp)
         cells = np.minimum(np.maximum(cells, 0), (self._shape[1] - 1, self._shape[0] - 1))
         return cells[..., 1], cells[..., 0]
 
@@ -131,6 +133,13 @@ class Overview:
     def around(self, row: int, column: int, inches: float) -> Area:
         reach = self._cells(inches)
         return Area(column - reach, row - reach, column + reach + 1, row + reach + 1)
+
+    def tones_near(self, row: int, column: int, inner: float, outer: float) -> Image:
+        """(n, 3): of the cells that are between those many inches from that one."""
+        rows, columns = _ring(inner * self._per_inch, outer * self._per_inch)
+        return self.tones[
+            (rows + row).clip(0, self._shape[0] - 1), (columns + column).clip(0, self._shape[1] - 1)
+        ]
 
     def tiles(self, across: int) -> list[Area]:
         """The whole table in that many rows and columns."""
@@ -157,19 +166,25 @@ class Overview:
         if not self.has_cover:
             return True
         window = self.around(row, column, 1.7).window
-        difference = cv2.absdiff(self._tones[window], self._bare[window])
+        difference = cv2.absdiff(self.tones[window], self._bare[window])
         return bool(beyond(difference, self._tolerance / 2.5).mean() < 0.35 * 255)
 
     def update(self, image: Image, seconds: float) -> None:
-        before, self._now = self._tones, seconds
-        self._tones = sample_tones(image, self._map, self._bare, self._probes)
-        step = cv2.absdiff(self._tones, before)
+        before, self._now = self.tones, seconds
+        self.tones = sample_tones(image, self._map, self._bare, self._probes)
+        if self._reframed is not None:
+            # What has come into the picture or left it is no change on the table.
+            before = before.copy()
+            for picture in (before, self._bare, self._searched):
+                cv2.copyTo(self.tones, self._reframed.view(np.uint8), picture)
+            self._reframed = None
+        step = cv2.absdiff(self.tones, before)
         self._tolerance = tolerance_for(step, self._probes)
         moving = beyond(step, self._tolerance)
         if cv2.countNonZero(moving) >= _FEWEST_CELLS:
             self.last_stir = seconds
             self.stirred[self._grown(moving, 0.5) > 0] = seconds
-        differs = beyond(cv2.absdiff(self._tones, self._bare), self._tolerance)
+        differs = beyond(cv2.absdiff(self.tones, self._bare), self._tolerance)
         if cv2.countNonZero(differs) or self.has_cover:
             self._find_cover(differs)
             self._learn((differs > 0) & self._is_bare(), altered=True)
@@ -180,7 +195,7 @@ class Overview:
 
     def changed_areas(self, most: int, most_cells: int) -> list[Area]:
         """Where the picture has come to rest unlike it was when last searched, the smallest first."""
-        differs = beyond(cv2.absdiff(self._tones, self._searched), self._tolerance)
+        differs = beyond(cv2.absdiff(self.tones, self._searched), self._tolerance)
         if not cv2.countNonZero(differs) or not (due := differs * self._is_searchable(_ALL)).any():
             return []
         outlines = cv2.findContours(self._grown(due, 0.7), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
@@ -198,15 +213,15 @@ class Overview:
 
     def _has_new_detail(self, window: Window) -> bool:
         """Of a die's size or a tag's. A shadow is too smooth, and the shimmer of an edge too fine."""
-        change = cv2.subtract(self._tones[window], self._searched[window], dtype=cv2.CV_16S)
+        change = cv2.subtract(self.tones[window], self._searched[window], dtype=cv2.CV_16S)
         detail = cv2.absdiff(cv2.blur(change, (3, 3)), cv2.blur(change, (9, 9)))
         return bool((detail[self._is_searchable(window) & ~self._rim[window]] > 1.3 * self._tolerance).any())
 
     def mark_searched(self, area: Area) -> None:
         window, done = area.window, self._is_searchable(area.window)
-        differs = beyond(cv2.absdiff(self._tones[window], self._searched[window]), self._tolerance)
+        differs = beyond(cv2.absdiff(self.tones[window], self._searched[window]), self._tolerance)
         self._mark_altered(window, (differs > 0) & done & (self.cover[window] == 0))
-        np.copyto(self._searched[window], self._tones[window], where=done[..., None])
+        np.copyto(self._searched[window], self.tones[window], where=done[..., None])
 
     def accept_as_ground(self, cells: Cells) -> None:
         """Tags were found there. A cover that has a tag on top, and keeps still, is terrain or a tray."""
@@ -227,7 +242,7 @@ class Overview:
 
     def _learn(self, where: NDArray[np.bool_], altered: bool) -> None:
         if where.any():
-            cv2.copyTo(self._tones, where.view(np.uint8), self._bare)
+            cv2.copyTo(self.tones, where.view(np.uint8), self._bare)
             if altered:
                 self._mark_altered(_ALL, where)
 
@@ -255,8 +270,8 @@ class Overview:
                     self._learn(self._grown(inside, 0.7) > 0, altered=False)
                     continue
                 outline_cells = rows[~at_rim], columns[~at_rim]
-                if has_left(self._tones, self._bare, outline_cells) or shows_through(
-                    self._tones, self._bare, inside
+                if has_left(self.tones, self._bare, outline_cells) or shows_through(
+                    self.tones, self._bare, inside
                 ):
                     continue
             cv2.fillPoly(cover, [outline], (255,))
@@ -268,3 +283,10 @@ class Overview:
 
     def _grown(self, mask: cv2.typing.MatLike, inches: float) -> Mask:
         return np.asarray(cv2.dilate(mask, square(2 * self._cells(inches) + 1)), np.uint8)
+
+
+@lru_cache(maxsize=32)
+def _ring(inner: float, outer: float) -> Cells:
+    rows, columns = np.mgrid[-int(outer) : int(outer) + 1, -int(outer) : int(outer) + 1]
+    within = (np.hypot(rows, columns) >= inner) & (np.hypot(rows, columns) <= outer)
+    return rows[within], columns[within]

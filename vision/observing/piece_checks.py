@@ -9,39 +9,48 @@ import numpy as np
 from tableumpire.board.pieces import Stance, turn_between
 from tableumpire.calibration.sampling import Singles
 from tableumpire.vision.evidence import Evidence, Spot
-from tableumpire.vision.observing.hiding import look_alike, looks_of
+from tableumpire.vision.observing.hiding import is_bare_ground, look_alike, looks_of
 from tableumpire.vision.observing.overview import Cells, Overview
 from tableumpire.vision.observing.tag_search import TagSearch
 from tableumpire.vision.readings import Image, Reading
-from tableumpire.vision.tracks import MOVE_INCHES, TURN_DEGREES, Beliefs, Track
+from tableumpire.vision.tracking.sightings import agree
+from tableumpire.vision.tracks import TURN_DEGREES, Beliefs, Track
 
 # Measuring costs much the same for one piece as for several, so what can wait is gathered up.
 _URGENT_SECONDS, _PATIENT_SECONDS = 0.09, 0.25
-# Pieces at rest are measured in rotation, to notice a turn too small to show in the overview.
-_ROTATION, _ROTATION_SECONDS = 10, 1.0
-_WELL_MEASURED = 5
+# Every tag is compared with how it looked, to notice a turn too small to show in the overview.
+_COMPARE_SECONDS = 1.0
+# A tag that has moved by a millimetre is less like itself than this.
+_UNCHANGED = 0.93
+# A few are measured even so, for a rest to follow a pose that has improved.
+_ROTATION, _ROTATION_SECONDS = 6, 8.0
 _NEARBY = 0.5 * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
 
 
 class _Memory(NamedTuple):
-    """When and where a tag was last read at rest, and how its figure looked."""
+    """From when a tag was last read at some place."""
 
     seconds: float
     stance: Stance
-    look: Singles
+    tag: Singles
+    figure: Singles
+    ground: Image  # tones from round the figure
 
 
 class PieceChecks:
     def __init__(self, overview: Overview, tags: TagSearch) -> None:
         self._overview, self.tags = overview, tags
-        self._now = self._last_measure = self._last_rotation = -math.inf
+        self._now = self._last_measure = self._last_comparison = self._last_rotation = -math.inf
         self._source = ""
         self._tracks: dict[str, Track] = {}
-        self._tried: dict[str, float] = {}  # when each piece was last looked for
-        self._found: dict[str, _Memory] = {}
+        self._tried: dict[str, float] = {}  # when each piece was last looked at
+        self._measured: dict[str, float] = {}
+        self._memories: dict[str, list[_Memory]] = {}  # of its rest, and of where it was last read
+        self._unread: dict[str, Singles] = {}  # how its tag's place looked when it could not be read
 
     def recheck_all(self) -> None:
         self._tried.clear()
+        self._unread.clear()
 
     def check(self, image: Image, beliefs: Beliefs, evidence: Evidence, measure: bool) -> None:
         """Adds to the readings of a search; or, on a frame with none, has time to measure."""
@@ -71,25 +80,26 @@ class PieceChecks:
         arrivals = self._in_view([each for each in beliefs.arrivals if each.source == self._source])
         if not arrivals and self._now - self._last_measure < _PATIENT_SECONDS:
             return
-        in_turn = self._now - self._last_rotation >= _ROTATION_SECONDS
-        if in_turn:
-            self._last_rotation = self._now
+        self._last_measure = self._now
+        if compare_all := self._now - self._last_comparison >= _COMPARE_SECONDS:
+            self._last_comparison = self._now
             arrivals += self._in_view([each for each in beliefs.copies if each.source == self._source])
         arrivals = self.tags.affordable(arrivals)
         # A missing piece that comes back changes the picture, and is found by a search.
         rests = self._in_view([rest for rest in rests if self._tracks[rest.name].state != "missing"])
-        rests = self._due(rests, {each.name for each in beliefs.arrivals}, _ROTATION * in_turn)
+        rests = self._due(image, rests, {each.name for each in beliefs.arrivals}, compare_all, evidence)
         rests = self.tags.affordable(arrivals + rests)[len(arrivals) :]
         if not rests and not arrivals:
             return
-        self._last_measure = self._now
-        self._tried |= {rest.name: self._now for rest in rests}
+        for times in (self._tried, self._measured):
+            times |= {rest.name: self._now for rest in rests}
         again = self.tags.measure(image, arrivals + rests)
         evidence.refuted = [old for old, new in zip(arrivals, again, strict=False) if new is None]
         evidence.readings = [each for each in again if each]
-        for rest, reading in zip(rests, again[len(arrivals) :], strict=True):
-            if reading is None:
-                evidence.spots[rest.name] = self._spot(image, rest)
+        if unread := [rest for rest, new in zip(rests, again[len(arrivals) :], strict=True) if new is None]:
+            for rest, tag, figure in zip(unread, *self._looks(image, unread), strict=True):
+                self._unread[rest.name] = tag
+                evidence.spots[rest.name] = self._spot(rest, figure)
 
     def _in_view(self, readings: list[Reading]) -> list[Reading]:
         if not readings:
@@ -97,36 +107,56 @@ class PieceChecks:
         tags = self._cells(readings)[0]
         return list(compress(readings, self._overview.is_calm(tags) & (self._overview.cover[tags] == 0)))
 
-    def _due(self, rests: list[Reading], elsewhere: set[str], rotation: int) -> list[Reading]:
-        """Those that are stirred, new or read elsewhere too, and a few of the longest unmeasured."""
-        rests = sorted(rests, key=lambda rest: self._tried.get(rest.name, -math.inf))
-        tags = self._cells(rests)[0]
-        touched = np.maximum(self._overview.stirred[tags], self._overview.altered[tags]).tolist()
-        return [
+    def _due(
+        self, image: Image, rests: list[Reading], elsewhere: set[str], compare_all: bool, evidence: Evidence
+    ) -> list[Reading]:
+        """Measuring is dear, so it is kept for tags that look different, or that were read elsewhere too."""
+        rests = sorted(rests, key=lambda rest: self._measured.get(rest.name, -math.inf))
+        due = [rest for rest in rests if rest.name in elsewhere and self._tracks[rest.name].state == "seen"]
+        if self._now - self._last_rotation >= _ROTATION_SECONDS:
+            self._last_rotation = self._now
+            due += [rest for rest in rests[:_ROTATION] if rest not in due]
+        cells = self._cells(rests)
+        touched = np.max(
+            [times[at] for at in cells for times in (self._overview.stirred, self._overview.altered)], 0
+        )
+        suspects = [
             rest
-            for n, (rest, when) in enumerate(zip(rests, touched, strict=True))
-            if n < rotation
-            or when >= self._tried.get(rest.name, -math.inf)
-            or (self._tracks[rest.name].state == "seen" and (rest.name in elsewhere or self._is_new(rest)))
+            for rest, when in zip(rests, touched.tolist(), strict=True)
+            if (compare_all or when >= self._tried.get(rest.name, -math.inf)) and rest not in due
         ]
+        for rest, tag, figure in zip(suspects, *self._looks(image, suspects), strict=True):
+            memory, unread = self._recall(rest), self._unread.get(rest.name)
+            if memory and memory.tag @ tag > _UNCHANGED:
+                self._tried[rest.name] = self._now
+                evidence.unchanged.add(rest.name)
+            elif unread is not None and unread @ tag > _UNCHANGED:
+                self._tried[rest.name] = self._now
+                evidence.spots[rest.name] = self._spot(rest, figure)
+            else:
+                due.append(rest)
+        return due
 
-    def _is_new(self, rest: Reading) -> bool:
-        own = self._tracks[rest.name].sightings.get(self._source)
-        return own is not None and own.count < _WELL_MEASURED
+    def _recall(self, rest: Reading) -> _Memory | None:
+        return next((each for each in self._memories.get(rest.name, ()) if _is_at(each, rest.stance)), None)
 
-    def _spot(self, image: Image, rest: Reading) -> Spot:
-        """Its tag is not to be seen. It has gone only if the spot has changed and the figure is not there."""
-        found = self._found.get(rest.name)
-        if found is None or found.stance.gap(rest.stance) >= MOVE_INCHES:
+    def _spot(self, rest: Reading, figure: Singles) -> Spot:
+        """Its tag is not to be seen. It has gone only if the spot has changed and the ground shows."""
+        overview, memory = self._overview, self._recall(rest)
+        if memory is None:
             return "hidden"
         tag, body = self._cells([rest])
-        clear = self._overview.is_clear(tag) & self._overview.is_clear(body)
-        if not (clear.all() and self._overview.shows_ground(body[0].item(), body[1].item())):
+        row, column = body[0].item(), body[1].item()
+        if not (
+            (overview.is_clear(tag) & overview.is_clear(body)).all() and overview.shows_ground(row, column)
+        ):
             del self._tried[rest.name]  # again, when the hand has left
             return "hidden"
-        if max(self._overview.altered[tag].item(), self._overview.altered[body].item()) <= found.seconds:
+        if max(overview.altered[tag].item(), overview.altered[body].item()) <= memory.seconds:
             return "hidden"
-        return "same" if look_alike(found.look, self._figures(image, [rest])[0]) else "empty"
+        spot = overview.tones_near(row, column, 0, self.tags.pieces[rest.name].radius)
+        gone = not look_alike(memory.figure, figure) and is_bare_ground(spot, memory.ground)
+        return "empty" if gone else "filled"
 
     def _on_its_level(self, reading: Reading) -> Reading:
         """At a hill's edge one tag can be read as on top or as below. Unstirred, that is no move."""
@@ -146,22 +176,36 @@ class PieceChecks:
         return {reading.name for reading in compress(readings, near[tags] | near[bodies])}
 
     def _remember(self, image: Image, evidence: Evidence) -> None:
-        tracks = self._tracks
-        resting = [
-            each
-            for each in evidence.readings
-            if each.name in tracks and tracks[each.name].stance.gap(each.stance) < MOVE_INCHES
-            if each.name not in evidence.in_hand or each.name not in self._found
+        free = [
+            each for each in evidence.readings if not (each.name in evidence.in_hand and self._recall(each))
         ]
-        if resting:
-            for each, look in zip(resting, self._figures(image, resting), strict=True):
-                self._found[each.name] = _Memory(self._now, each.stance, look)
+        rows, columns = self._cells(free)[1]
+        for each, tag, figure, row, column in zip(
+            free, *self._looks(image, free), rows, columns, strict=True
+        ):
+            radius = max(self.tags.pieces[each.name].base) / 2
+            ground = self._overview.tones_near(row, column, radius + 0.1, radius + 0.6)
+            track = self._tracks.get(each.name)
+            of_rest = self._recall(self._rest(track)) if track else None
+            kept = [of_rest] if of_rest and not _is_at(of_rest, each.stance) else []
+            self._memories[each.name] = [*kept, _Memory(self._now, each.stance, tag, figure, ground)]
+            self._unread.pop(each.name, None)
 
-    def _figures(self, image: Image, readings: list[Reading]) -> Singles:
-        radii = np.array([0.45 * min(self.tags.pieces[each.name].base) for each in readings])
-        return looks_of(image, self.tags.camera, self.tags.centres(readings)[1], radii)
+    def _looks(self, image: Image, readings: list[Reading]) -> list[list[Singles]]:
+        """Of the tags, and of the figures."""
+        if not readings:
+            return [[], []]
+        pieces = [self.tags.pieces[each.name] for each in readings]
+        radii = [0.6 * each.tag_size for each in pieces] + [0.45 * min(each.base) for each in pieces]
+        centres = self.tags.centres(readings).reshape(-1, 3)
+        looks = list(looks_of(image, self.tags.camera, centres, np.array(radii)))
+        return [looks[: len(readings)], looks[len(readings) :]]
 
     def _cells(self, readings: list[Reading]) -> tuple[Cells, Cells]:
         """Of the tags, and of the figures."""
         rows, columns = self._overview.cells_of(self.tags.centres(readings))
         return (rows[0], columns[0]), (rows[1], columns[1])
+
+
+def _is_at(memory: _Memory, stance: Stance) -> bool:
+    return agree(memory.stance, stance, min(memory.stance.error, 0.1))

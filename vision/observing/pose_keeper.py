@@ -1,4 +1,4 @@
-"""Keeping the camera's pose true through a game, whether it is knocked or slowly sags."""
+"""Keeping the camera's pose true through a game, whether it sways, is knocked or slowly sags."""
 
 import math
 from dataclasses import replace
@@ -6,10 +6,12 @@ from dataclasses import replace
 from tableumpire.board.ground import Board
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.pose import Pose, refit_camera
-from tableumpire.vision.observing.landmarks import FEWEST, Check, Landmarks
+from tableumpire.vision.observing.landmarks import Check, Landmarks
 from tableumpire.vision.readings import Image
 
 _MOST_DRIFT_INCHES = 0.008
+# So many landmarks do not lie that near their places by chance.
+_WITNESSES = 4
 _LEAST_CONTRAST = 0.7
 # Landmarks on pieces leave with them, and the light changes, so new ones are chosen when the old have faded.
 _RENEW_SHARE, _RENEW_SECONDS = 0.7, 1.5
@@ -24,6 +26,7 @@ class PoseKeeper:
     def __init__(self, pose: Pose, board: Board) -> None:
         self.pose, self.board = pose, board
         self.awaits_focus = False
+        self.last_shift = -math.inf  # when the pose last had to follow the picture
         self._landmarks: Landmarks | None = None
         self._lost_since: float | None = None
         self._tried = self._last_fresh = -math.inf
@@ -46,25 +49,29 @@ class PoseKeeper:
 
     def _follow(self, landmarks: Landmarks, image: Image, seconds: float) -> bool:
         check = landmarks.check(image)
+        if not _is_steady(check):
+            # Most are found after a sag. In a sway they are all some pixels away.
+            near = check if 2 * check.found > self._most_found else landmarks.check_further(image)
+            if mended := self._home_in(landmarks, image, self.pose.camera, near):
+                check, self.last_shift = mended, seconds
         self._most_found = max(self._most_found, check.found)
-        crisp = check.contrast >= _LEAST_CONTRAST
-        if crisp and check.found >= _RENEW_SHARE * self._most_found:
-            self._last_fresh = seconds
-        if crisp and _is_steady(check):
-            if seconds - self._last_fresh > _RENEW_SECONDS:
+        steady = _is_steady(check)
+        if steady and check.contrast >= _LEAST_CONTRAST:
+            if check.found >= _RENEW_SHARE * self._most_found:
+                self._last_fresh = seconds
+            elif seconds - self._last_fresh > _RENEW_SECONDS:
                 self._renew_in_place(landmarks, check, image, seconds)
             return True
-        if crisp and self._home_in(landmarks, image, self.pose.camera, check):
-            return True
         # Straight after a knock the camera is still swinging.
-        if (not _is_steady(check) and self._lost_since is None) or seconds - self._tried < _RETRY_SECONDS:
+        if (not steady and self._lost_since is None) or seconds - self._tried < _RETRY_SECONDS:
             return False
         self._tried = seconds
         self.awaits_focus = self.lost_for(seconds) < _BLUR_SECONDS and landmarks.is_blurred(image)
         if self.awaits_focus:
             return False
-        if _is_steady(check):
-            self._renew_in_place(landmarks, check, image, seconds)  # the light has dimmed
+        # On a plain mat every landmark may go at once: the cards are lifted, or one arm hides the figures.
+        if steady or landmarks.outlines_agree(image, self.pose.camera):
+            self._renew_in_place(landmarks, check, image, seconds)
             return True
         return self._recover(landmarks, image, seconds)
 
@@ -79,20 +86,20 @@ class PoseKeeper:
                 return True
         if refit is None:
             return False
-        self.pose = refit
+        self.pose, self.last_shift = refit, seconds
         self._renew(image, seconds)
         return True
 
-    def _home_in(self, landmarks: Landmarks, image: Image, camera: Camera, check: Check) -> bool:
+    def _home_in(self, landmarks: Landmarks, image: Image, camera: Camera, check: Check) -> Check | None:
         for _ in range(3):
             if (fitted := landmarks.fitted(camera, check.pixels)) is None:
                 break
             landmarks.aim(camera := fitted)
             if _is_steady(check := landmarks.check(image)):
                 self.pose = replace(self.pose, camera=camera)
-                return True
+                return check
         landmarks.aim(self.pose.camera)
-        return False
+        return None
 
     def _renew_in_place(self, landmarks: Landmarks, check: Check, image: Image, seconds: float) -> None:
         """New landmarks inherit the drift so far, or each renewal would take it for the truth."""
@@ -106,4 +113,4 @@ class PoseKeeper:
 
 def _is_steady(check: Check) -> bool:
     """Arms may hide most landmarks, but after a knock the few that are found lie anyhow."""
-    return check.found >= FEWEST and check.drift <= _MOST_DRIFT_INCHES
+    return check.found >= _WITNESSES and check.drift <= _MOST_DRIFT_INCHES

@@ -17,7 +17,7 @@ from tableumpire.vision.tracks import Beliefs
 # A search of the whole table is spread over the square of this many frames.
 _PARTS_ACROSS = 2
 # Unchanged places are searched too, a tile at a time, for whatever was missed.
-_TILES_ACROSS, _TILE_SECONDS = 5, 2.0
+_TILES_ACROSS, _TILE_SECONDS = 5, 4.0
 _MOST_AREAS = 3
 _SECOND_LOOK_SECONDS = 0.3
 # Hands are slow, so looking more often than this adds nothing. A quiet table needs less still.
@@ -47,7 +47,7 @@ class Searches:
     def look(self, camera: Camera, beliefs: Beliefs, image: Image, evidence: Evidence) -> None:
         """Fills in the evidence. A frame is spent on searching or on measuring, so that none is slow."""
         self._last_look = seconds = evidence.seconds
-        self._adapt(camera, beliefs, image, evidence.source)
+        self._adapt(camera, beliefs, evidence.source)
         self._dice.learn(beliefs)
         self._overview.update(image, seconds)
         evidence.hands_in = self._overview.has_cover
@@ -66,16 +66,14 @@ class Searches:
             evidence.strangers = tuple(self._strangers.values())
         self.pieces.check(image, beliefs, evidence, measure=not areas)
 
-    def _adapt(self, camera: Camera, beliefs: Beliefs, image: Image, source: str) -> None:
+    def _adapt(self, camera: Camera, beliefs: Beliefs, source: str) -> None:
         """To a new pose, terrain or roster."""
-        old = self._tags
-        changed = beliefs.board is not old.board or beliefs.roster != old.roster
-        if changed:
-            self._search_everywhere()
-        if camera is not old.camera:
-            self._overview.aim(camera, image)
-        if changed or camera is not old.camera:
+        if camera is not self._tags.camera:
+            self._overview.aim(camera)
+            self._tags.aim(camera)
+        if beliefs.board is not self._tags.board or beliefs.roster != self._tags.roster:
             self._tags = self.pieces.tags = TagSearch(camera, beliefs.board, beliefs.roster, source)
+            self._search_everywhere()
 
     def _search_everywhere(self) -> None:
         self._owed = deque(self._parts)

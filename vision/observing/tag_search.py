@@ -1,4 +1,4 @@
-"""One way to ask for tags, whether they are ArUco or QR."""
+"""Asking the tag finder on one source's behalf, for no more than a frame can afford."""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _TAGS_PER_MEGAPIXEL, _LEAST_TAGS, _QR_COST = 16, 32, 12
 
 
 class TagSearch:
-    """For one pose, terrain and roster."""
+    """For one terrain and roster."""
 
     def __init__(self, camera: Camera, board: Board, pieces: Sequence[Piece], source: str) -> None:
         self.camera, self.board, self._source = camera, board, source
@@ -27,6 +27,9 @@ class TagSearch:
         self.pieces = {piece.name: piece for piece in pieces}
         self._finder = TagFinder(camera, board, pieces)
         self._builds = {p.name: (p.tag_behind, p.tag_lift, p.elevation + p.height / 3) for p in pieces}
+
+    def aim(self, camera: Camera) -> None:
+        self.camera, self._finder = camera, self._finder.moved(camera)
 
     def centres(self, readings: Sequence[Reading]) -> Floats:
         """(2, n, 3) inches: the middles of the tags, and of the figures."""
@@ -38,7 +41,8 @@ class TagSearch:
 
     def search(self, image: Image, regions: Sequence[Region]) -> tuple[list[Reading], list[Stranger]]:
         found = self._finder.find(image, regions)
-        return [replace(each, source=self._source) for each in found.pieces], list(found.strangers)
+        readings = [replace(each, source=self._source) for each in found.pieces + found.copies]
+        return readings, list(found.strangers)
 
     def affordable(self, known: list[Reading]) -> list[Reading]:
         """As many, from the first, as can be measured without making a frame slow."""

@@ -1,5 +1,6 @@
 """What is believed of one piece: where it rests, who sees it, and where it may have gone."""
 
+import math
 from dataclasses import dataclass
 
 from tableumpire.board.pieces import Stance
@@ -68,14 +69,21 @@ class PieceTracker:
 
     def lose(self, source: str, missing: bool = False) -> None:
         """That source does not see it at its rest."""
-        arrival = self._arrivals.get(source)
+        arrival, before = self._arrivals.get(source), dict(self._states)
         # One that has been put down elsewhere is about to settle there.
         if missing and (arrival is None or arrival.in_hand):
             self._states[source] = "missing"
         # A hand over an empty spot does not bring the casualty back.
         elif self._states.get(source) == "seen":
             self._states[source] = "covered"
-        self._publish()
+        if self._states != before:
+            self._publish()
+
+    def keep(self, source: str) -> None:
+        """That source sees it just as it last read it."""
+        if source in self._sightings and self._states.get(source) != "seen":
+            self._see(source)
+            self._publish()
 
     def drop(self, source: str) -> None:
         self._arrivals.pop(source, None)
@@ -89,6 +97,12 @@ class PieceTracker:
         if not readings:
             return None
         in_hand = self.name in evidence.in_hand
+        first = self._arrivals.get(evidence.source)
+        if self.track is None and first and not (in_hand or first.in_hand):
+            # The table is searched in parts. Of two copies, take the one that a scan would.
+            earlier = first.sighting.reading
+            if all(each.stance.gap(earlier.stance) >= _APART_INCHES for each in readings):
+                readings = sorted([earlier, *readings], key=lambda each: math.hypot(*each.stance.point))
         at_rest = next((each for each in readings if self._is_at_rest(each, evidence)), None)
         reading = at_rest or readings[0]
         others = [each for each in readings if each.stance.gap(reading.stance) >= _APART_INCHES]
@@ -123,13 +137,16 @@ class PieceTracker:
             self._sightings[source] = with_reading(own, reading)
         # It is where it was, whatever another source makes of it.
         self._arrivals.clear()
-        self._states = {name: state for name, state in self._states.items() if state != "missing"}
-        self._states[source] = "seen"
+        self._see(source)
         rest = fused(self._sightings.values()).stance
         corrected = own is None and self._start is not None and has_shifted(self._start, rest)
         if own is None:
             self._start = rest
         self._publish(news=corrected or None)
+
+    def _see(self, source: str) -> None:
+        self._states = {name: state for name, state in self._states.items() if state != "missing"}
+        self._states[source] = "seen"
 
     def _approach(self, reading: Reading, evidence: Evidence, in_hand: bool) -> SettledMove | None:
         arrival = self._arrivals.get(evidence.source)

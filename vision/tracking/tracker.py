@@ -64,6 +64,8 @@ class Tracker:
         for reading in evidence.refuted:
             if reading.name in self._pieces:
                 self._pieces[reading.name].refute(reading)
+        for name in evidence.unchanged & self._pieces.keys():
+            self._pieces[name].keep(evidence.source)
         named: dict[str, list[Reading]] = defaultdict(list)
         for reading in evidence.readings:
             named[reading.name].append(reading)
