@@ -154,8 +154,14 @@ class PieceChecks:
             return "hidden"
         if max(overview.altered[tag].item(), overview.altered[body].item()) <= memory.seconds:
             return "hidden"
-        spot = overview.tones_near(row, column, 0, self.tags.pieces[rest.name].radius)
-        gone = not look_alike(memory.figure, figure) and is_bare_ground(spot, memory.ground)
+        # Whatever is laid over a piece, and keeps its tag from being read, lies on both.
+        piece = self.tags.pieces[rest.name]
+        spots = (
+            overview.tones_near(row, column, 0, piece.radius),
+            overview.tones_near(tag[0].item(), tag[1].item(), 0, piece.tag_size / 2),
+        )
+        bare = any(is_bare_ground(spot, memory.ground) for spot in spots)
+        gone = bare and not look_alike(memory.figure, figure)
         return "empty" if gone else "filled"
 
     def _on_its_level(self, reading: Reading) -> Reading:
