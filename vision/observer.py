@@ -53,7 +53,7 @@ class Observer:
         self._table: Table | None = None
         self._searches: Searches | None = None
         self._viewpoint = 0
-        # Rises while frames are lost and falls while they are read, so a glimpse now and then does not clear it.
+        # Rises while frames are lost and falls while they are read, so a mere glimpse does not clear it.
         self._blind_seconds = 0.0
         self._last_look = 0.0
         self.picture: Image | None = None  # the last that was looked at, the right way round

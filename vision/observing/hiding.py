@@ -1,6 +1,7 @@
 """What can be told of a spot where a tag or a die is no longer read."""
 
 import numpy as np
+import shapely
 
 from tableumpire.board.ground import Board, Floats
 from tableumpire.board.pieces import Piece, Stance
@@ -46,3 +47,11 @@ def is_out_of_sight(board: Board, camera: Camera, piece: Piece, stance: Stance) 
     climb = max(tallest - point[2], 0.0) / max(camera.position[2] - point[2], 1.0)
     ray = point + np.linspace(0, climb, 40)[:, None] * (camera.position - point)
     return bool((board.solid_at(ray[:, 0], ray[:, 1], ray[:, 2] + 0.05, SOLID | WOODED)).any())
+
+
+def is_among_trees(board: Board, stance: Stance) -> bool:
+    """Players shift trees to let a figure in, and put them back where he stood. They are no cover."""
+    x, y = (stance.point + _DISC[:, :2]).T
+    return any(
+        each.kind == "woods" and shapely.intersects_xy(each.shape, x, y).any() for each in board.terrain
+    )

@@ -9,7 +9,7 @@ import numpy as np
 from tableumpire.board.pieces import Stance, turn_between
 from tableumpire.calibration.sampling import Singles
 from tableumpire.vision.evidence import Evidence, Spot
-from tableumpire.vision.observing.hiding import is_bare_ground, look_alike, looks_of
+from tableumpire.vision.observing.hiding import is_among_trees, is_bare_ground, look_alike, looks_of
 from tableumpire.vision.observing.overview import Cells, Overview
 from tableumpire.vision.observing.tag_search import TagSearch
 from tableumpire.vision.readings import Image, Reading
@@ -161,7 +161,9 @@ class PieceChecks:
             overview.tones_near(tag[0].item(), tag[1].item(), 0, piece.tag_size / 2),
         )
         bare = any(is_bare_ground(spot, memory.ground) for spot in spots)
-        gone = bare and not look_alike(memory.figure, figure)
+        gone = not look_alike(memory.figure, figure) and (
+            bare or is_among_trees(self.tags.board, rest.stance)
+        )
         return "empty" if gone else "filled"
 
     def _on_its_level(self, reading: Reading) -> Reading:
