@@ -34,9 +34,11 @@ def install(extras: str) -> None:
     print("Setting up Table Umpire in .venv. This takes a minute or two, once.", file=sys.stderr)
     if not succeeds(PYTHON, "-c", "import pip") and not succeeds(sys.executable, "-m", "venv", VENV):
         sys.exit("Could not make .venv. On Debian, Ubuntu or a Raspberry Pi: sudo apt install python3-venv")
-    if not succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f"{HERE}{extras}"):
+    # The newest OpenCV may have no wheel for an older macOS, and pip would then try to compile it.
+    options = ["--quiet", "--prefer-binary", "--editable"]
+    if not succeeds(PYTHON, "-m", "pip", "install", *options, f"{HERE}{extras}"):
         sys.exit(
-            "Could not install what Table Umpire needs. Check the internet connection and run this again."
+            "Could not install what Table Umpire needs. The lines above say why; it may be the connection."
         )
     STAMP.write_text(recipe + extras)
 

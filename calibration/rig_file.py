@@ -59,6 +59,7 @@ class StoredDevice(Typed):
     name: Annotated[str, Field(min_length=1, max_length=2000)]
     height: Annotated[Inches, Field(ge=1)] | None = None
     corners: Corners | None = None
+    size: tuple[Side, Side] | None = None  # of a webcam's picture, if the player chose it
     lenses: tuple[StoredLens, ...] = ()
 
 

@@ -25,7 +25,7 @@ class Dashboard:
             self.umpire,
             Guide(self.umpire, data_dir),
             self.pairing,
-            address=self.address,
+            addresses=self.addresses,
             host_names=[host],
         )
 
@@ -34,10 +34,13 @@ class Dashboard:
         return self.server
 
     def address(self) -> str:
-        """As other devices reach it, if they can."""
+        return self.addresses()[0]
+
+    def addresses(self) -> list[str]:
+        """As other devices reach it, if they can, the likeliest first."""
         if self.server is None:
-            return "http://localhost"
-        return next(iter(self.server.network_addresses), self.server.own_address)
+            return ["http://localhost"]
+        return self.server.network_addresses or [self.server.own_address]
 
     def link(self, role: Role = "umpire", address: str | None = None) -> str:
         """Pairs whoever opens it. Without `address` it is for this computer."""

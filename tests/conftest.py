@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 # Our matrices are small, and tests may run side by side.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# The programs that tests start leave the computer's power settings alone.
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]

@@ -30,7 +30,7 @@ def create_app(
     guide: Guide,
     pairing: Pairing,
     *,
-    address: Callable[[], str] = lambda: "http://localhost",
+    addresses: Callable[[], list[str]] = lambda: ["http://localhost"],
     host_names: Collection[str] = (),
 ) -> Flask:
     # Windows takes these from its registry, where they may be wrong.
@@ -42,7 +42,7 @@ def create_app(
     app.config["MAX_CONTENT_LENGTH"] = limits.FILE_BYTES
     for routes in (
         gate(pairing, host_names),
-        invitations(pairing, address),
+        invitations(pairing, addresses),
         play(backend),
         measuring(backend),
         replay(backend),

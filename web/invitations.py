@@ -9,18 +9,22 @@ from tableumpire.web.gate import only_the_umpire
 from tableumpire.web.pairing import Pairing
 
 
-def invitations(pairing: Pairing, address: Callable[[], str]) -> Blueprint:
-    """`address` gives this server as other devices reach it."""
+def way_in(address: str, path: str) -> dict[str, str]:
+    link = address + path
+    return {"address": address, "link": link, "qr": segno.make_qr(link).svg_data_uri(scale=6, light="white")}
+
+
+def invitations(pairing: Pairing, addresses: Callable[[], list[str]]) -> Blueprint:
+    """`addresses` gives this server as other devices may reach it, the likeliest first."""
     routes = Blueprint("invitations", __name__)
 
     @routes.get("/api/invitations")
-    def both() -> dict[str, dict[str, str]]:
+    def both() -> dict[str, dict[str, object]]:
         only_the_umpire()
-        found = {}
+        found: dict[str, dict[str, object]] = {}
         for role, each in pairing.passes.items():
-            link = f"{address()}/pair/{each.token}"
-            qr = segno.make_qr(link).svg_data_uri(scale=6, light="white")
-            found[str(role)] = {"address": address(), "link": link, "code": each.spaced_code, "qr": qr}
+            ways = [way_in(address, f"/pair/{each.token}") for address in addresses()]
+            found[role] = {**ways[0], "code": each.spaced_code, "ways": ways}
         return found
 
     return routes

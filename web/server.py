@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import re
 import socket
 import threading
 from contextlib import suppress
@@ -20,6 +21,12 @@ EVERYWHERE = "0.0.0.0"
 _PORTS_TRIED = 20
 # cheroot's pool does not grow, so some threads must always be left for ordinary requests.
 _THREADS = MOST_STREAMS + 16
+# Adapters of virtual machines, containers and VPNs: as Unix names them, and as Windows describes them.
+_VIRTUAL = re.compile(
+    r"^(docker|br-|veth|virbr|vboxnet|vmnet|bridge\d|lx[cd]|u?tun|tap|wg|zt|ppp|ipsec)"
+    r"|virtual|vmware|hyper-v|wsl|vpn|tunnel|wintun|wireguard|tailscale|zerotier|hamachi|anyconnect|nordlynx",
+    re.IGNORECASE,
+)
 
 
 class Server:
@@ -105,9 +112,13 @@ def _is_free(host: str, port: int) -> bool:
 
 def network_addresses() -> list[str]:
     """Read from the adapters, so that nothing is sent anywhere to find them."""
-    found = [ipaddress.IPv4Address(ip.ip) for each in ifaddr.get_adapters() for ip in each.ips if ip.is_IPv4]
-    usable = [each for each in found if not (each.is_loopback or each.is_link_local)]
+    found = [
+        (bool(_VIRTUAL.search(adapter.nice_name)), ipaddress.IPv4Address(ip.ip))
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if ip.is_IPv4
+    ]
+    usable = [(virtual, str(each)) for virtual, each in found if not (each.is_loopback or each.is_link_local)]
     # Home routers hand out 192.168; 172.16 and up is most often a virtual machine's.
-    return sorted(
-        map(str, usable), key=lambda each: (not each.startswith("192.168."), each.startswith("172."))
-    )
+    usable.sort(key=lambda each: (each[0], not each[1].startswith("192.168."), each[1].startswith("172.")))
+    return [address for _, address in usable]

@@ -3,6 +3,7 @@
 import codecs
 import os
 import secrets
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -54,6 +55,16 @@ def read_text(path: Path) -> str:
     return decode_text(read_bytes(path, limits.TEXT_BYTES), str(path))
 
 
+def replace_patiently(draft: Path, path: Path) -> None:
+    """On Windows a virus scanner or OneDrive holds each new file for a moment."""
+    for _ in range(10):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.1)
+    draft.replace(path)
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Afterwards the file holds all of the old data or all of the new."""
     # Not tempfile's: only their owner may read those, and a scenario is for sharing.
@@ -65,7 +76,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         if path.exists():
             draft.chmod(path.stat().st_mode)
-        draft.replace(path)
+        replace_patiently(draft, path)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.files import replace_patiently
 from tableumpire.rules.engine.commands import Act, Answer, Begin, Command, DiceSeen, Redo, Refusal, Seen, Undo
 from tableumpire.rules.engine.dice import judge_and_roll
 from tableumpire.rules.engine.judge import scene_of
@@ -83,7 +84,7 @@ class Sitting:
                     fresh.keep_photo(label, jpeg)
             self.journal.close()
             shutil.copyfile(path, kept)
-            draft.replace(path)
+            replace_patiently(draft, path)
         except (OSError, NotSaved):
             draft.unlink(missing_ok=True)
             kept.unlink(missing_ok=True)

@@ -3,7 +3,9 @@
 import platform
 import sys
 import tempfile
+import time
 from collections.abc import Callable
+from contextlib import closing
 from importlib import metadata, util
 from pathlib import Path
 from random import Random
@@ -14,6 +16,7 @@ from tableumpire.board.inputs.errors import BadInput
 from tableumpire.cli.options import FILE
 
 _HERE = Path(__file__).parent.parent
+_TRIAL_SECONDS, _LONGEST_TRIAL_SECONDS = 4.0, 30.0
 _OPENCV_BUILDS = [
     f"opencv{contrib}-python{headless}" for contrib in ("", "-contrib") for headless in ("", "-headless")
 ]
@@ -25,8 +28,11 @@ class Lacking(Exception):
 
 @click.command("doctor")
 @click.option("--data-dir", type=FILE, metavar="DIR", help="Where games and calibrations are kept.")
-def command(data_dir: Path | None) -> None:
-    """Check the installation, and list the cameras."""
+@click.option(
+    "--camera", metavar="INDEX|NAME|FILE|URL|none", help="The one to try. Default: the last webcam used."
+)
+def command(data_dir: Path | None, camera: str | None) -> None:
+    """Check the installation, list the cameras, and try one."""
     click.echo(
         f"Table Umpire {metadata.version('table-umpire')}, Python {platform.python_version()}, {sys.platform}"
     )
@@ -39,6 +45,7 @@ def command(data_dir: Path | None) -> None:
         "Saved games": lambda: _saving(data_dir),
         "Network": _network,
         "Cameras": _cameras,
+        "The chosen camera": lambda: _delivery(camera, data_dir),
     }
     # Each check imports what it needs, so that one broken library does not hide the state of the rest.
     faults = [name for name, check in checks.items() if not _passes(name, check)]
@@ -139,8 +146,38 @@ def _network() -> str:
 
 
 def _cameras() -> str:
-    from tableumpire.vision.sources import list_cameras
+    from tableumpire.vision.sources import list_cameras, unlisted
 
     if not (cameras := list_cameras()):
-        raise Lacking("none is plugged in. A stream, photos or dragging will also do.")
+        raise Lacking(unlisted() or "none is plugged in. A stream, photos or dragging will also do.")
     return ", ".join(f"{each.index} ({each.name})" for each in cameras)
+
+
+def _delivery(spec: str | None, data_dir: Path | None) -> str:
+    from tableumpire.devices import Devices
+    from tableumpire.saved_games import usual_data_dir
+
+    with closing(Devices(data_dir or usual_data_dir())) as devices:
+        spec = spec or devices.last_webcam()
+        if spec is None or spec.strip().lower() == "none":
+            raise Lacking("none was tried. Name one with --camera.")
+        device = devices.open(spec)
+        assert device.source
+        # A webcam tries one size after another, so the trial runs from when the last was taken up.
+        began = since = time.monotonic()
+        size = None
+        while not device.trouble and time.monotonic() < began + _LONGEST_TRIAL_SECONDS:
+            time.sleep(0.05)
+            if device.frame is None or device.frame.size != size:
+                size, since = device.frame and device.frame.size, time.monotonic()
+            elif device.frame.still or time.monotonic() > since + _TRIAL_SECONDS:
+                break
+        health = device.source.health
+        if device.trouble or size is None:
+            raise BadInput(device.trouble or f"{device.name} opens, but gives no picture.")
+    rate = f" at {health.rate:.0f} frames a second" if health.rate else ""
+    sharpness = f", sharpness {health.sharpness:g}" if health.sharpness is not None else ""
+    found = f"{device.name} gives {size[0]}×{size[1]}{rate}{sharpness}."
+    if health.advice:
+        raise Lacking(" ".join([found, *health.advice]))
+    return found

@@ -2,7 +2,6 @@
 
 import io
 import signal
-import sys
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -11,10 +10,14 @@ from typing import Any
 
 import click
 import segno
+from rich.console import Console
+from rich.text import Text
 
 from tableumpire.cli.options import FILE
+from tableumpire.cli.staying_awake import StayingAwake
 from tableumpire.dashboard import Dashboard
 from tableumpire.play.umpire import Umpire
+from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.web.server import DEFAULT_PORT, EVERYWHERE
 
@@ -51,6 +54,7 @@ def serve_until_stopped(dashboard: Dashboard, port: int, no_browser: bool, remar
     # A shell starts background jobs with Ctrl-C ignored, and a service manager sends the other signal.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
+    awake = StayingAwake()
     with suppress(KeyboardInterrupt):
         server = dashboard.serve(port)
         click.echo(f"Table Umpire is running. On this computer, open\n  {dashboard.link()}\n")
@@ -61,7 +65,13 @@ def serve_until_stopped(dashboard: Dashboard, port: int, no_browser: bool, remar
         if not no_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(dashboard.link(),), daemon=True).start()
-        dashboard.umpire.devices.main_thread.serve()
+        umpire = dashboard.umpire
+        umpire.devices.main_thread.serve(lambda: awake.set(_is_under_way(umpire.snapshot().game)))
+    awake.set(False)
+
+
+def _is_under_way(game: Game | None) -> bool:
+    return bool(game and not game.outcome and game.pause != "paused")
 
 
 def _invite_the_tablet(dashboard: Dashboard, addresses: list[str]) -> None:
@@ -71,7 +81,7 @@ def _invite_the_tablet(dashboard: Dashboard, addresses: list[str]) -> None:
         click.echo("On the tablet, on the same Wi-Fi, scan this:")
     else:
         click.echo("No other device can reach this address: join a network, or leave out --host.")
-    click.echo(_qr_code(dashboard.link("umpire", address)), nl=False)
+    _print_qr_code(dashboard.link("umpire", address))
     click.echo(f"or open {address} and type the code {passes['umpire'].spaced_code}.")
     if addresses[1:]:
         click.echo(f"If that does not load, try {', '.join(addresses[1:])}.")
@@ -79,15 +89,16 @@ def _invite_the_tablet(dashboard: Dashboard, addresses: list[str]) -> None:
     click.echo(f"  {dashboard.link('player', address)}\n")
 
 
-def _qr_code(link: str) -> str:
+def _print_qr_code(link: str) -> None:
     """White on black whatever the terminal's own colours, since many phones cannot read it inverted."""
-    code, drawn = segno.make_qr(link, error="l"), io.StringIO()
+    # The classic Windows console takes no escape codes, and rich colours it by other means.
+    console, code = Console(soft_wrap=True), segno.make_qr(link, error="l")
     try:
-        "▀▄█".encode(sys.stdout.encoding or "ascii")
+        "▀▄█".encode(console.encoding)
     except UnicodeError:
-        code.terminal(drawn, border=2)
-        return drawn.getvalue()
-    code.terminal(drawn, border=2, compact=True)
-    return "".join(
-        click.style(line, "bright_white", "black") + "\n" for line in drawn.getvalue().splitlines()
-    )
+        for row in code.matrix_iter(border=2):
+            console.print(Text.assemble(*(("  ", "on black" if dark else "on bright_white") for dark in row)))
+        return
+    code.terminal(drawn := io.StringIO(), border=2, compact=True)
+    for line in drawn.getvalue().splitlines():
+        console.print(Text(line, "bright_white on black"))

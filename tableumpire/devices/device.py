@@ -18,6 +18,7 @@ from tableumpire.vision.frames import Frame, FrameSource
 from tableumpire.vision.observer import Observer
 from tableumpire.vision.photos import decode_photo
 from tableumpire.vision.readings import Image
+from tableumpire.vision.sources import WebcamSource
 from tableumpire.vision.tracks import Beliefs
 
 _log = logging.getLogger(__name__)
@@ -106,6 +107,22 @@ class Device:
         if self.source is None:
             self._frame, self.look = draft.frame, None
 
+    # A webcam's own settings
+
+    @property
+    def webcam(self) -> WebcamSource | None:
+        return self.source if isinstance(self.source, WebcamSource) else None
+
+    def note_table(self, in_view: bool) -> None:
+        """The focus is held only when the camera has been aimed."""
+        if self.webcam:
+            self.webcam.note_table(in_view)
+
+    def choose_size(self, size: Size | None) -> None:
+        if self.webcam:
+            self.webcam.choose_size(size)
+            self._memory.note(self.name, size=size)
+
     # Observing
 
     def observe(self, frame: Frame, beliefs: Beliefs, epoch: int) -> Evidence:
@@ -113,7 +130,9 @@ class Device:
             observer = self.observer_for(frame, beliefs.board.table, epoch)
             evidence = observer.observe(frame, beliefs)
             image = frame.image if observer.picture is None else observer.picture
-            self.look, self.fault = Look(image, observer.pose, observer.trouble), None
+            notices = observer.pose.notices if observer.pose else ()
+            self.look, self.fault = Look(image, observer.pose, observer.trouble, notices), None
+            self.note_table(self.is_tracking)
             return evidence
 
     def observer_for(self, frame: Frame, table: Table, epoch: int = 0) -> Observer:

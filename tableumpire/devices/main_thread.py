@@ -1,6 +1,7 @@
 """Runs jobs on the main thread, because macOS asks for the camera's permission nowhere else."""
 
 import queue
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -22,7 +23,7 @@ class MainThread:
         self._jobs.put((job, done))
         return done.result()
 
-    def serve(self) -> None:
+    def serve(self, when_idle: Callable[[], None]) -> None:
         """Until Ctrl-C. The wait is short because Windows does not interrupt it."""
         self._serving = True
         try:
@@ -30,6 +31,8 @@ class MainThread:
                 try:
                     job, done = self._jobs.get(timeout=0.2)
                 except queue.Empty:
+                    _hear_of_new_cameras()
+                    when_idle()
                     continue
                 try:
                     done.set_result(job())
@@ -37,3 +40,11 @@ class MainThread:
                     done.set_exception(error)
         finally:
             self._serving = False
+
+
+def _hear_of_new_cameras() -> None:
+    """macOS tells of a camera that is plugged in through the main thread's run loop, and no other way."""
+    if sys.platform == "darwin":
+        from Foundation import NSDate, NSRunLoop
+
+        NSRunLoop.currentRunLoop().runUntilDate_(NSDate.date())

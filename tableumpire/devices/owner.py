@@ -11,7 +11,7 @@ from tableumpire.devices.memory import Memory
 from tableumpire.devices.optics import Optics
 from tableumpire.devices.recorder import Recorder
 from tableumpire.vision.frames import Frame, FrameSource
-from tableumpire.vision.sources import Webcam, list_cameras, open_source
+from tableumpire.vision.sources import Webcam, WebcamSource, list_cameras, open_source, unlisted
 
 MOST_CAMERAS = 4
 _READ_SECONDS, _REST_AFTER_A_FAULT = 0.2, 0.5
@@ -58,6 +58,9 @@ class Devices:
     def webcams(self) -> list[Webcam]:
         return self.main_thread.call(list_cameras)
 
+    def why_unlisted(self) -> str | None:
+        return self.main_thread.call(unlisted)
+
     def last_webcam(self) -> str | None:
         """The camera that was last chosen, if it is a webcam that is plugged in now."""
         last = next((device.name for device in self._memory.rig().devices), None)
@@ -67,7 +70,10 @@ class Devices:
         """In place of the others unless `beside`. If it cannot be opened they stay as they are."""
         optics = optics or Optics()
         source = self.main_thread.call(lambda: open_source(spec, optics.lens))
-        return self.attach(source, optics.recalling(self._memory.recall(source.name)), beside=beside)
+        stored = self._memory.recall(source.name)
+        if isinstance(source, WebcamSource):
+            source.choose_size(stored.size)
+        return self.attach(source, optics.recalling(stored), beside=beside)
 
     def open_webcam(self, index: int, *, beside: bool = False) -> None:
         """One that is open already stays so: most systems will not open it twice."""

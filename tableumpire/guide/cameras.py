@@ -9,7 +9,7 @@ from tableumpire.devices import Device
 from tableumpire.play.umpire import Umpire
 from tableumpire.vision.frames import Frame
 from tableumpire.vision.jpegs import jpeg, scaled
-from tableumpire.web.setup.edits import CameraChoice, LensStep
+from tableumpire.web.setup.edits import CameraChoice, LensStep, WebcamSetting
 from tableumpire.web.setup.guide import Json
 
 _PREVIEW_PX = 1280
@@ -30,7 +30,17 @@ class Cameras:
         return device if direct else self._devices.draft_of(device)
 
     def listed(self) -> Json:
-        return {"webcams": [{"index": each.index, "name": each.name} for each in self._devices.webcams()]}
+        webcams = [{"index": each.index, "name": each.name} for each in self._devices.webcams()]
+        return {"webcams": webcams, "unlisted": self._devices.why_unlisted()}
+
+    def adjust(self, setting: WebcamSetting) -> None:
+        device = self.device
+        if device.webcam is None:
+            raise BadInput("Only a webcam can be set from here. Use the camera's own app.")
+        if setting.focus:
+            device.webcam.focus_again()
+        if "size" in setting.model_fields_set:
+            device.choose_size(setting.size)
 
     def choose(self, choice: CameraChoice) -> None:
         if choice.address is not None:

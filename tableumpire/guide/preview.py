@@ -64,6 +64,7 @@ class Preview:
             "trouble": source.trouble if source else None,
             "health": asdict(source.health) if source else None,
             "camera_height": optics.camera_height,
+            "webcam": {"size": device.webcam.chosen_size} if device.webcam else None,
         }
         if frame is None:
             self._planned = None
@@ -73,6 +74,7 @@ class Preview:
             overtaken = last and last.frame is not frame and (frame.still or began > last.stale_at)
             if last is None or last.about != about or overtaken:
                 seen = self._study(device, frame, scenario, optics)
+                device.note_table("lost" not in seen)
                 stale_at = began + (time.monotonic() - began) / _SHARE_OF_TIME
                 last = self._last = _Look(about, frame, seen, stale_at)
         return {**camera, **last.seen}

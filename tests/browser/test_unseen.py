@@ -29,5 +29,4 @@ def test_a_lost_figure_is_asked_about_and_explained_and_the_minute_is_saved(play
     screen.press(re.compile("^Camera"))
     screen.press("Save the last minute")
     expect(screen.page.get_by_text("holds pictures of this room")).to_be_visible()
-    screen.page.screenshot(path="/tmp/dev_b.png")
     assert len(list(tmp_path.glob("recordings/*/camera-1/*.jpg"))) > 10

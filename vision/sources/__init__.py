@@ -8,10 +8,10 @@ from tableumpire.calibration.lens import Lens
 from tableumpire.vision.frames import FrameSource
 from tableumpire.vision.sources.address import spec_to_show
 from tableumpire.vision.sources.files import open_file
-from tableumpire.vision.sources.stream import open_stream
-from tableumpire.vision.sources.webcam import Webcam, list_cameras, open_webcam
+from tableumpire.vision.sources.listing import Webcam, list_cameras, unlisted
+from tableumpire.vision.sources.webcam import WebcamSource, open_webcam
 
-__all__ = ["Webcam", "list_cameras", "open_source", "spec_to_show"]
+__all__ = ["Webcam", "WebcamSource", "list_cameras", "open_source", "spec_to_show", "unlisted"]
 
 
 def open_source(spec: str, lens: Lens | None = None) -> FrameSource:
@@ -21,6 +21,9 @@ def open_source(spec: str, lens: Lens | None = None) -> FrameSource:
     """
     spec = spec.strip()
     if "://" in spec:
+        # An HTTP client is slow to import, and most commands need none.
+        from tableumpire.vision.sources.stream import open_stream
+
         return open_stream(spec)
     if device := re.fullmatch(r"(?:/dev/video)?([0-9]{1,4})", spec):
         return open_webcam(int(device[1]))

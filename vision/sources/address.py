@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from tableumpire.board.inputs.errors import BadInput
 
-_PORTS = {"http": 80, "https": 443, "rtsp": 554}
+_PORTS = {"http": 80, "https": 443, "rtsp": 554, "rtsps": 322}
 _EXAMPLE = "such as http://192.168.1.20:8080/video"
 
 
@@ -37,7 +37,9 @@ def parse_address(url: str) -> Address:
     except ValueError:
         raise BadInput(f"The camera's address cannot be understood. Give one {_EXAMPLE}.") from None
     if parts.scheme not in _PORTS or not host or not host.isprintable() or " " in host:
-        raise BadInput(f"A camera's address is http://, https:// or rtsp:// and then its host, {_EXAMPLE}.")
+        raise BadInput(
+            f"A camera's address is http://, https://, rtsp:// or rtsps:// and its host, {_EXAMPLE}."
+        )
     path = quote((parts.path or "/") + (f"?{parts.query}" if parts.query else ""), "/?&=%:;,+$!*'()[]~")
     user = None if parts.username is None else unquote(parts.username)
     return Address(

@@ -11,15 +11,20 @@ import cv2
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.vision.frames import Frame, Health
 from tableumpire.vision.readings import Image
+from tableumpire.vision.sources.repeats import Repeats
 
 STALL_SECONDS = 3.0
 RETRY_SECONDS = 1.0
 # Cameras take a while over their first frame.
-_FIRST_FRAME_STALLS = 3
+_FIRST_FRAME_STALLS = 5
 # A read that never returns keeps its thread. No more than this many are left behind.
 _MOST_STUCK = 4
 _SLOW_RATE = 7.0
 _FEW_ROWS = 720
+
+
+def patience_at_first() -> float:
+    return STALL_SECONDS * _FIRST_FRAME_STALLS
 
 
 class Feed(Protocol):
@@ -47,6 +52,7 @@ class LiveSource:
         self._dropped = 0
         self._began = time.monotonic()
         self._arrivals: deque[float] = deque(maxlen=30)
+        self._repeats = Repeats(STALL_SECONDS)
         self._readers: list[threading.Thread] = []
         self._keeper = threading.Thread(target=self._keep_open, args=(feed,), name="camera", daemon=True)
         self._keeper.start()
@@ -71,7 +77,7 @@ class LiveSource:
         if rate and rate < _SLOW_RATE:
             advice.append(
                 f"The camera gives only {rate:.0f} frames a second, so moves will show late. "
-                "Add light, or give it a USB socket or network of its own."
+                "Add light, choose a smaller picture, or give it a USB socket or network of its own."
             )
         return Health((width, height), rate, self._dropped, sharpness(frame.image), tuple(advice))
 
@@ -111,7 +117,7 @@ class LiveSource:
             reader = threading.Thread(target=self._pump, args=(feed,), name="camera reader", daemon=True)
             reader.start()
             self._readers.append(reader)
-            patience = STALL_SECONDS * _FIRST_FRAME_STALLS
+            patience = patience_at_first()
             while self._feed is feed:
                 if not self._changed.wait(patience):
                     self._give_up(
@@ -122,7 +128,15 @@ class LiveSource:
     def _pump(self, feed: Feed) -> None:
         try:
             while self._feed is feed:
-                self._offer(feed, feed.next_image())
+                image = feed.next_image()
+                if self._repeats.is_frozen(image, time.monotonic()):
+                    raise BadInput(
+                        f"{self.name} keeps sending the same picture. Restart it, or check its cable."
+                    )
+                self._offer(feed, image)
+                if self._repeats.is_repeat:
+                    # A pulled webcam repeats itself as fast as it is asked.
+                    time.sleep(0.03)
         except BadInput as error:
             self._give_up(feed, str(error))
         finally:

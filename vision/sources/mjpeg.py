@@ -3,141 +3,163 @@
 FFmpeg is not used here, as it follows redirects and playlists to any host and logs the address.
 """
 
-import base64
-import http.client
+import logging
+import re
 import ssl
 import time
-import urllib.error
-import urllib.request
-from typing import Any
-from urllib.parse import urlsplit
+from collections import deque
+from contextlib import suppress
+
+import httpx
 
 from tableumpire.board.inputs import limits
 from tableumpire.board.inputs.errors import BadInput
-from tableumpire.vision.photos import decode_photo
 from tableumpire.vision.readings import Image
 from tableumpire.vision.sources import live
-from tableumpire.vision.sources.address import Address, parse_address
+from tableumpire.vision.sources.address import Address
+from tableumpire.vision.sources.jpeg_stream import decoded, take_jpeg
+
+# It logs each address, and some cameras take their password in that.
+logging.getLogger("httpx").setLevel(logging.WARNING)
 
 _SNAPSHOT_SECONDS = 0.1
-_START, _END, _SCAN = b"\xff\xd8\xff", b"\xff\xd9", 0xDA
+_SNAPSHOTS = ("image/jpeg", "image/jpg", "image/pjpeg")
+_STREAMS = ("multipart/", "video/x-motion-jpeg")
+# Phone apps show the address of a web page. IP Webcam and DroidCam, mjpg-streamer and ESP32s stream at these.
+_USUAL_PATHS = ("/video", "/?action=stream", "/stream")
+_MOST_REDIRECTS = 5
+_FRAMES_JUDGED = 10
+
+
+class _NoPictures(BadInput):
+    """The camera answers, but not with pictures at this path."""
 
 
 class MjpegFeed:
-    advice = ()
-
     def __init__(self, address: Address) -> None:
-        self._address = address
-        self._opener = _opener(address)
+        self._address, self._path = address, address.path
         self._buffer = bytearray()
-        self._response = self._request()
-
-    def _request(self) -> http.client.HTTPResponse:
-        address = self._address
+        self._damaged: deque[bool] = deque(maxlen=_FRAMES_JUDGED)
+        self._client = httpx.Client(
+            auth=None if address.user is None else httpx.DigestAuth(address.user, address.password),
+            headers={"Accept-Encoding": "identity"},
+            verify=ssl.create_default_context(),
+            timeout=httpx.Timeout(live.patience_at_first(), connect=live.STALL_SECONDS),
+            event_hooks={"response": [_put_digest_first]},
+            # Neither the pictures nor the password go by way of a proxy.
+            trust_env=False,
+        )
         try:
-            response: http.client.HTTPResponse = self._opener.open(
-                f"{address}{address.path}", timeout=live.STALL_SECONDS
-            )
-        except urllib.error.HTTPError as error:
-            error.close()
-            raise BadInput(f"{address}: {_refusal(error.code)}") from None
-        except (OSError, http.client.HTTPException, ValueError) as error:
-            if isinstance(getattr(error, "reason", None), ssl.SSLError):
+            self._find_the_pictures()
+        except BadInput:
+            self.release()
+            raise
+
+    @property
+    def advice(self) -> tuple[str, ...]:
+        some = "Some of its pictures arrive damaged, and are left out. Bring it nearer the router."
+        return (some,) if sum(self._damaged.copy()) > 1 else ()
+
+    def _find_the_pictures(self) -> None:
+        try:
+            self._request()
+        except _NoPictures:
+            for self._path in _USUAL_PATHS:
+                with suppress(BadInput):
+                    return self._request()
+            raise
+
+    def _request(self) -> None:
+        response = self._get()
+        kind = response.headers.get("Content-Type", "").lower()
+        if response.is_success and kind.startswith(_SNAPSHOTS + _STREAMS):
+            self._chunks, self._is_snapshot = response.iter_raw(), kind.startswith(_SNAPSHOTS)
+            return
+        response.close()
+        elsewhere = kind.startswith("text/html") if response.is_success else self._path == "/"
+        wrong_path = elsewhere and (response.is_success or response.status_code == 404)
+        raise (_NoPictures if wrong_path else BadInput)(f"{self._address}: {_refusal(response.status_code)}")
+
+    def _get(self) -> httpx.Response:
+        """Logs in as the camera asks, and follows redirects within the camera alone."""
+        address, client = self._address, self._client
+        try:
+            request = first = client.build_request("GET", f"{address}{self._path}")
+            for _ in range(_MOST_REDIRECTS):
+                response = client.send(request, stream=True)
+                offer = response.headers.get("WWW-Authenticate", "").lower()
+                asks_basic = response.status_code == 401 and not offer.startswith("digest")
+                if asks_basic and isinstance(client.auth, httpx.DigestAuth):
+                    client.auth = httpx.BasicAuth(address.user or "", address.password)
+                elif response.next_request and _origin(response.next_request.url) == _origin(first.url):
+                    request = response.next_request
+                else:
+                    break
+                response.close()
+        # httpx raises the last two at a challenge that it cannot answer.
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError, NotImplementedError) as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
                 raise BadInput(
                     f"{address}: its certificate cannot be trusted. Use its http:// address."
                 ) from None
             raise BadInput(f"{address}: does not answer. Check that it is on, and on this network.") from None
-        self._kind = response.headers.get_content_type()
-        if not self._kind.startswith(("multipart/", "image/jpeg", "video/x-motion-jpeg")):
-            response.close()
-            raise BadInput(
-                f"{address}: sends a page or a kind of video that cannot be read. "
-                "Give the camera's MJPEG address, which often ends in /video, or its rtsp:// one."
-            )
         return response
 
     def next_image(self) -> Image:
-        deadline = time.monotonic() + 3 * live.STALL_SECONDS
+        deadline = time.monotonic() + live.patience_at_first()
         while time.monotonic() < deadline and len(self._buffer) < limits.FILE_BYTES:
             if not (jpeg := take_jpeg(self._buffer)):
-                self._buffer += self._receive()
+                self._receive()
                 continue
-            try:
-                return decode_photo(jpeg, str(self._address), upright=False).image
-            except BadInput:
-                continue  # one damaged frame
+            image = decoded(jpeg)
+            self._note(damaged=image is None)
+            if image is not None:
+                return image
         raise BadInput(f"{self._address}: sends no pictures that can be read. Set the camera to MJPEG.")
 
-    def _receive(self) -> bytes:
-        try:
-            data = self._response.read1(1 << 18)
-        except (OSError, http.client.HTTPException, ValueError):
-            data = b""
-        if not data and self._kind == "image/jpeg":
-            self.release()
-            self._buffer.clear()
-            time.sleep(_SNAPSHOT_SECONDS)
-            self._response = self._request()
-        elif not data:
+    def _note(self, damaged: bool) -> None:
+        self._damaged.append(damaged)
+        if sum(self._damaged) == _FRAMES_JUDGED:
+            raise BadInput(
+                f"{self._address}: sends pictures that are damaged. "
+                "Bring it nearer the router, or lower its size or quality."
+            )
+
+    def _receive(self) -> None:
+        with suppress(httpx.HTTPError, StopIteration):
+            self._buffer += next(self._chunks)
+            return
+        if not self._is_snapshot:
             raise BadInput(f"{self._address}: has stopped sending pictures. Check that it is still on.")
-        return data
+        if self._buffer.startswith(b"\xff\xd8"):
+            self._note(damaged=True)
+        self._buffer.clear()
+        time.sleep(_SNAPSHOT_SECONDS)
+        self._request()
 
     def release(self) -> None:
-        self._response.close()
+        self._client.close()
 
 
-def take_jpeg(buffer: bytearray) -> bytes | None:
-    """Removes and gives the first whole picture. Multipart headers, often wrong, are skipped."""
-    start = buffer.find(_START)
-    del buffer[: start if start >= 0 else -2]
-    # Headers are stepped over by their lengths, as one may hold a thumbnail with an end mark of its own.
-    at = 2
-    while at + 4 <= len(buffer) and buffer[at] == 0xFF and buffer[at + 1] != _SCAN:
-        at += 1 if buffer[at + 1] == 0xFF else 2 + int.from_bytes(buffer[at + 2 : at + 4])
-    end = buffer.find(_END, at)
-    if start < 0 or end < 0:
-        return None
-    jpeg = bytes(buffer[: end + 2])
-    del buffer[: end + 2]
-    return jpeg
+def _origin(url: httpx.URL) -> tuple[object, ...]:
+    return url.scheme, url.userinfo, url.host, url.port
+
+
+def _put_digest_first(response: httpx.Response) -> None:
+    """A camera may offer Basic and then Digest in one line, of which httpx reads only the start."""
+    offers = response.headers.get_list("WWW-Authenticate")
+    if digest := next(filter(None, (re.search(r"(?i)(?:^|,)\s*(digest .*)", each) for each in offers)), None):
+        response.headers["WWW-Authenticate"] = digest[1]
 
 
 def _refusal(status: int) -> str:
+    if status < 300:
+        return (
+            "sends a page or a kind of video that cannot be read. "
+            "Give the camera's MJPEG address, which often ends in /video, or its rtsp:// one."
+        )
+    if status < 400:
+        return "redirects to another address. If that is your camera, give that address."
     if status in (401, 403):
         return "wants another name or password. Give them as http://NAME:PASSWORD@HOST/…"
-    if 300 <= status < 400:
-        return "redirects to another address. If that is your camera, give that address."
     return f"answers with error {status}. Check the end of the address against the camera's manual."
-
-
-class _SameCameraOnly(urllib.request.HTTPRedirectHandler):
-    def __init__(self, address: Address) -> None:
-        self._address = address
-
-    def redirect_request(self, *args: Any) -> urllib.request.Request | None:
-        try:
-            same = str(parse_address(args[-1])) == str(self._address) and "@" not in urlsplit(args[-1]).netloc
-        except BadInput:
-            same = False
-        return super().redirect_request(*args) if same else None
-
-
-class _BasicLogin(urllib.request.HTTPBasicAuthHandler):
-    def http_error_401(self, request: urllib.request.Request, *args: Any) -> Any:
-        """Unlike urllib's own, it answers a camera that names no realm."""
-        user, password = self.passwd.find_user_password("", request.full_url)
-        if request.has_header("Authorization"):
-            return None
-        token = base64.b64encode(f"{user}:{password}".encode()).decode()
-        request.add_unredirected_header("Authorization", f"Basic {token}")
-        return self.parent.open(request, timeout=request.timeout)
-
-
-def _opener(address: Address) -> urllib.request.OpenerDirector:
-    # An empty ProxyHandler keeps the pictures and the password from going by way of a proxy.
-    handlers: list[urllib.request.BaseHandler] = [urllib.request.ProxyHandler({}), _SameCameraOnly(address)]
-    if address.user is not None:
-        passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
-        passwords.add_password(None, str(address), address.user, address.password)
-        handlers += [urllib.request.HTTPDigestAuthHandler(passwords), _BasicLogin(passwords)]
-    return urllib.request.build_opener(*handlers)

@@ -6,6 +6,7 @@ the named camera alone and hangs up on a redirect.
 
 import select
 import socket
+import ssl
 import threading
 from contextlib import suppress
 from urllib.parse import quote
@@ -19,6 +20,7 @@ from tableumpire.vision.sources.address import Address
 from tableumpire.vision.sources.ffmpeg import open_capture
 
 _REDIRECT = b"location:"
+_POLL_SECONDS = 0.2
 
 
 class RtspFeed:
@@ -28,11 +30,15 @@ class RtspFeed:
         self._address = address
         try:
             self._relay = relay = _Relay(address)
+        except ssl.SSLCertVerificationError:
+            raise BadInput(
+                f"{address}: its certificate cannot be trusted. Use its rtsp:// address."
+            ) from None
         except OSError:
             raise BadInput(f"{address}: does not answer. Check that it is on, and on this network.") from None
         login = "" if address.user is None else f"{quote(address.user, '')}:{quote(address.password, '')}@"
         self._capture = open_capture(
-            f"rtsp://{login}127.0.0.1:{relay.port}{address.path}", 3 * live.STALL_SECONDS
+            f"rtsp://{login}127.0.0.1:{relay.port}{address.path}", live.patience_at_first()
         )
         if not self._capture.isOpened():
             self.release()
@@ -60,6 +66,12 @@ class _Relay:
 
     def __init__(self, address: Address) -> None:
         self._camera = socket.create_connection((address.host, address.port), live.STALL_SECONDS)
+        if address.scheme == "rtsps":
+            self._camera = ssl.create_default_context().wrap_socket(
+                self._camera, server_hostname=address.host
+            )
+        # TLS has messages of its own, after which there is nothing to read.
+        self._camera.settimeout(_POLL_SECONDS)
         self._door = socket.create_server(("127.0.0.1", 0))
         self._door.settimeout(live.STALL_SECONDS)
         self.port: int = self._door.getsockname()[1]
@@ -78,8 +90,12 @@ class _Relay:
     def _pass_between(self, reader: socket.socket) -> None:
         heard = b""
         while not self.done.is_set():
-            for speaker in select.select([reader, self._camera], [], [], 0.2)[0]:
-                if not (data := speaker.recv(1 << 16)):
+            for speaker in select.select([reader, self._camera], [], [], _POLL_SECONDS)[0]:
+                try:
+                    data = speaker.recv(1 << 16)
+                except TimeoutError:
+                    continue
+                if not data:
                     return
                 if speaker is reader:
                     self._camera.sendall(data)

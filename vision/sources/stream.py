@@ -8,5 +8,5 @@ from tableumpire.vision.sources.rtsp import RtspFeed
 
 def open_stream(url: str) -> LiveSource:
     address = parse_address(url)
-    connect = RtspFeed if address.scheme == "rtsp" else MjpegFeed
+    connect = RtspFeed if address.scheme.startswith("rtsp") else MjpegFeed
     return LiveSource(str(address), connect(address), lambda: connect(address))

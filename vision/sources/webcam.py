@@ -2,116 +2,103 @@
 
 import sys
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from cv2_enumerate_cameras import enumerate_cameras
 
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.lens import Size
 from tableumpire.vision.readings import Image
 from tableumpire.vision.sources import live
 from tableumpire.vision.sources.ffmpeg import silence_opencv
+from tableumpire.vision.sources.focus import Focus
+from tableumpire.vision.sources.listing import Webcam, choices, list_cameras, named, unlisted, usual_backend
 
-_SIZES = ((3840, 2160), (2560, 1440), (1920, 1080), (1280, 720))
-_BACKENDS = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}
+SIZES = ((3840, 2160), (2560, 1440), (1920, 1080), (1280, 720))
 # macOS asks the player's permission, and refuses every open until they answer.
 PERMISSION_SECONDS = 20.0
-FOCUS_SECONDS = 4.0
+# The table has been in view for this long when the focus is held.
+FOCUS_SECONDS = 3.0
+# A camera that is set to ten frames a second measures a little under.
+_ENOUGH_RATE, _TIMED_FRAMES = 9.5, 5
 _SLOW_OPEN_SECONDS = 8.0
 _MOST_BAD_READS = 5
 
 
-@dataclass(frozen=True)
-class Webcam:
-    index: int
-    name: str
+@dataclass
+class _Wishes:
+    """Any thread sets these, and the one that reads carries them out. They outlive a reconnection."""
+
+    size: Size | None = None  # None: the largest that is fast enough
+    table_since: float | None = None  # when the table came into view
+    refocusings: int = 0
 
 
-def list_cameras() -> list[Webcam]:
-    return _listed(_usual_backend())
+class WebcamSource(live.LiveSource):
+    def __init__(self, camera: Webcam, backend: int, cameras: list[Webcam]) -> None:
+        self._camera, self._backend, self._wishes = camera, backend, _Wishes()
+        self._twins = [each for each in cameras if each.make == camera.make]
+        super().__init__(camera.name, self._first_open(cameras), self._open_again)
+
+    @property
+    def chosen_size(self) -> Size | None:
+        return self._wishes.size
+
+    def choose_size(self, size: Size | None) -> None:
+        self._wishes.size = size
+
+    def note_table(self, in_view: bool) -> None:
+        self._wishes.table_since = (self._wishes.table_since or time.monotonic()) if in_view else None
+
+    def focus_again(self) -> None:
+        self._wishes.refocusings += 1
+
+    def _first_open(self, cameras: list[Webcam]) -> "_Capture":
+        camera = self._camera
+        asks_permission = sys.platform == "darwin" and camera in cameras
+        deadline = time.monotonic() + PERMISSION_SECONDS * asks_permission
+        while True:
+            try:
+                return _Capture(camera, self._backend, self._wishes)
+            except BadInput:
+                if camera not in cameras:
+                    raise BadInput(f"{camera.name} was not found. {choices(cameras)}") from None
+                if time.monotonic() >= deadline:
+                    raise
+            time.sleep(live.RETRY_SECONDS)
+
+    def _open_again(self) -> "_Capture":
+        """Numbers shift when a camera is pulled, and its own may now belong to the one in the lid."""
+        camera = self._camera
+        if self._twins:
+            now = [each for each in list_cameras(self._backend) if each.make == camera.make]
+            if len(now) < len(self._twins):
+                raise BadInput(f"{camera.name} is unplugged. Plug it in again.")
+            camera = now[self._twins.index(camera)]
+        return _Capture(camera, self._backend, self._wishes)
 
 
-def open_webcam(wanted: int | str) -> live.LiveSource:
+def open_webcam(wanted: int | str) -> WebcamSource:
     # OpenCV's convention: the hundreds choose a driver, so that 700 is DirectShow's first camera.
     chosen = wanted // 100 * 100 if isinstance(wanted, int) else 0
-    backend = chosen or _usual_backend()
-    cameras = _listed(backend)
+    backend = chosen or usual_backend()
+    cameras = list_cameras(backend)
     if isinstance(wanted, str):
-        camera = _named(wanted, cameras)
-    else:
-        unlisted = Webcam(wanted - chosen, f"Camera {wanted}")
-        camera = next((each for each in cameras if each.index == unlisted.index), unlisted)
-    twins = [each for each in cameras if each.name == camera.name]
-
-    def reconnect() -> _Device:
-        """Numbers shift when a camera is pulled, and its own may now belong to the one in the lid."""
-        if not twins:
-            return _Device(camera, backend)
-        now = [each for each in _listed(backend) if each.name == camera.name]
-        if len(now) < len(twins):
-            raise BadInput(f"{camera.name} is unplugged. Plug it in again.")
-        return _Device(now[twins.index(camera)], backend)
-
-    return live.LiveSource(camera.name, _first_open(camera, backend, cameras), reconnect)
+        return WebcamSource(named(wanted, cameras), backend, cameras)
+    camera = next((each for each in cameras if each.index == wanted - chosen), None)
+    if camera is None and (why := unlisted()):
+        raise BadInput(why)
+    return WebcamSource(camera or Webcam(wanted - chosen, f"Camera {wanted}"), backend, cameras)
 
 
-def _usual_backend() -> int:
-    return _BACKENDS.get(sys.platform, cv2.CAP_ANY)
-
-
-def _listed(backend: int) -> list[Webcam]:
-    # Without a list of its own the library would switch on every camera in turn.
-    if sys.platform not in _BACKENDS:
-        return []
-    try:
-        found = [
-            Webcam(each.index, each.name or f"Camera {each.index}") for each in enumerate_cameras(backend)
-        ]
-    except (OSError, NotImplementedError):
-        return []
-    return sorted(found, key=lambda camera: camera.index)
-
-
-def _choices(cameras: list[Webcam]) -> str:
-    if not cameras:
-        return "No camera is plugged in. Plug one in, give a stream's address, or play with --camera none."
-    return f"The cameras here are: {', '.join(f'{each.index} ({each.name})' for each in cameras)}."
-
-
-def _named(name: str, cameras: list[Webcam]) -> Webcam:
-    if set(name) & set("@?=") and all(each.name != name for each in cameras):
-        # It may hold a password, so it is not repeated.
-        raise BadInput("There is no such camera or file. A stream's address begins with http:// or rtsp://.")
-    alike = [each for each in cameras if name and name.casefold() in each.name.casefold()]
-    matches = [each for each in alike if each.name.casefold() == name.casefold()] or alike
-    if not matches:
-        raise BadInput(f'There is no camera or file called "{name}". {_choices(cameras)}')
-    if len(matches) > 1:
-        raise BadInput(f'More than one camera is called "{name}". Give its number. {_choices(matches)}')
-    return matches[0]
-
-
-def _first_open(camera: Webcam, backend: int, cameras: list[Webcam]) -> "_Device":
-    asks_permission = sys.platform == "darwin" and camera in cameras
-    deadline = time.monotonic() + PERMISSION_SECONDS * asks_permission
-    while True:
-        try:
-            return _Device(camera, backend)
-        except BadInput:
-            if camera not in cameras:
-                raise BadInput(f"{camera.name} was not found. {_choices(cameras)}") from None
-            if time.monotonic() >= deadline:
-                raise
-        time.sleep(live.RETRY_SECONDS)
-
-
-class _Device:
-    def __init__(self, camera: Webcam, backend: int) -> None:
+class _Capture:
+    def __init__(self, camera: Webcam, backend: int, wishes: _Wishes) -> None:
         # OpenCV would print a warning for every try at a camera that is not there.
         silence_opencv()
         began = time.monotonic()
-        self._name = camera.name
+        self._name, self._wishes = camera.name, wishes
         self._capture = cv2.VideoCapture(camera.index, backend)
         if not self._capture.isOpened():
             self._capture.release()
@@ -119,26 +106,69 @@ class _Device:
                 f"{camera.name} cannot be opened. Check its cable, close other programs that use it, "
                 "and allow this one to use the camera in the computer's privacy settings."
             )
-        self._ask_for_the_most_pixels()
-        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 1)
-        self._last_change = time.monotonic()
-        self._focus_due: float | None = self._last_change + FOCUS_SECONDS
-        self._last: Image | None = None
-        self.advice: tuple[str, ...] = ()
-        if backend == cv2.CAP_MSMF and self._last_change - began > _SLOW_OPEN_SECONDS:
-            self.advice += (f"It was slow to open. Try DirectShow: --camera {cv2.CAP_DSHOW + camera.index}.",)
+        self._size_wished = wishes.size
+        self._images = self._images_at(wishes.size)
+        self._focus = Focus(self._capture, backend)
+        self._focusing_since, self._refocusings = time.monotonic(), wishes.refocusings
+        self._slow: tuple[str, ...] = ()
+        if backend == cv2.CAP_MSMF and time.monotonic() - began > _SLOW_OPEN_SECONDS:
+            self._slow = (f"It was slow to open. Try DirectShow: --camera {cv2.CAP_DSHOW + camera.index}.",)
 
-    def _ask_for_the_most_pixels(self) -> None:
+    @property
+    def advice(self) -> tuple[str, ...]:
+        stubborn = "It will not hold its focus. If hands blur the picture, fix it in its own app."
+        return self._slow + (stubborn,) * self._focus.is_stubborn
+
+    def next_image(self) -> Image:
+        if (size := self._wishes.size) != self._size_wished:
+            self._size_wished, self._images = size, self._images_at(size)
+        self._mind_the_focus()
+        return next(self._images)
+
+    def _mind_the_focus(self) -> None:
+        wishes, now = self._wishes, time.monotonic()
+        if wishes.refocusings != self._refocusings:
+            self._focusing_since, self._refocusings = now, wishes.refocusings
+            self._focus.free()
+        since = wishes.table_since
+        if since and not self._focus.is_held and now - max(since, self._focusing_since) > FOCUS_SECONDS:
+            self._focus.hold()
+
+    def _images_at(self, size: Size | None) -> Iterator[Image]:
+        """Drivers give the nearest size whatever its rate, so each is timed while its frames are used."""
+        rates: dict[Size, float] = {}
+        smaller = () if size else SIZES
+        while smaller:
+            given = self._ask_for_the_most(smaller)
+            if given in rates or (rates and _pixels(given) < _pixels(SIZES[-1])):
+                break
+            arrivals = []
+            for _ in range(_TIMED_FRAMES):
+                yield self._read()
+                arrivals.append(time.monotonic())
+            rates[given] = 1 / max(float(np.median(np.diff(arrivals))), 1e-3)
+            fast = rates[given] >= _ENOUGH_RATE
+            smaller = () if fast else tuple(each for each in SIZES if _pixels(each) < _pixels(given))
+        # In poor light every size is slow alike, and fewer pixels would buy nothing.
+        good = (each for each in rates if rates[each] >= min(_ENOUGH_RATE, 0.75 * max(rates.values())))
+        if (wanted := size or next(good)) != self._size():
+            self._ask_for(wanted)
+        while True:
+            yield self._read()
+
+    def _ask_for_the_most(self, sizes: tuple[Size, ...]) -> Size:
         """Some drivers give the nearest size that they have; others fall back to 640×480."""
         best = (0, 0)
-        for size in _SIZES:
-            if best[0] * best[1] >= size[0] * size[1]:
+        for size in sizes:
+            if _pixels(best) >= _pixels(size):
                 break
-            best = max(best, self._ask_for(size), key=lambda given: given[0] * given[1])
-        if best not in (self._size(), (0, 0)):
-            self._ask_for(best)
+            given = self._ask_for(size)
+            # The nearest to a smaller size may be the very one that was too slow.
+            if sizes == SIZES or _pixels(given) <= _pixels(sizes[0]):
+                best = max(best, given, key=_pixels)
+        return best if best in (self._size(), (0, 0)) else self._ask_for(best)
 
-    def _ask_for(self, size: tuple[int, int]) -> tuple[int, int]:
+    def _ask_for(self, size: Size) -> Size:
         # Uncompressed, USB carries 5 frames a second at 1080p. V4L2 must hear of MJPG first, DirectShow last.
         mjpg = cv2.VideoWriter.fourcc(*"MJPG")
         self._capture.set(cv2.CAP_PROP_FOURCC, mjpg)
@@ -148,24 +178,11 @@ class _Device:
             self._capture.set(cv2.CAP_PROP_FOURCC, mjpg)
         return self._size()
 
-    def _size(self) -> tuple[int, int]:
-        return int(self._capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(
-            self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+    def _size(self) -> Size:
+        width, height = (
+            self._capture.get(side) for side in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)
         )
-
-    def next_image(self) -> Image:
-        while True:
-            image = self._read()
-            now = time.monotonic()
-            if self._focus_due and now > self._focus_due:
-                self._hold_focus()
-            # A sensor's noise makes every true frame differ. A pulled camera may repeat its last.
-            if self._last is None or not np.array_equal(image[::7], self._last[::7]):
-                self._last, self._last_change = image, now
-                return image
-            if now - self._last_change > live.STALL_SECONDS / 2:
-                raise BadInput(f"{self._name} keeps sending the same picture. Check its cable and its cover.")
-            time.sleep(0.01)
+        return int(width), int(height)
 
     def _read(self) -> Image:
         for _ in range(_MOST_BAD_READS):
@@ -178,12 +195,10 @@ class _Device:
             time.sleep(0.05)
         raise BadInput(f"{self._name} has stopped sending pictures. Check its cable.")
 
-    def _hold_focus(self) -> None:
-        """Once it has found the table, or it would hunt after every hand."""
-        self._focus_due = None
-        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
-        if self._capture.get(cv2.CAP_PROP_AUTOFOCUS) > 0:
-            self.advice += ("It will not hold its focus. If hands blur the picture, fix it in its own app.",)
-
     def release(self) -> None:
+        self._focus.restore()
         self._capture.release()
+
+
+def _pixels(size: Size) -> int:
+    return size[0] * size[1]

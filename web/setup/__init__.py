@@ -120,6 +120,11 @@ def _camera(guide: Guide) -> Blueprint:
         _bench(guide).cameras.choose(_body(edits.CameraChoice))
         return {}
 
+    @routes.post("/webcam")
+    def webcam() -> Json:
+        _bench(guide).cameras.adjust(_body(edits.WebcamSetting))
+        return {}
+
     @routes.post("/photo")
     def photo() -> Json:
         _bench(guide).cameras.show_photo(request.get_data())

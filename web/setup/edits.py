@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tableumpire.board.inputs import limits
 from tableumpire.board.inputs.fields import Inches, Name, Number, Point, Record
-from tableumpire.calibration.rig_file import Pixel
+from tableumpire.calibration.rig_file import Pixel, Side
 from tableumpire.rules.scenarios.scenario import Data
 
 Points = Annotated[tuple[Point, ...], Field(max_length=limits.TERRAIN_CORNERS)]
@@ -114,6 +114,13 @@ class CameraChoice(Record):
 
     index: Annotated[int, Field(ge=0, le=9999)] | None = None
     address: Annotated[str, Field(max_length=2000)] | None = None
+
+
+class WebcamSetting(Record):
+    """A `size` of None leaves the choice to the program."""
+
+    focus: bool = False
+    size: tuple[Side, Side] | None = None
 
 
 class Placing(Record):

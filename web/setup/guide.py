@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from tableumpire.calibration.kit import Paper
-from tableumpire.web.setup.edits import CameraChoice, Delete, Edit, LensStep, Placing, Rig
+from tableumpire.web.setup.edits import CameraChoice, Delete, Edit, LensStep, Placing, Rig, WebcamSetting
 
 Json = Mapping[str, object]
 
@@ -13,6 +13,8 @@ class Cameras(Protocol):
     def listed(self) -> Json: ...
 
     def choose(self, choice: CameraChoice) -> None: ...
+
+    def adjust(self, setting: WebcamSetting) -> None: ...
 
     def show_photo(self, data: bytes) -> None: ...
 

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import itertools
 import socketserver
 import struct
 import threading
@@ -20,7 +21,12 @@ def jpeg(grey):
 class Camera(socketserver.ThreadingTCPServer):
     daemon_threads = True
     login = None
-    digest = False
+    digest = None  # the algorithm
+    offers = "WWW-Authenticate: {}"
+    stream = "/video"
+    snapshot = "image/jpeg"
+    delay = 0
+    tls = None
     redirect = None
     on = True
     video = b""
@@ -29,6 +35,11 @@ class Camera(socketserver.ThreadingTCPServer):
         super().__init__(("127.0.0.1", 0), handler)
         self.host = f"127.0.0.1:{self.server_address[1]}"
         self.connections = 0
+        self.pictures = itertools.cycle([jpeg(200), jpeg(201)])
+
+    def get_request(self):
+        connection, address = super().get_request()
+        return (self.tls.wrap_socket(connection, server_side=True) if self.tls else connection), address
 
 
 @contextmanager
@@ -60,17 +71,26 @@ class Http(Handler):
         self.wfile.write(f"HTTP/1.0 {status} X\r\n{header}\r\n\r\n".encode() + body)
 
     def digest_is_right(self, path):
-        def md5(text):
-            return hashlib.md5(text.encode()).hexdigest()
+        def hashed(*parts):
+            kind = "sha256" if "256" in self.server.digest else "md5"
+            return hashlib.new(kind, ":".join(parts).encode()).hexdigest()
 
-        given = self.headers.get("Authorization", "Digest response=none").removeprefix("Digest ")
-        secret = md5(self.server.login.decode().replace(":", ":camera:", 1))
-        answer = urllib.request.parse_keqv_list(urllib.request.parse_http_list(given))["response"]
-        return answer == md5(f"{secret}:once:{md5(f'GET:{path}')}")
+        scheme, _, fields = self.headers.get("Authorization", "").partition(" ")
+        if scheme != "Digest":
+            return False
+        given = urllib.request.parse_keqv_list(urllib.request.parse_http_list(fields))
+        secret = hashed(self.server.login.decode().replace(":", ":camera:", 1))
+        if self.server.digest.endswith("-sess"):
+            secret = hashed(secret, "once", given["cnonce"])
+        return given["response"] == hashed(
+            secret, "once", given["nc"], given["cnonce"], "auth", hashed("GET", path)
+        )
 
     def answer(self, _method, path):
+        time.sleep(self.server.delay)
         if self.server.digest and not self.digest_is_right(path):
-            self.reply(401, 'WWW-Authenticate: Digest realm="camera", nonce="once"')
+            challenge = f'Digest realm="camera", nonce="once", qop="auth", algorithm={self.server.digest}'
+            self.reply(401, self.server.offers.format(challenge))
         elif not self.server.digest and self.refused():
             self.reply(401, "WWW-Authenticate: Basic")
         elif path == "/moved":
@@ -79,12 +99,16 @@ class Http(Handler):
             playlist = f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{self.server.redirect}\n"
             self.reply(200, "Content-Type: application/vnd.apple.mpegurl", playlist.encode())
         elif path == "/shot.jpg":
-            self.reply(200, "Content-Type: image/jpeg", jpeg(90))
-        elif path.startswith("/video"):
+            self.reply(200, f"Content-Type: {self.server.snapshot}", next(self.server.pictures))
+        elif path == "/":
+            self.reply(200, "Content-Type: text/html", b"<h1>Camera</h1>")
+        elif path.startswith(self.server.stream):
             self.reply(200, "Content-Type: multipart/x-mixed-replace; boundary=frame")
             self.wfile.write(b"--frame\r\n\r\n\xff\xd8\xff\xdadamaged\xff\xd9\r\n")
             while self.server.on:
-                self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + jpeg(200) + b"\r\n")
+                self.wfile.write(
+                    b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + next(self.server.pictures) + b"\r\n"
+                )
                 time.sleep(0.01)
         else:
             self.reply(404, "Content-Type: text/html")

@@ -1,4 +1,5 @@
 import { keepToPlayersView } from "../shared/api.js";
+import { guardDownloads } from "../shared/downloads.js";
 import { guardButtons } from "../shared/second-tap.js";
 import { html, render, useEffect, useErrorBoundary } from "../shared/ui.js";
 import { useConnection } from "./connection.js";
@@ -54,4 +55,5 @@ function onTouch() {
 addEventListener("pointerup", onTouch, { once: true });
 document.addEventListener("visibilitychange", () => addEventListener("pointerup", onTouch, { once: true }));
 guardButtons();
+guardDownloads();
 render(html`<${App} />`, document.body);

@@ -7,6 +7,7 @@ import { Figure, Patient } from "./fields.js";
 import { LensCard, LensWaving } from "./lens.js";
 import { PhotoButton, Picture, pointList } from "./picture.js";
 import { Strangers } from "./strangers.js";
+import { WebcamSettings } from "./webcam.js";
 import { count, isTagged, rounded } from "./words.js";
 
 const NO_CARDS =
@@ -69,6 +70,7 @@ export function CalibrateStep() {
         ${look.tapped ? "Tap the corners again" : "No cards? Tap the corners"}
       </button>
       ${look.tapped && html`<${Patient} onClick=${() => place({ corners_px: null })}>Use the anchor cards<//>`}
+      <${WebcamSettings} look=${look} onChange=${lookAgain} />
       <${LensCard} look=${look} onWave=${() => setTask("lens")} onChange=${lookAgain} />
     </aside>
   `;

@@ -4,12 +4,13 @@ import { html, useEffect, useState } from "../shared/ui.js";
 import { url, useBench, useLook } from "./bench.js";
 import { Patient } from "./fields.js";
 import { PhotoButton, Picture } from "./picture.js";
+import { WebcamSettings } from "./webcam.js";
 
 export function CameraStep() {
   const { attempt } = useBench();
   const [look, lookAgain] = useLook();
-  const [webcams, setWebcams] = useState(null);
-  const search = () => attempt(() => get(url("cameras"))).then((found) => setWebcams(found?.webcams ?? []));
+  const [{ webcams, unlisted }, setListed] = useState({});
+  const search = () => attempt(() => get(url("cameras"))).then((found) => setListed(found ?? { webcams: [] }));
   useEffect(() => {
     search();
   }, []);
@@ -45,6 +46,7 @@ export function CameraStep() {
           `,
         )}
         ${webcams?.length === 0 && html`<p class="muted">None is plugged into the computer that runs Table Umpire.</p>`}
+        ${unlisted && html`<p class="note small">${unlisted}</p>`}
       </div>
       <${Stream} onChoose=${choose} />
       <div class="card stack">
@@ -56,7 +58,7 @@ export function CameraStep() {
         ${look?.camera === null && html`<${PhotoButton} onTaken=${lookAgain}>Try a photo now<//>`}
       </div>
     </section>
-    <aside class="stack preview">${look && html`<${Preview} look=${look} />`}</aside>
+    <aside class="stack preview">${look && html`<${Preview} look=${look} /><${WebcamSettings} look=${look} onChange=${lookAgain} />`}</aside>
   `;
 }
 

@@ -1,4 +1,5 @@
 // The guide's frame: the seven steps, the way between them, and what the server has to say.
+import { guardDownloads } from "../shared/downloads.js";
 import { guardButtons } from "../shared/second-tap.js";
 import { classes, html, render, useEffect, useState } from "../shared/ui.js";
 import { Bench, useBench, useNewBench } from "./bench.js";
@@ -107,4 +108,5 @@ addEventListener(
   { capture: true },
 );
 guardButtons();
+guardDownloads();
 render(html`<${App} />`, document.body);

@@ -1,4 +1,5 @@
 // One invitation at a time, so that showing the players theirs does not show them the umpire's.
+import { OtherAddresses } from "../../shared/addresses.js";
 import { html, useState } from "../../shared/ui.js";
 import { useFetched } from "../fetched.js";
 import { Segments } from "./segments.js";
@@ -15,7 +16,9 @@ const POWERS = {
 export function Invitations() {
   const [role, setRole] = useState("player");
   const { data, problem } = useFetched("/api/invitations");
-  const { qr, address, code } = data?.[role] ?? {};
+  const [way, setWay] = useState(0);
+  const { ways, code } = data?.[role] ?? {};
+  const { qr, address } = ways?.[way] ?? {};
   return html`
     <${Segments} label="A screen for" choices=${ROLES} value=${role} onChoose=${setRole} />
     <p class="muted">${POWERS[role]}</p>
@@ -28,6 +31,7 @@ export function Invitations() {
           <p>Scan this on the same Wi-Fi, or open <b>${address}</b> and type</p>
           <p class="code">${code}</p>
         </div>
+        <${OtherAddresses} ways=${ways} chosen=${way} onChoose=${setWay} />
       `
     }
   `;
