@@ -1,5 +1,7 @@
 import re
 
+import cv2
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -60,6 +62,16 @@ def test_sides_named_black_and_white_are_drawn_so_in_either_theme(play, theme):
     for side, fill, ink in (("black", dark, light), ("white", light, dark)):
         expect(screen.piece(side).locator(".token")).to_have_css("fill", fill)
         expect(screen.piece(side).locator("text")).to_have_css("fill", ink)
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+def test_a_wrecks_label_stands_out_from_the_wreck(play, theme):
+    screen = play(yard(terrain=[scenarios.block("wreck of Imp", "wall", 14, 14, 8, 5)]), theme=theme)
+    shot = screen.page.locator(".label.place-name text").screenshot()
+    light = (cv2.imdecode(np.frombuffer(shot, np.uint8), cv2.IMREAD_GRAYSCALE) / 255) ** 2.2 + 0.05
+    ground = np.median(light)
+    # The contrast that WCAG asks of enhanced text.
+    assert max(light.max() / ground, ground / light.min()) > 7
 
 
 def test_the_noise_of_a_run_shows_round_the_runner(play):
