@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 SLEEP = (Path(__file__).parent / "sleep.js").read_text(encoding="utf-8")
-_LAYOUT_FAULTS = (Path(__file__).parent / "layout_faults.js").read_text(encoding="utf-8")
+LAYOUT_FAULTS = (Path(__file__).parent / "layout_faults.js").read_text(encoding="utf-8")
 
-_PIXEL = """([x, y]) => {
+PIXEL = """([x, y]) => {
     const pixel = new DOMPoint(x, y).matrixTransform(document.querySelector(".mat").getScreenCTM());
     return [pixel.x, pixel.y];
 }"""
@@ -64,7 +64,7 @@ class Screen:
         if isinstance(where, str):
             box = self.piece(where).locator(".halo").bounding_box()
             return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        return tuple(self.page.evaluate(_PIXEL, list(where)))
+        return tuple(self.page.evaluate(PIXEL, list(where)))
 
     def tap(self, where):
         self.page.touchscreen.tap(*self.pixel(where))
@@ -121,4 +121,4 @@ class Screen:
             self.press(str(value), self.panel)
 
     def check_layout(self):
-        assert self.page.evaluate(_LAYOUT_FAULTS) == []
+        assert self.page.evaluate(LAYOUT_FAULTS) == []
