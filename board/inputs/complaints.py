@@ -60,9 +60,8 @@ def checked(model: type[Model], given: object, within: Place = ()) -> Model:
         first = error.errors(include_url=False)[0]
         place, words = _follow(first, given)
         where = ", ".join([*map(str, within), *words])
-        cause = _out_of_range(first) if _is_length(model, first["loc"]) else None
-        message = joined([where, cause], ": ") if cause else ": ".join(filter(None, [where, _cause(first)]))
-        raise Complaint(message, within + place) from None
+        cause = (_is_length(model, first["loc"]) and _out_of_range(first)) or _cause(first)
+        raise Complaint(joined([where, cause], ": "), within + place) from None
     except RecursionError:
         raise Complaint("it is nested too deeply.", within) from None
 

@@ -11,8 +11,8 @@ import numpy as np
 from tableumpire.board.ground import Floats
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.table import Table
+from tableumpire.board.wording import INCHES, Units
 from tableumpire.calibration.anchors import anchors_in_view
-from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.lens import Size
 from tableumpire.calibration.pose import Pose
 from tableumpire.calibration.rig_check import check_rig
@@ -39,6 +39,7 @@ class _Look:
     about: tuple[object, ...]  # all that it depends on but the frame
     frame: Frame
     seen: Json
+    pose: Pose | None
     stale_at: float
 
 
@@ -56,7 +57,7 @@ class Preview:
         self._found: _Found | None = None
         self._planned: tuple[Frame, Pose] | None = None
 
-    def look(self, scenario: Scenario) -> Json:
+    def look(self, scenario: Scenario, units: Units) -> Json:
         device = self._cameras.device
         source, optics, frame = device.source, device.optics, device.frame
         camera = {
@@ -76,8 +77,9 @@ class Preview:
                 seen = self._study(device, frame, scenario, optics)
                 device.note_table("lost" not in seen)
                 stale_at = began + (time.monotonic() - began) / _SHARE_OF_TIME
-                last = self._last = _Look(about, frame, seen, stale_at)
-        return {**camera, **last.seen}
+                pose = self._found.pose if self._found and "lost" not in seen else None
+                last = self._last = _Look(about, frame, seen, pose, stale_at)
+        return {**camera, **last.seen, **(_grid(last.pose, scenario.table, units) if last.pose else {})}
 
     def plan(self, table: Table) -> bytes | None:
         """Of the last look, so that it agrees with the viewpoint that the look gave."""
@@ -140,7 +142,6 @@ class Preview:
             "cards": [
                 {"code": card.code, "corners_px": _as_taken(card.corners_px, pose)} for card in pose.cards
             ],
-            "grid": _as_taken(_grid(pose.camera, table), pose),
             "viewpoint": pose.camera.position.tolist(),
             "findings": [finding._asdict() for finding in check.findings],
             "error": check.error,
@@ -160,9 +161,10 @@ def _as_taken(pixels: Floats, pose: Pose) -> object:
     return pixels.round(1).tolist()
 
 
-def _grid(camera: Camera, table: Table) -> Floats:
-    """(lines, points, 2) pixels: a line every inch, bent as the lens bends it."""
-    step = math.ceil(max(table.width, table.depth) / _MOST_GRID_LINES)
+def _grid(pose: Pose, table: Table, units: Units) -> Json:
+    """(lines, points, 2) pixels: a line every inch or five centimetres, bent as the lens bends it."""
+    least = 1 if units == INCHES else 5 / units.per_inch
+    step = least * math.ceil(max(table.width, table.depth) / least / _MOST_GRID_LINES)
     along = np.linspace(0, 1, 7)
     lines = [
         [(x, t * table.depth, 0) for t in along] for x in [*np.arange(0, table.width, step), table.width]
@@ -170,4 +172,4 @@ def _grid(camera: Camera, table: Table) -> Floats:
     lines += [
         [(t * table.width, y, 0) for t in along] for y in [*np.arange(0, table.depth, step), table.depth]
     ]
-    return camera.pixel_from_table(lines)
+    return {"grid": _as_taken(pose.camera.pixel_from_table(lines), pose), "grid_step": step}

@@ -12,6 +12,7 @@ from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.file_names import file_stem
 from tableumpire.board.inputs.files import decode_text
 from tableumpire.board.terrain import USUAL_HEIGHT
+from tableumpire.board.wording import Units
 from tableumpire.calibration.advice import advise
 from tableumpire.calibration.kit import Paper, kit_pdf, tabs_pdf
 from tableumpire.calibration.tag_choice import most_distinct
@@ -125,11 +126,13 @@ class Workbench(ABC):
     def advice(self, rig: edits.Rig) -> Json:
         return asdict(advise(self.scenario.table, (rig.width, rig.height), rig.view))
 
-    def kit(self, paper: Paper, only_tabs: bool) -> tuple[str, bytes]:
+    def kit(self, paper: Paper, only_tabs: bool, units: Units) -> tuple[str, bytes]:
         scenario = self.scenario
         if only_tabs and all(piece.code is None for piece in scenario.pieces):
             raise BadInput("No figure has a tag yet. Add some under Forces.")
-        pdf = (tabs_pdf if only_tabs else kit_pdf)(scenario.name, scenario.table, scenario.pieces, paper)
+        pdf = (tabs_pdf if only_tabs else kit_pdf)(
+            scenario.name, scenario.table, scenario.pieces, paper, units
+        )
         return f"{file_stem(scenario.name, 'scenario')}-{'tabs' if only_tabs else 'kit'}.pdf", pdf
 
     def toml(self) -> tuple[str, bytes]:
@@ -140,8 +143,8 @@ class Workbench(ABC):
         with self._lock:
             return str(self._shelf.save(self.scenario, self.id))
 
-    def look(self) -> Json:
-        return self._preview.look(self.scenario)
+    def look(self, units: Units) -> Json:
+        return self._preview.look(self.scenario, units)
 
     def plan(self) -> bytes | None:
         return self._preview.plan(self.scenario.table)

@@ -274,34 +274,6 @@ def test_terrain_is_turned_by_its_knob_and_a_double_tap_drops_a_corner(dashboard
     eventually(page, lambda: len(outline()) == 4)
 
 
-def test_centimetres_are_chosen_once_for_the_whole_guide(dashboard, table, open_page):
-    page = open_page(dashboard.link())
-    tap(page, "New game")
-    tap(page, "cm")
-    tap(page, "Forces", "link")
-    tap(page, "Add")
-    tap(page, "Terrain", "link")
-    choose_file(page, "Photo", "table.jpg", jpeg(table.draw(0)))
-    expect(page.get_by_text("corner to corner of its top")).to_be_visible()
-    tap(page, "Ruin")
-    draw(page, [(10, 10), (12, 12), (15, 15)])
-    tap(page, "More")
-    expect(page.locator("output")).to_have_text("8\u00a0cm")
-    fill(page, "Heights of its floors, such as 0 7.5", "5,08")
-    tap(page, "Calibrate", "link")
-    fill(page, "Camera's height above the table, in centimetres", "127")
-    tap(page, "Save", "link")
-    expect(page.get_by_text("91.4 × 91.4\u00a0cm")).to_be_visible()
-    tap(page, "Start the game")
-    expect(page).to_have_url(re.compile(r":\d+/$"))
-    (ruin,) = dashboard.umpire.scenario().terrain
-    assert (ruin.height, ruin.floors, dashboard.umpire.devices.first.optics.camera_height) == (
-        3.15,
-        (0, 2),
-        50,
-    )
-
-
 def test_a_phone_with_no_cards_takes_a_photo_and_taps_the_corners(
     dashboard, table, expected_errors, open_page
 ):

@@ -11,6 +11,7 @@ from tableumpire.rules.engine.commands import Refusal
 from tableumpire.web.gate import only_the_umpire
 from tableumpire.web.setup import edits
 from tableumpire.web.setup.guide import Guide, Json, Workbench
+from tableumpire.web.units import units
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -102,7 +103,7 @@ def _scenario(guide: Guide) -> Blueprint:
     @routes.get("/kit.pdf")
     def kit() -> Response:
         letter = request.args.get("paper") == "letter"
-        name, data = _bench(guide).kit("letter" if letter else "a4", "tabs" in request.args)
+        name, data = _bench(guide).kit("letter" if letter else "a4", "tabs" in request.args, units())
         return send_file(io.BytesIO(data), "application/pdf", as_attachment=True, download_name=name)
 
     return routes
@@ -132,7 +133,7 @@ def _camera(guide: Guide) -> Blueprint:
 
     @routes.get("/look")
     def look() -> Json:
-        return _bench(guide).look()
+        return _bench(guide).look(units())
 
     @routes.get("/picture.jpg")
     def picture() -> Response:

@@ -127,7 +127,7 @@ class Placing(Record):
     """What is left out stays as it is, and None is forgotten."""
 
     corners_px: tuple[Pixel, Pixel, Pixel, Pixel] | None = None
-    camera_height: Annotated[Number, Field(ge=6, le=600)] | None = None
+    camera_height: Annotated[Inches, Field(ge=6, le=600)] | None = None
 
 
 class LensStep(Record):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Protocol
 
+from tableumpire.board.wording import Units
 from tableumpire.calibration.kit import Paper
 from tableumpire.web.setup.edits import CameraChoice, Delete, Edit, LensStep, Placing, Rig, WebcamSetting
 
@@ -43,7 +44,7 @@ class Workbench(Protocol):
 
     def advice(self, rig: Rig) -> Json: ...
 
-    def kit(self, paper: Paper, only_tabs: bool) -> tuple[str, bytes]:
+    def kit(self, paper: Paper, only_tabs: bool, units: Units) -> tuple[str, bytes]:
         """A name for the file, and its contents."""
 
     def toml(self) -> tuple[str, bytes]: ...
@@ -51,7 +52,7 @@ class Workbench(Protocol):
     def save(self) -> str:
         """Gives the path that it was saved at."""
 
-    def look(self) -> Json:
+    def look(self, units: Units) -> Json:
         """What the camera makes of this scenario's table just now."""
 
     def plan(self) -> bytes | None:

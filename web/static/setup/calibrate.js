@@ -3,12 +3,12 @@ import { post } from "../shared/api.js";
 import { classes, html, useState } from "../shared/ui.js";
 import { url, useBench, useLook } from "./bench.js";
 import { Corners } from "./corners.js";
-import { Figure, Patient } from "./fields.js";
+import { Length, Patient } from "./fields.js";
 import { LensCard, LensWaving } from "./lens.js";
 import { PhotoButton, Picture, pointList } from "./picture.js";
 import { Strangers } from "./strangers.js";
 import { WebcamSettings } from "./webcam.js";
-import { count, isTagged, rounded } from "./words.js";
+import { MM_PER_INCH, count, isTagged, rounded } from "./words.js";
 
 const NO_CARDS =
   "No anchor cards are in view. Lay them out as step 3 shows, with the whole table in the picture.";
@@ -49,7 +49,7 @@ export function CalibrateStep() {
           ${CARDS.map((code) => html`<b class=${classes(look.cards.some((card) => card.code === code) && "lit")}>${code}</b>`)}
         </div>`
       }
-      ${look.grid && html`<p class="muted small centred">The grid is in inches. It should end at the edges of the play area.</p>`}
+      ${look.grid && html`<p class="muted small centred">The grid should end at the edges of the play area. Its lines are ${units.length(look.grid_step)} apart.</p>`}
       <${Strangers} look=${look} />
     </section>
     <aside class="stack">
@@ -57,12 +57,12 @@ export function CalibrateStep() {
       ${look.tapped && html`<p class="note small">${look.recalled ? RECALLED : look.camera ? IF_IT_MOVES : EACH_PHOTO}</p>`}
       ${
         !look.lens &&
-        html`<${Figure}
+        html`<${Length}
           label=${`Camera's height above the table, in ${units.name === "cm" ? "centimetres" : "inches"}`}
           placeholder=${look.camera ? "Optional" : "Only if it is the same for each photo"}
-          value=${look.camera_height && rounded(units.fromInches(look.camera_height))}
+          value=${look.camera_height}
           optional
-          onCommit=${(height) => place({ camera_height: height && units.toInches(height) })}
+          onCommit=${(height) => place({ camera_height: height })}
         />`
       }
       ${!look.camera && html`<${PhotoButton} onTaken=${lookAgain}>Take another photo<//>`}
@@ -103,7 +103,8 @@ function RigCheck({ look }) {
   const { scenario, units } = useBench();
   const trouble = look.trouble ?? (look.lost && !look.tapped && !look.cards.length ? NO_CARDS : look.lost);
   if (trouble) return html`<p class="note warning" role="status">${trouble}</p>`;
-  const error = `${rounded(look.error, 2)}″\u00a0(${rounded(look.error * 25.4)}\u00a0mm)`;
+  const mm = `${rounded(look.error * MM_PER_INCH)}\u00a0mm`;
+  const error = units.name === "cm" ? mm : `${rounded(look.error, 2)}″\u00a0(${mm})`;
   const faults = look.findings.filter((finding) => finding.weight === "fault").length;
   const tagged = scenario.pieces.filter(isTagged).length;
   return html`
