@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tableumpire.board.ground import STEP, Board
 from tableumpire.board.inputs.fields import ROUNDING
@@ -19,7 +20,8 @@ _HILLS: frozenset[Kind] = frozenset({"hill"})
 class Barrier:
     """Compared by identity: pieces that fit the same doors meet the same one, and share their caches."""
 
-    shape: shapely.Geometry
+    feature: Terrain
+    shape: BaseGeometry
 
 
 @lru_cache(maxsize=256)
@@ -54,11 +56,11 @@ def _corners_and_middle(feature: Terrain) -> list[list[float]]:
 
 @lru_cache(maxsize=2048)
 def _barrier(feature: Terrain, doors: tuple[Opening, ...]) -> Barrier:
-    shape: shapely.Geometry = coarsened(feature.shape)
+    shape: BaseGeometry = coarsened(feature.shape)
     for door in doors:
         # A disc's cut narrows towards the wall's faces, and a base that fits the door must not catch there.
         at = shapely.Point(door.at)
         thickness = feature.shape.intersection(at.buffer(door.width / 2)).area / door.width
         shape -= at.buffer(math.hypot(door.width / 2, thickness), quad_segs=6)
     shapely.prepare(shape)
-    return Barrier(shape)
+    return Barrier(feature, shape)

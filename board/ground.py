@@ -135,7 +135,7 @@ class Board:
         """Where a piece at that height stands if moved there: on the same level, or else on the ground."""
         heights = self.ground_heights(x, y)
         for surface in self.surfaces:
-            if surface.is_floor and abs(surface.height - level) <= STEP:
+            if level and surface.is_floor and abs(surface.height - level) <= STEP:
                 room = surface.covers(x, y) & ~self.solid_at(x, y, surface.height + ROUNDING, _STOOD_ON)
                 heights = np.where(room, np.maximum(heights, surface.height), heights)
         return heights
@@ -145,15 +145,28 @@ class Board:
         z, _, exposed = self.surfaces_at(x, y)
         return sorted(set(z[exposed].tolist()))
 
+    def bears(self, x: float, y: float, z: float) -> bool:
+        """Whether there is something to stand on at about that height."""
+        return any(abs(height - z) <= 2 * STEP for height in self.heights_at(x, y))
+
+    def has_floor_at(self, x: float, y: float) -> bool:
+        return bool(shapely.intersects_xy(self._floors, x, y))
+
     def stance(self, x: float, y: float, facing: float = 0.0, error: float = 0.0, z: float = 0.0) -> Stance:
         """Standing at that point, on the surface nearest to height z."""
-        height = min(self.heights_at(x, y), key=lambda each: abs(each - z)) if z else self.ground_height(x, y)
-        return Stance(x, y, height, facing % 360, error)
+        heights = self.heights_at(x, y) if z and self.has_floor_at(x, y) else [self.ground_height(x, y)]
+        return Stance(x, y, min(heights, key=lambda each: abs(each - z)), facing % 360, error)
 
     def levels(self) -> list[float]:
         """Every height of level ground and of floors that are solid, from the table's up."""
         tops = (feature.height for feature in self.terrain if feature.kind in _STOOD_ON)
         return sorted({0.0, *tops})
+
+    @cached_property
+    def _floors(self) -> shapely.Geometry:
+        floors = shapely.union_all([surface.shape for surface in self.surfaces if surface.is_floor])
+        shapely.prepare(floors)
+        return floors
 
     @cached_property
     def _surface_bounds(self) -> Floats:

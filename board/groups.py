@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tableumpire.board.arrays import Floats
 from tableumpire.board.inputs.fields import Point
@@ -28,7 +29,7 @@ def middle_of(feature: Terrain) -> Point:
     return (left + right) / 2, (near + far) / 2
 
 
-def extent_of(group: Sequence[Terrain]) -> shapely.Geometry:
+def extent_of(group: Sequence[Terrain]) -> BaseGeometry:
     return shapely.union_all([feature.footprint for feature in group])
 
 

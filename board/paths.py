@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tableumpire.board.barriers import Barrier, barriers
 from tableumpire.board.ground import STEP, Board, Floats
@@ -126,7 +127,7 @@ def standing_room(
 
 
 @lru_cache(maxsize=64)
-def storey(board: Board, level: float) -> shapely.Geometry:
+def storey(board: Board, level: float) -> BaseGeometry:
     """All that can be stood on at that height. It takes in the cracks that tracing leaves between pieces."""
     near = [each for each in board.surfaces if each.feature and abs(each.height - level) <= STEP]
     shapes = [each.feature.shape if each.feature and each.slopes else each.shape for each in near]
@@ -134,7 +135,7 @@ def storey(board: Board, level: float) -> shapely.Geometry:
 
 
 @lru_cache(maxsize=64)
-def _walls(obstacles: tuple[Barrier, ...]) -> shapely.Geometry:
+def _walls(obstacles: tuple[Barrier, ...]) -> BaseGeometry:
     walls = shapely.union_all([each.shape for each in obstacles])
     shapely.prepare(walls)
     return walls

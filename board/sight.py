@@ -118,7 +118,7 @@ class Figures:
         across = self._width[targets] * np.abs(np.cos(slant)) + self._length[targets] * np.abs(np.sin(slant))
         return np.where(self._is_round[targets], self._width[targets], across)
 
-    def eyes(self, observers: Ints, targets: Ints, left: ArrayLike, up: ArrayLike) -> Floats:
+    def eyes(self, observers: Ints, targets: Ints, left: Floats | float, up: Floats | float) -> Floats:
         """A point of each observer, in shares of his width and height."""
         towards, aside = self._bearings(observers, targets), self.widths(targets, observers) * left
         steps = -aside * np.sin(towards), aside * np.cos(towards), self.height[observers] * up
@@ -126,7 +126,7 @@ class Figures:
 
     def themselves(self, observers: Ints, targets: Ints) -> Ints:
         """The things among the solids that each pair looks through."""
-        return np.c_[self._thing[observers], self._thing[targets]]
+        return np.hstack([self._thing[observers], self._thing[targets]])
 
     def look(self, observers: Ints, targets: Ints, eyes: Floats) -> SightLines:
         sizes = self.widths(observers, targets), self.height[targets]

@@ -9,6 +9,7 @@ from typing import Literal, cast
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tableumpire.board.arrays import Floats
 from tableumpire.board.inputs.fields import ROUNDING
@@ -84,12 +85,12 @@ def _stuff(feature: Terrain) -> Stuff:
     return "hard" if feature.kind in RAISED else "loose" if feature.kind == "smoke" else "firm"
 
 
-def _by_openings(wall: Terrain) -> list[tuple[shapely.Geometry, list[Opening]]]:
+def _by_openings(wall: Terrain) -> list[tuple[BaseGeometry, list[Opening]]]:
     """The wall in parts, each with the openings that pass through all of it."""
     stacks = defaultdict(list)
     for opening in wall.openings:
         stacks[opening.at, opening.width].append(opening)
-    parts: list[tuple[shapely.Geometry, list[Opening]]] = [(wall.shape, [])]
+    parts: list[tuple[BaseGeometry, list[Opening]]] = [(wall.shape, [])]
     for (at, width), stack in stacks.items():
         disc = shapely.Point(at).buffer(width / 2, quad_segs=_ARC_SEGMENTS)
         within = [(shape & disc, [*openings, *stack]) for shape, openings in parts if shape.intersects(disc)]
@@ -108,7 +109,7 @@ def _between(openings: list[Opening], height: float) -> Iterator[tuple[float, fl
         yield bottom, height
 
 
-def polygons_of(shape: shapely.Geometry) -> list[shapely.Polygon]:
+def polygons_of(shape: BaseGeometry) -> list[shapely.Polygon]:
     """Prepared, and without the lines and slivers that cutting leaves."""
     parts = [part for part in shapely.get_parts(shape) if part.area > ROUNDING]
     shapely.prepare(parts)

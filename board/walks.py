@@ -4,14 +4,16 @@ import math
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
+from tableumpire.board.barriers import barriers
 from tableumpire.board.ground import STEP, Board
 from tableumpire.board.inputs.fields import ROUNDING, Point
 from tableumpire.board.paths import ON_FOOT, Way, points_along, shortest_path, storey
 from tableumpire.board.pieces import Piece, Stance
 from tableumpire.board.slopes import hillside
 from tableumpire.board.solids import FINEST
-from tableumpire.board.terrain import Kind
+from tableumpire.board.terrain import Kind, Terrain
 
 _PACE_INCHES = 0.1
 
@@ -43,15 +45,16 @@ def way_through(
 
     if (level := min(start.z, goal.z)) > STEP and _meets_a_floor(board, (start.point, *via, goal.point)):
         way, whole = at_level(level)
-        if whole and _keeps_to(board, way, level):
+        if whole and _level_of(board, way, start, goal):
             return way
     return at_level(0.0)[0]
 
 
 def climb_along(board: Board, way: Way, start: Stance, goal: Stance) -> float:
     """What heights add to the way's length in plan: up and down to floors, and the slant of hillsides."""
-    level = min(start.z, goal.z)
-    if level > STEP and _meets_a_floor(board, way) and _keeps_to(board, way, level):
+    if not any(feature.foot or feature.kind == "floor" for feature in board.terrain):
+        return 0.0
+    if _level_of(board, way, start, goal):
         rise = abs(goal.z - start.z)
         return rise if rise > STEP else 0.0
     points = points_along(way, _PACE_INCHES)
@@ -67,16 +70,31 @@ def climb_along(board: Board, way: Way, start: Stance, goal: Stance) -> float:
     return float(slant + abs(start.z - hills[0]) + abs(goal.z - hills[-1]))
 
 
-def _line(way: Way) -> shapely.Geometry:
+def in_the_way(board: Board, piece: Piece, way: Way, start: Stance, goal: Stance) -> list[Terrain]:
+    """The obstacles that his centre passes through with no door or bridge, but for any he starts on."""
+    found = barriers(board, ON_FOOT, piece.radius, piece.height, _level_of(board, way, start, goal))
+    line, first = _line(way), shapely.Point(way[0])
+    met = (each for each in found if each.feature.kind in ON_FOOT and each.shape.intersects(line))
+    return [each.feature for each in met if not each.feature.shape.intersects(first)]
+
+
+def _level_of(board: Board, way: Way, start: Stance, goal: Stance) -> float:
+    """0 unless he stays aloft."""
+    level = min(start.z, goal.z)
+    is_aloft = (
+        level > STEP
+        and _meets_a_floor(board, way)
+        and _line(way).difference(storey(board, level)).length <= FINEST
+    )
+    return level if is_aloft else 0.0
+
+
+def _line(way: Way) -> BaseGeometry:
     return shapely.LineString([*way, way[-1]])
 
 
 def _meets_a_floor(board: Board, way: Way) -> bool:
     return any(feature.kind == "floor" and feature.shape.intersects(_line(way)) for feature in board.terrain)
-
-
-def _keeps_to(board: Board, way: Way, level: float) -> bool:
-    return _line(way).difference(storey(board, level)).length <= FINEST
 
 
 def _is_on_a_floor(board: Board, stance: Stance) -> bool:

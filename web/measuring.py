@@ -1,16 +1,18 @@
-"""Routes that measure and change nothing: verdicts, the side view and the danger map."""
+"""Routes that measure and change nothing: verdicts, their side view and picture, and the danger map."""
 
 import math
 
 import numpy as np
-from flask import Blueprint, abort, request
+from flask import Blueprint, Response, abort, request
 
 from tableumpire.board.ground import Floats
 from tableumpire.board.side_view import side_view
 from tableumpire.rules.engine.judge import scene_of
 from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.state import Game
+from tableumpire.rules.engine.tape import tape_of
 from tableumpire.web.backend import Backend
+from tableumpire.web.eye_picture import eye_picture
 from tableumpire.web.gate import role
 from tableumpire.web.view import Curtain
 
@@ -46,6 +48,15 @@ def measuring(backend: Backend) -> Blueprint:
             "back": [ruleset.verdict(game, other, name).model_dump(exclude=hide) for other in others],
             "side_view": _side_view(game, name, others[0]) if "to" in request.args else None,
         }
+
+    @routes.get("/sight.png")
+    def sight() -> Response:
+        """What `from` sees of `to`."""
+        game = current_game(backend)
+        known, pairs = _known(game), tape_of(game).pairs
+        name = _piece("from", known)
+        other = _piece("to", [each for each in known if each != name])
+        return Response(eye_picture(pairs, pairs.index[name], pairs.index[other]), mimetype="image/png")
 
     @routes.get("/danger")
     def danger() -> Json:

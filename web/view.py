@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping
 from typing import Literal, TypeVar
 
 from tableumpire.board.inputs.fields import Record
-from tableumpire.board.paths import length_of
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.table import Table
 from tableumpire.board.terrain import Terrain
 from tableumpire.board.wording import Text
 from tableumpire.rules.engine.judge import scene_of
-from tableumpire.rules.engine.moves import IN_PLACE, IN_PLACE_DEGREES, in_place
+from tableumpire.rules.engine.moves import IN_PLACE, IN_PLACE_DEGREES, in_place, length_moved
 from tableumpire.rules.engine.offers import Action, Mark, Notice, PieceNote, Prompt, Ring, Spot, Tone
 from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.state import Event, Game
@@ -263,7 +262,7 @@ def _piece(game: Game, name: str, note: PieceNote, umpire: bool) -> PieceView:
         out=state.out,
         start=_place(state.at) if path else None,
         path=path,
-        moved=length_of(path) if path else None,
+        moved=length_moved(game, name, path) if path else None,
         seen=_place(seen),
         in_place=bool(seen and state.place and in_place(seen, state.place)),
         tracking=None,

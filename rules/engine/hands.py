@@ -4,6 +4,7 @@ import math
 
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.ranges import inches
+from tableumpire.board.walks import climb_along
 from tableumpire.rules.engine.commands import Drag, NameDie, Refusal, Seen
 from tableumpire.rules.engine.moves import NUDGE, in_place
 from tableumpire.rules.engine.ruleset import rules_of
@@ -18,7 +19,7 @@ def note_seen(game: Game, seen: Seen) -> Game:
     """Records the reading, and no more."""
     state = game.pieces[seen.piece]
     if seen.at and game.scenario.table.holds(*seen.at.point):
-        stance = game.stance_at(seen.piece, seen.at.point, seen.at.facing, seen.at.error)
+        stance = game.stance_seen(seen.piece, seen.at)
         state = state.but(seen=stance, missing=False)
     else:
         state = state.but(missing=state.seen is not None)
@@ -55,7 +56,7 @@ def heed(ruling: Ruling, seen: Seen) -> None:
         if errand and errand.to is None:
             ruling.drop_errand(name)
         return
-    stance = game.stance_at(name, seen.at.point, seen.at.facing, seen.at.error)
+    stance = game.stance_seen(name, seen.at)
     if state.out:
         # A casualty laid at the edge has been taken off as far as the game cares.
         if errand and errand.start and stance.gap(errand.start) > NUDGE:
@@ -87,7 +88,7 @@ def shift(ruling: Ruling, name: str, to: Stance, *, by_word: bool) -> None:
     """A piece is somewhere new. `by_word` when the players said so, which outranks a ruled place."""
     game = ruling.game
     state, ruleset = game.pieces[name], rules_of(game)
-    if state.floor and to.z < state.floor:
+    if state.floor and to.z != state.floor:
         ruling.change_piece(name, floor=0.0)
     if state.at is None:
         ruling.log("deploy", f"{name} is on the table.", name)
@@ -121,7 +122,7 @@ def place(ruling: Ruling, name: str, at: Stance) -> None:
 
 def _move(ruling: Ruling, name: str, start: Stance, to: Stance) -> None:
     earlier = ruling.game.pieces[name].move
-    if start.gap(to) < NUDGE:
+    if start.gap(to) < NUDGE and climb_along(ruling.game.board, (start.point, to.point), start, to) < NUDGE:
         place(ruling, name, to)
         ruling.change_piece(name, nudged_from=start)
         return

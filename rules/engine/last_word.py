@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-import shapely
-
 from tableumpire.board.pieces import Stance
 from tableumpire.board.ranges import inches
-from tableumpire.board.terrain import Terrain
+from tableumpire.board.walks import climb_along
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine import hands
 from tableumpire.rules.engine.commands import Amend, Overrule, Redraw, Refusal
 from tableumpire.rules.engine.moves import in_place, whereabouts
@@ -55,12 +54,11 @@ def _offers_in_play(game: Game) -> Iterator[Offer]:
     yield Offer(_action("dice", label), lambda ruling: ruling.change(app_rolls=not game.app_rolls))
     if not game.outcome:
         yield Offer(_action("end", "End the game here"), _end)
-    storeyed = [each for each in game.scenario.terrain if each.kind == "ruin" and any(each.floors)]
     for name, state in game.pieces.items():
         if state.out:
             yield Offer(_action("return", "Bring back into play", name), _return, name)
         elif state.place:
-            yield from _piece_offers(game, name, _floors(storeyed, state.place))
+            yield from _piece_offers(game, name, _other_floors(game, state.place))
 
 
 def _piece_offers(game: Game, name: str, floors: list[float]) -> Iterator[Offer]:
@@ -68,11 +66,13 @@ def _piece_offers(game: Game, name: str, floors: list[float]) -> Iterator[Offer]
     if state.move:
         yield Offer(_action("take-back", "Take the move back", name).but(minor=False), _take_back, name)
         yield Offer(_action("free", "Count it as no move", name), _count_as_no_move, name)
-    if floors := [floor for floor in floors if floor != state.floor]:
-        targets = tuple(
-            Option(id=str(floor), label=f"{inches(floor)} up" if floor else "Ground floor")
-            for floor in floors
+    targets = tuple(Option(id=str(floor), label=_floor_in_words(floor)) for floor in floors)
+    if len(targets) == 1:
+        label = say("to-floor", "Change floor: {text}", targets[0].label)
+        yield Offer(
+            _action("floor", "", name).but(label=label, minor=False), _change_floor, name, targets[0].id
         )
+    elif targets:
         action = _action("floor", "Change floor", name).but(needs="target", targets=targets, minor=False)
         yield Offer(action, _change_floor, name)
     label = "Show to the players" if state.secret else "Keep from the players' view"
@@ -80,9 +80,16 @@ def _piece_offers(game: Game, name: str, floors: list[float]) -> Iterator[Offer]
     yield Offer(_action("remove", "Remove from play", name), _remove, name)
 
 
-def _floors(ruins: list[Terrain], place: Stance) -> list[float]:
-    here = [ruin for ruin in ruins if shapely.intersects_xy(ruin.shape, *place.point)]
-    return sorted({0.0, *(float(floor) for ruin in here for floor in ruin.floors)})
+def _floor_in_words(floor: float) -> Text:
+    return say("floor-up", "{length} up", floor) if floor else "Ground floor"
+
+
+def _other_floors(game: Game, place: Stance) -> list[float]:
+    """The lowest counts as 0."""
+    if not game.board.has_floor_at(*place.point):
+        return []
+    heights = game.board.heights_at(*place.point)
+    return [height if n else 0.0 for n, height in enumerate(heights) if height != place.z]
 
 
 def carry_on(ruling: Ruling) -> None:
@@ -149,15 +156,20 @@ def _change_floor(ruling: Ruling, name: str, chosen: str) -> None:
     floor = float(chosen)
     ruling.change_piece(name, floor=floor)
     ruling.log("floor", f"{name} is {f'{inches(floor)} up' if floor else 'on the ground floor'}.", name)
-    _settle_on_the_ground(ruling, name)
+    here = ruling.game.place(name)
+    to = ruling.game.board.stance(*here.point, here.facing, here.error, floor)
+    if ruling.game.pieces[name].move or climb_along(ruling.game.board, (here.point,), here, to):
+        hands.shift(ruling, name, to, by_word=True)
+    else:
+        ruling.change_piece(name, at=to)
 
 
 def _settle_on_the_ground(ruling: Ruling, name: str) -> None:
-    """Mends a piece's height after its floor or the terrain has changed."""
+    """Mends a piece's height after the terrain has changed."""
     game = ruling.game
     at, move = game.pieces[name].at, game.pieces[name].move
     if at:
-        ruling.change_piece(name, at=game.stance_at(name, at.point, at.facing, at.error))
+        ruling.change_piece(name, at=at._replace(z=float(game.board.heights_from(at.z, *at.point))))
     if move:
         to = game.stance_at(name, move.to.point, move.to.facing, move.to.error)
         ruling.change_piece(name, move=move.but(to=to))

@@ -1,11 +1,10 @@
 """Measuring moves as hands make them."""
 
-from itertools import pairwise
-
 from tableumpire.board.inputs.fields import ROUNDING
-from tableumpire.board.paths import ON_FOOT, Way, shortest_path
+from tableumpire.board.paths import ON_FOOT, Way, length_of
 from tableumpire.board.pieces import Stance, turn_between
-from tableumpire.board.terrain import Kind
+from tableumpire.board.terrain import Kind, Terrain
+from tableumpire.board.walks import climb_along, in_the_way, way_through
 from tableumpire.rules.engine.state import Game
 
 # A smaller shift costs nothing, and every allowance stretches by as much.
@@ -22,15 +21,24 @@ def path_of(game: Game, name: str, around: frozenset[Kind] = ON_FOOT) -> Way:
     state = game.pieces[name]
     if state.at is None or state.move is None:
         return (game.place(name).point,)
-    path = [state.at.point]
-    radius = game.figure(name).radius
-    for start, goal in pairwise([state.at.point, *state.move.via, state.move.to.point]):
-        leg = shortest_path(game.board, start, goal, radius, around, onto=True)
-        falls_short = max(abs(leg[-1][0] - goal[0]), abs(leg[-1][1] - goal[1]))
-        path += (
-            [goal] if falls_short > radius + ROUNDING else [*leg[1:], *([goal] * (falls_short > ROUNDING))]
-        )
-    return tuple(path)
+    return way_through(game.board, game.figure(name), state.at, state.move.via, state.move.to, around)
+
+
+def climb_of(game: Game, name: str, way: Way) -> float:
+    """What floors and hillsides add to a provisional move along that way."""
+    state = game.pieces[name]
+    if state.at is None or state.move is None or game.figure(name).elevation:
+        return 0.0
+    return climb_along(game.board, way, state.at, state.move.to)
+
+
+def length_moved(game: Game, name: str, way: Way) -> float:
+    return length_of(way) + climb_of(game, name, way)
+
+
+def obstacles_crossed(game: Game, name: str, way: Way) -> list[Terrain]:
+    here = game.place(name)
+    return in_the_way(game.board, game.figure(name), way, game.pieces[name].at or here, here)
 
 
 def allowed(length: float, allowance: float) -> bool:

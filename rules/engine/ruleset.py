@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import JsonValue
 
+from tableumpire.board.conventions import USUAL, Conventions
 from tableumpire.board.ground import Floats
 from tableumpire.board.inputs.fields import Typed
 from tableumpire.board.paths import Way
@@ -122,6 +123,10 @@ class Ruleset(ABC):
         return
 
     # Measuring
+
+    def conventions(self, scenario: Scenario) -> Conventions:
+        """How range and sight are taken."""
+        return USUAL
 
     def path(self, game: Game, name: str) -> Way:
         """The way that a provisional move is measured along."""

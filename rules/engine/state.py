@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal, TypeVar
 
 from pydantic import Field, SerializeAsAny, field_validator
 
-from tableumpire.board.ground import Board
+from tableumpire.board.ground import STEP, Board
 from tableumpire.board.inputs.fields import Record
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.ranges import Standing
@@ -40,7 +40,7 @@ class PieceState(Record):
     status: tuple[str, ...] = ()
     figures: int = 1
     out: str | None = None  # why it is off the table: "casualty", "escaped", "embarked" and so on
-    floor: float = 0  # the height of the floor it is on, while it stays in a ruin
+    floor: float = 0  # the height of the floor that the players put it on, while it stays there
     secret: bool = False
     nudged_from: Stance | None = None  # so that many small shifts add up to a move
     # What the camera last told. These follow the real table, so undo leaves them alone.
@@ -156,20 +156,29 @@ class Game(Record):
         return Standing(self.figure(name), self.place(name))
 
     def stance_at(self, name: str, point: Spot, facing: float, error: float = 0.0) -> Stance:
-        """That piece at a point: on the ground, or on its floor if a ruin there has one at that height."""
-        stance = self.board.stance(float(point[0]), float(point[1]), float(facing), error)
-        floor = self.pieces[name].floor
-        if floor and any(floor in feature.floors for feature in self.board.features_at(*point)):
-            return stance._replace(z=max(stance.z, floor))
-        return stance
+        """That piece at a point: on the floor that it is on, if that reaches there, or else on the ground."""
+        x, y, place = float(point[0]), float(point[1]), self.pieces[name].place
+        z = float(self.board.heights_from(place.z if place else 0, x, y))
+        return Stance(x, y, z, float(facing) % 360, error)
+
+    def stance_seen(self, name: str, seen: Stance) -> Stance:
+        """On the floor that the camera finds, unless the players have named one that he may still be on."""
+        state = self.pieces[name]
+        found = self.board.stance(*seen.point, seen.facing, seen.error, seen.z)
+        if not (state.floor and state.place and state.place.z == state.floor):
+            return found
+        is_news = found.z > self.board.ground_height(*seen.point) and seen.gap(state.place) > STEP
+        return found if is_news else self.stance_at(name, seen.point, seen.facing, seen.error)
 
     def errand_for(self, name: str) -> Errand | None:
         return next((errand for errand in self.errands if errand.piece == name), None)
 
 
 def first_state(figure: Figure, board: Board) -> PieceState:
+    at = board.stance(*figure.at, figure.facing, z=figure.z) if figure.at else None
     return PieceState(
-        at=board.stance(*figure.at, figure.facing) if figure.at else None,
+        at=at,
+        floor=at.z if at and figure.z else 0,
         status=figure.status,
         figures=figure.figures,
         secret=figure.secret,

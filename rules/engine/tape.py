@@ -7,9 +7,10 @@ import numpy as np
 from tableumpire.board.pairs import pairs_of
 from tableumpire.board.pieces import bearing
 from tableumpire.board.ranges import Standing, inches, range_error
-from tableumpire.board.sight import Sight, SightWord, sight, sights_between
+from tableumpire.board.sight import Sight, SightWord
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.commands import Overrule
+from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.moves import NUDGE
 from tableumpire.rules.engine.offers import Verdict
 from tableumpire.rules.engine.state import Game, Overruling
@@ -23,7 +24,9 @@ class Tape:
     def __init__(self, game: Game) -> None:
         self.game = game
         # Its arrays serve vectorised rules, and know nothing of `words`.
-        self.pairs = pairs_of(game.board, [game.standing(name) for name in game.on_table()])
+        names, conventions = game.on_table(), ruleset_named(game.ruleset).conventions(game.scenario)
+        secret = frozenset(name for name in names if conventions.models_block and game.pieces[name].secret)
+        self.pairs = pairs_of(game.board, [game.standing(name) for name in names], conventions, secret)
         self.words = {(o.word.observer, o.word.target): o.word for o in game.overrulings if holds(game, o)}
 
     def word(self, observer: str, target: str) -> Overrule | None:
@@ -43,12 +46,7 @@ class Tape:
         return range_error(self.game.place(one), self.game.place(other))
 
     def sight(self, observer: str, target: str) -> Sight:
-        pairs, board = self.pairs, self.game.board
-        pair = pairs.index[observer], pairs.index[target]
-        if pairs.enemies[pair]:
-            found = pairs.lines.one(board, pair)
-        else:
-            found = sight(board, pairs.standings[pair[0]], pairs.standings[pair[1]])
+        found = self.pairs.sight(self.pairs.index[observer], self.pairs.index[target])
         word = self.word(observer, target)
         if word is None or word.sight in (None, found.verdict):
             return found
@@ -67,8 +65,8 @@ class Tape:
         # Both to the left, both to the right, the target nearer and the target further.
         eyes = [_shifted(one, towards + turn, doubt) for turn in (90, -90)] + [one, one]
         targets = [_shifted(other, towards + turn, doubt) for turn in (90, -90, 180, 0)]
-        lines = sights_between(self.game.board, [*eyes, *targets], np.arange(4), np.arange(4, 8))
-        return found | {lines.one(self.game.board, n).verdict for n in range(4)}
+        lines = self.pairs.look([*eyes, *targets], np.arange(4), np.arange(4, 8))
+        return found | {lines.one(self.game.board, n, self.pairs.bystanders).verdict for n in range(4)}
 
     def verdict(self, observer: str, target: str) -> Verdict:
         """Range and sight with their reason. Rulesets add to it."""

@@ -5,12 +5,14 @@ from typing import Annotated
 
 from pydantic import Field
 
+from tableumpire.board.conventions import Conventions
 from tableumpire.board.inputs.complaints import checked
-from tableumpire.board.inputs.fields import Inches, Typed
-from tableumpire.board.paths import length_of
+from tableumpire.board.inputs.fields import Inches
 from tableumpire.board.ranges import inches, within
+from tableumpire.board.wording import Text, say
+from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.catalogue import Catalogue, Preset, Switch
-from tableumpire.rules.engine.moves import path_of
+from tableumpire.rules.engine.moves import NUDGE, climb_of, length_moved, path_of
 from tableumpire.rules.engine.offers import (
     Action,
     Notice,
@@ -26,11 +28,12 @@ from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.scenarios.scenario import Scenario
 
 
-class Options(Typed):
+class Options(Conventions):
     move: Inches = 6
     rings: Annotated[tuple[Inches, ...], Field(max_length=12)] = (6, 12, 24)
 
 
+@by_identity
 def _options(scenario: Scenario) -> Options:
     # A raid that has handed over to plain measuring has options of its own.
     return checked(Options, scenario.options if scenario.ruleset == "measure" else {}, ("options",))
@@ -55,8 +58,18 @@ class Measure(Ruleset):
                     keys={"base_mm": [60, 100], "height_mm": 40, "mount": "top", "tag_mm": 30},
                 ),
             ),
-            switches=(Switch(key="move", label="The usual move", default=Options().move, length=True),),
+            switches=(
+                Switch(key="move", label="The usual move", default=Options().move, length=True),
+                Switch(key="range", label="Range is measured in", default="plan", choices=("plan", "3d")),
+                Switch(
+                    key="sight_from", label="A figure sees from", default="head", choices=("head", "anywhere")
+                ),
+                Switch(key="models_block", label="Other figures block sight", default=False),
+            ),
         )
+
+    def conventions(self, scenario: Scenario) -> Conventions:
+        return _options(scenario)
 
     def begin(self, ruling: Ruling) -> None:
         ruling.change(turn=max(1, ruling.game.turn))
@@ -88,7 +101,7 @@ class Measure(Ruleset):
             has_turns=False,
             notices=tuple(
                 Notice(
-                    text=f"{name} has moved {inches(length_of(self.path(game, name)))}.",
+                    text=_how_far(game, name),
                     tone="plain",
                     piece=name,
                 )
@@ -111,10 +124,21 @@ class Measure(Ruleset):
         return verdict.but(too_close=True, why=f"{verdict.why}; too close to call: {'; '.join(doubts)}")
 
 
+def _how_far(game: Game, name: str) -> Text:
+    path = path_of(game, name)
+    length, climb = length_moved(game, name, path), climb_of(game, name, path)
+    if climb < NUDGE:
+        return say("has-moved", "{piece} has moved {length}.", name, length)
+    return say(
+        "has-climbed", "{piece} has moved {length}, of which {length} is climbing.", name, length, climb
+    )
+
+
 def _confirm(ruling: Ruling, name: str) -> None:
     path = path_of(ruling.game, name)
+    length = length_moved(ruling.game, name, path)
     ruling.confirm_move(name)
-    ruling.log("move", f"{name} moved {inches(length_of(path))}.", name, path=path)
+    ruling.log("move", f"{name} moved {inches(length)}.", name, path=path)
 
 
 def _confirm_all(ruling: Ruling) -> None:

@@ -56,7 +56,7 @@ def _still_fitting(kept: Data, given: Data, data: dict[str, Any]) -> Data:
     """Without what the rules no longer allow him, such as the route of a sentry who has changed sides."""
     while True:
         try:
-            scenario_from({**data, "terrain": (), "pieces": [{**kept, **given}]})
+            scenario_from({**data, "pieces": [{**kept, **given}]})
         except Complaint as complaint:
             if complaint.place[:2] == ("pieces", 0) and (stale := kept.keys() & complaint.place[2:3]):
                 kept = {key: value for key, value in kept.items() if key not in stale}

@@ -9,7 +9,7 @@ _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "\\n"}
 _NO_TAG = {"none", "no", "untagged", "no tag"}
 _MAY_BE_NONE = ("sentry", "route", "next", "unit", "suit", "training", "profile", "team")
-_DECIMALS = ("tag_mm", "base_mm", "height_mm", "elevation", "facing", "x", "y")
+_DECIMALS = ("tag_mm", "base_mm", "height_mm", "elevation", "facing", "x", "y", "z")
 _PLAIN_SIGNS = str.maketrans("\u2212\uff0e\uff0c", "-.,")
 _MOST_LETTERS = 500
 _INCHES = r"″|\"|in|inch|inches"
@@ -110,6 +110,7 @@ _READERS: dict[str, Callable[[str], JsonValue]] = {
     "base_mm": _base,
     "height_mm": _millimetres,
     "elevation": _inches,
+    "z": _inches,
     "facing": lambda cell: _number(cell, "°|deg|degrees"),
     "figures": _whole,
     "maneuvers": _whole,

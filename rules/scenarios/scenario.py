@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, field_valida
 
 from tableumpire.board.ground import Board, board_of
 from tableumpire.board.inputs import limits
-from tableumpire.board.inputs.fields import Name, Number, Point, Typed, Whole, forgiving
+from tableumpire.board.inputs.fields import Inches, Name, Number, Point, Typed, Whole, forgiving
 from tableumpire.board.pieces import Piece
 from tableumpire.board.table import DICTIONARIES, RESERVED_IDS, Table
 from tableumpire.board.terrain import Terrain
@@ -53,6 +53,7 @@ class Figure(Keyed, Piece):
     team: Name | None = None
     figures: Annotated[Whole, Field(ge=1, le=100)] = 1  # on its one base
     at: Point | None = None
+    z: Inches = 0  # of the surface that it stands on, where there is a choice
     facing: Number = 0
     status: Annotated[tuple[Annotated[Status, forgiving(Status)], ...], WordsOrText] = ()
     # Deployed on the tablet alone, and kept from the players' view until it is revealed.

@@ -4,6 +4,7 @@ import contextlib
 import re
 from pathlib import Path
 
+import numpy as np
 import tomlkit
 from pydantic import JsonValue, TypeAdapter
 
@@ -39,6 +40,7 @@ def parse_scenario(text: str, name: str) -> Scenario:
 def scenario_from(data: object) -> Scenario:
     """Checks everything, the ruleset's options and words included."""
     scenario = checked_scenario(data)
+    _check_floors(scenario)
     ruleset = ruleset_named(scenario.ruleset)
     ruleset.check(scenario)
     if not scenario.options:
@@ -49,6 +51,14 @@ def scenario_from(data: object) -> Scenario:
     }
     options = dict(_as_meant(switches.get(slug(key)), key, value) for key, value in scenario.options.items())
     return scenario if options == scenario.options else scenario.but(options=options)
+
+
+def _check_floors(scenario: Scenario) -> None:
+    for index, figure in enumerate(scenario.pieces):
+        if figure.at and figure.z and not scenario.board.bears(*figure.at, figure.z):
+            heights = " or ".join(f"{each:g}" for each in np.round(scenario.board.heights_at(*figure.at), 2))
+            cause = f"there is nothing to stand on at {figure.z:g}. Use {heights}, or elevation for a flyer."
+            raise Complaint(f'piece "{figure.name}", z: {cause}', ("pieces", index, "z"))
 
 
 def _as_meant(switch: Switch | None, key: str, value: JsonValue) -> tuple[str, JsonValue]:

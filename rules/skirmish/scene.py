@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from tableumpire.board.paths import length_of
 from tableumpire.board.ranges import inches
+from tableumpire.rules.engine.moves import length_moved
 from tableumpire.rules.engine.offers import Mark, Notice, Scene
 from tableumpire.rules.skirmish.battle import acting, active_unit, cup, ready_units
 from tableumpire.rules.skirmish.fighting import melee
@@ -82,7 +82,7 @@ def _activation(at: Field, unit: Unit, now: Activation) -> Scene:
         if not orders(at):
             headline = f"{unit.name} can do nothing this turn."
         elif movers(game):
-            far = max(length_of(way_of(game, name)) for name in movers(game))
+            far = max(length_moved(game, name, way_of(game, name)) for name in movers(game))
             headline = f"{unit.name} has moved {inches(far)}. Choose how it moves."
     elif movers(game):
         notices += [*(Notice(text=text, piece=name) for name, text in faults(at)), *_ahead(at, unit)]

@@ -114,7 +114,9 @@ def way_out(game: Game, name: str, reach: float) -> Point | None:
     near.sort(key=lambda edge: table.distance_to_edge(*here, edge))
     for edge in sorted(near, key=lambda edge: not _is_through(game, on_edge(table, here, edge))):
         goal = on_edge(table, here, edge)
-        path = shortest_path(game.board, here, goal, game.figure(name).radius)
+        path = shortest_path(
+            game.board, here, goal, game.figure(name).radius, height=game.figure(name).height
+        )
         if table.distance_to_edge(*path[-1], edge) <= ROUNDING and length_of(path) <= reach:
             return on_edge(table, path[-1], edge)
     return None

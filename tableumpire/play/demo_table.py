@@ -22,7 +22,7 @@ class DemoTable(SimulatedSource):
         for name in self._tagged:
             state = game.pieces[name]
             if state.place and not state.secret:
-                self.table.put(name, *state.place.point, state.place.facing)
+                self.table.put(name, *state.place.point, state.place.facing, state.place.z)
             else:
                 self.table.lift(name)
         if live:
@@ -45,7 +45,14 @@ class DemoTable(SimulatedSource):
         if not game.scenario.table.holds(*drag.to):
             raise Refusal("off-table", "That is off the table. To take a piece out of play, select it.")
         kept = state.place.facing if state.place else 0.0
-        self.table.carry(drag.piece, *drag.to, kept if drag.facing is None else drag.facing)
+        # Coming from outside, a hand puts him upstairs, where the camera can see him.
+        is_indoors = state.place and game.board.has_floor_at(*state.place.point)
+        z = (
+            state.place.z
+            if state.place and is_indoors
+            else float(game.board.tops(frozenset({"floor"}), *drag.to))
+        )
+        self.table.carry(drag.piece, *drag.to, kept if drag.facing is None else drag.facing, z)
         self._carrying = True
         return bool(game.pause) or not state.missing
 
@@ -64,6 +71,6 @@ class DemoTable(SimulatedSource):
         if errand.piece not in self._tagged:
             return
         if errand.to:
-            self.table.carry(errand.piece, *errand.to.point, errand.to.facing)
+            self.table.carry(errand.piece, *errand.to.point, errand.to.facing, errand.to.z)
         else:
             self.table.lift(errand.piece)

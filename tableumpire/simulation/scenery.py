@@ -9,6 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from tableumpire.board.ground import Board, Floats
+from tableumpire.board.solids import Slab, polygons_of, slabs_of
 from tableumpire.board.terrain import Kind, Terrain
 from tableumpire.simulation.optics import Viewpoint
 from tableumpire.simulation.sprites import LENS_BLUR_PX, Colour, Heights, shade, window
@@ -21,7 +22,7 @@ _WOOD: Colour = (52, 78, 112)
 _COLOURS: dict[Kind, Colour] = {
     "building": (122, 116, 110), "wall": (140, 146, 150), "ruin": (112, 120, 126), "hill": (88, 130, 134),
     "hedge": (42, 74, 54), "woods": (48, 74, 66), "smoke": (168, 168, 166), "trench": (48, 62, 80),
-    "clutter": (84, 100, 116), "impassable": (108, 88, 66),
+    "clutter": (84, 100, 116), "impassable": (108, 88, 66), "floor": (96, 128, 152),
 }  # fmt: skip
 # These are marked out on the mat, and figures stand in them.
 _FLAT: frozenset[Kind] = frozenset({"woods", "ruin", "trench", "clutter", "smoke"})
@@ -89,20 +90,19 @@ class Scenery:
         heights = np.zeros(picture.shape[:2], np.float32)
         for hill in (feature for feature in self._board.terrain if feature.foot):
             self._heap(picture, heights, view, ground, hill)
-        for shape, height, kind in sorted(self._blocks(), key=lambda block: block[1]):
-            self._raise(picture, heights, view, ground, shape, height, kind)
+        for slab, kind in sorted(self._blocks(), key=lambda block: block[0].top):
+            self._raise(picture, heights, view, ground, slab, kind)
         return np.asarray(cv2.GaussianBlur(picture, (0, 0), LENS_BLUR_PX), np.uint8), heights
 
-    def _blocks(self) -> Iterator[tuple[shapely.Polygon, float, Kind]]:
+    def _blocks(self) -> Iterator[tuple[Slab, Kind]]:
         for feature in self._board.terrain:
             if feature.kind == "ruin":
                 walls = feature.shape - feature.shape.buffer(-0.2, join_style="mitre")
                 corners = shapely.MultiPoint(feature.outline).buffer(1.3, quad_segs=2)
-                for stub in shapely.get_parts(walls & corners):
-                    if isinstance(stub, shapely.Polygon) and not stub.is_empty:
-                        yield stub, min(feature.height, _RUIN_WALL_HEIGHT), "wall"
-            elif feature.kind not in _FLAT and feature.height > 0 and not feature.foot:
-                yield feature.shape, feature.height, feature.kind
+                for stub in polygons_of(walls & corners):
+                    yield Slab(stub, 0, min(feature.height, _RUIN_WALL_HEIGHT), "hard"), "wall"
+            elif feature.kind not in _FLAT and not feature.foot:
+                yield from ((slab, feature.kind) for slab in slabs_of(feature))
 
     def _heap(
         self, picture: Image, heights: Heights, view: Viewpoint, ground: Heights, hill: Terrain
@@ -134,17 +134,17 @@ class Scenery:
         heights: Heights,
         view: Viewpoint,
         ground: Heights,
-        shape: shapely.Polygon,
-        top: float,
+        slab: Slab,
         kind: Kind,
     ) -> None:
         def seen(ring: Floats, z: float) -> Floats:
             return view.project(np.column_stack([ring, np.full(len(ring), z)]))
 
+        shape, top = slab.shape, slab.top
         colour, rings = _COLOURS[kind], _rings(shape)
         mask = np.zeros(heights.shape, np.uint8)
         for ring in rings:
-            low, high = seen(ring, 0), seen(ring, top)
+            low, high = seen(ring, max(slab.bottom, 0)), seen(ring, top)
             for n, (dx, dy) in enumerate(np.diff(ring, axis=0)):
                 side = [np.array([low[n], low[n + 1], high[n + 1], high[n]])]
                 _fill(picture, side, shade(colour, 0.62 + 0.12 * np.cos(np.arctan2(dy, dx))))

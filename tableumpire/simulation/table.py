@@ -66,7 +66,7 @@ class SimulatedTable:
             )
             for number, (x, y) in scenario.table.anchor_centres().items()
         }
-        self._stances = {p.name: self.board.stance(*p.at, p.facing) for p in scenario.pieces if p.at}
+        self._stances = {p.name: self.board.stance(*p.at, p.facing, z=p.z) for p in scenario.pieces if p.at}
         self._dice: dict[Die, float] = {}  # and how each is turned
         self._books: list[tuple[Stance, float]] = []
         self._playing_cards: list[Stance] = []
@@ -105,10 +105,10 @@ class SimulatedTable:
         """Whether a hand has yet to finish."""
         return bool(self._errands)
 
-    def put(self, name: str, x: float, y: float, facing: float = 0.0) -> None:
+    def put(self, name: str, x: float, y: float, facing: float = 0.0, z: float = 0.0) -> None:
         with self._lock:
             self.lift(name)
-            self._stances[name] = self.board.stance(x, y, facing)
+            self._stances[name] = self.board.stance(x, y, facing, z=z)
 
     def lift(self, name: str) -> None:
         if name not in self._roster:
@@ -135,12 +135,12 @@ class SimulatedTable:
             for number in numbers:
                 self._cards.pop(number, None)
 
-    def carry(self, name: str, x: float, y: float, facing: float = 0.0) -> None:
+    def carry(self, name: str, x: float, y: float, facing: float = 0.0, z: float = 0.0) -> None:
         """A hand moves the piece, in about a second, once it has done what it was asked before."""
         if name not in self._roster:
             raise KeyError(name)
         with self._lock:
-            self._errands.append(_Errand(name, self.board.stance(x, y, facing), _CARRY_SECONDS))
+            self._errands.append(_Errand(name, self.board.stance(x, y, facing, z=z), _CARRY_SECONDS))
 
     def reach(self, x: float, y: float, seconds: float = 0.5) -> None:
         """A hand comes, stays that long with its palm over the point, and touches nothing."""

@@ -4,11 +4,11 @@ import math
 
 import shapely
 
-from tableumpire.board.paths import ON_FOOT, Way, length_of
+from tableumpire.board.paths import ON_FOOT, Way
 from tableumpire.board.ranges import CONTACT, inches, range_to_shape
 from tableumpire.board.terrain import Kind, Terrain
 from tableumpire.rules.engine.caches import by_identity
-from tableumpire.rules.engine.moves import GRACE, allowed, path_of
+from tableumpire.rules.engine.moves import GRACE, allowed, length_moved, obstacles_crossed, path_of
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.skirmish.battle import acting, activation_of, battle_of
 from tableumpire.rules.skirmish.moving.trail import Trail
@@ -65,15 +65,8 @@ def faults(at: Field) -> list[tuple[str, str]]:
 def _faults_of(at: Field, name: str) -> list[str]:
     game, now, kit = at.game, activation_of(at.game), at.kits[name]
     way = way_of(game, name)
-    length, line = length_of(way), shapely.LineString(way if way[1:] else way * 2)
-    crossed = [
-        feature
-        for feature in game.scenario.terrain
-        if feature.kind in ON_FOOT
-        and not kit.airborne
-        and feature.shape.intersects(line)
-        and not shapely.intersects_xy(feature.shape, *way[0])
-    ]
+    length, line = length_moved(game, name, way), shapely.LineString(way if way[1:] else way * 2)
+    crossed = [] if kit.airborne else obstacles_crossed(game, name, way)
     allowance = now.allowance
     if now.order == "cross":
         through = sum(line.intersection(f.shape).length for f in crossed if f.kind in _CROSSABLE)

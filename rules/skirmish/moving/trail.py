@@ -58,7 +58,11 @@ class Trail:
             return np.broadcast_to(np.array(values), shape).ravel()
 
         lift = np.tile([figure.elevation for figure in figures], self.last + 1)
-        feet = np.tile(np.c_[flat, game.board.ground_heights(*flat.T) + lift], (len(watchers), 1))
+        floors = [
+            game.board.heights_from(game.place(name).z, *self.points[:, n].T)
+            for n, name in enumerate(self.movers)
+        ]
+        feet = np.tile(np.c_[flat, np.transpose(floors).ravel() + lift], (len(watchers), 1))
         eyes = np.repeat([game.standing(name).eye for name in watchers], len(flat), 0)
         widths, heights = spread([f.base[0] for f in figures]), spread([f.height for f in figures])
         lines = sight_lines(game.board, eyes, feet, widths, heights)

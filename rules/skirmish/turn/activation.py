@@ -6,9 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from tableumpire.board.inputs.fields import Point
-from tableumpire.board.paths import length_of
 from tableumpire.board.ranges import inches, within
-from tableumpire.rules.engine.moves import GRACE
+from tableumpire.rules.engine.moves import GRACE, length_moved
 from tableumpire.rules.engine.offers import Mark
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
@@ -156,8 +155,9 @@ def confirm_moves(ruling: Ruling) -> None:
     _notice_on_the_way(ruling)
     for name in movers(ruling.game):
         way, kit = way_of(ruling.game, name), forces_of(ruling.game.scenario).kits[name]
+        length = length_moved(ruling.game, name, way)
         ruling.confirm_move(name)
-        ruling.log("move", f"{name} moved {inches(length_of(way))}.", name, path=way)
+        ruling.log("move", f"{name} moved {inches(length)}.", name, path=way)
         if kit.kind == "vehicle" and not kit.airborne:
             driven = battle_of(ruling.game).last_driven
             change_battle(ruling, last_driven={**driven, ruling.game.figure(name).side: name})

@@ -41,7 +41,8 @@ def march(game: Game, name: str, allowance: float) -> tuple[Way, str]:
     goal, why = _goal(game, name)
     if math.dist(here, goal) <= IN_PLACE:
         return (here,), why
-    way = cut(shortest_path(game.board, here, goal, game.figure(name).radius), allowance)
+    figure = game.figure(name)
+    way = cut(shortest_path(game.board, here, goal, figure.radius, height=figure.height), allowance)
     return Crowd(game).stop_short(name, way)[0], why
 
 

@@ -126,7 +126,9 @@ def _bail(ruling: Ruling, name: str) -> None:
         _shake(ruling, name, "hunkered")
         return
     edge = home_edge(table, figure.side)
-    way = shortest_path(game.board, here.point, on_edge(table, here.point, edge), figure.radius)
+    way = shortest_path(
+        game.board, here.point, on_edge(table, here.point, edge), figure.radius, height=figure.height
+    )
     if length_of(way) < options.bail and table.distance_to_edge(*way[-1], edge) < 0.01:
         ruling.remove(name, "fled", f"{name} bails off the table.")
         return

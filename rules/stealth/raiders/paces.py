@@ -14,7 +14,7 @@ from tableumpire.board.pieces import bearing, turn_between
 from tableumpire.board.ranges import CONTACT, inches, range_to_shape
 from tableumpire.board.terrain import BLOCKING, WOODED, Terrain
 from tableumpire.rules.engine.caches import by_identity
-from tableumpire.rules.engine.moves import GRACE, allowed, path_of
+from tableumpire.rules.engine.moves import GRACE, allowed, length_moved, obstacles_crossed, path_of
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth.raid import activation_of, maneuvers_left, raid_of
 from tableumpire.rules.stealth.raiders.activations import faults_of
@@ -29,14 +29,11 @@ _SLEW = 45.0
 
 class Stride(NamedTuple):
     path: Way
+    length: float
     pace: Pace
     allowance: float  # for a run that has not been rolled, the most that it could be
     maneuvers: int
     faults: tuple[str, ...]
-
-    @property
-    def length(self) -> float:
-        return length_of(self.path)
 
 
 @lru_cache(maxsize=1024)
@@ -74,16 +71,16 @@ def _strides(game: Game) -> Callable[[str], Stride]:
 
 def _measure(game: Game, name: str) -> Stride:
     options, activation, path = options_of(game.scenario), activation_of(game, name), way_of(game, name)
-    length, walk = length_of(path), walking_allowance(game, name)
+    length, walk = length_moved(game, name, path), walking_allowance(game, name)
     if activation.pace == "sneak" or (activation.pace is None and _is_a_sneak(game, name, path)):
         faults = [
             *sneak_faults(game, name, path),
             *([] if options.sneak_free_facing else _slewed(game, name, path)),
         ]
-        return Stride(path, "sneak", options.sneak, 1, tuple(faults))
+        return Stride(path, length, "sneak", options.sneak, 1, tuple(faults))
     pace: Pace = activation.pace or ("walk" if allowed(length, walk) else "run")
     allowance = walk + (0 if pace == "walk" else activation.dash or DASH_DIE)
-    faults = [*faults_of(game, name, pace), *_trespasses(game, path), *_slewed(game, name, path)]
+    faults = [*faults_of(game, name, pace), *_trespasses(game, name, path), *_slewed(game, name, path)]
     if not allowed(length, allowance):
         faults.append(f"goes {inches(length)}, and his {pace} allows {inches(allowance)}")
     move = max(options.move_of(game.figure(name)), ROUNDING)
@@ -94,7 +91,7 @@ def _measure(game: Game, name: str) -> Stride:
         if not allowed(length, max(spare, _hop(game, name, path, hedges[0]))):
             faults.append(f"crosses {hedges[0].name}, which takes a whole move from contact to just beyond")
         maneuvers = min(maneuvers + len(hedges), maneuvers_left(game, name))
-    return Stride(path, pace, allowance, maneuvers, tuple(faults))
+    return Stride(path, length, pace, allowance, maneuvers, tuple(faults))
 
 
 def needs_a_dash(game: Game, name: str, stride: Stride) -> bool:
@@ -115,9 +112,9 @@ def _is_a_sneak(game: Game, name: str, path: Way) -> bool:
 
 def sneak_faults(game: Game, name: str, path: Way) -> list[str]:
     options, unit = options_of(game.scenario), unit_of(game.figure(name))
-    faults = [*faults_of(game, name, "sneak"), *_trespasses(game, path)]
-    if not allowed(length_of(path), options.sneak):
-        faults.append(f"goes {inches(length_of(path))}, and a sneak allows {inches(options.sneak)}")
+    faults = [*faults_of(game, name, "sneak"), *_trespasses(game, name, path)]
+    if not allowed(length := length_moved(game, name, path), options.sneak):
+        faults.append(f"goes {inches(length)}, and a sneak allows {inches(options.sneak)}")
     faults += [f"cannot sneak through {hedge.name}, which needs a breach" for hedge in _hedges(game, path)]
     if options.sneak_troops_and_recon_only and unit == "vehicle":
         faults.append("cannot sneak: only troops and recon vehicles may")
@@ -133,9 +130,9 @@ def bogs_in(game: Game, name: str, path: Way) -> Terrain | None:
     return next((feature for feature in crossed(game.board, path) if feature.kind in WOODED), None)
 
 
-def _trespasses(game: Game, path: Way) -> Iterator[str]:
-    for feature in crossed(game.board, path):
-        if feature.kind in BLOCKING and not shapely.intersects_xy(feature.shape, *path[0]):
+def _trespasses(game: Game, name: str, path: Way) -> Iterator[str]:
+    for feature in obstacles_crossed(game, name, path):
+        if feature.kind in BLOCKING:
             yield f"cannot enter {feature.name}"
 
 

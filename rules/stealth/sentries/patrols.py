@@ -159,7 +159,9 @@ class _Walk:
                 break
             self._arrive()
             short = math.dist(self.path[-1], goal) > self.options.arrival + _SHUFFLE
-            cut_off = short and is_cut_off(self.board, self.path[-1], goal, self.figure.radius)
+            cut_off = short and is_cut_off(
+                self.board, self.path[-1], goal, self.figure.radius, self.figure.height
+            )
             milestones.append(self._milestone(cut_off))
             goal = self._point() if self.options.carry_on and left > ROUNDING else None
         dice = (*self.points.values(), *(each.at for each in self.noises))
@@ -197,7 +199,7 @@ class _Walk:
             self.patrol = self.patrol.but(noise=None)
 
     def _way(self, goal: Point) -> Way:
-        return shortest_path(self.board, self.path[-1], goal, self.figure.radius)
+        return shortest_path(self.board, self.path[-1], goal, self.figure.radius, height=self.figure.height)
 
     def _leg(self, goal: Point) -> Way:
         """From where he has got to, until his centre is `arrival` from the goal or as near as it can be."""

@@ -80,12 +80,9 @@ def _poses_along(board: Board, going: Going) -> Poses:
 
 
 def _poses_at(board: Board, standing: Standing, x: Floats, y: Floats) -> Poses:
-    """That piece on the ground at other points, or on his floor while they lie in the same ruin."""
+    """That piece at other points: on his floor as far as it reaches, and on the ground beyond."""
     piece, stance = standing
-    ground = board.ground_heights(x, y)
-    if stance.z > 0 and stance.z > board.ground_height(*stance.point):
-        ruin = board.tops(frozenset({"ruin"}), x, y) > 0
-        ground = np.where(ruin, np.maximum(ground, stance.z), ground)
+    ground = board.heights_from(stance.z, x, y)
     same = Poses.of([standing]).take(np.zeros(len(x), np.intp))
     return same._replace(x=x, y=y, feet=ground + piece.elevation)
 
