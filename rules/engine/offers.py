@@ -53,7 +53,7 @@ class Option(Record):
     """One answer to a question, or one target of an action, whose `id` is then the piece's name."""
 
     id: str
-    label: str
+    label: Text
     why: str = ""
     odds: tuple[Chance, ...] = ()
 
@@ -67,7 +67,7 @@ class Action(Record):
     """
 
     id: str
-    label: str
+    label: Text
     piece: str | None = None
     needs: Literal["point", "target"] | None = None
     targets: tuple[Option, ...] = ()
