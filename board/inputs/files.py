@@ -1,14 +1,21 @@
 """Reading files as people save them, and writing them so that a power cut loses nothing."""
 
-import codecs
 import os
 import secrets
 import time
 from contextlib import suppress
 from pathlib import Path
 
+import chardet
+
 from tableumpire.board.inputs import limits
 from tableumpire.board.inputs.errors import BadInput
+
+# What editors and spreadsheets write. Among all that there are, a few short names may fit a rare one best.
+_ENCODINGS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "cp850",
+    "cp874", "cp932", "cp949", "gb18030", "big5", *(f"cp{page}" for page in range(1250, 1258)),
+)  # fmt: skip
 
 
 def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
@@ -27,28 +34,13 @@ def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
 
 
 def decode_text(data: bytes, name: str) -> str:
-    """Text in UTF-8, UTF-16 or Windows-1252, with its line ends made plain."""
+    """Text in whatever encoding it was saved, with its line ends made plain."""
     if len(data) > limits.TEXT_BYTES:
         raise BadInput(f"{name}: is larger than the limit of {limits.TEXT_BYTES // 1_000_000} MB for text.")
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
-    raise BadInput(f"{name}: is not a text file. Save it as plain text, in UTF-8.")
-
-
-def _likely_encodings(data: bytes) -> list[str]:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ["utf-16"]
-    # Without its mark, UTF-16 shows in the zero byte beside each Latin letter.
-    if data[1:200:2].count(0) > len(data[:200]) / 4:
-        return ["utf-16-le"]
-    if data[:200:2].count(0) > len(data[:200]) / 4:
-        return ["utf-16-be"]
-    return ["utf-8", "cp1252"]
+    encoding = chardet.detect(data, max_bytes=limits.TEXT_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise BadInput(f"{name}: is not a text file. Save it as plain text, in UTF-8.")
+    return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:

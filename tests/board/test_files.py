@@ -12,6 +12,27 @@ def test_text_reads_the_same_however_it_was_saved(encoding):
     assert decode_text('name = "Zoë"\r\nside = 1\r'.encode(encoding), "f") == 'name = "Zoë"\nside = 1\n'
 
 
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("Иван;red\n" + "Пётр", "cp1251"),
+        ("Łukasz Żółć", "cp1250"),
+        ("Jürgen;red\nJosé", "mac-roman"),
+        ("Jürgen;red\nJosé", "cp1252"),
+        ("Ann;red\n" * 30_000 + "Zoë", "utf-8"),
+    ],
+    ids=lambda each: each[-9:],
+)
+def test_names_keep_their_letters_in_the_encodings_that_spreadsheets_use(names, encoding):
+    text = f"name;side\n{names};blue\n"
+    assert decode_text(text.encode(encoding), "f") == text
+
+
+def test_a_file_that_is_not_text_is_refused():
+    with pytest.raises(BadInput, match="f: is not a text file"):
+        decode_text(bytes(range(256)), "f")
+
+
 def test_a_file_over_the_limit_is_refused(tmp_path):
     (tmp_path / "big").write_bytes(b"x" * 2_000_001)
     with pytest.raises(BadInput, match="big: is larger than the limit of 2 MB"):
