@@ -29,11 +29,6 @@ class Standing(NamedTuple):
         return self.stance.x, self.stance.y, self.feet + self.piece.height
 
 
-def inches(length: float) -> str:
-    """How every length is written in a sentence. The page finds these to show centimetres."""
-    return f"{round(length, 2 if length < 1 else 1) + 0.0:g}″"
-
-
 def within(length: float, limit: float, error: float = 0.0) -> bool | None:
     """Whether a length is at most the limit; None when that is too close to call."""
     if error > 0 and abs(length - limit) <= error:

@@ -48,6 +48,7 @@ def as_format_1(now):
     if "game" not in now:
         return now
     game = now["game"]
+    game["outcome"] = game["outcome"] and game["outcome"]["why"]
     raid, battle = (game["states"].get(name) for name in ("stealth", "sf-skirmish"))
     raid = raid | {"phase": "combat"} if raid and raid["phase"] == "skirmish" else raid
     return now | {

@@ -50,7 +50,7 @@ def create_app(
         setup_routes(guide),
     ):
         app.register_blueprint(routes)
-    app.register_error_handler(Refusal, lambda error: _problem(409, error.code, str(error)))
+    app.register_error_handler(Refusal, lambda error: _problem(409, error.code, error.text))
     app.register_error_handler(NotSaved, lambda error: _problem(507, "not-saved", str(error)))
     app.register_error_handler(BadInput, lambda error: _problem(400, "bad-input", error.text))
     app.register_error_handler(

@@ -2,20 +2,21 @@
 
 import base64
 import io
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
-from flask import Blueprint, Response, render_template, request, send_file
+from flask import Blueprint, Response, render_template, send_file
 
-from tableumpire.board.inputs.fields import MM_PER_INCH
 from tableumpire.board.inputs.file_names import file_stem
 from tableumpire.board.pieces import Stance
+from tableumpire.board.wording import joined, worded
 from tableumpire.rules.engine.offers import Mark, Spot
-from tableumpire.rules.engine.state import Event
+from tableumpire.rules.engine.state import TURN_BEGINS, Event
 from tableumpire.web.backend import Backend
 from tableumpire.web.gate import role
 from tableumpire.web.replay import Past
+from tableumpire.web.units import units
 from tableumpire.web.view import GameView
 
 # Keeping up with the table, and with whose go it is, is no part of the story.
@@ -53,7 +54,7 @@ def chapters_of(past: Past) -> Iterator[Chapter]:
         for turn in (step.data["turn"], *(event.turn for event in step.events)):
             ends[turn] = index
         for event in past.events(index):
-            if event.kind not in _LEFT_OUT and not re.match(r"Turn \d+[.:]", str(event.text)):
+            if event.kind not in _LEFT_OUT and event.text.id != TURN_BEGINS:
                 told.setdefault(event.turn, []).append(event)
             if event.kind == "removed" and event.piece and (place := _left_from(past, index, event.piece)):
                 gone.setdefault(event.turn, {})[event.piece] = place
@@ -79,12 +80,6 @@ def _captions(events: list[Event]) -> Iterator[Caption]:
         yield Caption(event, numbers.setdefault(event.path, len(numbers) + 1) if has_arrow else None)
 
 
-def _in_centimetres(text: object) -> str:
-    return re.sub(
-        r"(\d+(?:\.\d+)?)″", lambda found: f"{round(float(found[1]) * MM_PER_INCH / 10, 1):g} cm", str(text)
-    )
-
-
 def battle_report(backend: Backend) -> Blueprint:
     routes = Blueprint("battle_report", __name__)
 
@@ -98,7 +93,8 @@ def battle_report(backend: Backend) -> Blueprint:
             "battle_report.html",
             game=game,
             chapters=chapters,
-            say=_in_centimetres if request.args.get("units") == "cm" else str,
+            joined=joined,
+            worded=partial(worded, units=units()),
         )
         name = f"{file_stem(game.name, 'battle')}-report.html"
         return send_file(io.BytesIO(page.encode()), "text/html", as_attachment=True, download_name=name)

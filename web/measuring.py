@@ -8,12 +8,14 @@ from flask import Blueprint, Response, abort, request
 from tableumpire.board.ground import Floats
 from tableumpire.board.side_view import side_view
 from tableumpire.rules.engine.judge import scene_of
+from tableumpire.rules.engine.offers import Verdict
 from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.engine.tape import tape_of
 from tableumpire.web.backend import Backend
 from tableumpire.web.eye_picture import eye_picture
 from tableumpire.web.gate import role
+from tableumpire.web.units import units
 from tableumpire.web.view import Curtain
 
 Json = dict[str, object]
@@ -42,10 +44,9 @@ def measuring(backend: Backend) -> Blueprint:
             others = [_piece("to", [each for each in known if each != name])]
         else:
             others = [each for each in known if game.figure(each).side != game.figure(name).side]
-        hide = {"reported"}
         return {
-            "verdicts": [ruleset.verdict(game, name, other).model_dump(exclude=hide) for other in others],
-            "back": [ruleset.verdict(game, other, name).model_dump(exclude=hide) for other in others],
+            "verdicts": [_worded(ruleset.verdict(game, name, other)) for other in others],
+            "back": [_worded(ruleset.verdict(game, other, name)) for other in others],
             "side_view": _side_view(game, name, others[0]) if "to" in request.args else None,
         }
 
@@ -77,6 +78,10 @@ def measuring(backend: Backend) -> Blueprint:
         }
 
     return routes
+
+
+def _worded(verdict: Verdict) -> Json:
+    return verdict.model_dump(exclude={"reported"}, context=units())
 
 
 def _known(game: Game) -> list[str]:

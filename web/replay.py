@@ -50,10 +50,6 @@ def replay(backend: Backend) -> Blueprint:
         past = Past(backend, role())
         if index >= len(past.steps):
             abort(404, f"The game has only {len(past.steps)} steps.")
-        return {
-            "index": index,
-            "game": past.view(index).model_dump(mode="json"),
-            "events": [event.model_dump(mode="json") for event in past.events(index)],
-        }
+        return {"index": index, "game": past.view(index), "events": past.events(index)}
 
     return routes

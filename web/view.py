@@ -1,6 +1,5 @@
 """The JSON that the page draws, and what the players' view leaves out of it."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypeVar
 
@@ -8,7 +7,7 @@ from tableumpire.board.inputs.fields import Record
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.table import Table
 from tableumpire.board.terrain import Terrain
-from tableumpire.board.wording import Text
+from tableumpire.board.wording import Message, Text
 from tableumpire.rules.engine.judge import scene_of
 from tableumpire.rules.engine.moves import IN_PLACE, IN_PLACE_DEGREES, in_place, length_moved
 from tableumpire.rules.engine.offers import Action, Mark, Notice, PieceNote, Prompt, Ring, Spot, Tone
@@ -53,8 +52,8 @@ class PieceView(Record):
     tracking: TrackState | Literal["unseen"] | None  # None: no tag, or no camera
     figures: int
     status: tuple[str, ...]
-    about: str
-    badges: tuple[str, ...]
+    about: Text
+    badges: tuple[Text, ...]
     rings: tuple[Ring, ...]
     active: bool
     secret: bool
@@ -65,7 +64,7 @@ class ErrandView(Record):
     start: Place | None
     to: Place | None  # None: take it off the table
     path: tuple[Spot, ...]
-    why: str
+    why: Text
 
 
 class Tolerance(Record):
@@ -134,17 +133,15 @@ class Curtain:
         if game and self.drawn:
             notes = scene_of(game).pieces
             self.hidden = {n for n, s in game.pieces.items() if s.secret or (n in notes and notes[n].secret)}
-        names = set(self.hidden)
-        if game and self.hidden:
-            # A team's name gives it away too, unless one of the team is in plain view.
-            teams = {game.figure(name).team for name in self.hidden}
-            teams -= {figure.team for figure in game.scenario.pieces if figure.name not in self.hidden}
-            names |= {team for team in teams if team}
-        words = "|".join(map(re.escape, sorted(names)))
-        self._names = re.compile(rf"(?<![\w-])({words})(?![\w-])") if names else None
 
     def hides(self, *texts: Text) -> bool:
-        return bool(self._names and any(map(self._names.search, map(str, texts))))
+        """A team's name gives it away too, unless one of the team is in plain view."""
+        return bool(self.hidden) and any(
+            value in self.hidden if kind == "piece" else kind == "team" and self.hidden >= set(value.members)
+            for text in texts
+            if isinstance(text, Message)
+            for kind, value in text.arguments()
+        )
 
     def only_open(self, told: Iterable[Told]) -> tuple[Told, ...]:
         if not self.drawn:

@@ -4,12 +4,12 @@
 
 A blank names its argument's type:
 
-    {piece} {team}   a name, which is what secrets are kept by
+    {piece} {team}   a piece's name, and a `Team`: secrets are kept by these
     {length}         inches; {length:fine} has another decimal place
     {roll}           a `Throw` whose pips are inches
     {count}          a number; {count:die/dice} adds the noun, and {count:hit} adds an s for more than one
     {text}           a nested message, or plain text such as a user's; {Text} starts with a capital
-    {pieces} {texts} a tuple of those, as "a, b and c"; {texts:; } has that between them instead
+    {pieces}         a tuple, as "a, b and c"; so are {teams} and {texts}. {texts:; } has that between them
 
 Making one does no work, so a game that nobody reads pays almost nothing for its words.
 """
@@ -27,8 +27,16 @@ from tableumpire.board.wording.units import INCHES, Throw, Units
 # Given to pydantic as `context`, this keeps messages as data. `Units` has them worded; so does no context.
 STORED = "stored"
 
-_LISTS = {"pieces": "piece", "texts": "text"}
+_LISTS = {"pieces": "piece", "teams": "team", "texts": "text"}
 _KINDS = {"piece", "team", "length", "roll", "count", "text", "Text", *_LISTS}
+
+
+class Team(NamedTuple):
+    """Pieces that act as one."""
+
+    name: str
+    side: str
+    members: tuple[str, ...]
 
 
 class Blank(NamedTuple):
@@ -140,11 +148,13 @@ def _fill(kind: str, detail: str, given: Any, units: Units) -> str:
         return units.length(given, fine=detail == "fine")
     if kind == "roll":
         return units.roll(given)
+    if kind == "team":
+        return str(given.name)
     if kind == "count":
         one, _, many = detail.partition("/")
         return f"{given:g} {one if given == 1 else many or one + 's'}" if one else f"{given:g}"
     if kind in _LISTS:
-        words = [worded(each, units) for each in given]
+        words = [_fill(_LISTS[kind], "", each, units) for each in given]
         if detail or len(words) < 2:
             return detail.join(words)
         return f"{', '.join(words[:-1])} and {words[-1]}"
@@ -163,6 +173,9 @@ def _stored(given: Any) -> Any:
 def _restored(kind: str, given: Any) -> Any:
     if kind == "roll":
         return Throw(*given)
+    if kind == "team":
+        name, side, members = given
+        return Team(name, side, tuple(members))
     if kind in _LISTS:
         return tuple(_restored(_LISTS[kind], each) for each in given)
     return Message.restored(given) if isinstance(given, dict) else given

@@ -7,6 +7,7 @@ from pydantic import Field
 from tableumpire.board.inputs.fields import Inches, Name, Number, Point, Record
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.sight import SightWord
+from tableumpire.board.wording import Text
 from tableumpire.rules.engine.offers import Cover
 from tableumpire.rules.scenarios.scenario import Scenario
 
@@ -14,11 +15,11 @@ Id = Annotated[str, Field(max_length=300)]
 
 
 class Refusal(Exception):
-    """A command that cannot apply now. `code` is stable; the message is for the player."""
+    """A command that cannot apply now. `code` is stable; the text is for the player."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
+    def __init__(self, code: str, text: Text) -> None:
+        super().__init__(text)
+        self.code, self.text = code, text
 
 
 class Begin(Record):

@@ -3,8 +3,8 @@
 import math
 
 from tableumpire.board.pieces import Die, Stance
-from tableumpire.board.ranges import inches
 from tableumpire.board.walks import climb_along
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.commands import Drag, NameDie, Refusal, Seen
 from tableumpire.rules.engine.moves import NUDGE, in_place
 from tableumpire.rules.engine.ruleset import rules_of
@@ -44,7 +44,10 @@ def name_die(ruling: Ruling, command: NameDie) -> None:
         raise Refusal("no-die", "The camera sees no die there.")
     others = tuple(each for each in game.named_dice if not _same(each, die))
     ruling.game = note_dice(game.but(named_dice=(*others, die._replace(value=command.value))), game.dice)
-    ruling.log("overrule", f"The {die.colour} die shows {command.value}, by the players' word.")
+    ruling.log(
+        "overrule",
+        say("die-named", "The {text} die shows {count}, by the players' word.", die.colour, command.value),
+    )
     rules_of(game).dice_changed(ruling)
 
 
@@ -72,7 +75,7 @@ def drag(ruling: Ruling, command: Drag) -> None:
     game, name = ruling.game, command.piece
     state, errand = game.pieces[name], game.errand_for(name)
     if state.out:
-        raise Refusal("out-of-play", f"{name} is out of play. Bring it back first.")
+        raise Refusal("out-of-play", say("out-of-play", "{piece} is out of play. Bring it back first.", name))
     if not game.scenario.table.holds(*command.to):
         raise Refusal("off-table", "That is off the table. To take a piece out of play, select it.")
     kept = state.place.facing if state.place else game.figure(name).facing
@@ -91,7 +94,7 @@ def shift(ruling: Ruling, name: str, to: Stance, *, by_word: bool) -> None:
     if state.floor and to.z != state.floor:
         ruling.change_piece(name, floor=0.0)
     if state.at is None:
-        ruling.log("deploy", f"{name} is on the table.", name)
+        ruling.log("deploy", say("deployed", "{piece} is on the table.", name), name)
         place(ruling, name, to)
         return
     handling = "free" if game.outcome else ruleset.handling(game, name)
@@ -99,15 +102,15 @@ def shift(ruling: Ruling, name: str, to: Stance, *, by_word: bool) -> None:
         _move(ruling, name, state.nudged_from or state.at, to)
     elif handling == "ruled" and not by_word:
         if not in_place(to, state.at):
-            why = f"{name} has been knocked. His ruled place stands."
+            why = say("knocked", "{piece} has been knocked. His ruled place stands.", name)
             ruling.set_errand(Errand(piece=name, start=to, to=state.at, why=why))
     else:
         gap = to.gap(game.place(name))
         if gap >= NUDGE and handling == "nudge":
-            text = f"{name} shifted {inches(gap)} out of turn. It costs nothing."
+            text = say("nudged", "{piece} shifted {length} out of turn. It costs nothing.", name, gap)
             ruling.log("nudge", text, name, tone="warning")
         elif gap >= NUDGE:
-            text = f"{name} was put {inches(gap)} from where it stood."
+            text = say("put-elsewhere", "{piece} was put {length} from where it stood.", name, gap)
             ruling.log("deploy" if handling == "free" else "overrule", text, name)
         if state.move and handling == "nudge":
             ruling.change_piece(name, move=state.move.but(to=to))

@@ -3,6 +3,7 @@
 from itertools import chain
 from typing import assert_never
 
+from tableumpire.board.wording import say
 from tableumpire.rules.engine import hands, last_word
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.commands import (
@@ -61,24 +62,28 @@ def judge(game: Game, command: Command) -> Step:
         assert game.question
         held = game.question
         replies = (*held.replies, Reply(asked=held.prompt.text, answer=command))
-        return _catch_up(*_run(game.but(question=None), held.command, replies))
+        return _catch_up(*run(game.but(question=None), held.command, replies))
     if isinstance(command, Seen | DiceSeen):
         return _observe(game, command)
-    return _run(game, command, ())
+    return run(game, command, ())
 
 
 def _check(game: Game, command: Command) -> None:
     if isinstance(command, Seen | Drag | Redraw) and command.piece not in game.pieces:
-        raise Refusal("no-piece", f'There is no piece named "{command.piece}".')
+        raise Refusal("no-piece", say("no-piece", 'There is no piece named "{piece}".', command.piece))
     if isinstance(command, Act):
         _check_offered(game, command)
     elif isinstance(command, Answer):
         if game.question is None or game.pause:
             raise Refusal("no-prompt", "There is nothing to answer just now.")
         if not fits(command, game.question.prompt):
-            raise Refusal("bad-answer", f"That does not answer: {game.question.prompt.text}")
+            raise Refusal(
+                "bad-answer", say("bad-answer", "That does not answer: {text}", game.question.prompt.text)
+            )
     elif game.question and not isinstance(command, Seen | DiceSeen):
-        raise Refusal("prompt-open", f"Answer or undo this first: {game.question.prompt.text}")
+        raise Refusal(
+            "prompt-open", say("prompt-open", "Answer or undo this first: {text}", game.question.prompt.text)
+        )
     elif game.pause and isinstance(command, Drag | Redraw):
         raise Refusal("paused", "The game is paused. Continue it first.")
 
@@ -98,9 +103,9 @@ def _check_offered(game: Game, act: Act) -> None:
         raise Refusal("not-offered", "That cannot be done just now.")
     action = offer.action
     if action.needs == "target" and all(option.id != act.target for option in action.targets):
-        raise Refusal("needs-target", f"{action.label}: choose one of the targets.")
+        raise Refusal("needs-target", say("needs-target", "{text}: choose one of the targets.", action.label))
     if action.needs == "point" and (act.point is None or not game.scenario.table.holds(*act.point)):
-        raise Refusal("needs-point", f"{action.label}: tap a point on the table.")
+        raise Refusal("needs-point", say("needs-point", "{text}: tap a point on the table.", action.label))
 
 
 def _observe(game: Game, reading: Seen | DiceSeen) -> Step:
@@ -116,7 +121,7 @@ def _observe(game: Game, reading: Seen | DiceSeen) -> Step:
         # The held command must find the position as it left it.
         others = [each for each in game.waiting if _subject(each) != _subject(reading)]
         return game.but(waiting=(*others, reading)), []
-    return _run(game, reading, ())
+    return run(game, reading, ())
 
 
 def _subject(reading: Seen | DiceSeen) -> str | None:
@@ -125,12 +130,13 @@ def _subject(reading: Seen | DiceSeen) -> str | None:
 
 def _catch_up(game: Game, events: list[Event]) -> Step:
     while game.waiting and not game.question:
-        game, more = _run(game.but(waiting=game.waiting[1:]), game.waiting[0], ())
+        game, more = run(game.but(waiting=game.waiting[1:]), game.waiting[0], ())
         events += more
     return game, events
 
 
-def _run(game: Game, command: Judged, replies: tuple[Reply, ...]) -> Step:
+def run(game: Game, command: Judged, replies: tuple[Reply, ...]) -> Step:
+    """From the top, with the answers so far."""
     ruling = Ruling(game, replies)
     try:
         _apply(ruling, command)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from tableumpire.board.pieces import Stance
-from tableumpire.board.ranges import inches
 from tableumpire.board.walks import climb_along
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine import hands
@@ -21,7 +20,7 @@ PREFIX = "table:"
 ASIDES = frozenset(PREFIX + name for name in ("pause", "resume", "continue", "done", "all-done", "dice"))
 
 
-def _action(name: str, label: str, piece: str | None = None, *, primary: bool = False) -> Action:
+def _action(name: str, label: Text, piece: str | None = None, *, primary: bool = False) -> Action:
     return Action(id=PREFIX + name, label=label, piece=piece, primary=primary, minor=not primary)
 
 
@@ -31,7 +30,9 @@ def errand_offers(game: Game) -> Iterator[Offer]:
     errand = game.errands[0]
     yield Offer(_action("done", "Done", errand.piece, primary=True), Ruling.drop_errand, errand.piece)
     if len(game.errands) > 1:
-        label = "Both done" if len(game.errands) == 2 else f"All {len(game.errands)} done"
+        label = (
+            "Both done" if len(game.errands) == 2 else say("all-done", "All {count} done", len(game.errands))
+        )
         yield Offer(_action("all-done", label, primary=True), lambda ruling: ruling.change(errands=()))
     state = game.pieces[errand.piece]
     if errand.to and state.seen and not state.missing and not game.question:
@@ -99,7 +100,7 @@ def carry_on(ruling: Ruling) -> None:
 
 def _pause(ruling: Ruling) -> None:
     ruling.change(pause="paused")
-    ruling.log("pause", "The game is paused.")
+    ruling.log("pause", say("paused", "The game is paused."))
 
 
 def resuming(game: Game) -> Game:
@@ -122,14 +123,14 @@ def _continue(ruling: Ruling) -> None:
         elif in_place(state.seen, state.place):
             ruling.drop_errand(name)
         else:
-            why = f"{name} is not where it stood at the pause."
+            why = say("moved-in-pause", "{piece} is not where it stood at the pause.", name)
             ruling.set_errand(Errand(piece=name, start=state.seen, to=state.place, why=why))
-    ruling.log("pause", "Play goes on.")
+    ruling.log("pause", say("continued", "Play goes on."))
 
 
 def _end(ruling: Ruling) -> None:
-    if ruling.agree("End the game here?", "End it", "Play on"):
-        ruling.finish(None, "The players ended the game.", by_word=True)
+    if ruling.agree(say("end-game", "End the game here?"), "End it", "Play on"):
+        ruling.finish(None, say("ended-by-word", "The players ended the game."), by_word=True)
 
 
 def _leave(ruling: Ruling, name: str) -> None:
@@ -142,20 +143,23 @@ def _leave(ruling: Ruling, name: str) -> None:
 def _take_back(ruling: Ruling, name: str) -> None:
     start = ruling.game.pieces[name].at
     assert start
-    ruling.send(name, start, f"{name}'s move was taken back.")
-    ruling.log("overrule", f"{name}'s move was taken back.", name)
+    ruling.send(name, start, say("taken-back", "{piece}'s move was taken back.", name))
+    ruling.log("overrule", say("taken-back", "{piece}'s move was taken back.", name), name)
     rules_of(ruling.game).placed(ruling, name)
 
 
 def _count_as_no_move(ruling: Ruling, name: str) -> None:
-    ruling.log("overrule", f"{name} stands there at no cost, by the players' word.", name)
+    ruling.log(
+        "overrule", say("free-move", "{piece} stands there at no cost, by the players' word.", name), name
+    )
     hands.place(ruling, name, ruling.game.place(name))
 
 
 def _change_floor(ruling: Ruling, name: str, chosen: str) -> None:
     floor = float(chosen)
     ruling.change_piece(name, floor=floor)
-    ruling.log("floor", f"{name} is {f'{inches(floor)} up' if floor else 'on the ground floor'}.", name)
+    where = _floor_in_words(floor) if floor else "on the ground floor"
+    ruling.log("floor", say("on-floor", "{piece} is {text}.", name, where), name)
     here = ruling.game.place(name)
     to = ruling.game.board.stance(*here.point, here.facing, here.error, floor)
     if ruling.game.pieces[name].move or climb_along(ruling.game.board, (here.point,), here, to):
@@ -177,19 +181,19 @@ def _settle_on_the_ground(ruling: Ruling, name: str) -> None:
 
 def _toggle_secret(ruling: Ruling, name: str) -> None:
     if ruling.game.pieces[name].secret:
-        ruling.reveal(name, f"{name} is revealed.")
+        ruling.reveal(name, say("revealed", "{piece} is revealed.", name))
     else:
         ruling.drop_errand(name)
         ruling.change_piece(name, secret=True)
 
 
 def _remove(ruling: Ruling, name: str) -> None:
-    ruling.remove(name, "removed", f"The players removed {name}.")
+    ruling.remove(name, "removed", say("removed-by-word", "The players removed {piece}.", name))
     carry_on(ruling)
 
 
 def _return(ruling: Ruling, name: str) -> None:
-    state, why = ruling.game.pieces[name], f"The players brought {name} back."
+    state, why = ruling.game.pieces[name], say("brought-back", "The players brought {piece} back.", name)
     ruling.change_piece(name, figures=max(1, state.figures))
     ruling.log("overrule", why, name)
     if state.at is None:
@@ -205,7 +209,9 @@ def _return(ruling: Ruling, name: str) -> None:
 def redraw(ruling: Ruling, command: Redraw) -> None:
     move = ruling.game.pieces[command.piece].move
     if move is None:
-        raise Refusal("no-move", f"{command.piece} has no unconfirmed move to redraw.")
+        raise Refusal(
+            "no-move", say("no-move-to-redraw", "{piece} has no unconfirmed move to redraw.", command.piece)
+        )
     if not all(ruling.game.scenario.table.holds(*point) for point in command.via):
         raise Refusal("off-table", "The path leaves the table.")
     ruling.change_piece(command.piece, move=move.but(via=command.via))
@@ -224,13 +230,17 @@ def overrule(ruling: Ruling, word: Overrule) -> None:
         standing[pair] = Overruling(word=word, observer_at=game.place(pair[0]), target_at=game.place(pair[1]))
     ruling.change(overrulings=tuple(standing.values()))
     words = [_in_words(key, value) for key, value in said.items()] or ["as measured"]
-    ruling.log("overrule", f"The players rule {pair[0]} to {pair[1]}: {', '.join(words)}.", word.target)
+    ruling.log(
+        "overrule",
+        say("overruled", "The players rule {piece} to {piece}: {texts:, }.", *pair, tuple(words)),
+        word.target,
+    )
 
 
-def _in_words(key: str, value: object) -> str:
+def _in_words(key: str, value: object) -> Text:
     if isinstance(value, bool):
         return "spotted" if value else "not spotted"
-    return inches(value) if isinstance(value, float) else f"{key} {value}"
+    return say("length", "{length}", value) if isinstance(value, float) else f"{key} {value}"
 
 
 def amend(ruling: Ruling, command: Amend) -> None:
@@ -242,6 +252,6 @@ def amend(ruling: Ruling, command: Amend) -> None:
     ruling.change(scenario=scenario, pieces=pieces, errands=errands, overrulings=())
     for name in pieces:
         _settle_on_the_ground(ruling, name)
-    ruling.log("amend", "The set-up was changed.")
+    ruling.log("amend", say("amended", "The set-up was changed."))
     rules_of(game).amended(ruling, game.scenario)
     carry_on(ruling)

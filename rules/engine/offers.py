@@ -1,6 +1,6 @@
 """What a ruleset puts before the players. The page draws these and knows no rules.
 
-Lengths in any text are written by `board.ranges.inches`. What is `secret` never reaches the players' view.
+What is `secret`, or tells of a secret piece, never reaches the players' view.
 """
 
 from fractions import Fraction
@@ -10,7 +10,7 @@ from pydantic import Field, JsonValue
 
 from tableumpire.board.inputs.fields import Record
 from tableumpire.board.sight import SightWord
-from tableumpire.board.wording import Text
+from tableumpire.board.wording import Message, Text
 
 Tone = Literal["plain", "good", "warning", "danger"]
 Cover = Literal["none", "obscured", "hard", "trench"]
@@ -19,12 +19,12 @@ Spot = tuple[float, float]
 
 
 class Chance(Record):
-    label: str
+    label: Text
     fraction: str  # exact, such as "5/12"
     percent: float
 
 
-def chance(label: str, odds: Fraction | int) -> Chance:
+def chance(label: Text, odds: Fraction | int) -> Chance:
     return Chance(label=label, fraction=str(odds), percent=round(100 * float(odds), 1))
 
 
@@ -42,8 +42,8 @@ class Mark(Record):
     radius: float = 0
     facing: float = 0
     spread: float = 0
-    label: str = ""
-    why: str = ""
+    label: Text = ""
+    why: Text = ""
     tone: Tone = "plain"
     piece: str | None = None
     secret: bool = False
@@ -54,7 +54,7 @@ class Option(Record):
 
     id: str
     label: Text
-    why: str = ""
+    why: Text = ""
     odds: tuple[Chance, ...] = ()
 
 
@@ -73,8 +73,8 @@ class Action(Record):
     targets: tuple[Option, ...] = ()
     reach: float | None = None
     odds: tuple[Chance, ...] = ()
-    why: str = ""
-    asks: str = ""
+    why: Text = ""
+    asks: Text = ""
     primary: bool = False
     minor: bool = False
 
@@ -82,8 +82,8 @@ class Action(Record):
 class Prompt(Record):
     """A question that must be answered before play goes on: `dice` to roll, or one of `options`."""
 
-    text: Text
-    why: str = ""
+    text: Message
+    why: Text = ""
     piece: str | None = None
     dice: tuple[int, ...] = ()  # each die's number of faces
     options: tuple[Option, ...] = ()
@@ -103,13 +103,13 @@ class Ring(Record):
     """A distance that matters to a piece: a move from where it began, or a range from its base's edge."""
 
     kind: Literal["move", "range"]
-    label: str
+    label: Text
     radius: float
 
 
 class PieceNote(Record):
-    about: str = ""  # what it is: "marine, combat suit, rifle"
-    badges: tuple[str, ...] = ()
+    about: Text = ""  # what it is: "marine, combat suit, rifle"
+    badges: tuple[Text, ...] = ()
     rings: tuple[Ring, ...] = ()
     secret: bool = False
 
@@ -138,7 +138,7 @@ class Verdict(Record):
     sight: SightWord
     shown: float
     blocker: str | None
-    why: str
+    why: Text
     cover: Cover | None = None
     spotted: bool | None = None  # None where spotting does not apply, or it is too close to call
     too_close: bool = False

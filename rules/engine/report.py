@@ -34,7 +34,7 @@ def report_of(game: Game) -> dict[str, list[Row]]:
             "range": round(v.range, 3),
             "sight": v.sight,
             **v.reported,
-            "why": v.why,
+            "why": str(v.why),
         }
         for v in verdicts
     ]

@@ -10,6 +10,7 @@ from typing import Any
 
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.pieces import Stance
+from tableumpire.board.wording import Message, Text, say
 from tableumpire.rules.engine.commands import Answer
 from tableumpire.rules.engine.moves import whereabouts
 from tableumpire.rules.engine.offers import Chance, Mark, Option, Prompt, Tone
@@ -53,7 +54,7 @@ class Ruling:
     def log(
         self,
         kind: str,
-        text: str,
+        text: Message,
         piece: str | None = None,
         *,
         path: Sequence[Point] = (),
@@ -75,11 +76,11 @@ class Ruling:
 
     def roll(
         self,
-        text: str,
+        text: Message,
         dice: Sequence[int] = (6,),
         *,
         piece: str | None = None,
-        why: str = "",
+        why: Text = "",
         odds: Sequence[Chance] = (),
         marks: Sequence[Mark] = (),
         by_app: bool = False,
@@ -92,11 +93,11 @@ class Ruling:
 
     def choose(
         self,
-        text: str,
+        text: Message,
         options: Sequence[Option],
         *,
         piece: str | None = None,
-        why: str = "",
+        why: Text = "",
         marks: Sequence[Mark] = (),
     ) -> str:
         """The id of the option chosen. A lone option is taken without asking."""
@@ -107,12 +108,12 @@ class Ruling:
 
     def agree(
         self,
-        text: str,
-        yes: str,
-        no: str,
+        text: Message,
+        yes: Text,
+        no: Text,
         *,
         piece: str | None = None,
-        why: str = "",
+        why: Text = "",
         marks: Sequence[Mark] = (),
     ) -> bool:
         options = [Option(id="yes", label=yes), Option(id="no", label=no)]
@@ -122,14 +123,14 @@ class Ruling:
         """Makes the provisional place the ruled one. Costs, spottings and the log are the ruleset's."""
         self.change_piece(name, at=self.game.place(name), move=None, nudged_from=None)
 
-    def send(self, name: str, to: Stance, why: str, path: Sequence[Point] = ()) -> None:
+    def send(self, name: str, to: Stance, why: Text, path: Sequence[Point] = ()) -> None:
         """The rules put a piece somewhere, back on the table if need be. The page guides a hand there."""
         self.set_errand(
             Errand(piece=name, start=whereabouts(self.game, name), to=to, why=why, path=tuple(path))
         )
         self.change_piece(name, at=to, move=None, nudged_from=None, out=None)
 
-    def remove(self, name: str, out: str, why: str) -> None:
+    def remove(self, name: str, out: str, why: Message) -> None:
         """Takes a piece out of play. `out` is a word for the roster; `why` is logged."""
         state = self.game.pieces[name]
         start = whereabouts(self.game, name)
@@ -148,7 +149,7 @@ class Ruling:
     def drop_errand(self, name: str) -> None:
         self.change(errands=tuple(errand for errand in self.game.errands if errand.piece != name))
 
-    def reveal(self, name: str, why: str) -> None:
+    def reveal(self, name: str, why: Text) -> None:
         """A secret piece becomes known, and its miniature is asked for."""
         if self.game.pieces[name].secret:
             self.change_piece(name, secret=False)
@@ -159,13 +160,15 @@ class Ruling:
         for name in self.game.on_table():
             if not self.game.pieces[name].missing:
                 continue
-            text = f"The camera sees {name}'s place empty. Is it still in the game?"
+            text = say(
+                "still-in-game", "The camera sees {piece}'s place empty. Is it still in the game?", name
+            )
             if self.agree(text, "Yes, it stays there", "No, remove it", piece=name):
                 self.change_piece(name, missing=False, seen=None)
             else:
-                self.remove(name, "removed", f"{name} was taken off the table.")
+                self.remove(name, "removed", say("taken-off", "{piece} was taken off the table.", name))
 
-    def finish(self, winner: str | None, why: str, *, by_word: bool = False) -> None:
+    def finish(self, winner: str | None, why: Message, *, by_word: bool = False) -> None:
         # Nobody needs guiding once the game is over.
         self.change(outcome=Outcome(winner=winner, why=why, by_word=by_word), errands=())
         self.log("end", why, tone="good")

@@ -8,18 +8,21 @@ from tableumpire.board.ground import STEP, Board
 from tableumpire.board.inputs.fields import Record
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.ranges import Standing
-from tableumpire.board.wording import Text
+from tableumpire.board.wording import Message, Text
 from tableumpire.rules.engine.commands import Answer, DiceSeen, Judged, Overrule, Seen
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Prompt, Spot, Tone
 from tableumpire.rules.scenarios.scenario import Figure, Scenario
+
+# The id of the message that opens a turn, in any ruleset.
+TURN_BEGINS = "turn"
 
 
 class Event(Record):
     """A line of the log. `kind` lets a screen react: "alarm" sounds, and a `path` is drawn in the replay."""
 
     kind: str
-    text: Text
+    text: Message
     turn: int = 0
     piece: str | None = None
     path: tuple[Spot, ...] = ()
@@ -61,7 +64,7 @@ class Errand(Record):
     piece: str
     start: Stance | None
     to: Stance | None
-    why: str
+    why: Text
     path: tuple[Spot, ...] = ()
 
 
@@ -72,7 +75,7 @@ class Overruling(Record):
 
 
 class Reply(Record):
-    asked: Text
+    asked: Message
     answer: Answer
 
 
@@ -89,7 +92,7 @@ class Outcome(Record):
     """How a game ended. The id of `why` is the kind of ending."""
 
     winner: str | None  # a side; None for a draw, or where the rules name nobody
-    why: Text
+    why: Message
     by_word: bool = False  # the players ended it themselves
 
 

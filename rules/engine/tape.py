@@ -6,8 +6,9 @@ import numpy as np
 
 from tableumpire.board.pairs import pairs_of
 from tableumpire.board.pieces import bearing
-from tableumpire.board.ranges import Standing, inches, range_error
+from tableumpire.board.ranges import Standing, range_error
 from tableumpire.board.sight import Sight, SightWord
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.installed import ruleset_named
@@ -80,7 +81,9 @@ class Tape:
             sight=found.verdict,
             shown=found.shown,
             blocker=found.blocker.name if found.blocker else None,
-            why=f"{inches(distance)}, {_in_words(found, bool(word and word.sight))}",
+            why=say(
+                "range-and-sight", "{length}, {text}", distance, _in_words(found, bool(word and word.sight))
+            ),
             overruled=word is not None,
         )
 
@@ -91,14 +94,19 @@ def _shifted(standing: Standing, degrees: float, doubt: float) -> Standing:
     return Standing(piece, at._replace(x=at.x + gap * math.cos(angle), y=at.y + gap * math.sin(angle)))
 
 
-def _in_words(found: Sight, overruled: bool) -> str:
+def _in_words(found: Sight, overruled: bool) -> Text:
     if overruled:
-        return f"sight ruled {found.verdict} by the players"
+        return say("sight-ruled", "sight ruled {text} by the players", found.verdict)
     if found.verdict == "clear" or found.blocker is None:
         return "in clear sight"
     if found.verdict == "blocked":
-        return f"sight blocked by {found.blocker.name}"
-    return f"{max(1, round(100 * found.shown))}% in sight past {found.blocker.name}"
+        return say("blocked-by", "sight blocked by {text}", found.blocker.name)
+    return say(
+        "partly-in-sight",
+        "{count}% in sight past {text}",
+        max(1, round(100 * found.shown)),
+        found.blocker.name,
+    )
 
 
 def holds(game: Game, overruling: Overruling) -> bool:

@@ -8,7 +8,7 @@ from pydantic import Field
 from tableumpire.board.conventions import Conventions
 from tableumpire.board.inputs.complaints import checked
 from tableumpire.board.inputs.fields import Inches
-from tableumpire.board.ranges import inches, within
+from tableumpire.board.ranges import within
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.catalogue import Catalogue, Preset, Switch
@@ -73,7 +73,7 @@ class Measure(Ruleset):
 
     def begin(self, ruling: Ruling) -> None:
         ruling.change(turn=max(1, ruling.game.turn))
-        ruling.log("phase", "Measuring begins.")
+        ruling.log("phase", say("measuring-begins", "Measuring begins."))
 
     def handling(self, game: Game, name: str) -> Handling:
         return "move"
@@ -89,8 +89,11 @@ class Measure(Ruleset):
     def scene(self, game: Game) -> Scene:
         options = _options(game.scenario)
         rings = (
-            Ring(kind="move", label=f"move {inches(options.move)}", radius=options.move),
-            *(Ring(kind="range", label=inches(radius), radius=radius) for radius in options.rings),
+            Ring(kind="move", label=say("move-ring", "move {length}", options.move), radius=options.move),
+            *(
+                Ring(kind="range", label=say("length", "{length}", radius), radius=radius)
+                for radius in options.rings
+            ),
         )
         moved = _moved(game)
         return Scene(
@@ -114,14 +117,19 @@ class Measure(Ruleset):
         """The range rings are the only limits that these rules know."""
         verdict = super().verdict(game, observer, target)
         rings = _options(game.scenario).rings
-        doubts = [
-            f"under or over {inches(r)}" for r in rings if within(verdict.range, r, verdict.error) is None
+        doubts: list[Text] = [
+            say("under-or-over", "under or over {length}", r)
+            for r in rings
+            if within(verdict.range, r, verdict.error) is None
         ]
         if len(sights := tape_of(game).possible_sights(observer, target)) > 1:
             doubts.append(f"{' or '.join(sorted(sights))} sight")
         if not doubts:
             return verdict
-        return verdict.but(too_close=True, why=f"{verdict.why}; too close to call: {'; '.join(doubts)}")
+        return verdict.but(
+            too_close=True,
+            why=say("doubts", "{text}; too close to call: {texts:; }", verdict.why, tuple(doubts)),
+        )
 
 
 def _how_far(game: Game, name: str) -> Text:
@@ -138,7 +146,7 @@ def _confirm(ruling: Ruling, name: str) -> None:
     path = path_of(ruling.game, name)
     length = length_moved(ruling.game, name, path)
     ruling.confirm_move(name)
-    ruling.log("move", f"{name} moved {inches(length)}.", name, path=path)
+    ruling.log("move", say("moved", "{piece} moved {length}.", name, length), name, path=path)
 
 
 def _confirm_all(ruling: Ruling) -> None:

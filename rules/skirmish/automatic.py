@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from tableumpire.board.paths import Way
 from tableumpire.board.pieces import bearing
+from tableumpire.board.wording import Message
 from tableumpire.rules.engine.moves import whereabouts
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Errand, Game, Move
@@ -14,7 +15,7 @@ from tableumpire.rules.skirmish.setup.forces import Unit
 from tableumpire.rules.skirmish.turn import activation, orders
 
 # Where a piece goes when it has nothing to shoot at, given its allowance: its way from here, and why.
-March = Callable[[Game, str, float], tuple[Way, str]]
+March = Callable[[Game, str, float], tuple[Way, Message]]
 
 
 def play(ruling: Ruling, unit: Unit, march: March) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from tableumpire.board.wording import Throw
+from tableumpire.board.wording import Message, Text, Throw
 from tableumpire.rules.engine.offers import Chance, Mark
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
@@ -89,11 +89,11 @@ def cup(game: Game) -> Counter[str | None]:
 
 def roll_d6s(
     ruling: Ruling,
-    text: str,
+    text: Message,
     count: int,
     name: str,
     *,
-    why: str = "",
+    why: Text = "",
     odds: Sequence[Chance] = (),
     marks: Sequence[Mark] = (),
 ) -> tuple[int, ...]:
@@ -106,7 +106,7 @@ def roll_d6s(
 
 
 def roll_throw(
-    ruling: Ruling, text: str, throw: Throw, name: str, *, why: str = "", odds: Sequence[Chance] = ()
+    ruling: Ruling, text: Message, throw: Throw, name: str, *, why: Text = "", odds: Sequence[Chance] = ()
 ) -> int:
     """That piece's owner rolls. A fixed number needs no dice."""
     by_app = is_automatic(ruling.game, name)

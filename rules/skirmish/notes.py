@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.offers import PieceNote, Ring
 from tableumpire.rules.skirmish.battle import EVADING, acting
@@ -25,11 +25,13 @@ def _about(kit: Kit) -> str:
 def _rings(kit: Kit) -> tuple[Ring, ...]:
     """The move comes first."""
     ranges = (
-        Ring(kind="range", label=f"{w.label} {inches(w.range)}", radius=w.range)
+        Ring(kind="range", label=say("ring", "{text} {length}", w.label, w.range), radius=w.range)
         for w in kit.weapons
         if w.range
     )
-    return Ring(kind="move", label=f"move {kit.move}″", radius=kit.move.most), *ranges
+    return Ring(
+        kind="move", label=say("move-roll-ring", "move {roll}", kit.move), radius=kit.move.most
+    ), *ranges
 
 
 def notes(at: Field) -> dict[str, PieceNote]:
@@ -46,26 +48,32 @@ def notes(at: Field) -> dict[str, PieceNote]:
         if badges:
             found[name] = note.but(badges=tuple(badges))
     if now and now.order:
-        allowed = Ring(kind="move", label=f"move {inches(now.allowance)}", radius=now.allowance)
+        allowed = Ring(
+            kind="move", label=say("move-ring", "move {length}", now.allowance), radius=now.allowance
+        )
         move = [allowed] if now.allowance and not now.moved else []
         found |= {name: found[name].but(rings=(*move, *found[name].rings[1:])) for name in team}
     return found
 
 
-def _badges(at: Field, name: str) -> Iterator[str]:
+def _badges(at: Field, name: str) -> Iterator[Text]:
     battle, kit, pieces = at.battle, at.kits[name], at.game.pieces
     if vehicle := battle.aboard.get(name):
-        yield "aboard" if pieces[vehicle].secret and not pieces[name].secret else f"aboard {vehicle}"
+        yield (
+            "aboard"
+            if pieces[vehicle].secret and not pieces[name].secret
+            else say("aboard", "aboard {piece}", vehicle)
+        )
     if name in battle.evading and pieces[name].out == EVADING:
-        yield f"back in turn {battle.evading[name]}"
+        yield say("back-in-turn", "back in turn {count}", battle.evading[name])
     riding = [pieces[each] for each in passengers(at.game, name)] if kit.carries else []
     if count := sum(each.figures for each in riding if pieces[name].secret or not each.secret):
-        yield f"carrying {count}"
+        yield say("carrying", "carrying {count}", count)
     if damage := battle.damage.get(name):
         if damage.immobile or damage.slowed:
             yield "immobilised" if damage.immobile else "no fast move"
         for slot, weapon in enumerate(kit.weapons):
             if slot in damage.weapons_lost:
-                yield f"{weapon.label} lost"
+                yield say("lost-weapon", "{text} lost", weapon.label)
             elif hits := damage.weapon_hits.count(slot):
-                yield f"{weapon.label} −{hits}"
+                yield say("weapon-penalty", "{text} −{count}", weapon.label, hits)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tableumpire.board.paths import Way
+from tableumpire.board.wording import Message, say
 from tableumpire.rules.engine.catalogue import Catalogue
 from tableumpire.rules.engine.offers import Scene, Verdict
 from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
@@ -53,14 +54,14 @@ class Skirmish(Ruleset):
 
     def begin(self, ruling: Ruling) -> None:
         ruling.keep(Battle(deploying=True))
-        ruling.log("phase", "The forces deploy.")
+        ruling.log("phase", say("forces-deploy", "The forces deploy."))
 
     def offers(self, game: Game) -> Iterator[Offer]:
         return offers.offers(field_of(game), self.march)
 
-    def march(self, game: Game, name: str, allowance: float) -> tuple[Way, str]:
+    def march(self, game: Game, name: str, allowance: float) -> tuple[Way, Message]:
         """Where a piece of an automatic side goes when it has nothing to shoot at, and why."""
-        return (game.place(name).point,), "Holds its ground."
+        return (game.place(name).point,), say("holds-ground", "Holds its ground.")
 
     def decide(self, ruling: Ruling) -> None:
         """Before each chit is drawn, for a game that can be won in further ways."""

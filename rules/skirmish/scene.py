@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.moves import length_moved
 from tableumpire.rules.engine.offers import Mark, Notice, Scene
 from tableumpire.rules.skirmish.battle import acting, active_unit, cup, ready_units
@@ -24,7 +24,6 @@ from tableumpire.rules.skirmish.turn.activation import (
 from tableumpire.rules.skirmish.turn.offers import likely_units, shots
 from tableumpire.rules.skirmish.turn.orders import orders
 from tableumpire.rules.skirmish.turn.turns import sides_left
-from tableumpire.rules.skirmish.words import capital, count_of, listed
 
 
 def scene(at: Field) -> Scene:
@@ -38,7 +37,7 @@ def scene(at: Field) -> Scene:
         shown = _activation(at, unit, battle.activation)
     elif battle.chit:
         shown = Scene(
-            phase=f"{capital(battle.chit)} chit",
+            phase=say("sides-chit", "{Text} chit", battle.chit),
             headline=_whose_go(at, battle.chit),
             notices=_cup_notices(at),
         )
@@ -49,51 +48,69 @@ def scene(at: Field) -> Scene:
     return shown.but(marks=(*marks, *_watchers(at), *shown.marks), pieces=notes(at))
 
 
-def _deploying(at: Field) -> str:
+def _deploying(at: Field) -> Text:
     if waiting := undeployed(at.game):
-        return f"Put the forces on the table: {count_of(len(waiting), 'piece')} to go."
+        return say("deploy-forces", "Put the forces on the table: {count:piece} to go.", len(waiting))
     return "Set out the forces as you like, then start. Units in cover or out of sight start hidden."
 
 
 def _cup_notices(at: Field) -> tuple[Notice, ...]:
-    chits = [f"{count} {side}" if side else "the event chit" for side, count in cup(at.game).items()]
-    text = f"Still in the cup: {listed(chits)}." if chits else "The cup is empty."
+    chits = [
+        say("chits-of-side", "{count} {text}", count, side) if side else "the event chit"
+        for side, count in cup(at.game).items()
+    ]
+    text = say("in-the-cup", "Still in the cup: {texts}.", tuple(chits)) if chits else "The cup is empty."
     left = Notice(text=text, tone="plain", secret=at.has_secrets())
     due = Notice(text="A random event falls on the next unit to act.")
     return (due, left) if at.battle.events_due else (left,)
 
 
-def _whose_go(at: Field, side: str) -> str:
+def _whose_go(at: Field, side: str) -> Text:
     ready, likely = ready_units(at.game, side), likely_units(at.game, side)
     if side == at.battle.automatic:
-        return f"A chit for the {side}: the app plays {ready[0].name}."
+        return say("automatic-chit", "A chit for the {text}: the app plays {team}.", side, ready[0])
     if len(likely) == 1:
-        return (
-            f"{capital(side)} to play: activate {likely[0].name}{', or choose another' * (len(ready) > 1)}."
+        return say(
+            "activate-this",
+            "{Text} to play: activate {team}{text}.",
+            side,
+            likely[0],
+            ", or choose another" * (len(ready) > 1),
         )
-    return f"{capital(side)} to play: choose a unit that has not acted this turn."
+    return say("choose-unit", "{Text} to play: choose a unit that has not acted this turn.", side)
 
 
 def _activation(at: Field, unit: Unit, now: Activation) -> Scene:
     game = at.game
     notices = [*_hindrances(at, unit, now)]
     if now.order is None:
-        headline = f"What does {unit.name} do?"
+        headline: Text = say("choose-order", "What does {team} do?", unit)
         if not orders(at):
-            headline = f"{unit.name} can do nothing this turn."
+            headline = say("no-orders", "{team} can do nothing this turn.", unit)
         elif movers(game):
             far = max(length_moved(game, name, way_of(game, name)) for name in movers(game))
-            headline = f"{unit.name} has moved {inches(far)}. Choose how it moves."
+            headline = say("choose-pace", "{team} has moved {length}. Choose how it moves.", unit, far)
     elif movers(game):
         notices += [*(Notice(text=text, piece=name) for name, text in faults(at)), *_ahead(at, unit)]
-        headline = f"When {'all of ' * (len(acting(game)) > 1)}{unit.name} is in place, confirm the move."
+        headline = say(
+            "confirm-when-placed",
+            "When {text}{team} is in place, confirm the move.",
+            "all of " * (len(acting(game)) > 1),
+            unit,
+        )
     else:
         headline = _under_orders(at, unit, now, now.order)
         if now.order == "dismount" and not now.moved:
-            text = f"{unit.name} may stand anywhere within {inches(at.options.boarding)} of {now.transport}."
+            text = say(
+                "may-dismount",
+                "{team} may stand anywhere within {length} of {piece}.",
+                unit,
+                at.options.boarding,
+                now.transport,
+            )
             notices.append(Notice(text=text, tone="plain", piece=acting(game)[0]))
     return Scene(
-        phase=f"{capital(unit.side)}: {unit.name}",
+        phase=say("side-and-unit", "{Text}: {team}", unit.side, unit),
         headline=headline,
         notices=tuple(notices),
         marks=tuple(_front_arcs(at)),
@@ -102,25 +119,37 @@ def _activation(at: Field, unit: Unit, now: Activation) -> Scene:
 
 def _hindrances(at: Field, unit: Unit, now: Activation) -> Iterator[Notice]:
     if "no-shot" in now.hindrances:
-        yield Notice(text=f"Cyber-attack: {unit.name} may neither move nor shoot.")
+        yield Notice(text=say("cyber-attack", "Cyber-attack: {team} may neither move nor shoot.", unit))
     elif "no-move" in now.hindrances:
-        yield Notice(text=f"A craft is overhead: {unit.name} may not move.")
+        yield Notice(text=say("craft-overhead", "A craft is overhead: {team} may not move.", unit))
     if "murk" in now.hindrances:
-        yield Notice(text=f"Murk: {unit.name} shoots no further than {inches(at.options.murk_range)}.")
+        yield Notice(
+            text=say("murk", "Murk: {team} shoots no further than {length}.", unit, at.options.murk_range)
+        )
 
 
 def _ahead(at: Field, unit: Unit) -> Iterator[Notice]:
     """What confirming the move will bring."""
     if still := [name for name in at.present(unit) if not at.game.pieces[name].move]:
-        yield Notice(text=f"Not moved yet: {listed(still)}.", tone="plain", piece=still[0])
+        yield Notice(
+            text=say("not-moved-yet", "Not moved yet: {pieces}.", tuple(still)), tone="plain", piece=still[0]
+        )
     for watcher in overwatch.watching(at.game):
-        text = f"{watcher.name} is on overwatch and may fire during this move."
+        text = say("overwatch-ahead", "{team} is on overwatch and may fire during this move.", watcher)
         yield Notice(text=text, tone="danger", piece=at.present(watcher)[0])
     for name in movers(at.game):
         for other in melee.opponents(at, name):
-            yield Notice(text=f"{name} is in contact with {other}: they will fight hand to hand.", piece=name)
+            yield Notice(
+                text=say(
+                    "fight-ahead",
+                    "{piece} is in contact with {piece}: they will fight hand to hand.",
+                    name,
+                    other,
+                ),
+                piece=name,
+            )
     in_sight = [
-        enemy.name
+        enemy
         for enemy in at.enemies(unit.side)
         if any(
             other in at.known(unit.side) and not at.game.pieces[other].secret and at.sees(name, other)
@@ -129,17 +158,31 @@ def _ahead(at: Field, unit: Unit) -> Iterator[Notice]:
         )
     ]
     if in_sight:
-        yield Notice(text=f"From here it sees {listed(in_sight)}.", tone="plain", piece=at.present(unit)[0])
+        yield Notice(
+            text=say("sees-from-here", "From here it sees {teams}.", tuple(in_sight)),
+            tone="plain",
+            piece=at.present(unit)[0],
+        )
 
 
-def _under_orders(at: Field, unit: Unit, now: Activation, order: Order) -> str:
+def _under_orders(at: Field, unit: Unit, now: Activation, order: Order) -> Text:
     if may_move(at.game):
-        far = "to just beyond the obstacle" if order == "cross" else f"up to {inches(now.allowance)}"
-        return f"Move {unit.name} {far} on the table{', or shoot first' * bool(shots(at))}."
+        far = (
+            "to just beyond the obstacle"
+            if order == "cross"
+            else say("up-to", "up to {length}", now.allowance)
+        )
+        return say(
+            "move-now",
+            "Move {team} {text} on the table{text}.",
+            unit,
+            far,
+            ", or shoot first" * bool(shots(at)),
+        )
     return (
-        f"Choose a target for {unit.name}."
+        say("choose-target", "Choose a target for {team}.", unit)
         if shots(at)
-        else f"{unit.name} {_why_no_target(at, unit, order)}."
+        else say("no-target", "{team} {text}.", unit, _why_no_target(at, unit, order))
     )
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from tableumpire.board.inputs.fields import Record
+from tableumpire.board.wording import Text
 from tableumpire.rules.engine.state import State
 
 Order = Literal["advance", "fast", "bounce", "low", "stand", "prone", "cross", "board", "dismount", "pop-up"]
@@ -37,7 +38,7 @@ class Damage(Record):
 class Impact(Record):
     """Where a meteor or a flyer came down."""
 
-    label: str
+    label: Text
     at: tuple[float, float]
     radius: float
     turn: int

@@ -8,6 +8,7 @@ from tableumpire.board.paths import length_of, shortest_path
 from tableumpire.board.ranges import CONTACT, Standing, range_to_shape
 from tableumpire.board.table import Edge, Table
 from tableumpire.board.terrain import Terrain
+from tableumpire.board.wording import Message, Text, say
 from tableumpire.rules.engine.offers import Action
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
@@ -51,13 +52,13 @@ def charges_are_set(game: Game) -> bool:
     return bool(objectives(game)) and not still_to_mine(game)
 
 
-def aim(game: Game) -> str:
+def aim(game: Game) -> Text:
     """What the infiltrators must do next, to end a sentence."""
     if left := still_to_mine(game):
-        return f"set a charge at {left[0].name}"
+        return say("aim-charge", "set a charge at {text}", left[0].name)
     if charges_are_set(game):
         return "get off the table"
-    return f"get off the table by the {game.scenario.table.defenders_edge} edge"
+    return say("aim-edge", "get off the table by the {text} edge", game.scenario.table.defenders_edge)
 
 
 def _touched(game: Game, name: str, left: list[Terrain]) -> Terrain | None:
@@ -82,10 +83,10 @@ def task_offers(game: Game, names: list[str], settle: Settle) -> Iterator[Offer]
     for name in able_to_try(game, names):
         action = Action(
             id="task",
-            label=f"{name}: set the charge",
+            label=say("set-charge", "{piece}: set the charge", name),
             piece=name,
             odds=odds.at_least(score, "the charge is set"),
-            why=f"It needs {score} or more, and there is one try a turn.",
+            why=say("why-task", "It needs {count} or more, and there is one try a turn.", score),
             primary=True,
         )
         yield Offer(action, _try_task, name, settle)
@@ -97,14 +98,27 @@ def _try_task(ruling: Ruling, name: str, settle: Settle) -> None:
     score = options_of(ruling.game.scenario).task_on
     chances = odds.at_least(score, "the charge is set")
     (die,) = ruling.roll(
-        f"Roll for {name} to set the charge.", piece=name, why=f"He needs {score} or more.", odds=chances
+        say("roll-task", "Roll for {piece} to set the charge.", name),
+        piece=name,
+        why=say("he-needs", "He needs {count} or more.", score),
+        odds=chances,
     )
     change_raid(ruling, task_turn=ruling.game.turn)
     if die < score:
-        ruling.log("task", f"{name} fumbles the charge: {die}, and it needs {score}.", name, tone="warning")
+        ruling.log(
+            "task",
+            say("fumbles", "{piece} fumbles the charge: {count}, and it needs {count}.", name, die, score),
+            name,
+            tone="warning",
+        )
         return
     change_raid(ruling, charges=(*raid_of(ruling.game).charges, objective.name))
-    ruling.log("task", f"{name} sets a charge at {objective.name}.", name, tone="good")
+    ruling.log(
+        "task",
+        say("sets-charge", "{piece} sets a charge at {text}.", name, objective.name),
+        name,
+        tone="good",
+    )
 
 
 def way_out(game: Game, name: str, reach: float) -> Point | None:
@@ -131,7 +145,7 @@ def leave_offers(
         if edge is None:
             continue
         wanted = charges_are_set(game) or game.pieces[name].missing or _is_through(game, edge)
-        label = f"{name}: leave the table"
+        label = say("leave-table", "{piece}: leave the table", name)
         yield Offer(
             Action(id="leave", label=label, piece=name, primary=wanted and first, minor=not wanted),
             leave,
@@ -148,7 +162,9 @@ def _is_through(game: Game, at: Point) -> bool:
 
 def take_off(ruling: Ruling, name: str, at: Point) -> None:
     ruling.remove(
-        name, "got through" if _is_through(ruling.game, at) else "escaped", f"{name} leaves the table."
+        name,
+        "got through" if _is_through(ruling.game, at) else "escaped",
+        say("leaves-table", "{piece} leaves the table.", name),
     )
 
 
@@ -163,21 +179,34 @@ def _is_gone(game: Game, side: str) -> bool:
     return any(s.out for s in states) and not any(s.place or s.out == "evading" for s in states)
 
 
-def _outcome(game: Game) -> tuple[str | None, str] | None:
+def _outcome(game: Game) -> tuple[str | None, Message] | None:
     """The winner, and why."""
     if not _is_gone(game, INFILTRATORS):
-        unopposed = "The infiltrators win: no defender is left to stop them."
+        unopposed = say("unopposed", "The infiltrators win: no defender is left to stop them.")
         return (INFILTRATORS, unopposed) if _is_gone(game, DEFENDERS) else None
     fates = [game.pieces[figure.name].out for figure in game.scenario.pieces if figure.side == INFILTRATORS]
     away, sent = sum(fate in _GOT_AWAY for fate in fates), sum(fate is not None for fate in fates)
     if not objectives(game):
         if through := fates.count("got through"):
-            return INFILTRATORS, f"The infiltrators win: {through} of {sent} got through."
-        return DEFENDERS, "The defenders win: nobody got through."
+            return INFILTRATORS, say(
+                "got-through", "The infiltrators win: {count} of {count} got through.", through, sent
+            )
+        return DEFENDERS, say("none-got-through", "The defenders win: nobody got through.")
     if left := still_to_mine(game):
-        return DEFENDERS, f"The defenders win: the raid is beaten off, and {left[0].name} still stands."
+        return DEFENDERS, say(
+            "beaten-off", "The defenders win: the raid is beaten off, and {text} still stands.", left[0].name
+        )
     blown = " and ".join(feature.name for feature in objectives(game))
     if not away:
-        return None, f"A draw: the infiltrators blew up {blown}, but none got away."
+        return None, say(
+            "none-got-away", "A draw: the infiltrators blew up {text}, but none got away.", blown
+        )
     unseen = ", with no alarm raised" if raid_of(game).phase == "stealth" else ""
-    return INFILTRATORS, f"The infiltrators win: they blew up {blown}, and {away} of {sent} got away{unseen}."
+    return INFILTRATORS, say(
+        "got-away",
+        "The infiltrators win: they blew up {text}, and {count} of {count} got away{text}.",
+        blown,
+        away,
+        sent,
+        unseen,
+    )

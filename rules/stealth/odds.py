@@ -9,6 +9,7 @@ from typing import Any, Literal
 import icepool  # type: ignore[import-untyped]
 
 from tableumpire.board.inputs.fields import ROUNDING
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.offers import Chance, chance
 from tableumpire.rules.stealth.state import Opening
 
@@ -43,7 +44,7 @@ def route_of(die: int) -> tuple[int, ...]:
     return (1, 2, 3) if die <= 2 else (1, 2) if die <= 4 else (1, 3)
 
 
-def _odds(meaning: Callable[..., Any], dice: int, labels: Mapping[Any, str]) -> tuple[Chance, ...]:
+def _odds(meaning: Callable[..., Any], dice: int, labels: Mapping[Any, Text]) -> tuple[Chance, ...]:
     results = icepool.map(meaning, *[icepool.d(6)] * dice)
     return tuple(
         chance(label, Fraction(results.quantity(result), results.denominator()))
@@ -52,7 +53,7 @@ def _odds(meaning: Callable[..., Any], dice: int, labels: Mapping[Any, str]) -> 
 
 
 @cache
-def at_least(score: int, label: str) -> tuple[Chance, ...]:
+def at_least(score: int, label: Text) -> tuple[Chance, ...]:
     return _odds(lambda die: die >= score, 1, {True: label})
 
 
@@ -62,7 +63,11 @@ def dash_odds(short_by: float) -> tuple[Chance, ...]:
 
 @cache
 def any_dash_odds() -> tuple[Chance, ...]:
-    return tuple(each for score in (2, 4, 6) for each in at_least(score, f"{score}″ more, at least"))
+    return tuple(
+        each
+        for score in (2, 4, 6)
+        for each in at_least(score, say("dash-at-least", "{length} more, at least", score))
+    )
 
 
 @cache

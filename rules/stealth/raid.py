@@ -5,10 +5,11 @@ from typing import Any
 
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.pieces import Stance
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.moves import in_place, whereabouts
 from tableumpire.rules.engine.ruling import Ruling
-from tableumpire.rules.engine.state import Game
+from tableumpire.rules.engine.state import TURN_BEGINS, Game
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.stealth.setup.keys import Markers, StealthKeys, keys_of
 from tableumpire.rules.stealth.state import Activation, Deed, Noise, Patrol, PatrolPoint, Raid
@@ -78,10 +79,10 @@ def next_turn(ruling: Ruling) -> None:
         if state.status:
             # A sneak lasts until his next maneuver.
             ruling.change_status(name, drop=["moved", "fired", "bouncing"])
-    ruling.log("phase", f"Turn {ruling.game.turn}.")
+    ruling.log("phase", say(TURN_BEGINS, "Turn {count}.", ruling.game.turn))
 
 
-def guide(ruling: Ruling, name: str, to: Stance, why: str, path: Sequence[Point] = ()) -> None:
+def guide(ruling: Ruling, name: str, to: Stance, why: Text, path: Sequence[Point] = ()) -> None:
     """Gives a piece its ruled place, and asks for a hand only if the miniature is not there already."""
     here = whereabouts(ruling.game, name)
     ruling.send(name, to, why, path)

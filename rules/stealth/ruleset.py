@@ -10,6 +10,7 @@ from pydantic import JsonValue
 from tableumpire.board.ground import Floats
 from tableumpire.board.paths import Way
 from tableumpire.board.pieces import Die
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.catalogue import Catalogue
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Scene, Verdict
@@ -73,7 +74,7 @@ class Stealth(Ruleset):
     def begin(self, ruling: Ruling) -> None:
         ruling.keep(first_raid(ruling.game.scenario))
         table_dice.dice_changed(ruling)
-        ruling.log("phase", "Deployment begins.")
+        ruling.log("phase", say("deployment-begins", "Deployment begins."))
 
     def in_force(self, game: Game) -> Ruleset:
         if raid_of(game).phase != "skirmish":

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.commands import Act
 from tableumpire.rules.engine.offers import Mark, Notice, PieceNote, Ring, Scene, Tone
 from tableumpire.rules.engine.state import Game
@@ -71,9 +71,19 @@ def spotting_notices(game: Game) -> Iterator[Notice]:
         glimpse = spotting.spotted and only_suspects(game, spotting)
         verb = "glimpses" if glimpse else "spots" if spotting.spotted else "may spot"
         when = " on the way" if is_on_the_way(game, spotting) else ""
-        text = f"{spotting.sentry} {verb} {who(game, spotting)}{when}: {spotting.why}."
+        text = say(
+            "spotting-now",
+            "{piece} {text} {text}{text}: {text}.",
+            spotting.sentry,
+            verb,
+            who(game, spotting),
+            when,
+            spotting.why,
+        )
         yield Notice(
-            text=f"{text} This once it only counts as a noise." if glimpse else text,
+            text=say("only-a-glimpse", "{text} This once it only counts as a noise.", text)
+            if glimpse
+            else text,
             tone=_tone(game, spotting),
             piece=spotting.target,
             secret=_is_secret(game, spotting),
@@ -97,7 +107,15 @@ def _forecast(game: Game) -> Iterator[Notice]:
     for spotting in _gravest(game, coming)[:_MOST_NOTICES]:
         will = "will" if spotting.spotted else "may"
         verb = "glimpse" if only_suspects(game, spotting) else "see"
-        text = f"{spotting.sentry} {will} {verb} {who(game, spotting)} on his next move: {spotting.why}."
+        text = say(
+            "spotting-next",
+            "{piece} {text} {text} {text} on his next move: {text}.",
+            spotting.sentry,
+            will,
+            verb,
+            who(game, spotting),
+            spotting.why,
+        )
         yield Notice(text=text, piece=spotting.target, secret=True)
 
 
@@ -109,20 +127,41 @@ def _move_notices(game: Game) -> Iterator[Notice]:
         if stride.faults:
             yield Notice(text=in_words(name, stride.faults), piece=name)
             continue
-        text = f"{name} {stride.pace}s {inches(stride.length)}"
+        limit: Text = ""
         if needs_a_dash(game, name, stride):
-            text += f", which is more than {inches(walking_allowance(game, name))} and needs a roll"
+            limit = say(
+                "needs-a-dash",
+                ", which is more than {length} and needs a roll",
+                walking_allowance(game, name),
+            )
         elif stride.pace != "run" or activation_of(game, name).dash:
-            text += f" of {inches(stride.allowance)}"
+            limit = say("of-allowance", " of {length}", stride.allowance)
         noisy = stride.pace == "run" and raid_of(game).phase == "stealth"
-        yield Notice(text=f"{text}.{' It will make a noise.' if noisy else ''}", tone="plain", piece=name)
+        yield Notice(
+            text=say(
+                "striding",
+                "{piece} {text}s {length}{text}.{text}",
+                name,
+                stride.pace,
+                stride.length,
+                limit,
+                " It will make a noise." * noisy,
+            ),
+            tone="plain",
+            piece=name,
+        )
 
 
 def watch_marks(game: Game) -> Iterator[Mark]:
     """The sentries' arcs, routes and next moves, the dice, and who is seen."""
     raid, options, points = raid_of(game), options_of(game.scenario), points_of(game)
     still, moving = options.chart.open
-    why = f"In the open he spots a still figure at {inches(still)} and a moving one at {inches(moving)}."
+    why = say(
+        "why-arc",
+        "In the open he spots a still figure at {length} and a moving one at {length}.",
+        still,
+        moving,
+    )
     for name in game.on_table(DEFENDERS):
         post = game.place(name)
         for radius in (moving, still):
@@ -150,7 +189,11 @@ def watch_marks(game: Game) -> Iterator[Mark]:
     for name in raid.bodies if options.bodies_raise_the_alarm else ():
         if (state := game.pieces.get(name)) and state.out and state.at:
             yield Mark(
-                kind="spot", points=(state.at.point,), label="body", why=f"{name}'s body", tone="warning"
+                kind="spot",
+                points=(state.at.point,),
+                label="body",
+                why=say("body", "{piece}'s body", name),
+                tone="warning",
             )
     for spotting in spottings_now(game):
         yield spotting_line(game, spotting)
@@ -158,7 +201,7 @@ def watch_marks(game: Game) -> Iterator[Mark]:
 
 @lru_cache(maxsize=4096)
 def _arc(
-    name: str, at: tuple[float, float], facing: float, spread: float, radius: float, why: str, secret: bool
+    name: str, at: tuple[float, float], facing: float, spread: float, radius: float, why: Text, secret: bool
 ) -> Mark:
     return Mark(
         kind="arc",
@@ -180,8 +223,10 @@ def mission_marks(game: Game) -> Iterator[Mark]:
 
 
 @lru_cache(maxsize=256)
-def _ring(moving: bool, label: str, radius: float) -> Ring:
-    return Ring(kind="move" if moving else "range", label=f"{label} {inches(radius)}", radius=radius)
+def _ring(moving: bool, label: Text, radius: float) -> Ring:
+    return Ring(
+        kind="move" if moving else "range", label=say("ring", "{text} {length}", label, radius), radius=radius
+    )
 
 
 def _infiltrator_note(game: Game, name: str) -> PieceNote:
@@ -236,28 +281,33 @@ def _is_their_turn(game: Game) -> bool:
     return defenders_are_moving(game)
 
 
-def _next_step(game: Game) -> str:
+def _next_step(game: Game) -> Text:
     names = game.on_table(INFILTRATORS)
     if setters := mission.able_to_try(game, names):
-        return f"{setters[0]} can set the charge. Try it before you end the turn."
+        return say(
+            "can-set-charge", "{piece} can set the charge. Try it before you end the turn.", setters[0]
+        )
     if all(faults_of(game, name, "walk") for name in names):
         return "Nobody has a move left. End the turn."
     if mission.still_to_mine(game) and raid_of(game).task_turn == game.turn:
         return "The next try at a charge is next turn. Move your figures, then end this one."
     if mission.charges_are_set(game):
         return "Get away: a figure may leave once an edge is within his move."
-    aim = mission.aim(game)
-    return f"{aim[0].upper()}{aim[1:]}. Move your figures, then end the turn."
+    return say("next-step", "{Text}. Move your figures, then end the turn.", mission.aim(game))
 
 
-def _stealth_headline(game: Game) -> str:
+def _stealth_headline(game: Game) -> Text:
     if defenders_are_moving(game):
         return "Move each sentry as shown."
     if (spotting := _alarming(game)) is None:
         return _next_step(game)
     if game.pieces[spotting.target].move:
-        return f"{spotting.target} would be seen. Move him, or confirm and raise the alarm."
-    return f"{who(game, spotting)} is seen. Ending the turn will raise the alarm."
+        return say(
+            "would-seen-move",
+            "{piece} would be seen. Move him, or confirm and raise the alarm.",
+            spotting.target,
+        )
+    return say("is-seen", "{text} is seen. Ending the turn will raise the alarm.", who(game, spotting))
 
 
 def ending(game: Game) -> Scene:
@@ -276,7 +326,7 @@ def stealth_scene(game: Game) -> Scene:
     )
 
 
-def _combat_headline(game: Game) -> str:
+def _combat_headline(game: Game) -> Text:
     opening = raid_of(game).opening
     if defenders_are_moving(game):
         return "Move each defender as shown."
@@ -291,12 +341,15 @@ def _combat_headline(game: Game) -> str:
     most = activations_allowed(game)
     left = most - len(activated(game))
     if left > 0:
-        return (
-            f"Move and shoot with {left} {'of your figures' if left == most else 'more'}, then end the turn."
+        return say(
+            "activations-left",
+            "Move and shoot with {count} {text}, then end the turn.",
+            left,
+            "of your figures" if left == most else "more",
         )
     for name in activated(game):
         if game.pieces[name].place and not faults_after_move(game, name, "shoot") and targets_of(game, name):
-            return f"{name} may still shoot. Then end the turn."
+            return say("may-still-shoot", "{piece} may still shoot. Then end the turn.", name)
     return "Nobody else may act. End the turn."
 
 
@@ -313,7 +366,7 @@ def combat_scene(game: Game) -> Scene:
         tone="warning",
         notices=(
             *_move_notices(game),
-            Notice(text=f"The infiltrators must {mission.aim(game)}.", tone="plain"),
+            Notice(text=say("aim", "The infiltrators must {text}.", mission.aim(game)), tone="plain"),
         ),
         marks=tuple(marks),
         pieces=piece_notes(game),

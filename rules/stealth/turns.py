@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import shapely
 
 from tableumpire.board.paths import cut, length_of
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import say
 from tableumpire.rules.engine import last_word
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.ruling import Ruling
@@ -108,7 +108,9 @@ def _sentries_turn(ruling: Ruling) -> None:
         for spotting in unseen:
             _rule_unseen(ruling, spotting)
     if reached := {number for move in moves for number in move.reached}:
-        lift_noises(ruling, reached, "A sentry finds nobody at the noise, and it is lifted.")
+        lift_noises(
+            ruling, reached, say("noise-searched", "A sentry finds nobody at the noise, and it is lifted.")
+        )
 
 
 def _until(ruling: Ruling, move: SentryMove, spotting: Spotting) -> SentryMove:
@@ -116,7 +118,11 @@ def _until(ruling: Ruling, move: SentryMove, spotting: Spotting) -> SentryMove:
         return move
     path = cut(move.path, shapely.LineString(move.path).project(shapely.Point(spotting.eye)))
     stance = ruling.game.stance_at(move.name, path[-1], spotting.facing)
-    return move._replace(path=path, stance=stance, why=f"Stops where he spots {who(ruling.game, spotting)}.")
+    return move._replace(
+        path=path,
+        stance=stance,
+        what=say("stops-to-spot", "stops where he spots {text}.", who(ruling.game, spotting)),
+    )
 
 
 def _walk(ruling: Ruling, move: SentryMove) -> None:
@@ -129,8 +135,14 @@ def _walk(ruling: Ruling, move: SentryMove) -> None:
     ruling.change(
         overrulings=tuple(o for o in game.overrulings if o.word.observer != name or o.word.spotted is None)
     )
-    did = f"walks {inches(length_of(move.path))}" if len(move.path) > 1 else "turns"
-    ruling.log("move", f"{name} {did}.", name, path=move.path, secret=game.pieces[name].secret)
+    did = say("walks", "walks {length}", length_of(move.path)) if len(move.path) > 1 else "turns"
+    ruling.log(
+        "move",
+        say("sentry-moves", "{piece} {text}.", name, did),
+        name,
+        path=move.path,
+        secret=game.pieces[name].secret,
+    )
     # The reason names his next point.
-    ruling.log("route", f"{name} {move.why[0].lower()}{move.why[1:]}", name, secret=True)
+    ruling.log("route", say("sentry-why", "{piece} {text}", name, move.what), name, secret=True)
     guide(ruling, name, move.stance, move.why, move.path)

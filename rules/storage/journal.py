@@ -9,9 +9,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import field_validator
+
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.fields import Record
-from tableumpire.board.wording import STORED
+from tableumpire.board.wording import STORED, say
 from tableumpire.rules.engine.state import Event
 from tableumpire.rules.storage.changes import Change
 
@@ -38,6 +40,16 @@ class Entry(Record):
     commands: list[Any]  # for the record only: restoring never reads them
     events: tuple[Event, ...]
     changes: list[Change]
+
+    @field_validator("events", mode="before")
+    @classmethod
+    def _format_1_has_sentences(cls, events: Any) -> Any:
+        return [
+            {**each, "text": say("unread", "{text}", each["text"])}
+            if isinstance(each, dict) and isinstance(each.get("text"), str)
+            else each
+            for each in events
+        ]
 
 
 class Summary(Record):

@@ -104,7 +104,8 @@ class Sitting:
         if isinstance(command, Undo | Redo):
             self._step_along(command, key)
             return self.revision
-        (game, events), commands = judge_and_roll(self.game, command, self._random)
+        asked = format_1.asked_again(self.game) if isinstance(command, Answer) else self.game
+        (game, events), commands = judge_and_roll(asked, command, self._random)
         if key or events or game != self.game:
             kind: Kind = "step" if _can_be_undone(command, self.game, game) else "aside"
             self._write(kind, self.game, game, events, commands, key)

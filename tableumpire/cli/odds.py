@@ -73,7 +73,7 @@ def _show(found: Odds) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     table = Table("Result", Column("Chance", justify="right"), Column("Exactly", overflow="fold"))
     for each in found.odds:
-        table.add_row(each.label, f"{each.percent:.1f}%", each.fraction)
+        table.add_row(str(each.label), f"{each.percent:.1f}%", each.fraction)
     console.print(found.why, table)
     if found.mean:
         console.print(f"Failed saves to expect: {float(Fraction(found.mean)):.2f} ({found.mean})")

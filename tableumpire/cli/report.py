@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from tableumpire.api import report
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import INCHES
 from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option
 from tableumpire.rules.engine.report import Row
 
@@ -59,7 +59,7 @@ def _pairs_table(pairs: list[Row]) -> Table:
     extra = [key for key in _HEADINGS if any(key in pair for pair in pairs)]
     table = Table("From", "To", "Range", "Sight", *(_HEADINGS[key] for key in extra), "Why")
     for pair in pairs:
-        cells = [pair["from"], pair["to"], inches(float(str(pair["range"]))), pair["sight"]]
+        cells = [pair["from"], pair["to"], INCHES.length(float(str(pair["range"]))), pair["sight"]]
         for key in extra:
             value = pair.get(key, "")
             cells.append(_SPOTTED[value] if value is None or isinstance(value, bool) else value)

@@ -1,6 +1,6 @@
 import pytest
 
-from tableumpire.board.ranges import all_ranges, in_contact, inches, range_between, within
+from tableumpire.board.ranges import all_ranges, in_contact, range_between, within
 from tests.board.layouts import board_with, box, stand
 
 OPEN = board_with()
@@ -34,7 +34,3 @@ def test_touching_the_tab_is_contact():
 def test_a_length_within_the_error_of_a_limit_is_too_close_to_call():
     assert [within(length, 10, 0.05) for length in (9.9, 9.97, 10.04, 10.1)] == [True, None, None, False]
     assert within(10.0000001, 10) is True
-
-
-def test_lengths_are_written_briefly():
-    assert [inches(each) for each in (7.31, 10.0, 0.25, 0, 12.04)] == ["7.3″", "10″", "0.25″", "0″", "12″"]

@@ -6,7 +6,7 @@ import pytest
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.fields import Record
-from tableumpire.board.wording import CENTIMETRES, STORED, Message, Text, Throw, joined, say, worded
+from tableumpire.board.wording import CENTIMETRES, INCHES, STORED, Message, Text, Throw, joined, say, worded
 from tableumpire.board.wording.messages import blanks_of
 
 ROOT = Path(__file__).parents[2]
@@ -30,6 +30,7 @@ def test_lengths_and_rolls_are_worded_in_the_readers_units_and_a_users_text_is_l
     assert str(MOVED) == "Ann and Bo bounce 2d6+6″: 10″ round the 6″ {wall}, 2 dice."
     assert in_cm(MOVED) == "Ann and Bo bounce 20.3–45.7 cm (2d6+6): 25.4 cm round the 6″ {wall}, 2 dice."
     assert in_cm(say("move", "{roll}", Throw(plus=8))) == "20.3 cm"
+    assert [INCHES.length(each) for each in (7.31, 10.0, 0.25, 0)] == ["7.3″", "10″", "0.25″", "0″"]
     assert str(say("near", "{length} is {length:fine}", 12.04, 12.04)) == "12″ is 12.04″"
 
 

@@ -23,7 +23,7 @@ def test_a_move_made_in_two_goes_is_measured_from_its_start(players):
     players.see("Ash", 10, 14)
     players.see("Ash", 10, 11)
     assert moved(players) == pytest.approx(3)
-    assert [event.text for event in players.act("confirm", "Ash")] == ["Ash moved 3″."]
+    assert [str(event.text) for event in players.act("confirm", "Ash")] == ["Ash moved 3″."]
     assert players.game.pieces["Ash"].move is None
 
 
@@ -63,7 +63,7 @@ def test_a_missing_piece_keeps_its_place_until_it_is_asked_about(players):
     players.lift("Birch")
     assert players.game.place("Birch").point == (20, 8)
     players.act("confirm-all")
-    assert "Birch" in players.prompt.text
+    assert "Birch" in str(players.prompt.text)
     players.choose("no")
     assert (players.game.on_table("blue"), players.game.errands) == (["Cedar"], ())
 
@@ -116,10 +116,12 @@ def test_a_cleared_table_is_laid_again_with_no_move_counted(players):
 
 
 def test_the_players_word_on_sight_lasts_until_someone_moves(players):
-    assert tape_of(players.game).verdict("Ash", "Birch").why == "9″, sight blocked by wall"
+    assert str(tape_of(players.game).verdict("Ash", "Birch").why) == "9″, sight blocked by wall"
     players.tell(Overrule(observer="Ash", target="Birch", sight="partial"))
     players.tell(Overrule(observer="Ash", target="Birch", range=8.5))
-    assert tape_of(players.game).verdict("Ash", "Birch").why == "8.5″, sight ruled partial by the players"
+    assert (
+        str(tape_of(players.game).verdict("Ash", "Birch").why) == "8.5″, sight ruled partial by the players"
+    )
     players.drag("Birch", 21, 8)
     assert tape_of(players.game).verdict("Ash", "Birch").sight == "blocked"
 

@@ -55,13 +55,13 @@ class Evening:
 
     @property
     def warnings(self):
-        return " ".join(notice.text for notice in scene_of(self.game).notices if notice.tone == "danger")
+        return " ".join(str(notice.text) for notice in scene_of(self.game).notices if notice.tone == "danger")
 
     def act(self, action, piece=None, roll=None):
         self.umpire.tap(Act(action=action, piece=piece), token_hex(), self.umpire.snapshot().moment)
         if roll:
             self.umpire.tap(Answer(dice=[roll]), token_hex(), self.umpire.snapshot().moment)
-        assert self.game.question is None, self.game.question.prompt.text
+        assert self.game.question is None, str(self.game.question.prompt.text)
 
     def carry(self, name, x, y, facing=90):
         self.table.carry(name, x, y, facing)
@@ -180,4 +180,4 @@ def test_an_untidy_raid_comes_out_as_it_should(tmp_path):
     assert [game.pieces[name].out for name in ("Ash", "Birch", "Rover")] == ["escaped", "escaped", None]
     assert not [event for event in log if event.kind == "alarm"]
     first_move = next(event for event in log if event.piece == "Ash" and event.path)
-    assert "5.5″" in first_move.text
+    assert "5.5″" in str(first_move.text)

@@ -45,7 +45,7 @@ def test_it_is_one_file_that_refers_to_nothing_else(raided, umpire):
 
 
 def test_it_can_be_in_centimetres(raided, umpire):
-    assert "Fox walks 12.7 cm." in chapters(umpire, "?units=cm")["Turn 1"]
+    assert "Fox walks 12.7\xa0cm." in chapters(umpire, "?units=cm")["Turn 1"]
 
 
 def test_the_players_copy_has_no_photo_route_or_secret_piece(raided, umpire, player):

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import shapely
 
-from tableumpire.board.ranges import inches, range_to_shape, within
+from tableumpire.board.ranges import range_to_shape, within
 from tableumpire.board.terrain import RAISED
+from tableumpire.board.wording import Text, joined, say
 from tableumpire.rules.engine.offers import Cover, Mark, chance
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.skirmish.battle import battle_of, change_battle, roll_d6s
@@ -16,7 +17,7 @@ from tableumpire.rules.skirmish.fighting.volley import Hit, hit_on
 from tableumpire.rules.skirmish.seeing.field import Field, field_of
 from tableumpire.rules.skirmish.setup.forces import forces_of
 from tableumpire.rules.skirmish.state import Impact
-from tableumpire.rules.skirmish.words import HANDFUL, count_of, listed, thrown
+from tableumpire.rules.skirmish.words import HANDFUL, check_with_a_tape, thrown
 
 
 def take_hits(ruling: Ruling, hits: Sequence[Hit], marks: Sequence[Mark] = ()) -> None:
@@ -46,36 +47,49 @@ def take_hits(ruling: Ruling, hits: Sequence[Hit], marks: Sequence[Mark] = ()) -
 def _roll_saves(ruling: Ruling, batch: Sequence[Hit], marks: Sequence[Mark]) -> list[str]:
     """Gives the piece of each save that fails."""
     need, first = batch[0].save, batch[0].piece
-    names = listed(dict.fromkeys(hit.piece for hit in batch))
-    reasons = "; ".join(dict.fromkeys(hit.why for hit in batch))
+    names = tuple(dict.fromkeys(hit.piece for hit in batch))
+    reasons = joined(dict.fromkeys(hit.why for hit in batch), "; ")
     if need.certain:
-        ruling.log("save", f"{count_of(len(batch), 'hit')} on {names}: {reasons}.", first)
+        ruling.log(
+            "save",
+            say("hits-with-no-roll", "{count:hit} on {pieces}: {text}.", len(batch), names, reasons),
+            first,
+        )
         return [] if need.faces else [hit.piece for hit in batch]
-    order = f" In order: {', '.join(hit.piece for hit in batch[:HANDFUL])}." if names != first else ""
+    order = (
+        say("saves-in-order", " In order: {pieces:, }.", tuple(hit.piece for hit in batch[:HANDFUL]))
+        if len(names) > 1
+        else ""
+    )
     odds = [chance("Each saves", need.chance), chance("All save", all_of((need.chance, len(batch))))]
     rolled = roll_d6s(
         ruling,
-        f"Roll {count_of(len(batch), 'save')} for {names}: {need}.",
+        say("roll-saves", "Roll {count:save} for {pieces}: {text}.", len(batch), names, str(need)),
         len(batch) * need.dice,
         first,
-        why=f"{'Each' if batch[1:] else 'It'} {reasons}.{order}",
+        why=say("why-saves", "{text} {text}.{text}", "Each" if batch[1:] else "It", reasons, order),
         odds=odds if batch[1:] else [chance("It saves", need.chance)],
         marks=marks,
     )
     throws = [rolled[n : n + need.dice] for n in range(0, len(rolled), need.dice)]
     failed = [hit.piece for hit, throw in zip(batch, throws, strict=True) if not need.passed(throw)]
-    result = f"{count_of(len(failed), 'save')} failed" if failed else "saved"
-    ruling.log("save", f"{names}: {result} ({thrown(rolled, need)}).", first)
+    result = say("saves-failed", "{count:save} failed", len(failed)) if failed else "saved"
+    ruling.log("save", say("saves", "{pieces}: {text} ({text}).", names, result, thrown(rolled, need)), first)
     return failed
 
 
-def lose_figures(ruling: Ruling, name: str, count: int, out: str, fate: str) -> None:
+def lose_figures(ruling: Ruling, name: str, count: int, out: str, fate: Text) -> None:
     left = ruling.game.pieces[name].figures - count
     if left <= 0:
-        ruling.remove(name, out, f"{name} {fate}.")
+        ruling.remove(name, out, say("falls", "{piece} {text}.", name, fate))
     else:
         ruling.change_piece(name, figures=left)
-        ruling.log("removed", f"{name} loses {count_of(count, 'figure')}: {left} left.", name, tone="warning")
+        ruling.log(
+            "removed",
+            say("loses-figures", "{piece} loses {count:figure}: {count} left.", name, count, left),
+            name,
+            tone="warning",
+        )
 
 
 def impact_mark(impact: Impact) -> Mark:
@@ -98,14 +112,16 @@ def area_attack(
         gap = range_to_shape(at.game.standing(name), source)
         caught = within(gap, radius, at.game.place(name).error)
         if caught is None:
-            text = f"Too close to call: is {name} within {inches(radius)} of the blast?"
-            why = f"The camera makes it {gap:.2f}″. Check with a tape."
+            text = say(
+                "within-blast", "Too close to call: is {piece} within {length} of the blast?", name, radius
+            )
+            why = check_with_a_tape(gap)
             caught = ruling.agree(text, "Within", "Beyond", piece=name, why=why, marks=[mark])
         if caught:
             cover = None if ignores_cover else _cover_from(at, source, name)
             hits += [hit_on(at, name, ap, cover)] * at.game.pieces[name].figures
     if not hits:
-        ruling.log("save", f"Nobody is within {inches(radius)} of it.")
+        ruling.log("save", say("blast-misses", "Nobody is within {length} of it.", radius))
     take_hits(ruling, hits, [mark])
 
 

@@ -8,9 +8,9 @@ import shapely
 from tableumpire.board.inputs.fields import ROUNDING
 from tableumpire.board.paths import standing_room
 from tableumpire.board.pieces import Stance, bearing
-from tableumpire.board.ranges import Standing, in_contact, inches, range_between
+from tableumpire.board.ranges import Standing, in_contact, range_between
 from tableumpire.board.terrain import BLOCKING
-from tableumpire.board.wording import Throw
+from tableumpire.board.wording import Text, Throw, say
 from tableumpire.rules.engine.offers import Chance, Option, chance
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
@@ -68,11 +68,19 @@ def _first_pair(ruling: Ruling, pairs: list[tuple[str, str]]) -> tuple[str, str]
     if is_automatic(ruling.game, pairs[0][0]):
         return pairs[0]
     options = [
-        Option(id=str(n), label=f"{one} against {other}", odds=melee_odds(ruling.game, one, other))
+        Option(
+            id=str(n),
+            label=say("against", "{piece} against {piece}", one, other),
+            odds=melee_odds(ruling.game, one, other),
+        )
         for n, (one, other) in enumerate(linked)
     ]
     return linked[
-        int(ruling.choose("Which pair fights first?", options, why="They fight one pair at a time."))
+        int(
+            ruling.choose(
+                say("first-pair", "Which pair fights first?"), options, why="They fight one pair at a time."
+            )
+        )
     ]
 
 
@@ -90,24 +98,24 @@ def melee_odds(game: Game, one: str, other: str, captures: Captures = (False, Fa
     )
 
 
-def outcomes(one: str, other: str) -> dict[Result, str]:
+def outcomes(one: str, other: str) -> dict[Result, Text]:
     return {
-        "kills": f"{other} dies",
-        "captures": f"{other} is captured",
-        "routs": f"{other} flees",
+        "kills": say("dies", "{piece} dies", other),
+        "captures": say("captured", "{piece} is captured", other),
+        "routs": say("flees", "{piece} flees", other),
         "tie": "A tie",
-        "flees": f"{one} flees",
-        "captured": f"{one} is captured",
-        "dies": f"{one} dies",
+        "flees": say("flees", "{piece} flees", one),
+        "captured": say("captured", "{piece} is captured", one),
+        "dies": say("dies", "{piece} dies", one),
     }
 
 
 def _declare(ruling: Ruling, one: str, other: str) -> Captures:
     game = ruling.game
-    choices: dict[str, tuple[Captures, str]] = {
+    choices: dict[str, tuple[Captures, Text]] = {
         "nobody": ((False, False), "No capture"),
-        "attacker": ((True, False), f"{one} tries to capture"),
-        "defender": ((False, True), f"{other} tries to capture"),
+        "attacker": ((True, False), say("tries-to-capture", "{piece} tries to capture", one)),
+        "defender": ((False, True), say("tries-to-capture", "{piece} tries to capture", other)),
         "both": ((True, True), "Both try to capture"),
     }
     automatic = is_automatic(game, one), is_automatic(game, other)
@@ -116,19 +124,29 @@ def _declare(ruling: Ruling, one: str, other: str) -> Captures:
         for key, (captures, label) in choices.items()
         if not any(tries and app for tries, app in zip(captures, automatic, strict=True))
     ]
-    text = f"{one} fights {other} hand to hand. Does anyone declare a capture?"
+    text = say(
+        "declare-capture", "{piece} fights {piece} hand to hand. Does anyone declare a capture?", one, other
+    )
     why = "A loser flees, or is captured if the winner declared it before the roll."
     return choices[ruling.choose(text, options, piece=one, why=why)][0]
 
 
 def _fight(ruling: Ruling, one: str, other: str) -> Result:
     for name in (one, other):
-        ruling.reveal(name, f"{name} is in a fight. Put the miniature here.")
+        ruling.reveal(name, say("in-a-fight", "{piece} is in a fight. Put the miniature here.", name))
     options, (own, theirs) = forces_of(ruling.game.scenario).options, _dice(ruling.game, one, other)
     captures, again = _declare(ruling, one, other), ""
     while True:
         rolled = ruling.roll(
-            f"{again}Roll {own} for {one}, then {theirs} for {other}.",
+            say(
+                "roll-fight",
+                "{text}Roll {text} for {piece}, then {text} for {piece}.",
+                again,
+                str(own),
+                one,
+                str(theirs),
+                other,
+            ),
             own.dice + theirs.dice,
             piece=one,
             why="Tap the dice as they fall. The higher score wins, and twice the loser's kills.",
@@ -137,15 +155,26 @@ def _fight(ruling: Ruling, one: str, other: str) -> Result:
         scores = [own.total(rolled[: own.count]), theirs.total(rolled[own.count :])]
         mine, yours = (max(score, options.lowest_score) for score in scores)
         result = fight_result(mine, yours, captures, options)
-        ruling.log("fight", f"Hand to hand: {one} scores {mine}, and {other} scores {yours}.", one)
+        ruling.log(
+            "fight",
+            say(
+                "fight-scores",
+                "Hand to hand: {piece} scores {count}, and {piece} scores {count}.",
+                one,
+                mine,
+                other,
+                yours,
+            ),
+            one,
+        )
         if result != "tie" or options.ties == "stand" or not rolled:
             break
         again = "A tie. "
     winner, loser = (one, other) if mine > yours else (other, one)
     if result in ("kills", "dies"):
-        lose_figures(ruling, loser, 1, "casualty", f"is killed by {winner}")
+        lose_figures(ruling, loser, 1, "casualty", say("killed-by", "is killed by {piece}", winner))
     elif result in ("captures", "captured"):
-        lose_figures(ruling, loser, 1, "captured", f"is captured by {winner}")
+        lose_figures(ruling, loser, 1, "captured", say("captured-by", "is captured by {piece}", winner))
     elif result != "tie":
         _flee(ruling, loser, winner)
     return result
@@ -154,10 +183,19 @@ def _fight(ruling: Ruling, one: str, other: str) -> Result:
 def _flee(ruling: Ruling, loser: str, winner: str) -> None:
     kit = forces_of(ruling.game.scenario).kits[loser]
     throw = kit.fast or kit.move
-    why = f"The loser makes a free fast move directly away from {winner}."
-    distance = roll_throw(ruling, f"Roll {throw} for how far {loser} flees.", throw, loser, why=why)
+    why = say("why-flee", "The loser makes a free fast move directly away from {piece}.", winner)
+    distance = roll_throw(
+        ruling,
+        say("roll-flight", "Roll {text} for how far {piece} flees.", str(throw), loser),
+        throw,
+        loser,
+        why=why,
+    )
     start, to = ruling.game.place(loser), _flight(ruling.game, loser, winner, distance)
-    text, path = f"{loser} flees {inches(start.gap(to))} from {winner}.", (start.point, to.point)
+    text, path = (
+        say("flees-from", "{piece} flees {length} from {piece}.", loser, start.gap(to), winner),
+        (start.point, to.point),
+    )
     ruling.change_status(loser, drop=["prone", "overwatch"])
     ruling.send(loser, to, text, path)
     ruling.log("move", text, loser, path=path, tone="warning")

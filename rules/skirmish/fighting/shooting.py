@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.offers import Mark, chance
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.skirmish.battle import is_automatic, roll_d6s
@@ -14,7 +14,7 @@ from tableumpire.rules.skirmish.fighting.machines import evade
 from tableumpire.rules.skirmish.fighting.volley import Firing, Hit, Shot, Volley, plan, volley_odds
 from tableumpire.rules.skirmish.seeing.field import Field, field_of
 from tableumpire.rules.skirmish.setup.forces import Unit
-from tableumpire.rules.skirmish.words import capital, count_of, listed, thrown
+from tableumpire.rules.skirmish.words import check_with_a_tape, counted, thrown
 
 
 def targets(at: Field, firers: Sequence[str], firing: Firing) -> Iterator[tuple[Unit, Volley]]:
@@ -38,7 +38,7 @@ def shoot(ruling: Ruling, firers: Sequence[str], target: Unit, firing: Firing) -
     at = field_of(ruling.game)
     volley = _settled(ruling, at, firers, target, firing)
     if not volley.shots:
-        ruling.log("shot", f"Nothing is fired at {target.name}.", firers[0])
+        ruling.log("shot", say("nothing-fired", "Nothing is fired at {team}.", target), firers[0])
         return False
     for shot in volley.shots:
         ruling.change_status(shot.firer, add=["fired"])
@@ -55,11 +55,17 @@ def _settled(ruling: Ruling, at: Field, firers: Sequence[str], target: Unit, fir
     while volley.doubts:
         doubt = volley.doubts[0]
         within = ruling.agree(
-            f"Too close to call: is {doubt.target} within {inches(doubt.limit)} of {doubt.origin}?",
+            say(
+                "within-range",
+                "Too close to call: is {piece} within {length} of {piece}?",
+                doubt.target,
+                doubt.limit,
+                doubt.origin,
+            ),
             "Within",
             "Beyond",
             piece=doubt.target,
-            why=f"The camera makes it {doubt.measured:.2f}″. Check with a tape.",
+            why=check_with_a_tape(doubt.measured),
             marks=[Mark(kind="line", points=tuple(at.game.place(name).point for name in doubt[:2]))],
         )
         firing = replace(firing, settled={**firing.settled, doubt: within})
@@ -78,7 +84,7 @@ def endangered(at: Field, volley: Volley) -> list[str]:
 
 def _risks(ruling: Ruling, at: Field, volley: Volley, friends: Sequence[str]) -> bool:
     firer = volley.shots[0].firer
-    text = f"The blast would also hit {listed(friends)}. Fire it?"
+    text = say("risk-blast", "The blast would also hit {pieces}. Fire it?", tuple(friends))
     return not is_automatic(at.game, firer) and ruling.agree(
         text, "Fire it anyway", "Hold that weapon", piece=firer, marks=_marks(at, volley)
     )
@@ -104,21 +110,36 @@ def _roll_to_hit(ruling: Ruling, at: Field, volley: Volley, target: Unit, marks:
     for batch in batches.values():
         shots = tuple(volley.shots[n] for n in dict.fromkeys(batch))
         first, these = shots[0], Volley(shots, volley.figures)
-        firer = at.forces.unit_of[first.firer].name
-        arms = listed(dict.fromkeys(shot.weapon.label for shot in shots))
+        firer = at.forces.unit_of[first.firer]
+        arms = tuple(dict.fromkeys(shot.weapon.label for shot in shots))
         rolled = roll_d6s(
             ruling,
-            f"{firer} fires {arms} at {target.name}. Roll {count_of(len(batch), 'die', 'dice')} "
-            f"to hit on {first.hit}.",
+            say(
+                "roll-to-hit",
+                "{team} fires {texts} at {team}. Roll {count:die/dice} to hit on {text}.",
+                firer,
+                arms,
+                target,
+                len(batch),
+                str(first.hit),
+            ),
             len(batch),
             first.firer,
-            why=f"{capital(these.in_words())}.",
+            why=say("sentence", "{Text}.", these.in_words()),
             odds=[chance("Each hits", first.hit.chance), *volley_odds(at, these)],
             marks=marks,
         )
         scored = [n for n, die in zip(batch, rolled, strict=True) if die in first.hit.faces]
-        result = count_of(len(scored), "hit") if scored else "no hits"
-        text = f"{firer} fires {arms} at {target.name}: {result} ({thrown(rolled, first.hit)})."
+        result = counted(len(scored), "hit") if scored else "no hits"
+        text = say(
+            "fires",
+            "{team} fires {texts} at {team}: {text} ({text}).",
+            firer,
+            arms,
+            target,
+            result,
+            thrown(rolled, first.hit),
+        )
         path = at.game.place(first.firer).point, at.game.place(next(iter(first.reached))).point
         ruling.log("shot", text, first.firer, path=path)
         hits += scored
@@ -132,15 +153,19 @@ def _roll_evasion(ruling: Ruling, target: Unit, hits: list[Shot]) -> tuple[list[
         return hits, False
     rolled = roll_d6s(
         ruling,
-        f"Roll {count_of(len(missiles), 'die', 'dice')} for {target.name} against the missiles.",
+        say("roll-evasion", "Roll {count:die/dice} for {team} against the missiles.", len(missiles), target),
         len(missiles),
         target.members[0],
-        why=f"On {strikes} a missile strikes. On less, the flyer evades off the table and misses a turn.",
+        why=say(
+            "why-evasion",
+            "On {text} a missile strikes. On less, the flyer evades off the table and misses a turn.",
+            str(strikes),
+        ),
         odds=[chance("Each strikes", strikes.chance)],
     )
     struck = [shot for shot, die in zip(missiles, rolled, strict=True) if die in strikes.faces]
-    result = f"is struck by {count_of(len(struck), 'missile')}" if struck else "dodges"
-    text = f"{target.name} {result} ({thrown(rolled, strikes)} to strike)."
+    result = say("struck", "is struck by {count:missile}", len(struck)) if struck else "dodges"
+    text = say("evasion", "{team} {text} ({text} to strike).", target, result, thrown(rolled, strikes))
     ruling.log("evasion", text, target.members[0])
     return [*(shot for shot in hits if not shot.evadable), *struck], len(struck) < len(missiles)
 

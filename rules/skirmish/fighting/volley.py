@@ -10,7 +10,8 @@ from typing import NamedTuple
 import shapely
 
 from tableumpire.board.inputs.fields import ROUNDING
-from tableumpire.board.ranges import inches, range_to_shape, within
+from tableumpire.board.ranges import range_to_shape, within
+from tableumpire.board.wording import Text, joined, say
 from tableumpire.rules.engine.offers import Chance, Cover, chance
 from tableumpire.rules.skirmish.fighting.chances import (
     FLYER_BANDS,
@@ -31,7 +32,6 @@ from tableumpire.rules.skirmish.fighting.chances import (
 from tableumpire.rules.skirmish.seeing.field import Field
 from tableumpire.rules.skirmish.setup.tables import Weapon
 from tableumpire.rules.skirmish.state import Damage
-from tableumpire.rules.skirmish.words import count_of
 
 _COVER_WORDS: dict[Cover, str] = {
     "none": "in the open",
@@ -75,7 +75,7 @@ class Hit(NamedTuple):
 
     piece: str
     save: Need
-    why: str
+    why: Text
 
 
 @dataclass(frozen=True)
@@ -160,13 +160,16 @@ class Volley:
     def doubts(self) -> list[Doubt]:
         return [doubt for shot in self.shots for doubt in shot.doubts]
 
-    def in_words(self) -> str:
+    def in_words(self) -> Text:
         dice: defaultdict[tuple[str, Need], int] = defaultdict(int)
         for shot in self.shots:
             dice[shot.weapon.label, shot.hit] += shot.dice
-        thrown = [f"{label}: {count_of(n, 'die', 'dice')} on {hit}" for (label, hit), n in dice.items()]
+        thrown = [
+            say("dice-to-hit", "{text}: {count:die/dice} on {text}", label, n, str(hit))
+            for (label, hit), n in dice.items()
+        ]
         saves = dict.fromkeys(hit.why for shot in self.shots for hit in shot.reached.values())
-        return "; ".join([*thrown, *list(saves)[:3], *["too close to call"] * bool(self.doubts)])
+        return joined([*thrown, *list(saves)[:3], "too close to call" * bool(self.doubts)], "; ")
 
 
 def volley_odds(at: Field, volley: Volley) -> tuple[Chance, ...]:
@@ -186,7 +189,7 @@ def hit_on(at: Field, name: str, ap: int, cover: Cover | None, face: Face = "sid
     if kit.armour and not ap:
         return Hit(name, save, "only a weapon with AP can harm it")
     needs = f"saves on {save}" if not save.certain else "cannot be harmed" if save.faces else "no save"
-    return Hit(name, save, f"{needs} ({', '.join(parts)})")
+    return Hit(name, save, say("save-needed", "{text} ({texts:, })", needs, tuple(parts)))
 
 
 def plan(at: Field, firers: Sequence[str], targets: Sequence[str], firing: Firing) -> Volley:
@@ -216,7 +219,7 @@ def _shots_of(at: Field, firer: str, figures: Mapping[str, int], firing: Firing)
     return max(choices, key=lambda each: Volley(tuple(each), figures).harm)
 
 
-def aim(at: Field, firer: str, slot: int, targets: Iterable[str], firing: Firing) -> Shot | str:
+def aim(at: Field, firer: str, slot: int, targets: Iterable[str], firing: Firing) -> Shot | Text:
     """A shot with the weapon at that place in the firer's list, or the reason why there is none."""
     kit, damage = at.kits[firer], at.battle.damage.get(firer, _UNDAMAGED)
     weapon = kit.weapons[slot]
@@ -230,7 +233,11 @@ def aim(at: Field, firer: str, slot: int, targets: Iterable[str], firing: Firing
     seen = [name for name in targets if weapon.indirect or at.sees(firer, name, firing.over)]
     near = [name for name in seen if limit is None or ranges.within(firer, name, limit)]
     if not near:
-        return f"reaches only {inches(limit)}" if seen and limit is not None else "has no line of sight"
+        return (
+            say("reaches-only", "reaches only {length}", limit)
+            if seen and limit is not None
+            else "has no line of sight"
+        )
     reached = {name: _hit_by(at, firer, weapon, name) for name in near}
     if all(hit.save.chance == 1 for hit in reached.values()):
         return "cannot harm it"

@@ -11,8 +11,8 @@ from typing import Any, Literal
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.fields import Record
 from tableumpire.board.inputs.spelling import did_you_mean, slug
-from tableumpire.board.ranges import inches
 from tableumpire.board.table import Table
+from tableumpire.board.wording import INCHES, Text, joined, say
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.offers import Chance, Cover, chance
 from tableumpire.rules.engine.state import Overruling, new_game
@@ -35,7 +35,7 @@ from tableumpire.rules.skirmish.setup.forces import Kit, forces_of, kit_from
 from tableumpire.rules.skirmish.setup.keys import SkirmishData, SkirmishKeys
 from tableumpire.rules.skirmish.setup.options import NESTED
 from tableumpire.rules.skirmish.setup.tables import Listing
-from tableumpire.rules.skirmish.words import capital, count_of
+from tableumpire.rules.skirmish.words import counted
 
 Manner = Literal["slow", "stand", "fast", "overwatch", "pop-up"]
 
@@ -143,18 +143,18 @@ class WhatIf:
         if (dice := sum(shot.dice for shot in volley.shots)) > _MOST_DICE:
             raise BadInput(f"That volley has {dice} dice, and the limit is {_MOST_DICE}. Ask about fewer.")
         idle = [(w.label, aim(at, firers[0], n, ["target"], firing)) for n, w in enumerate(kit.weapons)]
-        reasons = [f"the {label} {reason}" for label, reason in idle if isinstance(reason, str)]
-        why = "; ".join([*reasons, *[volley.in_words()] * bool(volley.shots)])
-        who = (
-            f"{f'{count} × ' * (count > 1)}{kit.label} at {at.kits['target'].label}, {inches(position.range)}"
+        reasons = [f"the {label} {reason}" for label, reason in idle if not isinstance(reason, Shot)]
+        why = joined([*reasons, volley.in_words()], "; ")
+        who = f"{f'{count} × ' * (count > 1)}{kit.label} at {at.kits['target'].label}"
+        return _volley_odds(
+            at.kits["target"], volley, f"{_capital(who)}, {INCHES.length(position.range)}: {why}."
         )
-        return _volley_odds(at.kits["target"], volley, f"{capital(who)}: {why}.")
 
     def save(self, target: str, ap: int, position: Position) -> Odds:
         at = self._staged("marine", target, 1, position)
         hit = hit_on(at, "target", ap, position.cover, position.face)
         odds = chance("Saves", hit.save.chance), chance("Fails", 1 - hit.save.chance)
-        return Odds(why=f"{capital(at.kits['target'].label)}: {hit.why}.", odds=odds)
+        return Odds(why=f"{_capital(at.kits['target'].label)}: {hit.why}.", odds=odds)
 
     def spot(self, observer: str, teams: int, *, bouncing: bool, fired: bool, clutter: bool) -> Odds:
         kit = self._kit(observer)
@@ -162,7 +162,7 @@ class WhatIf:
         odds = [chance("Spots", need.chance)]
         if teams > 1:
             odds.append(chance(f"At least one of {teams} teams spots", any_of((need.chance, teams))))
-        return Odds(why=f"{capital(kit.label)} to spot: {need} ({made_up}).", odds=tuple(odds))
+        return Odds(why=f"{_capital(kit.label)} to spot: {need} ({made_up}).", odds=tuple(odds))
 
     def fight(self, one: str, other: str, captures: Captures) -> Odds:
         own, theirs = self._kit(one).fight, self._kit(other).fight
@@ -171,9 +171,9 @@ class WhatIf:
         first, second = (one, other) if one != other else ("the first", "the second")
         odds = fight_odds(own, theirs, captures, self._forces.options)
         return Odds(
-            why=f"{capital(first)} rolls {own}, and {second} {theirs}.",
+            why=f"{_capital(first)} rolls {own}, and {second} {theirs}.",
             odds=tuple(
-                chance(capital(text), odds[key])
+                chance(_capital(text), odds[key])
                 for key, text in outcomes(first, second).items()
                 if key in odds
             ),
@@ -184,8 +184,12 @@ class WhatIf:
         throw = kit.fast if fast else kit.move
         if throw is None:
             raise BadInput(f'"{mover}" has no fast move. Leave out --fast.')
-        odds = tuple(chance(f"{inches(far)} or more", reaches(throw, far)) for far in totals(throw))
-        return Odds(why=f"{capital(kit.label)} moves {throw}″.", odds=odds)
+        odds = tuple(chance(f"{INCHES.length(far)} or more", reaches(throw, far)) for far in totals(throw))
+        return Odds(why=f"{_capital(kit.label)} moves {INCHES.roll(throw)}.", odds=odds)
+
+
+def _capital(text: Text) -> str:
+    return str(say("capital", "{Text}", text))
 
 
 def _fails(shot: Shot) -> Fraction:
@@ -199,7 +203,7 @@ def _volley_odds(target: Kit, volley: Volley, why: str) -> Odds:
         rows = [chance(label, odds) for label, odds in worst.items()]
         return Odds(why=why, odds=(chance("Any damage", volley.harm), *rows), mean=mean)
     counts = successes([(shot.dice, _fails(shot)) for shot in volley.shots], _MOST_ROWS)
-    rows = [chance(count_of(n, "failed save"), odds) for n, odds in counts.items() if n < _MOST_ROWS]
+    rows = [chance(counted(n, "failed save"), odds) for n, odds in counts.items() if n < _MOST_ROWS]
     if rest := counts.get(_MOST_ROWS):
         rows.append(chance(f"{_MOST_ROWS} or more", rest))
     return Odds(why=why, odds=(chance("At least one casualty", volley.harm), *rows), mean=mean)

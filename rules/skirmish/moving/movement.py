@@ -5,8 +5,9 @@ import math
 import shapely
 
 from tableumpire.board.paths import ON_FOOT, Way
-from tableumpire.board.ranges import CONTACT, inches, range_to_shape
+from tableumpire.board.ranges import CONTACT, range_to_shape
 from tableumpire.board.terrain import Kind, Terrain
+from tableumpire.board.wording import Message, Text, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.moves import GRACE, allowed, length_moved, obstacles_crossed, path_of
 from tableumpire.rules.engine.state import Game
@@ -14,7 +15,6 @@ from tableumpire.rules.skirmish.battle import acting, activation_of, battle_of
 from tableumpire.rules.skirmish.moving.trail import Trail
 from tableumpire.rules.skirmish.seeing.field import Field
 from tableumpire.rules.skirmish.setup.forces import forces_of
-from tableumpire.rules.skirmish.words import listed
 
 _NOTHING: frozenset[Kind] = frozenset()
 _CROSSABLE: frozenset[Kind] = frozenset({"wall", "hedge"})
@@ -52,17 +52,27 @@ def obstacles_touched(at: Field, names: list[str]) -> list[Terrain]:
 
 
 @by_identity
-def faults(at: Field) -> list[tuple[str, str]]:
+def faults(at: Field) -> list[tuple[str, Message]]:
     """What is wrong with the acting unit's moves: a piece and a sentence for each."""
     moved = movers(at.game)
     found = [(name, text) for name in moved for text in _faults_of(at, name)]
     if moved and (strays := _strays(at)):
-        apart = inches(at.options.coherency)
-        found.append((strays[0], f"{listed(strays)} should be within {apart} of a team-mate (a house rule)."))
+        apart = at.options.coherency
+        found.append(
+            (
+                strays[0],
+                say(
+                    "strays",
+                    "{pieces} should be within {length} of a team-mate (a house rule).",
+                    tuple(strays),
+                    apart,
+                ),
+            )
+        )
     return found
 
 
-def _faults_of(at: Field, name: str) -> list[str]:
+def _faults_of(at: Field, name: str) -> list[Message]:
     game, now, kit = at.game, activation_of(at.game), at.kits[name]
     way = way_of(game, name)
     length, line = length_moved(game, name, way), shapely.LineString(way if way[1:] else way * 2)
@@ -74,30 +84,60 @@ def _faults_of(at: Field, name: str) -> list[str]:
     found = []
     if now.order == "dismount" and now.transport in at.names:
         if not allowed(at.tape.range(name, now.transport), at.options.boarding):
-            found.append(f"{name} should get out within {inches(at.options.boarding)} of {now.transport}.")
+            found.append(
+                say(
+                    "far-from-vehicle",
+                    "{piece} should get out within {length} of {piece}.",
+                    name,
+                    at.options.boarding,
+                    now.transport,
+                )
+            )
     elif not allowed(length, allowance):
-        over = f"{name} is {inches(length - allowance)} over the {inches(allowance)} allowed"
-        over += _detour(game, name, way) if allowed(math.dist(way[0], way[-1]), allowance) else ""
-        found.append(f"{over}." if allowance else f"{name} may not move under this order.")
+        detour = _detour(game, name, way) if allowed(math.dist(way[0], way[-1]), allowance) else ""
+        over = say(
+            "too-far",
+            "{piece} is {length} over the {length} allowed{text}.",
+            name,
+            length - allowance,
+            allowance,
+            detour,
+        )
+        found.append(
+            over if allowance else say("may-not-move", "{piece} may not move under this order.", name)
+        )
     for feature in crossed:
         lands = bool(shapely.intersects_xy(feature.shape, *way[-1]))
         if feature.kind == "impassable" and (lands or now.order != "bounce"):
             found.append(
-                f"{name} cannot {'stand in' if lands else 'cross'} {feature.name}: it is impassable."
+                say(
+                    "impassable",
+                    "{piece} cannot {text} {text}: it is impassable.",
+                    name,
+                    "stand in" if lands else "cross",
+                    feature.name,
+                )
             )
         elif feature.kind == "building" and kit.kind != "figure":
-            found.append(f"{name} cannot climb {feature.name}.")
+            found.append(say("cannot-climb", "{piece} cannot climb {text}.", name, feature.name))
         elif now.order not in ("bounce", "cross"):
-            found.append(f"{name} crosses {feature.name}. An obstacle takes a whole move, or a bounce.")
+            found.append(
+                say(
+                    "crosses-obstacle",
+                    "{piece} crosses {text}. An obstacle takes a whole move, or a bounce.",
+                    name,
+                    feature.name,
+                )
+            )
     return found
 
 
-def _detour(game: Game, name: str, way: Way) -> str:
+def _detour(game: Game, name: str, way: Way) -> Text:
     """Why a move that looks short is measured as a long one."""
     # As wide as the base, which may not fit a gap that its centre would.
     straight = shapely.LineString([way[0], way[-1]]).buffer(game.figure(name).radius, cap_style="flat")
     names = [f.name for f in game.scenario.terrain if f.kind in ON_FOOT and f.shape.intersects(straight)]
-    return f", going round {listed(names)}" if names else ""
+    return say("going-round", ", going round {texts}", tuple(names)) if names else ""
 
 
 def _strays(at: Field) -> list[str]:

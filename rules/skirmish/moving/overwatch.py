@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import Message, Text, say
 from tableumpire.rules.engine.moves import whereabouts
 from tableumpire.rules.engine.offers import Mark, Option
 from tableumpire.rules.engine.ruling import Ruling
@@ -27,6 +27,19 @@ class _Opening(NamedTuple):
     moment: int
     at: Field
     volley: Volley
+
+
+class _Spot(NamedTuple):
+    """An opening that is on offer, as its button and the board name it."""
+
+    label: Text
+    mark: Text
+    opening: _Opening
+
+
+def _along(walked: float, opening: _Opening) -> _Spot:
+    label = say("into-the-move", "{length} into the move", walked)
+    return _Spot(label, say("length", "{length}", walked), opening)
 
 
 def _firing(game: Game) -> Firing:
@@ -128,34 +141,46 @@ def _choose(ruling: Ruling, watch: _Watch, openings: list[_Opening]) -> _Opening
     first, best = openings[0], max(openings, key=lambda each: each.volley.harm)
     if is_automatic(ruling.game, watch.firers[0]):
         return best
-    spots = {"best": ("Fire at the best spot", best), "first": ("Fire at first sight", first)}
+    spots = {
+        "best": _Spot("Fire at the best spot", "the best spot", best),
+        "first": _Spot("Fire at first sight", "first sight", first),
+    }
     if best is first:
-        spots = {"best": ("Fire at first sight" if watch.trail.last else "Fire", best)}
+        spots = {"best": spots["first"] if watch.trail.last else _Spot("Fire", "Fire", best)}
     hold = Option(id="hold", label="Hold fire", why="It stays on overwatch.")
     elsewhere = Option(id="elsewhere", label="Fire at another spot", why="Any that it can see.")
-    text = f"{watch.unit.name} is on overwatch and sees {watch.mover.name}. Does it fire?"
+    text = say(
+        "overwatch-fires", "{team} is on overwatch and sees {team}. Does it fire?", watch.unit, watch.mover
+    )
     more = any(each.moment not in (first.moment, best.moment) for each in watch.every(first.moment))
     answer = _ask(ruling, watch, text, spots, *[elsewhere] * more, hold)
     if answer == "elsewhere":
         spots = {
-            str(each.moment): (f"{inches(watch.trail.walked(each.moment))} into the move", each)
+            str(each.moment): _along(watch.trail.walked(each.moment), each)
             for each in watch.every(first.moment)
         }
-        answer = _ask(ruling, watch, f"Where does {watch.unit.name} fire at {watch.mover.name}?", spots, hold)
-    return spots[answer][1] if answer in spots else None
+        answer = _ask(
+            ruling,
+            watch,
+            say("overwatch-where", "Where does {team} fire at {team}?", watch.unit, watch.mover),
+            spots,
+            hold,
+        )
+    return spots[answer].opening if answer in spots else None
 
 
-def _ask(
-    ruling: Ruling, watch: _Watch, text: str, spots: dict[str, tuple[str, _Opening]], *others: Option
-) -> str:
-    options, marks, said = [], [], ""
-    for key, (label, (_, at, volley)) in spots.items():
-        gap, words = inches(gap_to(at, watch.firers, watch.mover)), volley.in_words()
-        why, said = f"{gap}; {'as above' if words == said else words}", words
+def _ask(ruling: Ruling, watch: _Watch, text: Message, spots: dict[str, _Spot], *others: Option) -> str:
+    options, marks = [], []
+    said: Text = ""
+    for key, (label, short, (_, at, volley)) in spots.items():
+        gap, words = gap_to(at, watch.firers, watch.mover), volley.in_words()
+        why, said = (
+            say("range-and-volley", "{length}; {text}", gap, "as above" if words == said else words),
+            words,
+        )
         options.append(Option(id=key, label=label, why=why, odds=volley_odds(at, volley)))
         shot = volley.shots[0]
         line = at.game.place(shot.firer).point, at.game.place(next(iter(shot.reached))).point
-        short = label.removeprefix("Fire at ").removesuffix(" into the move")
         marks += [
             Mark(kind="line", points=line, tone="danger"),
             Mark(kind="spot", points=line[1:], label=short),
@@ -167,8 +192,8 @@ def _ask(
             marks.append(
                 Mark(kind="ghost", points=(place.point,), facing=place.facing, piece=name, secret=secret)
             )
-    why = "One volley, with no extra die for standing still. The survivors then finish their move."
-    return ruling.choose(text, [*options, *others], piece=watch.firers[0], why=why, marks=marks)
+    rule = "One volley, with no extra die for standing still. The survivors then finish their move."
+    return ruling.choose(text, [*options, *others], piece=watch.firers[0], why=rule, marks=marks)
 
 
 def _fire(ruling: Ruling, watcher: Unit) -> None:
@@ -180,7 +205,10 @@ def _fire(ruling: Ruling, watcher: Unit) -> None:
     mover = unit_of(game, team[0])
     mark_spotted(ruling, watcher.side, team)
     ruling.log(
-        "overwatch", f"{watcher.name} on overwatch interrupts {mover.name}.", firers[0], tone="warning"
+        "overwatch",
+        say("overwatch-interrupts", "{team} on overwatch interrupts {team}.", watcher, mover),
+        firers[0],
+        tone="warning",
     )
     if shoot(ruling, firers, mover, _firing(game)):
         for name in watcher.members:
@@ -207,4 +235,11 @@ def _go_on(ruling: Ruling, whole: Game, *, stopped: bool = False) -> None:
         elif errand and errand.to is None:
             ruling.set_errand(errand.but(start=model))
         elif (spot := state.place or state.at) and spot != whole.place(name):
-            ruling.set_errand(Errand(piece=name, start=model, to=spot, why=f"{name} was stopped here."))
+            ruling.set_errand(
+                Errand(
+                    piece=name,
+                    start=model,
+                    to=spot,
+                    why=say("stopped-here", "{piece} was stopped here.", name),
+                )
+            )

@@ -10,6 +10,7 @@ from tableumpire.board.paths import standing_room
 from tableumpire.board.pieces import Stance, bearing
 from tableumpire.board.ranges import footprint
 from tableumpire.board.table import Table
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.skirmish.setup.forces import forces_of
@@ -65,8 +66,12 @@ def line_up(ruling: Ruling) -> None:
             point = _along(table, edge, (n + 1) / (len(units) + 1))
             facing = bearing(_along(table, edge, 0.5), centre)
             for name in (each for each in unit.members if each in waiting):
-                ruling.send(name, room_near(ruling.game, name, point, facing), f"{name} deploys here.")
-    ruling.log("deploy", "The rest were set out along their edges.")
+                ruling.send(
+                    name,
+                    room_near(ruling.game, name, point, facing),
+                    say("deploys-here", "{piece} deploys here.", name),
+                )
+    ruling.log("deploy", say("lined-up", "The rest were set out along their edges."))
 
 
 def _along(table: Table, edge: int | None, share: float) -> Point:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from tableumpire.board.ranges import within
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.moves import GRACE, whereabouts
 from tableumpire.rules.engine.offers import Option
 from tableumpire.rules.engine.ruling import Ruling
@@ -11,7 +12,6 @@ from tableumpire.rules.engine.state import Errand, Game
 from tableumpire.rules.skirmish.battle import EMBARKED, battle_of, change_battle, survives
 from tableumpire.rules.skirmish.moving.placing import reach_of, room_near
 from tableumpire.rules.skirmish.seeing.field import Field
-from tableumpire.rules.skirmish.words import count_of, listed
 
 
 def passengers(game: Game, vehicle: str) -> list[str]:
@@ -32,7 +32,7 @@ def transports(at: Field, team: Sequence[str], *, anywhere: bool = False) -> lis
             within(at.tape.range(name, vehicle), at.options.boarding + GRACE) for name in team
         )
         if near and room >= sum(game.pieces[name].figures for name in team):
-            found.append(Option(id=vehicle, label=vehicle, why=f"{count_of(room, 'seat')} free"))
+            found.append(Option(id=vehicle, label=vehicle, why=say("seats-free", "{count:seat} free", room)))
     return found
 
 
@@ -41,11 +41,18 @@ def embark(ruling: Ruling, team: Sequence[str], vehicle: str) -> None:
         start = whereabouts(ruling.game, name)
         ruling.drop_errand(name)
         if start:
-            ruling.set_errand(Errand(piece=name, start=start, to=None, why=f"{name} is aboard {vehicle}."))
+            ruling.set_errand(
+                Errand(
+                    piece=name,
+                    start=start,
+                    to=None,
+                    why=say("is-aboard", "{piece} is aboard {piece}.", name, vehicle),
+                )
+            )
         ruling.change_piece(name, move=None, nudged_from=None, out=EMBARKED)
         ruling.change_status(name, drop=["prone"])
     change_battle(ruling, aboard=battle_of(ruling.game).aboard | dict.fromkeys(team, vehicle))
-    ruling.log("embark", f"{listed(team)} boarded {vehicle}.", vehicle)
+    ruling.log("embark", say("boarded", "{pieces} boarded {piece}.", tuple(team), vehicle), vehicle)
 
 
 def disembark(ruling: Ruling, team: Sequence[str], verb: str = "got out of") -> None:
@@ -57,20 +64,30 @@ def disembark(ruling: Ruling, team: Sequence[str], verb: str = "got out of") -> 
         assert place
         back, ahead = reach_of(ruling.game, vehicle) + 1, math.radians(place.facing)
         door = place.x - back * math.cos(ahead), place.y - back * math.sin(ahead)
-        ruling.send(name, room_near(ruling.game, name, door, place.facing), f"{name} {verb} {vehicle}.")
+        ruling.send(
+            name,
+            room_near(ruling.game, name, door, place.facing),
+            say("gets-out", "{piece} {text} {piece}.", name, verb, vehicle),
+        )
     if team:
         change_battle(ruling, aboard={name: each for name, each in aboard.items() if name not in team})
-        ruling.log("disembark", f"{listed(team)} {verb} {aboard[team[0]]}.", team[0])
+        ruling.log(
+            "disembark",
+            say("disembarked", "{pieces} {text} {piece}.", tuple(team), verb, aboard[team[0]]),
+            team[0],
+        )
 
 
-def lose_passengers(ruling: Ruling, vehicle: str, out: str, why: str) -> None:
+def lose_passengers(ruling: Ruling, vehicle: str, out: str, why: Text) -> None:
     lost = passengers(ruling.game, vehicle)
     for name in lost:
         ruling.change_piece(name, out=out)
     if lost:
         aboard = battle_of(ruling.game).aboard
         change_battle(ruling, aboard={name: each for name, each in aboard.items() if name not in lost})
-        ruling.log("removed", f"{listed(lost)} {why}.", lost[0], tone="warning")
+        ruling.log(
+            "removed", say("passengers-lost", "{pieces} {text}.", tuple(lost), why), lost[0], tone="warning"
+        )
 
 
 def mend_passenger_lists(ruling: Ruling) -> None:

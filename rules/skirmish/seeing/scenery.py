@@ -8,6 +8,7 @@ from tableumpire.board.inputs import limits
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.ranges import footprint
 from tableumpire.board.terrain import USUAL_HEIGHT, Kind, Terrain
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.skirmish.battle import battle_of, change_battle
 from tableumpire.rules.skirmish.setup.forces import forces_of
@@ -48,7 +49,7 @@ def clear_old_smoke(ruling: Ruling) -> None:
     if gone := {name for name, last in smoke.items() if last <= ruling.game.turn}:
         _clear(ruling, gone)
         change_battle(ruling, smoke={name: last for name, last in smoke.items() if name not in gone})
-        ruling.log("smoke", f"The smoke clears: {', '.join(sorted(gone))}.")
+        ruling.log("smoke", say("smoke-clears", "The smoke clears: {text}.", ", ".join(sorted(gone))))
 
 
 def _wreck_name(name: str) -> str:

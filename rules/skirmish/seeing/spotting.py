@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.offers import Mark, chance
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.skirmish.battle import (
@@ -15,7 +16,6 @@ from tableumpire.rules.skirmish.battle import (
 )
 from tableumpire.rules.skirmish.seeing.field import Look, field_of
 from tableumpire.rules.skirmish.setup.forces import Unit
-from tableumpire.rules.skirmish.words import capital, count_of, listed
 
 
 def keep_watch(ruling: Ruling, *, quietly: bool = False) -> None:
@@ -29,9 +29,13 @@ def keep_watch(ruling: Ruling, *, quietly: bool = False) -> None:
         # Such a line could come from a secret piece's eyes.
         secret = any(at.game.pieces[name].secret for name in at.game.on_table(side))
         for found, verb in ((True, "can now see"), (False, "can no longer see")):
-            units = dict.fromkeys(at.forces.unit_of[n].name for n in changed if (n in names) == found)
+            units = dict.fromkeys(at.forces.unit_of[n] for n in changed if (n in names) == found)
             if units:
-                ruling.log("spot", f"{capital(side)} {verb} {listed(units)}.", secret=secret)
+                ruling.log(
+                    "spot",
+                    say("watch-changes", "{Text} {text} {teams}.", side, verb, tuple(units)),
+                    secret=secret,
+                )
     if spotted != at.battle.spotted:
         change_battle(ruling, spotted=spotted)
 
@@ -44,7 +48,9 @@ def mark_spotted(ruling: Ruling, side: str, names: Sequence[str]) -> None:
 
 def _reveal(ruling: Ruling, names: Sequence[str]) -> None:
     for name in names:
-        ruling.reveal(name, f"{name} has been spotted. Put the miniature here.")
+        ruling.reveal(
+            name, say("spotted-put-here", "{piece} has been spotted. Put the miniature here.", name)
+        )
 
 
 def look_about(ruling: Ruling) -> None:
@@ -86,10 +92,22 @@ def try_to_spot(ruling: Ruling, observers: Sequence[str], hidden: Sequence[Unit]
         if passed:
             mark_spotted(ruling, watcher.side, members)
         verb = "identifies" if any(map(at.among_civilians, members)) else "spots"
-        die = f"rolled {rolled[unit]}, needing {need}" if unit in rolled else "no roll is needed"
+        die = (
+            say("rolled-needing", "rolled {count}, needing {text}", rolled[unit], str(need))
+            if unit in rolled
+            else "no roll is needed"
+        )
         ruling.log(
             "spot",
-            f"{watcher.name} {verb if passed else 'fails to spot'} {unit.name}: {die}{_made_up(why)}.",
+            say(
+                "spotting",
+                "{team} {text} {team}: {text}{text}.",
+                watcher,
+                verb if passed else "fails to spot",
+                unit,
+                die,
+                _made_up(why),
+            ),
             target,
             tone="good" if passed else "plain",
             secret=at.game.pieces[observer].secret,
@@ -106,15 +124,29 @@ def _roll(ruling: Ruling, observer: str, batch: dict[Unit, Look], *, secretly: b
     if not batch:
         return ()
     game = ruling.game
-    lines = [f"{unit.name} on {look.need}{_made_up(look.why)}" for unit, look in batch.items()]
+    lines = [
+        say("spots-on", "{team} on {text}{text}", unit, str(look.need), _made_up(look.why))
+        for unit, look in batch.items()
+    ]
     return ruling.roll(
-        f"Roll {count_of(len(batch), 'die', 'dice')} for {unit_of(game, observer).name} to spot "
-        f"{listed(unit.name for unit in batch)}.",
+        say(
+            "roll-to-spot",
+            "Roll {count:die/dice} for {team} to spot {teams}.",
+            len(batch),
+            unit_of(game, observer),
+            tuple(batch),
+        ),
         (6,) * len(batch),
         piece=observer,
-        why="A hidden unit cannot be shot at until it is spotted. The roll is free. "
-        f"{'In order: ' * (len(batch) > 1)}{'; '.join(lines)}.",
-        odds=[chance(f"Spots {unit.name}", look.need.chance) for unit, look in batch.items()],
+        why=say(
+            "why-spot",
+            "A hidden unit cannot be shot at until it is spotted. The roll is free. {text}{texts:; }.",
+            "In order: " * (len(batch) > 1),
+            tuple(lines),
+        ),
+        odds=[
+            chance(say("spots-unit", "Spots {team}", unit), look.need.chance) for unit, look in batch.items()
+        ],
         marks=[
             Mark(kind="line", points=(game.place(look.observer).point, game.place(look.target).point))
             for look in batch.values()

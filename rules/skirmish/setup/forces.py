@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tableumpire.board.inputs.complaints import Complaint
-from tableumpire.board.wording import Throw
+from tableumpire.board.wording import Team, Throw
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.skirmish.setup.keys import SkirmishKeys
@@ -54,13 +54,8 @@ class Kit:
     pop_up: bool = False
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(Team):
     """What one chit activates: a team of figures, or one vehicle, bot or flyer."""
-
-    name: str
-    side: str
-    members: tuple[str, ...]
 
 
 @dataclass(frozen=True)

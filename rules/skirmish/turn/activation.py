@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from tableumpire.board.inputs.fields import Point
-from tableumpire.board.ranges import inches, within
+from tableumpire.board.ranges import within
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.moves import GRACE, length_moved
 from tableumpire.rules.engine.offers import Mark
 from tableumpire.rules.engine.ruling import Ruling
@@ -52,13 +53,20 @@ def activate(ruling: Ruling, unit: Unit) -> None:
     for name in game.on_table():
         if game.pieces[name].move and name not in unit.members:
             ruling.confirm_move(name)
-            ruling.log("nudge", f"{name} shifted out of turn. It costs nothing.", name, tone="warning")
+            ruling.log(
+                "nudge",
+                say("nudged-unnamed", "{piece} shifted out of turn. It costs nothing.", name),
+                name,
+                tone="warning",
+            )
     for name in unit.members:
         ruling.change_status(name, drop=["moved", "sneaking", "fired", "bouncing", "overwatch"])
     battle = battle_of(game)
     activation = Activation(unit=unit.members[0])
     change_battle(ruling, activation=activation, acted=(*battle.acted, *unit.members))
-    ruling.log("activation", f"{unit.name} ({unit.side}) is activated.", able(game, unit)[0])
+    ruling.log(
+        "activation", say("activated", "{team} ({text}) is activated.", unit, unit.side), able(game, unit)[0]
+    )
     while battle_of(ruling.game).events_due and able(ruling.game, unit):
         change_battle(ruling, events_due=battle_of(ruling.game).events_due - 1)
         roll_event(ruling, unit)
@@ -130,7 +138,13 @@ def throw_smoke(ruling: Ruling, point: Point) -> None:
     gaps = {name: math.dist(game.place(name).point, point) - game.figure(name).radius for name in reaches}
     name = min(reaches, key=lambda each: gaps[each] - reaches[each])
     if not within(gaps[name], reaches[name] + GRACE):
-        text = f"That is {inches(gaps[name])} from {name}, whose smoke reaches {inches(reaches[name])}."
+        text = say(
+            "smoke-too-far",
+            "That is {length} from {piece}, whose smoke reaches {length}.",
+            gaps[name],
+            name,
+            reaches[name],
+        )
         if not ruling.agree(
             text, "Lay it anyway", "Cancel", piece=name, marks=[Mark(kind="spot", points=(point,))]
         ):
@@ -138,7 +152,9 @@ def throw_smoke(ruling: Ruling, point: Point) -> None:
     last = lay_smoke(ruling, point)
     ruling.change_status(name, add=["fired"])
     change_activation(ruling, fired=(*activation_of(game).fired, name))
-    text = f"{name} lays smoke, which blocks sight until the end of turn {last}."
+    text = say(
+        "lays-smoke", "{piece} lays smoke, which blocks sight until the end of turn {count}.", name, last
+    )
     ruling.log("smoke", text, name, path=(game.place(name).point, point))
 
 
@@ -157,7 +173,7 @@ def confirm_moves(ruling: Ruling) -> None:
         way, kit = way_of(ruling.game, name), forces_of(ruling.game.scenario).kits[name]
         length = length_moved(ruling.game, name, way)
         ruling.confirm_move(name)
-        ruling.log("move", f"{name} moved {inches(length)}.", name, path=way)
+        ruling.log("move", say("moved", "{piece} moved {length}.", name, length), name, path=way)
         if kit.kind == "vehicle" and not kit.airborne:
             driven = battle_of(ruling.game).last_driven
             change_battle(ruling, last_driven={**driven, ruling.game.figure(name).side: name})

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import Text, joined, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.offers import Action, Option, chance
 from tableumpire.rules.engine.ruleset import Offer
@@ -40,7 +40,6 @@ from tableumpire.rules.skirmish.turn.activation import (
     usable_weapons,
 )
 from tableumpire.rules.skirmish.turn.orders import orders
-from tableumpire.rules.skirmish.words import capital, listed
 
 
 def offers(at: Field, march: automatic.March) -> Iterator[Offer]:
@@ -54,13 +53,20 @@ def offers(at: Field, march: automatic.March) -> Iterator[Offer]:
         yield from _chits(game)
     elif battle.chit == battle.automatic:
         unit = ready_units(game, battle.chit)[0]
-        yield Offer(Action(id="play", label=f"Play {unit.name}", primary=True), automatic.play, unit, march)
+        yield Offer(
+            Action(id="play", label=say("play-unit", "Play {team}", unit), primary=True),
+            automatic.play,
+            unit,
+            march,
+        )
     else:
         yield from _first_is_primary(_units(at, battle.chit))
     left = [] if battle.automatic else turns.sides_left(game)
     for side in left if len(left) > 1 else ():
         yield Offer(
-            Action(id=f"concede:{side}", label=f"{capital(side)} concedes", minor=True), turns.concede, side
+            Action(id=f"concede:{side}", label=say("concedes", "{Text} concedes", side), minor=True),
+            turns.concede,
+            side,
         )
 
 
@@ -94,7 +100,7 @@ def _chits(game: Game) -> Iterator[Offer]:
     for side, count in chits.items():
         action = Action(
             id=f"chit:{side or ''}",
-            label=capital(side or "event"),
+            label=say("capital", "{Text}", side or "event"),
             odds=(chance("Chance", Fraction(count, chits.total())),),
             asks="Which chit is it?",
             primary=True,
@@ -111,18 +117,26 @@ def likely_units(game: Game, side: str) -> list[Unit]:
 def _units(at: Field, side: str) -> list[Offer]:
     game, ready, likely = at.game, ready_units(at.game, side), likely_units(at.game, side)
     if len(likely) == 1:
-        action = Action(id=f"activate:{able(game, likely[0])[0]}", label=f"Activate {likely[0].name}")
+        action = Action(
+            id=f"activate:{able(game, likely[0])[0]}", label=say("activate", "Activate {team}", likely[0])
+        )
         first = Offer(action, activation.activate, likely[0])
     else:
         choices = tuple(
-            Option(id=(team := able(game, unit))[0], label=unit.name, why=_strength(at, team))
+            Option(
+                id=(team := able(game, unit))[0], label=say("team", "{team}", unit), why=_strength(at, team)
+            )
             for unit in likely
         )
         first = Offer(
             Action(id="activate", label="Activate a unit", needs="target", targets=choices), _activate
         )
     by_piece = [
-        Offer(Action(id="activate", label=f"Activate {unit.name}", piece=name), activation.activate, unit)
+        Offer(
+            Action(id="activate", label=say("activate", "Activate {team}", unit), piece=name),
+            activation.activate,
+            unit,
+        )
         for unit in (ready if len(ready) > 1 else ())
         for name in able(game, unit)
     ]
@@ -133,10 +147,16 @@ def _activate(ruling: Ruling, name: str) -> None:
     activation.activate(ruling, unit_of(ruling.game, name))
 
 
-def _strength(at: Field, team: list[str]) -> str:
+def _strength(at: Field, team: list[str]) -> Text:
     kit, vehicle = at.kits[team[0]], at.battle.aboard.get(team[0])
     figures = sum(at.game.pieces[name].figures for name in team)
-    return f"{f'{figures} × ' * (figures > 1)}{kit.label}{f', aboard {vehicle}' if vehicle else ''}"
+    return say(
+        "strength",
+        "{text}{text}{text}",
+        f"{figures} × " * (figures > 1),
+        kit.label,
+        say("and-aboard", ", aboard {piece}", vehicle) if vehicle else "",
+    )
 
 
 def _activation(at: Field, now: Activation) -> list[Offer]:
@@ -148,16 +168,17 @@ def _activation(at: Field, now: Activation) -> list[Offer]:
         label = "Confirm anyway" if faults(at) else "Confirm the move"
         return [Offer(Action(id="confirm", label=label), activation.confirm_moves)]
     shooting = shots(at)
+    end: Text
     if may_move(game):
         end = "End without moving or shooting" if shooting else "End without moving"
     elif now.order == "board":
-        end = f"Board {now.transport}"
+        end = say("board", "Board {piece}", now.transport)
     else:
         end = "Hold fire" if shooting else "End the activation"
     return [*shooting, _end(end), *_smoke(at)]
 
 
-def _end(label: str) -> Offer:
+def _end(label: Text) -> Offer:
     return Offer(Action(id="end", label=label, why="The next chit is drawn."), activation.finish)
 
 
@@ -181,7 +202,12 @@ def shots(at: Field) -> list[Offer]:
     choices = [usable_weapons(at.game, name, order) for name in team if at.kits[name].kind == "figure"]
     for label in dict.fromkeys(weapon.label for each in choices if len(each) > 1 for weapon in each):
         if options := tuple(_with_weapon(at, team, replace(firing, prefer=label), volleys)):
-            action = Action(id=f"shoot:{label}", label=f"Shoot with {label}", needs="target", targets=options)
+            action = Action(
+                id=f"shoot:{label}",
+                label=say("shoot-with", "Shoot with {text}", label),
+                needs="target",
+                targets=options,
+            )
             found.append(Offer(action, _shoot, label))
     return found
 
@@ -199,14 +225,21 @@ def _with_weapon(
 
 def _target(at: Field, team: list[str], unit: Unit, volley: Volley) -> Option:
     friends = endangered(at, volley)
-    risk = [f"the blast would hit {listed(friends)}"] if friends else []
-    why = "; ".join([inches(gap_to(at, team, unit)), volley.in_words(), *risk])
-    return Option(id=volley.nearest, label=unit.name, why=why, odds=volley_odds(at, volley))
+    risk = [say("blast-would-hit", "the blast would hit {pieces}", tuple(friends))] if friends else []
+    why = say(
+        "range-and-volley",
+        "{length}; {text}",
+        gap_to(at, team, unit),
+        joined([volley.in_words(), *risk], "; "),
+    )
+    return Option(id=volley.nearest, label=say("team", "{team}", unit), why=why, odds=volley_odds(at, volley))
 
 
 def _smoke(at: Field) -> Iterator[Offer]:
     if reaches := smoke_reaches(at.game):
         far = max(reaches.values())
-        spot = f"a spot within {inches(far)}" if math.isfinite(far) else "any spot"
-        why = f"Tap {spot}. The nearest figure lays it in place of his shot, with no roll."
+        spot = say("spot-within", "a spot within {length}", far) if math.isfinite(far) else "any spot"
+        why = say(
+            "why-smoke", "Tap {text}. The nearest figure lays it in place of his shot, with no roll.", spot
+        )
         yield Offer(Action(id="smoke", label="Lay smoke", needs="point", why=why), activation.throw_smoke)

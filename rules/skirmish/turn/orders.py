@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from tableumpire.board.ranges import inches
-from tableumpire.board.wording import Throw
+from tableumpire.board.wording import Text, Throw, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.offers import Action, Chance, chance
 from tableumpire.rules.engine.ruleset import Offer
@@ -64,16 +63,16 @@ def _odds(throw: Throw) -> tuple[Chance, ...]:
     distances = (
         {throw.total([1] * throw.count) + 1, round(throw.mean + 0.1), throw.most} if throw.count else ()
     )
-    return tuple(chance(f"{inches(far)}+", reaches(throw, far)) for far in sorted(distances))
+    return tuple(chance(say("at-least", "{length}+", far), reaches(throw, far)) for far in sorted(distances))
 
 
 def _shots(at: Field, order: Order) -> tuple[Chance, ...]:
     """What it could do from here to the nearest few targets."""
     found = islice(targets(at, firers(at.game, order), firing_under(at.game, order)), _MOST_TARGETS)
-    return tuple(chance(f"Harms {unit.name}", volley.harm) for unit, volley in found)
+    return tuple(chance(say("harms", "Harms {team}", unit), volley.harm) for unit, volley in found)
 
 
-def _order(order: Order, label: str, why: str) -> Offer:
+def _order(order: Order, label: Text, why: Text) -> Offer:
     return Offer(Action(id=f"order:{order}", label=label, why=why), give, order)
 
 
@@ -107,21 +106,33 @@ def _moving_orders(at: Field, team: list[str]) -> Iterator[Offer]:
     if slow is None:
         return
     shoots = bool(firers(game, "advance"))
-    why = "A slow move, with a shot before or after it." if shoots else "It cannot shoot if it moves."
-    yield _order("advance", f"Move {slow}″{' and shoot' * shoots}", why).but(odds=_odds(slow))
+    why: Text = "A slow move, with a shot before or after it." if shoots else "It cannot shoot if it moves."
+    yield _order("advance", say("order-move", "Move {roll}{text}", slow, " and shoot" * shoots), why).but(
+        odds=_odds(slow)
+    )
     if fast:
         shot = "Power armour still shoots, with half its dice." if firers(game, "fast") else "No shooting."
         if kit.kind != "figure":
-            yield _order("fast", f"Move fast {fast}″", shot).but(odds=_odds(fast))
+            yield _order("fast", say("order-fast", "Move fast {roll}", fast), shot).but(odds=_odds(fast))
         else:
-            why = f"Hops over obstacles and spots over them, but is easier to spot (+1). {shot}"
-            yield _order("bounce", f"Bounce {fast}″", why).but(odds=_odds(fast))
+            why = say(
+                "why-bounce",
+                "Hops over obstacles and spots over them, but is easier to spot (+1). {text}",
+                shot,
+            )
+            yield _order("bounce", say("order-bounce", "Bounce {roll}", fast), why).but(odds=_odds(fast))
         if all(at.kits[name].powered for name in team):
-            why = f"On thrusters: no hopping or seeing over obstacles, and no easier to spot. {shot}"
-            yield _order("low", f"Stay low {fast}″", why).but(odds=_odds(fast))
+            why = say(
+                "why-low",
+                "On thrusters: no hopping or seeing over obstacles, and no easier to spot. {text}",
+                shot,
+            )
+            yield _order("low", say("order-low", "Stay low {roll}", fast), why).but(odds=_odds(fast))
     if touched := obstacles_touched(at, team):
         yield _order(
-            "cross", f"Cross {touched[0].name}", "It takes the whole move. The unit may still shoot."
+            "cross",
+            say("order-cross", "Cross {text}", touched[0].name),
+            "It takes the whole move. The unit may still shoot.",
         )
     if kit.kind == "figure" and not all(at.has(name, "prone") for name in team):
         yield _order(
@@ -136,7 +147,12 @@ def _still_orders(at: Field, team: list[str]) -> Iterator[Offer]:
     if not firers(at.game, "stand"):
         return
     gains = any(gains_by_standing(weapon) for name in team for weapon in at.kits[name].weapons)
-    yield _shooting(at, "stand", "Stand and shoot", f"No move{', and one more die for each model' * gains}.")
+    yield _shooting(
+        at,
+        "stand",
+        "Stand and shoot",
+        say("why-stand", "No move{text}.", ", and one more die for each model" * gains),
+    )
     if at.kits[team[0]].pop_up and _behind_cover(at, team[0]):
         why = "It shoots over the terrain at −1 to hit and drops back. Only overwatch can answer."
         yield _shooting(at, "pop-up", "Pop up and shoot", why)
@@ -145,9 +161,13 @@ def _still_orders(at: Field, team: list[str]) -> Iterator[Offer]:
         yield Offer(Action(id="overwatch", label="Set overwatch", why=why), _set_overwatch)
 
 
-def _shooting(at: Field, order: Order, label: str, why: str) -> Offer:
+def _shooting(at: Field, order: Order, label: Text, why: Text) -> Offer:
     odds = _shots(at, order)
-    return _order(order, label, why if odds else f"{why} It has no spotted target from here.").but(odds=odds)
+    return _order(
+        order,
+        label,
+        why if odds else say("no-spotted-target", "{text} It has no spotted target from here.", why),
+    ).but(odds=odds)
 
 
 def _behind_cover(at: Field, name: str) -> bool:
@@ -161,7 +181,7 @@ def give(ruling: Ruling, order: Order, transport: str | None = None) -> None:
     if order in ("advance", "fast", "bounce", "low"):
         _roll_move(ruling, unit, order)
     elif order in _VERBS:
-        ruling.log("order", f"{unit.name} {_VERBS[order]}.", team[0])
+        ruling.log("order", say("ordered", "{team} {text}.", unit, _VERBS[order]), team[0])
     if order in ("bounce", "prone"):
         for name in team:
             ruling.change_status(name, add=["bouncing" if order == "bounce" else "prone"])
@@ -180,19 +200,26 @@ def give(ruling: Ruling, order: Order, transport: str | None = None) -> None:
 def _roll_move(ruling: Ruling, unit: Unit, order: Order) -> None:
     throw, leader = throw_for(ruling.game, order), acting(ruling.game)[0]
     assert throw
-    why = "It is the most that it may move, in inches. A team rolls once for all its figures."
+    why = "It is the most that it may move. A team rolls once for all its figures."
     allowance = roll_throw(
-        ruling, f"Roll {throw} for how far {unit.name} may move.", throw, leader, why=why, odds=_odds(throw)
+        ruling,
+        say("roll-move", "Roll {text} for how far {team} may move.", str(throw), unit),
+        throw,
+        leader,
+        why=why,
+        odds=_odds(throw),
     )
     change_activation(ruling, allowance=float(allowance))
-    ruling.log("roll", f"{unit.name} {_VERBS[order]}, up to {inches(allowance)}.", leader)
+    ruling.log(
+        "roll", say("move-rolled", "{team} {text}, up to {length}.", unit, _VERBS[order], allowance), leader
+    )
 
 
 def _set_overwatch(ruling: Ruling) -> None:
     unit = unit_of(ruling.game, activation_of(ruling.game).unit)
     for name in acting(ruling.game):
         ruling.change_status(name, add=["overwatch"])
-    ruling.log("order", f"{unit.name} is on overwatch.", unit.members[0])
+    ruling.log("order", say("on-overwatch", "{team} is on overwatch.", unit), unit.members[0])
     finish(ruling)
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from tableumpire.board.wording import Message, say
 from tableumpire.rules.engine.ruling import Ruling
-from tableumpire.rules.engine.state import Game
+from tableumpire.rules.engine.state import TURN_BEGINS, Game
 from tableumpire.rules.skirmish.battle import battle_of, change_battle, cup, ready_units, survives
 from tableumpire.rules.skirmish.fighting.machines import bring_flyers_back
 from tableumpire.rules.skirmish.moving.placing import undeployed
@@ -13,7 +14,6 @@ from tableumpire.rules.skirmish.seeing.spotting import keep_watch
 from tableumpire.rules.skirmish.setup.forces import forces_of
 from tableumpire.rules.skirmish.state import Battle
 from tableumpire.rules.skirmish.turn import activation
-from tableumpire.rules.skirmish.words import capital, listed
 
 # Ends the game, if a raid's mission says that it is over.
 Decide = Callable[[Ruling], None]
@@ -22,7 +22,7 @@ Decide = Callable[[Ruling], None]
 def start(ruling: Ruling) -> None:
     if waiting := undeployed(ruling.game):
         text, why = (
-            f"Start without {listed(waiting)}?",
+            say("start-without", "Start without {pieces}?", tuple(waiting)),
             "They join the battle when they are put on the table.",
         )
         if not ruling.agree(text, "Start", "Not yet", why=why):
@@ -50,7 +50,7 @@ def begin_turn(ruling: Ruling) -> None:
     ruling.change(turn=turn)
     recent = tuple(impact for impact in battle_of(ruling.game).impacts if impact.turn >= turn - 1)
     change_battle(ruling, acted=(), event_drawn=False, chit=None, impacts=recent)
-    ruling.log("phase", f"Turn {turn}: all the chits go in the cup.")
+    ruling.log("phase", say(TURN_BEGINS, "Turn {count}: all the chits go in the cup.", turn))
     bring_flyers_back(ruling)
 
 
@@ -91,7 +91,7 @@ def _draw(ruling: Ruling) -> bool:
     elif forces_of(game.scenario).options.own_cup:
         return False
     else:
-        (drawn,) = ruling.roll("Draw a chit.", [chits.total()], by_app=True)
+        (drawn,) = ruling.roll(say("draw-chit", "Draw a chit."), [chits.total()], by_app=True)
         take_chit(ruling, list(chits.elements())[drawn - 1])
     return True
 
@@ -100,10 +100,14 @@ def take_chit(ruling: Ruling, side: str | None) -> None:
     """None is the event chit. Drawn last, it waits for the first unit of the next turn."""
     if side:
         change_battle(ruling, chit=side)
-        ruling.log("chit", f"A chit for {side} is drawn.")
+        ruling.log("chit", say("chit-drawn", "A chit for {text} is drawn.", side))
     else:
         change_battle(ruling, event_drawn=True, events_due=battle_of(ruling.game).events_due + 1)
-        ruling.log("chit", "The event chit is drawn. It falls on the next unit to act.", tone="warning")
+        ruling.log(
+            "chit",
+            say("event-chit-drawn", "The event chit is drawn. It falls on the next unit to act."),
+            tone="warning",
+        )
 
 
 def _end_turn(ruling: Ruling) -> None:
@@ -113,7 +117,10 @@ def _end_turn(ruling: Ruling) -> None:
     game = ruling.game
     limit = forces_of(game.scenario).options.turn_limit
     if limit and game.turn >= limit and not battle_of(game).automatic:
-        ruling.finish(*_last_side_standing(game) or (None, f"Turn {game.turn} was the last. {_tally(game)}"))
+        ruling.finish(
+            *_last_side_standing(game)
+            or (None, say("turn-limit", "Turn {count} was the last. {text}", game.turn, _tally(game)))
+        )
     elif not _last_side_standing(game):
         begin_turn(ruling)
 
@@ -123,36 +130,49 @@ def sides_left(game: Game) -> list[str]:
     return [side for side in forces_of(game.scenario).sides if side in alive]
 
 
-def _last_side_standing(game: Game) -> tuple[str | None, str] | None:
+def _last_side_standing(game: Game) -> tuple[str | None, Message] | None:
     """The winner, and why. A battle with an automatic side is decided by the raid that began it."""
     left = sides_left(game)
     if battle_of(game).automatic or len(left) > 1:
         return None
     if not left:
-        return None, "Nobody is left on the table."
+        return None, say("nobody-left", "Nobody is left on the table.")
     alone = len(forces_of(game.scenario).sides) == 1
-    return None if alone else (left[0], f"{capital(left[0])} wins: no other side is left. {_tally(game)}")
+    return (
+        None
+        if alone
+        else (
+            left[0],
+            say("last-side-standing", "{Text} wins: no other side is left. {text}", left[0], _tally(game)),
+        )
+    )
 
 
-def _tally(game: Game) -> str:
+def _tally(game: Game) -> Message:
     counts = []
     for side in forces_of(game.scenario).sides:
         figures = [figure for figure in game.scenario.pieces if figure.side == side]
         left = sum(game.pieces[each.name].figures for each in figures if survives(game, each.name))
-        counts.append(f"{side} {left} of {sum(each.figures for each in figures)}")
-    return f"Models left: {', '.join(counts)}."
+        counts.append(
+            say("models-of", "{text} {count} of {count}", side, left, sum(each.figures for each in figures))
+        )
+    return say("models-left", "Models left: {texts:, }.", tuple(counts))
 
 
 def concede(ruling: Ruling, side: str) -> None:
-    if not ruling.agree(f"Does {side} concede?", "Concede", "Play on"):
+    if not ruling.agree(say("concede", "Does {text} concede?", side), "Concede", "Play on"):
         return
     others = [each for each in sides_left(ruling.game) if each != side]
     if len(others) == 1:
         ruling.finish(
-            others[0], f"{capital(others[0])} wins: {side} concedes. {_tally(ruling.game)}", by_word=True
+            others[0],
+            say("conceded", "{Text} wins: {text} concedes. {text}", others[0], side, _tally(ruling.game)),
+            by_word=True,
         )
         return
     for figure in ruling.game.scenario.pieces:
         if figure.side == side and survives(ruling.game, figure.name):
-            ruling.remove(figure.name, "conceded", f"{figure.name} leaves the field.")
+            ruling.remove(
+                figure.name, "conceded", say("leaves-field", "{piece} leaves the field.", figure.name)
+            )
     mend_passenger_lists(ruling)

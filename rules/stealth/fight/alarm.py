@@ -1,6 +1,7 @@
 """What a spotting leads to, and the hand-over to the fight."""
 
 from tableumpire.board.inputs.fields import Point
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Mark
 from tableumpire.rules.engine.ruling import Ruling
@@ -21,10 +22,14 @@ def is_seen(ruling: Ruling, spotting: Spotting, *, walking: bool = False) -> boo
         return True
     ghost = Mark(kind="ghost", points=(spotting.eye,), facing=spotting.facing, piece=sentry, tone="danger")
     if spotting.spotted:
-        text, yes, no = f"{sentry} spots {who(game, spotting)}!", "Sound the alarm", "Overrule: not spotted"
+        text, yes, no = (
+            say("sound-alarm", "{piece} spots {text}!", sentry, who(game, spotting)),
+            "Sound the alarm",
+            "Overrule: not spotted",
+        )
     else:
         text, yes, no = (
-            f"Too close to call: does {sentry} spot {who(game, spotting)}?",
+            say("does-he-spot", "Too close to call: does {piece} spot {text}?", sentry, who(game, spotting)),
             "Spotted",
             "Not spotted",
         )
@@ -37,25 +42,37 @@ def arouse_suspicion(ruling: Ruling, spotting: Spotting) -> None:
     raid, target = raid_of(ruling.game), spotting.target
     change_raid(ruling, glimpsed={**raid.glimpsed, target: ruling.game.turn})
     make_noise(ruling, spotting.spot)
-    ruling.reveal(spotting.sentry, f"{spotting.sentry} has seen something.")
-    text = f"{spotting.sentry} glimpses {target}: {spotting.why}. This once it counts as a noise."
+    ruling.reveal(spotting.sentry, say("seen-something", "{piece} has seen something.", spotting.sentry))
+    text = say(
+        "glimpsed",
+        "{piece} glimpses {piece}: {text}. This once it counts as a noise.",
+        spotting.sentry,
+        target,
+        spotting.why,
+    )
     ruling.log("suspicion", text, target, tone="warning")
 
 
 def raise_for(ruling: Ruling, spotting: Spotting) -> None:
-    ruling.reveal(spotting.sentry, f"{spotting.sentry} raises the alarm.")
+    ruling.reveal(spotting.sentry, say("raises-alarm", "{piece} raises the alarm.", spotting.sentry))
     if ruling.game.pieces[spotting.target].place:
-        ruling.reveal(spotting.target, f"{spotting.target} is spotted.")
-    why = f"{spotting.sentry} spots {who(ruling.game, spotting)}: {spotting.why}."
+        ruling.reveal(spotting.target, say("spotted", "{piece} is spotted.", spotting.target))
+    why = say(
+        "spots-him",
+        "{piece} spots {text}: {text}.",
+        spotting.sentry,
+        who(ruling.game, spotting),
+        spotting.why,
+    )
     raise_alarm(ruling, why, spotting.target, spotting.spot)
 
 
-def raise_alarm(ruling: Ruling, why: str, piece: str | None = None, at: Point | None = None) -> None:
+def raise_alarm(ruling: Ruling, why: Text, piece: str | None = None, at: Point | None = None) -> None:
     """Moves that are already on the table stand. Patrols end, and the infiltrators act first."""
     for name in ruling.game.on_table(INFILTRATORS):
         if ruling.game.pieces[name].move:
             make_move(ruling, name)
-    ruling.log("alarm", f"Alarm! {why}", piece, tone="danger")
+    ruling.log("alarm", say("alarm", "Alarm! {text}", why), piece, tone="danger")
     change_raid(ruling, phase="combat", patrols={}, noises=(), ignored_dice=(), glimpsed={}, last_seen=at)
     combat = options_of(ruling.game.scenario).combat
     for name in ruling.game.pieces:

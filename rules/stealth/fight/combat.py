@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from tableumpire.board.paths import length_of
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.offers import Action
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
@@ -62,9 +62,11 @@ def offers(game: Game) -> Iterator[Offer]:
 
 def _roll_opening(ruling: Ruling, side: str) -> Opening:
     why = "1 is a scurry, when all may move. 6 is a firefight, when all may shoot. Otherwise half do both."
-    (die,) = ruling.roll(f"Roll for the {side}' turn.", why=why, odds=odds.opening_odds())
+    (die,) = ruling.roll(
+        say("roll-opening", "Roll for the {text}' turn.", side), why=why, odds=odds.opening_odds()
+    )
     opening = odds.opening_of(die)
-    ruling.log("phase", f"The {side} roll {die}, {odds.OPENINGS[opening]}.")
+    ruling.log("phase", say("opening", "The {text} roll {count}, {text}.", side, die, odds.OPENINGS[opening]))
     return opening
 
 
@@ -88,7 +90,9 @@ def take_a_shot(ruling: Ruling, name: str, target: str) -> bool:
     """False if it turns out that he cannot see the target."""
     _settle(ruling, name)
     if not has_a_shot(ruling, name, target):
-        ruling.log("shot", f"{name} cannot see {target}, and holds his fire.", name)
+        ruling.log(
+            "shot", say("holds-fire", "{piece} cannot see {piece}, and holds his fire.", name, target), name
+        )
         return False
     warn(ruling, name, faults_of(ruling.game, name, "shoot"))
     note_deed(ruling, name, "shoot")
@@ -146,7 +150,7 @@ def _activate(ruling: Ruling, name: str, opening: Opening) -> bool:
     path, why = march(game, name, options_of(game.scenario).move_of(game.figure(name)))
     if len(path) < 2:
         return False
-    text = f"{name} moves {inches(length_of(path))}. {why}"
+    text = say("marches", "{piece} moves {length}. {text}", name, length_of(path), why)
     ruling.log("move", text, name, path=path, secret=game.pieces[name].secret)
     guide(ruling, name, stance_after(game.board, path), why, path)
     return True

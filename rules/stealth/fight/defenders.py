@@ -11,6 +11,7 @@ from tableumpire.board.inputs.fields import Point
 from tableumpire.board.paths import Way, cut, shortest_path, standing_room
 from tableumpire.board.sight import SightLines, sight_lines
 from tableumpire.board.terrain import SOLID
+from tableumpire.board.wording import Message, say
 from tableumpire.rules.engine.moves import IN_PLACE
 from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.ruling import Ruling
@@ -35,7 +36,7 @@ def note_the_enemy(ruling: Ruling) -> None:
             return
 
 
-def march(game: Game, name: str, allowance: float) -> tuple[Way, str]:
+def march(game: Game, name: str, allowance: float) -> tuple[Way, Message]:
     """A path of at most `allowance`, which is one point if he stays, and the reason."""
     here = game.place(name).point
     goal, why = _goal(game, name)
@@ -46,11 +47,11 @@ def march(game: Game, name: str, allowance: float) -> tuple[Way, str]:
     return Crowd(game).stop_short(name, way)[0], why
 
 
-def _goal(game: Game, name: str) -> tuple[Point, str]:
+def _goal(game: Game, name: str) -> tuple[Point, Message]:
     table, aggression = game.scenario.table, options_of(game.scenario).aggression
     enemy = raid_of(game).last_seen or (table.width / 2, table.depth / 2)
     if aggression == "aggressive":
-        return enemy, "Closes on where the enemy was last seen."
+        return enemy, say("closes", "Closes on where the enemy was last seen.")
     watched, what = [enemy], "where the enemy was last seen"
     if aggression == "cautious" and objectives(game):
         objective = min(objectives(game), key=lambda each: each.shape.distance(shapely.Point(enemy)))
@@ -60,8 +61,8 @@ def _goal(game: Game, name: str) -> tuple[Point, str]:
         watched, what = [(line.coords[0][0], line.coords[0][1]) for line in lines], objective.name
     for point in watched:
         if cover := _nearest_cover(game, name, point, enemy):
-            return cover, f"Takes cover that watches {what}."
-    return watched[0], f"Finds no cover that watches {what}, and goes there."
+            return cover, say("takes-cover", "Takes cover that watches {text}.", what)
+    return watched[0], say("finds-no-cover", "Finds no cover that watches {text}, and goes there.", what)
 
 
 def _nearest_cover(game: Game, name: str, watched: Point, enemy: Point) -> Point | None:

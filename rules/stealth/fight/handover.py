@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.paths import Way
+from tableumpire.board.wording import Message, say
 from tableumpire.rules.engine.offers import Notice, Scene
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
@@ -35,7 +36,7 @@ class RaidersSkirmish(Skirmish):
         if game.outcome:
             return ending(game)
         scene = super().scene(game)
-        aim = Notice(text=f"The infiltrators must {mission.aim(game)}.", tone="plain")
+        aim = Notice(text=say("aim", "The infiltrators must {text}.", mission.aim(game)), tone="plain")
         return scene.but(marks=(*scene.marks, *mission_marks(game)), notices=(*scene.notices, aim))
 
     def carry_on(self, ruling: Ruling) -> None:
@@ -43,7 +44,7 @@ class RaidersSkirmish(Skirmish):
         super().carry_on(ruling)
         mission.decide(ruling)
 
-    def march(self, game: Game, name: str, allowance: float) -> tuple[Way, str]:
+    def march(self, game: Game, name: str, allowance: float) -> tuple[Way, Message]:
         return defenders.march(game, name, allowance)
 
     def decide(self, ruling: Ruling) -> None:

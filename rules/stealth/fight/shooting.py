@@ -1,8 +1,8 @@
 """A shot in basic combat: one kill die and one shock die, at any range in sight."""
 
 from tableumpire.board.paths import cut, length_of, shortest_path
-from tableumpire.board.ranges import inches
 from tableumpire.board.terrain import WOODED
+from tableumpire.board.wording import Message, say
 from tableumpire.rules.engine.offers import Mark, Option, Verdict
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
@@ -45,7 +45,7 @@ def shot_verdict(game: Game, name: str, target: str) -> Verdict:
     if game.figure(name).side == game.figure(target).side:
         return verdict
     if is_a_close_call(game, name, target):
-        verdict = verdict.but(too_close=True, why=f"{verdict.why}: too close to call")
+        verdict = verdict.but(too_close=True, why=say("doubtful", "{text}: too close to call", verdict.why))
     if verdict.sight == "blocked":
         return verdict
     return verdict.but(cover="obscured" if in_cover(game, name, target) else "none", odds=odds.shot_odds())
@@ -65,7 +65,7 @@ def has_a_shot(ruling: Ruling, name: str, target: str) -> bool:
     game = ruling.game
     if not is_a_close_call(game, name, target):
         return tape_of(game).sight(name, target).verdict != "blocked"
-    text = f"Too close to call: can {name} see {target}?"
+    text = say("can-he-see", "Too close to call: can {piece} see {piece}?", name, target)
     why = tape_of(game).verdict(name, target).why
     return ruling.agree(text, "He can", "He cannot", piece=name, why=why, marks=[_line(game, name, target)])
 
@@ -77,23 +77,32 @@ def _line(game: Game, name: str, target: str) -> Mark:
 def shoot(ruling: Ruling, name: str, target: str) -> None:
     game, line = ruling.game, _line(ruling.game, name, target)
     kill, shock = ruling.roll(
-        f"{name} shoots at {target}: roll the kill die, then the shock die.",
+        say("roll-shot", "{piece} shoots at {piece}: roll the kill die, then the shock die.", name, target),
         (6, 6),
         piece=name,
-        why=f"{tape_of(game).verdict(name, target).why}. "
-        "Kill: 1 knocks down, 6 removes. Shock: 1 pins, 6 bails.",
+        why=say(
+            "why-shot",
+            "{text}. Kill: 1 knocks down, 6 removes. Shock: 1 pins, 6 bails.",
+            tape_of(game).verdict(name, target).why,
+        ),
         odds=odds.shot_odds(),
         marks=[line],
     )
-    ruling.reveal(name, f"{name} opens fire.")
+    ruling.reveal(name, say("opens-fire", "{piece} opens fire.", name))
     ruling.change_status(name, add=["fired"], drop=["sneaking"])
     hit = odds.hit_of(kill, shock)
-    text = (
-        f"{name} shoots at {target}: kill {kill}, shock {shock}{', no effect' if hit == 'nothing' else ''}."
+    text = say(
+        "shoots",
+        "{piece} shoots at {piece}: kill {count}, shock {count}{text}.",
+        name,
+        target,
+        kill,
+        shock,
+        ", no effect" if hit == "nothing" else "",
     )
     ruling.log("shot", text, name, path=line.points)
     if hit == "removed":
-        lose_a_figure(ruling, target, f"{target} is shot by {name}.")
+        lose_a_figure(ruling, target, say("shot-by", "{piece} is shot by {piece}.", target, name))
     elif hit == "bails" and shaken(game, target) != "down":
         _bail(ruling, target)
     elif hit in ("down", "pinned"):
@@ -104,11 +113,16 @@ def shoot(ruling: Ruling, name: str, target: str) -> None:
         )
 
 
-def lose_a_figure(ruling: Ruling, name: str, why: str) -> None:
+def lose_a_figure(ruling: Ruling, name: str, why: Message) -> None:
     left = ruling.game.pieces[name].figures - 1
     if left > 0:
         ruling.change_piece(name, figures=left)
-        ruling.log("casualty", f"{why} The stand has {left} left.", name, tone="warning")
+        ruling.log(
+            "casualty",
+            say("stand-loses-figure", "{text} The stand has {count} left.", why, left),
+            name,
+            tone="warning",
+        )
     else:
         ruling.remove(name, "casualty", why)
 
@@ -116,7 +130,7 @@ def lose_a_figure(ruling: Ruling, name: str, why: str) -> None:
 def _shake(ruling: Ruling, name: str, word: str) -> None:
     worst = min(word, shaken(ruling.game, name) or word, key=SHAKEN.index)
     ruling.change_status(name, add=[worst], drop=SHAKEN[:-1])
-    ruling.log("shock", f"{name} is {worst}.", name, tone="warning")
+    ruling.log("shock", say("shaken", "{piece} is {text}.", name, worst), name, tone="warning")
 
 
 def _bail(ruling: Ruling, name: str) -> None:
@@ -130,10 +144,10 @@ def _bail(ruling: Ruling, name: str) -> None:
         game.board, here.point, on_edge(table, here.point, edge), figure.radius, height=figure.height
     )
     if length_of(way) < options.bail and table.distance_to_edge(*way[-1], edge) < 0.01:
-        ruling.remove(name, "fled", f"{name} bails off the table.")
+        ruling.remove(name, "fled", say("bails-off-table", "{piece} bails off the table.", name))
         return
     path, _ = Crowd(game).stop_short(name, cut(way, options.bail))
-    why = f"{name} bails {inches(length_of(path))} towards the {edge} edge."
+    why = say("bails", "{piece} bails {length} towards the {text} edge.", name, length_of(path), edge)
     ruling.change_status(name, drop=SHAKEN)
     ruling.log("move", why, name, path=path, tone="warning")
     guide(ruling, name, stance_after(game.board, path) if len(path) > 1 else here, why, path)

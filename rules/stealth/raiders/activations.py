@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth.raid import activation_of, maneuvers_left, raid_of
@@ -38,7 +39,7 @@ def activations_allowed(game: Game) -> int:
     return may_activate(raid_of(game).opening, len({*game.on_table(INFILTRATORS), *activated(game)}))
 
 
-def faults_of(game: Game, name: str, deed: Deed) -> list[str]:
+def faults_of(game: Game, name: str, deed: Deed) -> list[Text]:
     """Each reads on from the piece's name."""
     faults = [*_of_condition(game, name, deed), *_of_sequence(game, name, deed)]
     if raid_of(game).phase == "combat":
@@ -58,15 +59,15 @@ def may_act(game: Game, name: str) -> bool:
     )
 
 
-def _of_condition(game: Game, name: str, deed: Deed) -> Iterator[str]:
+def _of_condition(game: Game, name: str, deed: Deed) -> Iterator[Text]:
     word = shaken(game, name)
     if word and deed != "recover" and (word in _HELPLESS or deed in PACES):
-        yield f"is {word}, and must spend an activation to recover"
+        yield say("must-recover", "is {text}, and must spend an activation to recover", word)
     if deed in PACES and options_of(game.scenario).move_of(game.figure(name)) == 0:
         yield "has no movement"
 
 
-def _of_sequence(game: Game, name: str, deed: Deed) -> Iterator[str]:
+def _of_sequence(game: Game, name: str, deed: Deed) -> Iterator[Text]:
     deeds, options = activation_of(game, name).deeds, options_of(game.scenario)
     if "recover" in deeds:
         yield "has spent this turn recovering"
@@ -85,7 +86,7 @@ def _of_sequence(game: Game, name: str, deed: Deed) -> Iterator[str]:
         yield "may not both run and shoot in one turn"
 
 
-def _of_opening(game: Game, name: str, deed: Deed) -> Iterator[str]:
+def _of_opening(game: Game, name: str, deed: Deed) -> Iterator[Text]:
     opening = raid_of(game).opening
     if opening == "firefight" and deed in PACES:
         yield "may not move in a firefight"
@@ -93,14 +94,19 @@ def _of_opening(game: Game, name: str, deed: Deed) -> Iterator[str]:
         yield "may not shoot in a scurry"
     order, most = [*activated(game), name], activations_allowed(game)
     if order.index(name) >= most:
-        yield f"is one too many: only {most} may act this turn"
+        yield say("one-too-many", "is one too many: only {count} may act this turn", most)
 
 
-def in_words(name: str, faults: Iterable[str]) -> str:
-    faults = list(faults)
-    return f"{name} {'; and '.join(faults)}." if faults else ""
+def in_words(name: str, faults: Iterable[Text]) -> Text:
+    faults = tuple(faults)
+    return say("faults", "{piece} {texts:; and }.", name, faults) if faults else ""
 
 
-def warn(ruling: Ruling, name: str, faults: Iterable[str]) -> None:
+def warn(ruling: Ruling, name: str, faults: Iterable[Text]) -> None:
     if text := in_words(name, faults):
-        ruling.log("illegal", f"Against the rules, by the players' word: {text}", name, tone="warning")
+        ruling.log(
+            "illegal",
+            say("illegal", "Against the rules, by the players' word: {text}", text),
+            name,
+            tone="warning",
+        )

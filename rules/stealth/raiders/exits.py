@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from tableumpire.board.inputs.fields import Point
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.moves import GRACE
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
@@ -57,7 +58,9 @@ def _risks_it(ruling: Ruling, name: str) -> bool:
         return True
     for spotting in spottings(game, [going_of(game, name)]):
         if raises_the_alarm(game, spotting) and not game.pieces[spotting.sentry].secret:
-            text = f"{spotting.sentry} would spot {name} on his way off the table."
+            text = say(
+                "risk-exit", "{piece} would spot {piece} on his way off the table.", spotting.sentry, name
+            )
             marks = [spotting_line(game, spotting)]
             return ruling.agree(
                 text, "Go, and raise the alarm", "Stay", piece=name, why=spotting.why, marks=marks
@@ -69,7 +72,7 @@ def ask_about_missing(ruling: Ruling, confirm: Confirm) -> None:
     """A miniature that is lifted near an edge has most likely been walked off it."""
     for name in ruling.game.on_table(INFILTRATORS):
         edge = _exit(ruling.game, name, at_a_run=True) if ruling.game.pieces[name].missing else None
-        text = f"The camera sees {name}'s place empty. Did he leave the table?"
+        text = say("left-the-table", "The camera sees {piece}'s place empty. Did he leave the table?", name)
         if edge and ruling.agree(text, "Yes, by the nearest edge", "No", piece=name):
             _leave(ruling, name, edge, confirm)
     # If one of them raised the alarm on his way out, a skirmish has begun, and asks for itself.

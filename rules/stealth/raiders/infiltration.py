@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from tableumpire.board.inputs.fields import Point
-from tableumpire.board.ranges import CONTACT, Standing, in_contact, inches
+from tableumpire.board.ranges import CONTACT, Standing, in_contact
+from tableumpire.board.wording import joined, say
 from tableumpire.rules.engine import last_word
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.moves import allowed, in_place, whereabouts
@@ -89,10 +90,18 @@ def _rulings(game: Game) -> Iterator[Offer]:
         sentry, target = spotting.sentry, spotting.target
         if game.pieces[sentry].secret or game.pieces[target].out:
             continue
-        asks = "" if spotting.spotted else f"Too close to call: does {sentry} spot {who(game, spotting)}?"
+        asks = (
+            ""
+            if spotting.spotted
+            else say(
+                "does-he-spot", "Too close to call: does {piece} spot {text}?", sentry, who(game, spotting)
+            )
+        )
         for seen in (False,) if spotting.spotted else (True, False):
             label = (
-                ("Spotted" if seen else "Not spotted") if asks else f"Overrule: {sentry} does not spot him"
+                ("Spotted" if seen else "Not spotted")
+                if asks
+                else say("overrule-spotting", "Overrule: {piece} does not spot him", sentry)
             )
             action = Action(
                 id=f"{'spotted' if seen else 'unseen'}:{sentry}",
@@ -111,7 +120,7 @@ def _rule(ruling: Ruling, sentry: str, target: str, spotted: bool) -> None:
 
 def _pace_offers(game: Game, name: str) -> Iterator[Offer]:
     stride = stride_of(game, name)
-    label = f"Confirm the {stride.pace}"
+    label = say("confirm-pace", "Confirm the {text}", stride.pace)
     yield Offer(
         Action(id="confirm", label=label, piece=name, why=in_words(name, stride.faults)), turns.confirm, name
     )
@@ -125,7 +134,13 @@ def _pace_offers(game: Game, name: str) -> Iterator[Offer]:
     elif conforming := conformed(game, name):
         feature, facing = conforming
         why = "Squares the base up with it, and gains no distance."
-        action = Action(id="conform", label=f"Conform to {feature.name}", piece=name, why=why, minor=True)
+        action = Action(
+            id="conform",
+            label=say("conform", "Conform to {text}", feature.name),
+            piece=name,
+            why=why,
+            minor=True,
+        )
         yield Offer(action, _conform, name, facing)
 
 
@@ -182,11 +197,18 @@ def _distract(ruling: Ruling, name: str, point: Point) -> None:
     game, options = ruling.game, options_of(ruling.game.scenario)
     here, faults = game.place(name).point, faults_of(game, name, "distract")
     if not allowed(thrown := math.dist(here, point), options.distract_range):
-        faults.append(f"throws {inches(thrown)}, and may throw {inches(options.distract_range)}")
+        faults.append(
+            say("throws-too-far", "throws {length}, and may throw {length}", thrown, options.distract_range)
+        )
     (die,) = ruling.roll(
-        f"Roll for {name}'s distraction.",
+        say("roll-distraction", "Roll for {piece}'s distraction.", name),
         piece=name,
-        why=f"Under {options.distract_on}, the noise is where he stands. {in_words(name, faults)}".strip(),
+        why=joined(
+            [
+                say("why-distraction", "Under {count}, the noise is where he stands.", options.distract_on),
+                in_words(name, faults),
+            ]
+        ),
         odds=odds.at_least(options.distract_on, "it lands there"),
         marks=[
             Mark(kind="line", points=(here, point)),
@@ -201,11 +223,12 @@ def _distract(ruling: Ruling, name: str, point: Point) -> None:
     lured = min(patrollers, key=lambda each: math.dist(game.place(each).point, at), default=None)
     make_noise(ruling, at, lured)
     text = (
-        f"{name} throws a distraction {inches(thrown)}."
+        say("throws-distraction", "{piece} throws a distraction {length}.", name, thrown)
         if lands
-        else f"{name} drops it: the noise is where he stands."
+        else say("drops-distraction", "{piece} drops it: the noise is where he stands.", name)
     )
-    text += f" {lured} must go and look." if lured and not game.pieces[lured].secret else ""
+    if lured and not game.pieces[lured].secret:
+        text = say("lured", "{text} {piece} must go and look.", text, lured)
     ruling.log("noise", text, name, path=(here, at), tone="good" if lands else "warning")
 
 
@@ -247,10 +270,14 @@ def _kills(game: Game) -> Iterator[Offer]:
         ):
             action = Action(
                 id=f"kill:{sentry}",
-                label=f"{name}: stealth kill on {sentry}",
+                label=say("stealth-kill", "{piece}: stealth kill on {piece}", name, sentry),
                 piece=name,
                 odds=odds.at_least(score, "a silent kill"),
-                why=f"In contact, outside his arc. It needs {score} or more; a failure raises the alarm.",
+                why=say(
+                    "why-kill",
+                    "In contact, outside his arc. It needs {count} or more; a failure raises the alarm.",
+                    score,
+                ),
                 primary=True,
             )
             yield Offer(action, _kill, name, sentry)
@@ -259,22 +286,32 @@ def _kills(game: Game) -> Iterator[Offer]:
 def _kill(ruling: Ruling, name: str, sentry: str) -> None:
     if not turns.confirm(ruling, name) or not _touches(ruling.game, name, sentry):
         return
-    text = f"Too close to call: is {name} outside {sentry}'s arc?"
+    text = say("outside-his-arc", "Too close to call: is {piece} outside {piece}'s arc?", name, sentry)
     if _from_behind(ruling.game, name, sentry) is None and not ruling.agree(
         text, "Outside", "Inside", piece=name
     ):
         return
     score = options_of(ruling.game.scenario).kill_on
-    why = f"He needs {score} or more. A failure raises the alarm."
+    why = say("kill-needs", "He needs {count} or more. A failure raises the alarm.", score)
     (die,) = ruling.roll(
-        f"Roll for {name}'s stealth kill.", piece=name, why=why, odds=odds.at_least(score, "a silent kill")
+        say("roll-kill", "Roll for {piece}'s stealth kill.", name),
+        piece=name,
+        why=why,
+        odds=odds.at_least(score, "a silent kill"),
     )
     note_deed(ruling, name, "kill")
     if die < score:
-        why = f"{name} fails to silence {sentry}: {die}, and he needs {score}."
+        why = say(
+            "kill-fails",
+            "{piece} fails to silence {piece}: {count}, and he needs {count}.",
+            name,
+            sentry,
+            die,
+            score,
+        )
         alarm.raise_alarm(ruling, why, name, ruling.game.place(name).point)
         return
-    lose_a_figure(ruling, sentry, f"{name} silences {sentry}.")
+    lose_a_figure(ruling, sentry, say("silences", "{piece} silences {piece}.", name, sentry))
     if ruling.game.pieces[sentry].out and sentry not in raid_of(ruling.game).bodies:
         change_raid(ruling, bodies=(*raid_of(ruling.game).bodies, sentry))
 
@@ -293,7 +330,9 @@ def _open_fire(ruling: Ruling, name: str) -> None:
     if options_of(ruling.game.scenario).combat == "basic":
         targets = targets_of(ruling.game, name)
         if not targets or not combat.take_a_shot(
-            ruling, name, ruling.choose(f"Whom does {name} shoot?", targets)
+            ruling, name, ruling.choose(say("choose-victim", "Whom does {piece} shoot?", name), targets)
         ):
             return
-    alarm.raise_alarm(ruling, f"{name} opens fire.", name, ruling.game.place(name).point)
+    alarm.raise_alarm(
+        ruling, say("opens-fire", "{piece} opens fire.", name), name, ruling.game.place(name).point
+    )

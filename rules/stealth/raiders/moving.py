@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tableumpire.board.paths import cut
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine import hands
 from tableumpire.rules.engine.moves import GRACE, allowed, whereabouts
 from tableumpire.rules.engine.offers import Action, Option
@@ -50,7 +50,14 @@ def make_move(ruling: Ruling, name: str) -> Stride:
     elif "moved" not in ruling.game.pieces[name].status:
         ruling.change_status(name, add=["sneaking"])
     noisy = stride.pace == "run" and raid_of(ruling.game).phase == "stealth"
-    text = f"{name} {stride.pace}s {inches(stride.length)}{', and makes a noise' if noisy else ''}."
+    text = say(
+        "strides",
+        "{piece} {text}s {length}{text}.",
+        name,
+        stride.pace,
+        stride.length,
+        ", and makes a noise" if noisy else "",
+    )
     ruling.log("move", text, name, path=stride.path)
     if noisy:
         make_noise(ruling, stride.path[-1])
@@ -61,14 +68,22 @@ def make_move(ruling: Ruling, name: str) -> Stride:
 def _settle_run(ruling: Ruling, name: str, stride: Stride) -> Stride:
     walk = walking_allowance(ruling.game, name)
     if needs_a_dash(ruling.game, name, stride):
-        why = f"He has gone {inches(stride.length)}. A run is {inches(walk)} and a die."
+        why = say("why-run-needed", "He has gone {length}. A run is {length} and a die.", stride.length, walk)
         chances = odds.dash_odds(stride.length - GRACE - walk)
-        (die,) = ruling.roll(f"Roll for {name}'s run.", (DASH_DIE,), piece=name, why=why, odds=chances)
+        (die,) = ruling.roll(
+            say("roll-run", "Roll for {piece}'s run.", name), (DASH_DIE,), piece=name, why=why, odds=chances
+        )
         change_activation(ruling, name, pace="run", dash=die)
         stride = stride_of(ruling.game, name)
     if allowed(stride.length, stride.allowance):
         return stride
-    text = f"{name} may run {inches(stride.allowance)}, and has gone {inches(stride.length)}."
+    text = say(
+        "run-falls-short",
+        "{piece} may run {length}, and has gone {length}.",
+        name,
+        stride.allowance,
+        stride.length,
+    )
     if not ruling.agree(text, "Pull him back", "Let it stand", piece=name):
         return stride
     game, path = ruling.game, cut(stride.path, stride.allowance)
@@ -83,14 +98,18 @@ def _test_for_bogging(ruling: Ruling, name: str, stride: Stride) -> None:
     if not (woods and worst):
         return
     chances = odds.at_least(worst + 1, "it keeps going")
-    why = f"It bogs down on {worst} or less."
-    (die,) = ruling.roll(f"Roll for {name} in {woods.name}.", piece=name, why=why, odds=chances)
+    why = say("why-bog", "It bogs down on {count} or less.", worst)
+    (die,) = ruling.roll(
+        say("roll-bog", "Roll for {piece} in {text}.", name, woods.name), piece=name, why=why, odds=chances
+    )
     if die <= worst:
         ruling.change_status(name, add=["bogged"])
-        ruling.log("bogged", f"{name} bogs down in {woods.name}.", name, tone="warning")
+        ruling.log(
+            "bogged", say("bogs-down", "{piece} bogs down in {text}.", name, woods.name), name, tone="warning"
+        )
 
 
-def faults_after_move(game: Game, name: str, deed: Deed) -> list[str]:
+def faults_after_move(game: Game, name: str, deed: Deed) -> list[Text]:
     """Any deed confirms his provisional move first, so that move counts against it."""
     faults = faults_of(game, name, deed)
     if faults or not game.pieces[name].move:
@@ -112,7 +131,7 @@ def forgive_a_knock(ruling: Ruling, name: str) -> None:
         return
     gap = state.at.gap(state.move.to)
     if allowed(gap, options_of(game.scenario).sneak):
-        text = f"{name} shifted {inches(gap)} out of turn. It costs nothing."
+        text = say("nudged", "{piece} shifted {length} out of turn. It costs nothing.", name, gap)
         ruling.log("nudge", text, name, tone="warning")
         hands.place(ruling, name, state.move.to)
 
@@ -124,9 +143,8 @@ def defenders_are_moving(game: Game) -> bool:
 def moving_offers(game: Game, name: str) -> Iterator[Offer]:
     """Those that are the same before the alarm and after it."""
     if word := shaken(game, name):
-        why = (
-            in_words(name, faults_of(game, name, "recover"))
-            or f"He is {word}. This is all he does this turn."
+        why = in_words(name, faults_of(game, name, "recover")) or say(
+            "why-recover", "He is {text}. This is all he does this turn.", word
         )
         yield Offer(Action(id="recover", label="Recover", piece=name, why=why), recover, name)
     if activation_of(game, name).dash is None and not faults_of(game, name, "run"):
@@ -136,27 +154,40 @@ def moving_offers(game: Game, name: str) -> Iterator[Offer]:
             label="Roll to run",
             piece=name,
             odds=odds.any_dash_odds(),
-            why=f"Adds a die, and {cost}.",
+            why=say("adds-die", "Adds a die, and {text}.", cost),
         )
         yield Offer(action, _roll_to_run, name)
-    label = f"Maneuver actions a turn: {maneuvers_of(game, name)}"
+    label = say("maneuver-actions-turn", "Maneuver actions a turn: {count}", maneuvers_of(game, name))
     action = Action(id="maneuvers", label=label, piece=name, needs="target", targets=_MANEUVERS, minor=True)
     yield Offer(action, _set_maneuvers, name)
 
 
 def _roll_to_run(ruling: Ruling, name: str) -> None:
     walk = walking_allowance(ruling.game, name)
-    why = f"A run is {inches(walk)} and a die."
+    why = say("why-run", "A run is {length} and a die.", walk)
     (die,) = ruling.roll(
-        f"Roll for {name}'s run.", (DASH_DIE,), piece=name, why=why, odds=odds.any_dash_odds()
+        say("roll-run", "Roll for {piece}'s run.", name),
+        (DASH_DIE,),
+        piece=name,
+        why=why,
+        odds=odds.any_dash_odds(),
     )
     change_activation(ruling, name, pace="run", dash=die)
-    ruling.log("roll", f"{name} may run {inches(walk + die)}.", name)
+    ruling.log("roll", say("may-run", "{piece} may run {length}.", name, walk + die), name)
 
 
 def _set_maneuvers(ruling: Ruling, name: str, count: str) -> None:
     change_raid(ruling, maneuvers={**raid_of(ruling.game).maneuvers, name: int(count)})
-    ruling.log("overrule", f"{name}'s maneuver actions a turn: {count}, by the players' word.", name)
+    ruling.log(
+        "overrule",
+        say(
+            "maneuvers-set",
+            "{piece}'s maneuver actions a turn: {count}, by the players' word.",
+            name,
+            int(count),
+        ),
+        name,
+    )
 
 
 def recover(ruling: Ruling, name: str) -> None:
@@ -166,5 +197,9 @@ def recover(ruling: Ruling, name: str) -> None:
 
 
 def shake_off(ruling: Ruling, name: str) -> None:
-    ruling.log("recover", f"{name} recovers: no longer {shaken(ruling.game, name)}.", name)
+    ruling.log(
+        "recover",
+        say("recovers", "{piece} recovers: no longer {text}.", name, shaken(ruling.game, name)),
+        name,
+    )
     ruling.change_status(name, drop=SHAKEN)

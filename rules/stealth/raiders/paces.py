@@ -11,8 +11,9 @@ from tableumpire.board.ground import Board
 from tableumpire.board.inputs.fields import ROUNDING
 from tableumpire.board.paths import Way, length_of
 from tableumpire.board.pieces import bearing, turn_between
-from tableumpire.board.ranges import CONTACT, inches, range_to_shape
+from tableumpire.board.ranges import CONTACT, range_to_shape
 from tableumpire.board.terrain import BLOCKING, WOODED, Terrain
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.moves import GRACE, allowed, length_moved, obstacles_crossed, path_of
 from tableumpire.rules.engine.state import Game
@@ -33,7 +34,7 @@ class Stride(NamedTuple):
     pace: Pace
     allowance: float  # for a run that has not been rolled, the most that it could be
     maneuvers: int
-    faults: tuple[str, ...]
+    faults: tuple[Text, ...]
 
 
 @lru_cache(maxsize=1024)
@@ -82,14 +83,22 @@ def _measure(game: Game, name: str) -> Stride:
     allowance = walk + (0 if pace == "walk" else activation.dash or DASH_DIE)
     faults = [*faults_of(game, name, pace), *_trespasses(game, name, path), *_slewed(game, name, path)]
     if not allowed(length, allowance):
-        faults.append(f"goes {inches(length)}, and his {pace} allows {inches(allowance)}")
+        faults.append(
+            say("over-allowance", "goes {length}, and his {text} allows {length}", length, pace, allowance)
+        )
     move = max(options.move_of(game.figure(name)), ROUNDING)
     maneuvers = min(max(1, math.ceil((length - GRACE) / move)), maneuvers_left(game, name))
     if hedges := _hedges(game, path):
         # With two actions he breaches it and moves on; with one, the crossing is his whole move.
         spare = (maneuvers_left(game, name) - len(hedges)) * move
         if not allowed(length, max(spare, _hop(game, name, path, hedges[0]))):
-            faults.append(f"crosses {hedges[0].name}, which takes a whole move from contact to just beyond")
+            faults.append(
+                say(
+                    "crosses-hedge",
+                    "crosses {text}, which takes a whole move from contact to just beyond",
+                    hedges[0].name,
+                )
+            )
         maneuvers = min(maneuvers + len(hedges), maneuvers_left(game, name))
     return Stride(path, length, pace, allowance, maneuvers, tuple(faults))
 
@@ -110,16 +119,21 @@ def _is_a_sneak(game: Game, name: str, path: Way) -> bool:
     return raid_of(game).phase == "stealth" and not sneak_faults(game, name, path)
 
 
-def sneak_faults(game: Game, name: str, path: Way) -> list[str]:
+def sneak_faults(game: Game, name: str, path: Way) -> list[Text]:
     options, unit = options_of(game.scenario), unit_of(game.figure(name))
     faults = [*faults_of(game, name, "sneak"), *_trespasses(game, name, path)]
     if not allowed(length := length_moved(game, name, path), options.sneak):
-        faults.append(f"goes {inches(length)}, and a sneak allows {inches(options.sneak)}")
-    faults += [f"cannot sneak through {hedge.name}, which needs a breach" for hedge in _hedges(game, path)]
+        faults.append(
+            say("over-a-sneak", "goes {length}, and a sneak allows {length}", length, options.sneak)
+        )
+    faults += [
+        say("sneaks-through-hedge", "cannot sneak through {text}, which needs a breach", hedge.name)
+        for hedge in _hedges(game, path)
+    ]
     if options.sneak_troops_and_recon_only and unit == "vehicle":
         faults.append("cannot sneak: only troops and recon vehicles may")
     if options.sneak_no_vehicles_in_woods and (woods := bogs_in(game, name, path)):
-        faults.append(f"cannot sneak in {woods.name}: no vehicle may")
+        faults.append(say("sneaks-in-woods", "cannot sneak in {text}: no vehicle may", woods.name))
     return faults
 
 
@@ -130,10 +144,10 @@ def bogs_in(game: Game, name: str, path: Way) -> Terrain | None:
     return next((feature for feature in crossed(game.board, path) if feature.kind in WOODED), None)
 
 
-def _trespasses(game: Game, name: str, path: Way) -> Iterator[str]:
+def _trespasses(game: Game, name: str, path: Way) -> Iterator[Text]:
     for feature in obstacles_crossed(game, name, path):
         if feature.kind in BLOCKING:
-            yield f"cannot enter {feature.name}"
+            yield say("cannot-enter", "cannot enter {text}", feature.name)
 
 
 def _slewed(game: Game, name: str, path: Way) -> list[str]:

@@ -10,7 +10,7 @@ from tableumpire.board.ground import Board
 from tableumpire.board.inputs.fields import ROUNDING, Point
 from tableumpire.board.paths import Way, cut, is_cut_off, length_of, shortest_path
 from tableumpire.board.pieces import Stance, bearing, turn_between
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import Message, Text, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Scenario
@@ -30,9 +30,13 @@ class SentryMove(NamedTuple):
     name: str
     path: Way
     stance: Stance  # where it ends
-    why: str
+    what: Text  # reads on from his name
     patrol: Patrol | None = None  # his orders afterwards
     reached: tuple[int, ...] = ()  # noises, by number
+
+    @property
+    def why(self) -> Message:
+        return say("capital", "{Text}", self.what)
 
     def stirs(self, post: Stance) -> bool:
         return len(self.path) > 1 or abs(turn_between(post.facing, self.stance.facing)) > 0.01
@@ -47,11 +51,18 @@ class _Milestone(NamedTuple):
     cut_off: bool  # he has come as near as he can to a goal that there is no way to
 
 
+class _Why(NamedTuple):
+    """How the walk ends is told between the two."""
+
+    deed: Text
+    reason: Text = ""
+
+
 class _Plan(NamedTuple):
     """A patroller's move on an empty table."""
 
     path: Way
-    why: str
+    why: _Why
     milestones: tuple[_Milestone, ...]  # the start, and each goal that he comes to
     other_dice: tuple[Point, ...] = ()  # those that are not his goals
 
@@ -65,7 +76,7 @@ def next_moves(game: Game) -> tuple[SentryMove, ...]:
         if not is_patroller(game.figure(name)):
             move = _keep_post(name, post, raid.noises, options)
         elif name not in raid.patrols:
-            move = SentryMove(name, (post.point,), post, "Waits: his route has not been rolled.")
+            move = SentryMove(name, (post.point,), post, "waits: his route has not been rolled.")
         else:
             plan = _planner(game.scenario)(raid.points, raid.noises, name, post.point, raid.patrols[name])
             move = _follow(game, name, plan, crowd)
@@ -91,8 +102,8 @@ def _keep_post(name: str, post: Stance, noises: tuple[Noise, ...], options: Opti
     gaps = {noise: math.dist(post.point, noise.at) for noise in noises}
     noise = _nearest({noise: gap for noise, gap in gaps.items() if ROUNDING < gap <= reach + ROUNDING})
     if noise is None:
-        return SentryMove(name, (post.point,), post, "Holds his post.")
-    why = f"Holds his post and faces the noise {inches(gaps[noise])} away."
+        return SentryMove(name, (post.point,), post, "holds his post.")
+    why = say("faces-noise", "holds his post and faces the noise {length} away.", gaps[noise])
     return SentryMove(name, (post.point,), post._replace(facing=bearing(post.point, noise.at)), why)
 
 
@@ -104,9 +115,9 @@ def _nearest(gaps: dict[Noise, float]) -> Noise | None:
 def _follow(game: Game, name: str, plan: _Plan, crowd: Crowd) -> SentryMove:
     path, in_the_way = crowd.stop_short(name, plan.path, plan.other_dice)
     first, last = plan.milestones[0], plan.milestones[-1]
+    ending: Text
     if in_the_way:
-        is_secret = in_the_way in game.pieces and game.pieces[in_the_way].secret
-        walked, ending = length_of(path), ", and stops short" + ("" if is_secret else f" of {in_the_way}")
+        walked, ending = length_of(path), _stops_short(game, in_the_way)
         # He is as near to a noise as he can stand; and to a point, once he cannot take another step.
         if first.patrol.noise is None and walked > _SHUFFLE:
             last = [each for each in plan.milestones if each.walked <= walked + ROUNDING][-1]
@@ -119,8 +130,24 @@ def _follow(game: Game, name: str, plan: _Plan, crowd: Crowd) -> SentryMove:
             ", and arrives" if length_of(path) <= plan.milestones[1].walked else ", arrives and carries on"
         )
     stance = stance_after(game.board, path) if len(path) > 1 else game.place(name)
-    deed, colon, reason = plan.why.partition(":")
-    return SentryMove(name, path, stance, f"{deed}{ending}{colon}{reason}.", last.patrol, last.reached)
+    return SentryMove(
+        name,
+        path,
+        stance,
+        say("sentry-move", "{text}{text}{text}.", plan.why.deed, ending, plan.why.reason),
+        last.patrol,
+        last.reached,
+    )
+
+
+def _stops_short(game: Game, of: str) -> Text:
+    if of not in game.pieces:
+        return f", and stops short of {of}"
+    return (
+        ", and stops short"
+        if game.pieces[of].secret
+        else say("stops-short-of", ", and stops short of {piece}", of)
+    )
 
 
 class _Walk:
@@ -148,7 +175,9 @@ class _Walk:
         goals: list[Point] = []
         milestones = [self._milestone()]
         if goal is None:
-            return _Plan(self.path, "Waits: no point of his route is on the table", tuple(milestones))
+            return _Plan(
+                self.path, _Why("waits", ": no point of his route is on the table"), tuple(milestones)
+            )
         left = self.options.move_of(self.figure)
         while goal and len(goals) < _MOST_GOALS:
             goals.append(goal)
@@ -212,7 +241,7 @@ class _Walk:
         way = self._way(goal)
         return length_of(way) + math.dist(way[-1], goal)
 
-    def _choose_noise(self) -> tuple[Noise | None, str]:
+    def _choose_noise(self) -> tuple[Noise | None, _Why]:
         """The noise that he makes for, if any, and the reason for his goal either way."""
         while True:
             noise, why = self._loudest([each for each in self.noises if each.number not in self.reached])
@@ -221,30 +250,52 @@ class _Walk:
                 return noise, why
             self.reached += (noise.number,)
 
-    def _loudest(self, noises: list[Noise]) -> tuple[Noise | None, str]:
+    def _loudest(self, noises: list[Noise]) -> tuple[Noise | None, _Why]:
         gaps = {noise: self._distance(noise.at) for noise in noises}
         if lure := _nearest({noise: gap for noise, gap in gaps.items() if noise.lures == self.figure.name}):
-            return lure, f"Goes to the distraction {inches(gaps[lure])} away"
+            return lure, _Why(say("to-distraction", "goes to the distraction {length} away", gaps[lure]))
         hearing = self.options.hearing or math.inf
         heard = {noise: gap for noise, gap in gaps.items() if gap <= hearing + ROUNDING}
         if kept := next((noise for noise in noises if noise.number == self.patrol.noise), None):
             if nearer := _nearest(
                 {n: gap for n, gap in heard.items() if n.fresh and gap < gaps[kept] - ROUNDING}
             ):
-                return nearer, f"Turns to a new and nearer noise, {inches(gaps[nearer])} away"
-            return kept, f"Keeps on towards the noise, {inches(gaps[kept])} away"
+                return nearer, _Why(
+                    say("to-nearer-noise", "turns to a new and nearer noise, {length} away", gaps[nearer])
+                )
+            return kept, _Why(say("on-to-noise", "keeps on towards the noise, {length} away", gaps[kept]))
         point, noise = self._point(), _nearest(heard)
         to_point = self._distance(point) if point else math.inf
         on_route = (
-            f"point {self.patrol.route[self.patrol.leg]} ({inches(to_point)})" if point else "his route"
+            say("point-and-gap", "point {count} ({length})", self.patrol.route[self.patrol.leg], to_point)
+            if point
+            else "his route"
         )
         if noise is None:
-            return None, f"Patrols towards {on_route}"
+            return None, _Why(say("patrols-towards", "patrols towards {text}", on_route))
         pull: float = getattr(self.options.noise_pull, self.options.aggression)
         times = "" if pull == 1 else f"{pull:g} times "
         if gaps[noise] < pull * to_point - ROUNDING:
-            return noise, f"Goes to the noise: at {inches(gaps[noise])} it is nearer than {times}{on_route}"
-        return None, f"Patrols on: the noise at {inches(gaps[noise])} is no nearer than {times}{on_route}"
+            return noise, _Why(
+                "goes to the noise",
+                say(
+                    "noise-nearer",
+                    ": at {length} it is nearer than {text}{text}",
+                    gaps[noise],
+                    times,
+                    on_route,
+                ),
+            )
+        return None, _Why(
+            "patrols on",
+            say(
+                "noise-further",
+                ": the noise at {length} is no nearer than {text}{text}",
+                gaps[noise],
+                times,
+                on_route,
+            ),
+        )
 
 
 def _length_to_circle(path: Way, centre: Point, radius: float) -> float:

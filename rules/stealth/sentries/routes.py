@@ -10,6 +10,7 @@ from tableumpire.board.inputs.fields import MM_PER_INCH, Point
 from tableumpire.board.paths import standing_room
 from tableumpire.board.pieces import Stance, bearing
 from tableumpire.board.table import Edge, Table
+from tableumpire.board.wording import Message, say
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Figure
@@ -66,15 +67,15 @@ def rolled_patrol(points: dict[int, Point], route_die: int, direction_die: int) 
     return Patrol(route=(1, 2, 3) if clockwise == even else (1, 3, 2), leg=1)
 
 
-def route_in_words(patrol: Patrol) -> str:
+def route_in_words(patrol: Patrol) -> Message:
     numbers = [str(number) for number in patrol.route]
     walk = f"between {' and '.join(numbers)}" if len(numbers) == 2 else f"round {', '.join(numbers)}"
-    return f"{walk}, making for {patrol.route[patrol.leg]}"
+    return say("route", "{text}, making for {count}", walk, patrol.route[patrol.leg])
 
 
 def roll_route(ruling: Ruling, name: str) -> None:
     dice = ruling.roll(
-        f"Roll {name}'s route die, then his direction die.",
+        say("roll-route", "Roll {piece}'s route die, then his direction die.", name),
         (6, 6),
         piece=name,
         why="Route: 1-2 a circuit, 3-4 between points 1 and 2, 5-6 between 1 and 3. "
@@ -83,7 +84,9 @@ def roll_route(ruling: Ruling, name: str) -> None:
     )
     patrol = rolled_patrol(points_of(ruling.game), *dice)
     change_raid(ruling, patrols={**raid_of(ruling.game).patrols, name: patrol})
-    ruling.log("route", f"{name} patrols {route_in_words(patrol)}.", name, secret=True)
+    ruling.log(
+        "route", say("patrols", "{piece} patrols {text}.", name, route_in_words(patrol)), name, secret=True
+    )
 
 
 def needs_a_route(game: Game, name: str) -> bool:
@@ -103,7 +106,7 @@ def band(table: Table, edge: Edge, depth: float) -> BaseGeometry:
     )
 
 
-def starting_place(game: Game, name: str) -> tuple[Stance, str]:
+def starting_place(game: Game, name: str) -> tuple[Stance, Message]:
     """The nearest free spot to where he should be, and the reason."""
     figure, table, depth = game.figure(name), game.scenario.table, options_of(game.scenario).deploy_within
     edge = home_edge(table, figure.side)
@@ -111,18 +114,21 @@ def starting_place(game: Game, name: str) -> tuple[Stance, str]:
     patrol, points = raid_of(game).patrols.get(name), points_of(game)
     goal = points.get(patrol.route[patrol.leg]) if patrol else None
     if patrol and goal:
-        wanted, why = _on_his_route(
+        wanted, where = _on_his_route(
             [points[number] for number in patrol.route if number in points], goal, area
         )
-        why += f", within {depth:g}″ of the {edge} edge."
+        why = say("starts-within", "{text}, within {length} of the {text} edge.", where, depth, edge)
     elif figure.side == DEFENDERS and objectives(game):
         area, objective = band(table, edge, _span(table)), objectives(game)[0]
         middle = objective.shape.centroid
         front = shapely.Point(on_edge(table, (middle.x, middle.y), home_edge(table, INFILTRATORS)))
         x, y = shapely.shortest_line(objective.shape.buffer(_room_for(figure) + 0.5), front).coords[0]
-        wanted, why = (x, y), f"He guards {objective.name}."
+        wanted, why = (x, y), say("guards", "He guards {text}.", objective.name)
     else:
-        wanted, why = _from_edge(table, edge, 1 / 2, min(_INSET + 1, depth)), f"He starts by the {edge} edge."
+        wanted, why = (
+            _from_edge(table, edge, 1 / 2, min(_INSET + 1, depth)),
+            say("starts-edge", "He starts by the {text} edge.", edge),
+        )
     spot = _nearest_in(_free_room(game, name, area), wanted)
     return game.stance_at(name, spot, bearing(spot, goal) if goal else facing), why
 

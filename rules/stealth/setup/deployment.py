@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import shapely
 
 from tableumpire.board.inputs.fields import ROUNDING, Point
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.moves import GRACE
 from tableumpire.rules.engine.offers import Action, Mark, Notice, Option, Scene
 from tableumpire.rules.engine.ruleset import Offer
@@ -100,13 +100,20 @@ def _number_points(ruling: Ruling, corners: list[Point]) -> None:
     game = ruling.game
     least = min(_from_their_edge(game, at) for at in corners)
     tied = [n for n, at in enumerate(corners) if _from_their_edge(game, at) <= least + GRACE]
-    options = [Option(id=str(n), label=f"Point {'ABC'[n]}") for n in tied]
+    options = [Option(id=str(n), label=say("point-letter", "Point {text}", "ABC"[n])) for n in tied]
     marks = [Mark(kind="spot", points=(corners[n],), label="ABC"[n]) for n in tied]
     first = int(
-        ruling.choose("They are as near the defenders' edge. Which is point 1?", options, marks=marks)
+        ruling.choose(
+            say("first-point", "They are as near the defenders' edge. Which is point 1?"),
+            options,
+            marks=marks,
+        )
     )
     _use_points(ruling, routes.numbered_clockwise(corners[first], corners[first - 1], corners[first - 2]))
-    ruling.log("points", "The patrol points are numbered clockwise from the defenders' edge.")
+    ruling.log(
+        "points",
+        say("patrol-points-numbered", "The patrol points are numbered clockwise from the defenders' edge."),
+    )
 
 
 def _use_points(ruling: Ruling, points: dict[int, Point]) -> None:
@@ -119,14 +126,23 @@ def _use_points(ruling: Ruling, points: dict[int, Point]) -> None:
 
 def _take_suggestion(ruling: Ruling) -> None:
     _use_points(ruling, routes.suggested_points(ruling.game))
-    ruling.log("points", "The suggested patrol points are in use. Red dice may mark them.")
+    ruling.log(
+        "points", say("points-suggested", "The suggested patrol points are in use. Red dice may mark them.")
+    )
 
 
 def _complete_the_triangle(ruling: Ruling) -> None:
     if missing := _missing_points(ruling.game):
         suggested = routes.suggested_points(ruling.game)
         _use_points(ruling, {number: suggested[number] for number in missing})
-        ruling.log("points", f"Patrol points with no die go where suggested: {', '.join(map(str, missing))}.")
+        ruling.log(
+            "points",
+            say(
+                "points-completed",
+                "Patrol points with no die go where suggested: {text}.",
+                ", ".join(map(str, missing)),
+            ),
+        )
         if _is_flat(ruling.game):
             _take_suggestion(ruling)
 
@@ -134,7 +150,12 @@ def _complete_the_triangle(ruling: Ruling) -> None:
 def _deploy(ruling: Ruling, name: str) -> None:
     stance, why = routes.starting_place(ruling.game, name)
     guide(ruling, name, stance, why)
-    ruling.log("deploy", f"{name} deploys. {why}", name, secret=ruling.game.figure(name).side == DEFENDERS)
+    ruling.log(
+        "deploy",
+        say("deploys", "{piece} deploys. {text}", name, why),
+        name,
+        secret=ruling.game.figure(name).side == DEFENDERS,
+    )
 
 
 def _deploy_sentries(ruling: Ruling) -> None:
@@ -159,16 +180,20 @@ def _start(ruling: Ruling) -> None:
         ruling.change_piece(name, at=ruling.game.place(name)._replace(error=0.0))
     change_raid(ruling, phase="stealth")
     ruling.change(turn=1)
-    ruling.log("phase", f"The raid begins. The infiltrators must {aim(ruling.game)}.")
+    ruling.log(
+        "phase", say("raid-begins", "The raid begins. The infiltrators must {text}.", aim(ruling.game))
+    )
     reveal_those_seen(ruling)
 
 
-def _headline(game: Game) -> str:
+def _headline(game: Game) -> Text:
     if _is_flat(game):
         return "The patrol points are in a line. Move one, so that they make a triangle."
     if missing := _missing_points(game):
-        return (
-            f"Lay a red die for each patrol point ({', '.join(map(str, missing))}), or use those suggested."
+        return say(
+            "lay-points",
+            "Lay a red die for each patrol point ({text}), or use those suggested.",
+            ", ".join(map(str, missing)),
         )
     if _to_deploy(game):
         return "Deploy the sentries: the app shows where each one goes."
@@ -182,16 +207,33 @@ def _headline(game: Game) -> str:
 def _notices(game: Game) -> Iterator[Notice]:
     points, depth = points_of(game), options_of(game.scenario).deploy_within
     if 1 in points and (gap := _from_their_edge(game, points[1])) > depth + ROUNDING:
-        yield Notice(text=f"Patrol point 1 is {inches(gap)} from the defenders' edge: over {inches(depth)}.")
+        yield Notice(
+            text=say(
+                "first-point-too-far",
+                "Patrol point 1 is {length} from the defenders' edge: over {length}.",
+                gap,
+                depth,
+            )
+        )
     elif _first_is_not_nearest(game):
         yield Notice(text="Patrol point 1 should be the one nearest the defenders' edge.")
     for die in strays(game):
         if die.value is None:
             yield Notice(text="A red die cannot be read. Tap it to give its number.")
         elif die.value in numbers_in_use(game):
-            yield Notice(text=f"More than one red die shows {die.value}. Turn or lift the spare one.")
+            yield Notice(
+                text=say(
+                    "spare-die", "More than one red die shows {count}. Turn or lift the spare one.", die.value
+                )
+            )
     for number in sorted(numbers_in_use(game) - points.keys() - {1, 2, 3}):
-        yield Notice(text=f"Patrol point {number} is not on the table, so patrols will pass it by.")
+        yield Notice(
+            text=say(
+                "point-missing",
+                "Patrol point {count} is not on the table, so patrols will pass it by.",
+                number,
+            )
+        )
     for name in game.on_table(DEFENDERS):
         gap = _from_their_edge(game, game.place(name).point)
         # A scenario that places him has its reasons.
@@ -200,7 +242,13 @@ def _notices(game: Game) -> Iterator[Notice]:
             and gap > depth + GRACE
             and game.place(name).point != game.figure(name).at
         ):
-            text = f"{name} is {inches(gap)} from the defenders' edge. Patrols start within {inches(depth)}."
+            text = say(
+                "starts-too-far",
+                "{piece} is {length} from the defenders' edge. Patrols start within {length}.",
+                name,
+                gap,
+                depth,
+            )
             yield Notice(text=text, piece=name, secret=game.pieces[name].secret)
 
 
@@ -211,7 +259,12 @@ def _marks(game: Game) -> Iterator[Mark]:
             kind="route", points=(*suggested.values(), suggested[1]), why="The suggested patrol triangle"
         )
         for number, at in suggested.items():
-            yield Mark(kind="spot", points=(at,), label=f"point {number}?", why="A suggested patrol point")
+            yield Mark(
+                kind="spot",
+                points=(at,),
+                label=say("suggested-point", "point {count}?", number),
+                why="A suggested patrol point",
+            )
     if any(is_patroller(game.figure(name)) for name in _to_deploy(game)):
         table, depth = game.scenario.table, options_of(game.scenario).deploy_within
         corners = shapely.get_coordinates(routes.band(table, table.defenders_edge, depth))[:-1].tolist()

@@ -1,5 +1,6 @@
 """Defenders who are deployed on the tablet alone."""
 
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
@@ -13,5 +14,5 @@ def reveal_those_seen(ruling: Ruling) -> None:
         if game.pieces[name].secret and any(
             tape_of(game).sight(n, name).verdict != "blocked" for n in lookouts
         ):
-            ruling.reveal(name, f"{name} comes into sight.")
-            ruling.log("reveal", f"{name} comes into sight.", name)
+            ruling.reveal(name, say("comes-into-sight", "{piece} comes into sight.", name))
+            ruling.log("reveal", say("comes-into-sight", "{piece} comes into sight.", name), name)

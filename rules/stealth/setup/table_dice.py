@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.pieces import Die
-from tableumpire.board.ranges import inches
+from tableumpire.board.wording import Message, say
 from tableumpire.rules.engine.offers import Action, Option
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
@@ -48,8 +48,8 @@ def ignore(ruling: Ruling, dice: Iterable[Die]) -> None:
     change_raid(ruling, ignored_dice=(*raid_of(ruling.game).ignored_dice, *dice))
 
 
-def _where(at: Point) -> str:
-    return f"{inches(at[0])} across, {inches(at[1])} up"
+def _where(at: Point) -> Message:
+    return say("across-up", "{length} across, {length} up", at[0], at[1])
 
 
 def set_points(ruling: Ruling, points: Iterable[PatrolPoint]) -> None:
@@ -115,12 +115,16 @@ def strays(game: Game) -> list[Die]:
     ]
 
 
-def noises_asked_about(game: Game) -> Iterator[tuple[str, str, Point]]:
+def noises_asked_about(game: Game) -> Iterator[tuple[str, Message, Point]]:
     """For each green die that marks no noise: a key for actions' ids, the question, and the place."""
     noises = raid_of(game).noises
     for die in _heeded(game, "green"):
         if not any(_near(die, noise.at) for noise in noises):
-            yield _key(die), f"What is the green die at {_where(place_of(die))}?", place_of(die)
+            yield (
+                _key(die),
+                say("what-green-die", "What is the green die at {text}?", _where(place_of(die))),
+                place_of(die),
+            )
 
 
 def _key(die: Die) -> str:
@@ -140,10 +144,18 @@ def dice_offers(game: Game) -> Iterator[Offer]:
         targets = tuple(Option(id=str(noise.number), label=_where(noise.at)) for noise in noises)
         action = Action(id="lift-noise", label="Lift a noise", needs="target", targets=targets, minor=True)
         yield Offer(
-            action, lambda ruling, number: lift_noises(ruling, [int(number)], "The players lift a noise.")
+            action,
+            lambda ruling, number: lift_noises(
+                ruling, [int(number)], say("players-lift-noise", "The players lift a noise.")
+            ),
         )
     for number in sorted(numbers_in_use(game)):
-        action = Action(id=f"point:{number}", label=f"Move patrol point {number}", needs="point", minor=True)
+        action = Action(
+            id=f"point:{number}",
+            label=say("move-patrol-point", "Move patrol point {count}", number),
+            needs="point",
+            minor=True,
+        )
         yield Offer(action, _put_point, number)
 
 
@@ -153,12 +165,16 @@ def _red_questions(game: Game) -> Iterator[Offer]:
         under = next((number for number, at in points.items() if _near(die, at)), None)
         if under:
             asks, label = (
-                f"The die on patrol point {under} now shows {die.value}.",
-                f"Make it point {die.value}",
+                say("die-turned", "The die on patrol point {count} now shows {count}.", under, die.value),
+                say("make-point", "Make it point {count}", die.value),
             )
         else:
-            asks = f"A red die shows {die.value} at {_where(place_of(die))}."
-            label = f"Move point {die.value} there" if die.value in points else f"Add it as point {die.value}"
+            asks = say("stray-die", "A red die shows {count} at {text}.", die.value, _where(place_of(die)))
+            label = (
+                say("move-point-there", "Move point {count} there", die.value)
+                if die.value in points
+                else say("add-as-point", "Add it as point {count}", die.value)
+            )
         yield Offer(Action(id=f"point:{_key(die)}", label=label, asks=asks), _take_die, die, under)
         yield Offer(Action(id=f"ignore:{_key(die)}", label="Ignore it", asks=asks), ignore, [die])
     red = dice_of(game, "red")
@@ -169,7 +185,7 @@ def _red_questions(game: Game) -> Iterator[Offer]:
             and not any(_near(d, point.at) for d in red)
             and all(d.value != number for d in stray)
         ):
-            asks = f"The die of patrol point {number} has gone."
+            asks = say("die-gone", "The die of patrol point {count} has gone.", number)
             kept = [*raid_of(game).points, point.but(has_die=False)]
             yield Offer(Action(id=f"keep:{number}", label="Keep the point", asks=asks), set_points, kept)
             yield Offer(Action(id=f"drop:{number}", label="Drop the point", asks=asks), _drop_point, number)
@@ -177,10 +193,10 @@ def _red_questions(game: Game) -> Iterator[Offer]:
 
 def _add_noise(ruling: Ruling, at: Point) -> None:
     make_noise(ruling, at)
-    ruling.log("noise", f"There is a noise at {_where(at)}.")
+    ruling.log("noise", say("noise-added", "There is a noise at {text}.", _where(at)))
 
 
-def lift_noises(ruling: Ruling, numbers: Collection[int], why: str) -> None:
+def lift_noises(ruling: Ruling, numbers: Collection[int], why: Message) -> None:
     """Their dice are ignored until they are lifted too."""
     game, raid = ruling.game, raid_of(ruling.game)
     gone = [noise.at for noise in raid.noises if noise.number in numbers]
@@ -192,7 +208,7 @@ def lift_noises(ruling: Ruling, numbers: Collection[int], why: str) -> None:
         ruling, noises=tuple(each for each in raid.noises if each.number not in numbers), patrols=patrols
     )
     ignore(ruling, spent)
-    ruling.log("noise", f"{why} Take its green die off." if spent else why)
+    ruling.log("noise", say("take-green-die", "{text} Take its green die off.", why) if spent else why)
 
 
 def _take_die(ruling: Ruling, die: Die, under: int | None) -> None:
@@ -204,24 +220,32 @@ def _take_die(ruling: Ruling, die: Die, under: int | None) -> None:
         if die.value in points:
             points[under] = points[die.value].but(number=under)
     points[die.value] = PatrolPoint(number=die.value, at=place_of(die), has_die=True)
-    _change_points(ruling, points.values(), f"Patrol point {die.value} is now at {_where(place_of(die))}.")
+    _change_points(
+        ruling,
+        points.values(),
+        say("point-moved", "Patrol point {count} is now at {text}.", die.value, _where(place_of(die))),
+    )
 
 
 def _put_point(ruling: Ruling, number: int, at: Point) -> None:
     # Or its die, which still lies at the old place, would take the point back there.
     ignore(ruling, [die for die in _heeded(ruling.game, "red") if die.value == number])
     points = [*raid_of(ruling.game).points, PatrolPoint(number=number, at=at)]
-    _change_points(ruling, points, f"Patrol point {number} is now at {_where(at)}.")
+    _change_points(
+        ruling, points, say("point-moved", "Patrol point {count} is now at {text}.", number, _where(at))
+    )
 
 
 def _drop_point(ruling: Ruling, number: int) -> None:
     points = [point for point in raid_of(ruling.game).points if point.number != number]
-    _change_points(ruling, points, f"Patrol point {number} is dropped.")
+    _change_points(ruling, points, say("patrol-point-dropped", "Patrol point {count} is dropped.", number))
 
 
-def _change_points(ruling: Ruling, points: Iterable[PatrolPoint], text: str) -> None:
+def _change_points(ruling: Ruling, points: Iterable[PatrolPoint], text: Message) -> None:
     set_points(ruling, points)
     flat = in_a_line(points_of(ruling.game), FLAT)
     ruling.log(
-        "points", f"{text} The points are in a line." if flat else text, tone="warning" if flat else "plain"
+        "points",
+        say("points-line", "{text} The points are in a line.", text) if flat else text,
+        tone="warning" if flat else "plain",
     )

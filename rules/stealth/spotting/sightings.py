@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tableumpire.board.ground import Floats
 from tableumpire.board.paths import cut, length_of
 from tableumpire.board.ranges import Standing
+from tableumpire.board.wording import Message, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.offers import Verdict
@@ -128,8 +129,12 @@ def spottings_next(game: Game) -> list[Spotting]:
     return _watches(game.scenario).spottings(_walks(game, stirring), targets)
 
 
-def who(game: Game, spotting: Spotting) -> str:
-    return f"{spotting.target}'s body" if game.pieces[spotting.target].out else spotting.target
+def who(game: Game, spotting: Spotting) -> Message:
+    return (
+        say("body", "{piece}'s body", spotting.target)
+        if game.pieces[spotting.target].out
+        else say("piece", "{piece}", spotting.target)
+    )
 
 
 def only_suspects(game: Game, spotting: Spotting) -> bool:
@@ -178,7 +183,11 @@ def verdict(game: Game, observer: str, target: str) -> Verdict:
     why = found.why
     if going.path and not found.spotted:
         seen = [each for each in spottings_now(game) if each[:3] == (observer, target, True)]
-        why += f"; but spotted on the way: {seen[0].why}" if seen else ""
+        why = (
+            say("spotted-on-the-way", "{text}; but spotted on the way: {text}", why, seen[0].why)
+            if seen
+            else why
+        )
     return measured.but(
         spotted=found.spotted, too_close=found.spotted is None, why=why, reported={"spotted": found.spotted}
     )

@@ -13,7 +13,8 @@ from tableumpire.board.ground import Board, Floats
 from tableumpire.board.inputs.fields import ROUNDING, Point
 from tableumpire.board.paths import Way, points_along
 from tableumpire.board.pieces import bearing
-from tableumpire.board.ranges import Standing, inches
+from tableumpire.board.ranges import Standing
+from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.ruleset import SAFE, SAFE_IF_SNEAKING, SPOTTED
 from tableumpire.rules.scenarios.scenario import Figure, Scenario
@@ -59,7 +60,7 @@ class Spotting(NamedTuple):
     sentry: str
     target: str
     spotted: bool | None  # None when it is too close to call
-    why: str
+    why: Text
     eye: Point
     facing: float
     spot: Point  # where the target is seen
@@ -216,7 +217,7 @@ def judge_pair(scenario: Scenario, sentry: Standing, target: Going, word: Overru
     if word is None or word.spotted is None:
         return found
     said = "spotted" if word.spotted else "not spotted"
-    why = f"{inches(float(pair.looks.range[0]))}, {said} by the players' word"
+    why = say("spotting-ruled", "{length}, {text} by the players' word", float(pair.looks.range[0]), said)
     return found._replace(spotted=word.spotted, why=why)
 
 
@@ -248,36 +249,55 @@ class _Pairs:
             sentry=sentry,
             target=target.name,
             spotted=spotted,
-            why=f"{inches(float(self.looks.range[n]))}, {self._reason(n, spotted, target.conduct)}",
+            why=say(
+                "range-and-sight",
+                "{length}, {text}",
+                float(self.looks.range[n]),
+                self._reason(n, spotted, target.conduct),
+            ),
             eye=(float(self.eyes.x[n]), float(self.eyes.y[n])),
             facing=float(self.eyes.facing[n]),
             spot=(float(self.spots.x[n]), float(self.spots.y[n])),
             close=bool(self.close[n]),
         )
 
-    def _reason(self, n: int, spotted: bool | None, conduct: Conduct) -> str:
+    def _reason(self, n: int, spotted: bool | None, conduct: Conduct) -> Text:
         limit = float(self.limits[n])
         if math.isinf(limit):
-            blocked = "sight ruled blocked" if self.sight_is_ruled else f"sight blocked by {self._blocker(n)}"
-            return blocked if spotted is False else f"{blocked}, but only just: too close to call"
-        how = f"{conduct} {self._concealment(n)}"
+            blocked = (
+                "sight ruled blocked"
+                if self.sight_is_ruled
+                else say("blocked-by", "sight blocked by {text}", self._blocker(n))
+            )
+            return (
+                blocked
+                if spotted is False
+                else say("but-only-just", "{text}, but only just: too close to call", blocked)
+            )
+        how = say("conduct", "{text} {text}", conduct, self._concealment(n))
         if spotted is False and self.looks.beyond_arc[n] > ROUNDING:
-            return f"{how}, outside the sentry's arc"
+            return say("outside-sentry-arc", "{text}, outside the sentry's arc", how)
         if spotted is not None:
-            return f"{how}, seen {'at' if spotted else 'only at'} {inches(limit)}"
+            return say("seen-at", "{text}, seen {text} {length}", how, "at" if spotted else "only at", limit)
         doubt = "arc" if self.doubts.arc[n] else "sight" if self.doubts.sight[n] else "range"
-        return f"{how}, seen at {inches(limit)}: the {doubt} is too close to call"
+        return say(
+            "seen-in-doubt", "{text}, seen at {length}: the {text} is too close to call", how, limit, doubt
+        )
 
     def _blocker(self, n: int) -> str:
         index = int(self.looks.lines.blocker[n])
         return self.board.terrain[index].name if index >= 0 else "cover"
 
-    def _concealment(self, n: int) -> str:
+    def _concealment(self, n: int) -> Text:
         if self.looks.woods[n] >= 0:
             woods = self.board.terrain[self.looks.woods[n]]
             at_edge = self.looks.woods_row[n] == (DEEP if woods.dense else EDGE)
-            return f"{'at the edge of' if at_edge else 'deep in'} {woods.name}"
-        return "in the open" if self.looks.lines.clear[n] else f"partly hidden by {self._blocker(n)}"
+            return say("in-woods", "{text} {text}", "at the edge of" if at_edge else "deep in", woods.name)
+        return (
+            "in the open"
+            if self.looks.lines.clear[n]
+            else say("partly-hidden", "partly hidden by {text}", self._blocker(n))
+        )
 
 
 def _overruled(looks: Looks, word: Overrule) -> Looks:

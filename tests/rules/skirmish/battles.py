@@ -50,22 +50,22 @@ class Battle(Players):
 
     @property
     def notices(self):
-        return " ".join(notice.text for notice in self.scene.notices)
+        return " ".join(str(notice.text) for notice in self.scene.notices)
 
     @property
     def told(self):
-        return " ".join(event.text for event in self.log)
+        return " ".join(str(event.text) for event in self.log)
 
     @property
     def targets(self):
         shoot = self.offered.get("shoot")
-        return {option.label: option for option in shoot.targets} if shoot else {}
+        return {str(option.label): option for option in shoot.targets} if shoot else {}
 
     def out(self, name):
         return self.game.pieces[name].out
 
     def badges(self, name):
-        return self.scene.pieces[name].badges
+        return tuple(map(str, self.scene.pieces[name].badges))
 
     def verdict(self, observer, target):
         return ruleset_named("sf-skirmish").verdict(self.game, observer, target)
@@ -111,4 +111,4 @@ class Battle(Players):
 
 
 def fractions(odds):
-    return {each.label: Fraction(each.fraction) for each in odds}
+    return {str(each.label): Fraction(each.fraction) for each in odds}

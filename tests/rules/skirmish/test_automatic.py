@@ -2,6 +2,7 @@
 
 from random import Random
 
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.commands import Act, Answer
 from tableumpire.rules.engine.offers import Prompt
 from tableumpire.rules.engine.ruling import Ruling, Unanswered
@@ -15,7 +16,7 @@ from tests.rules.skirmish.battles import black, box, red, scenario
 class Marching(Skirmish):
     def march(self, game, name, allowance):
         x, y = game.place(name).point
-        return ((x, y), (x, y + allowance)), f"{name} marches north."
+        return ((x, y), (x, y + allowance)), say("north", "{piece} marches north.", name)
 
 
 RULES = Marching()
@@ -35,7 +36,7 @@ def ruled(game, work, seed=0):
             dice = [random.randint(4, faces) if faces > 3 else 1 for faces in prompt.dice]
             replies.append(Reply(asked=prompt.text, answer=Answer(dice=dice)))
         else:
-            return ruling.game, " ".join(event.text for event in ruling.events), asked
+            return ruling.game, " ".join(str(event.text) for event in ruling.events), asked
 
 
 def handed_over(*pieces, first="black", **more):
@@ -56,7 +57,7 @@ def play(game):
 def test_it_shoots_the_nearest_enemy_and_the_players_roll_only_their_saves():
     _, told, asked = play(handed_over(red("far", 30, 10), red("near", 20, 10), black("b", 10, 10)))
     assert "b fires rifle at near" in told
-    assert [prompt.text for prompt in asked] == ["Roll 2 saves for near: 4+."]
+    assert [str(prompt.text) for prompt in asked] == ["Roll 2 saves for near: 4+."]
 
 
 def test_with_nothing_in_sight_it_goes_where_it_is_told():

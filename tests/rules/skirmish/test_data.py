@@ -30,14 +30,14 @@ def reported(*pieces, **more):
 
 
 def test_words_are_forgiving():
-    assert kit(suit="Power Armor", training="PIRATE").label == "contractor, power armour"
-    assert kit(suit="heavy vac suit").label == "marine, heavy work suit"
+    assert str(kit(suit="Power Armor", training="PIRATE").label) == "contractor, power armour"
+    assert str(kit(suit="heavy vac suit").label) == "marine, heavy work suit"
     assert arms(weapons="AR/UGL") == arms(weapons=["ar-ugl"]) == arms(weapons="AR + UGL") == ["rifle", "UGL"]
     assert kit(profile="Paladin MBT").armour == (10, 8)
 
 
 def test_a_bare_figure_is_a_marine_with_a_rifle_and_a_civilian_is_unarmed():
-    assert (kit().label, arms()) == ("marine, combat suit", ["rifle"])
+    assert (str(kit().label), arms()) == ("marine, combat suit", ["rifle"])
     assert arms(training="civilian") == arms(weapons="none") == []
     assert arms(suit="power-armour", weapons="hsw") == ["HSW", "grenades"]
 
@@ -86,9 +86,9 @@ def test_a_jet_bike_needs_no_code():
     battle = Battle(red("bike", 8, 10, profile="Jet Bike"), black("b", 30, 10), terrain=[wall], tables=tables)
     battle.order("bike", "advance")
     battle.drag("bike", 19, 10)
-    assert battle.offered["confirm"].label == "Confirm the move"
+    assert str(battle.offered["confirm"].label) == "Confirm the move"
     battle.act("confirm")
-    assert "twin laser: 2 dice on 4+" in battle.targets["b"].why
+    assert "twin laser: 2 dice on 4+" in str(battle.targets["b"].why)
 
 
 def test_every_preset_and_default_switch_makes_a_good_scenario():

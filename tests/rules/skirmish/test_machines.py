@@ -31,7 +31,7 @@ def test_a_mobility_hit_takes_away_moves(effect, moves):
 def test_a_weapon_hit_spoils_or_silences_one_weapon(effect, numbers):
     battle = imp_takes(effect)
     battle.order("imp", "advance", 1)
-    assert sorted(part[-2:] for part in battle.targets["r"].why.split("; ") if ": " in part) == numbers
+    assert sorted(part[-2:] for part in str(battle.targets["r"].why).split("; ") if ": " in part) == numbers
 
 
 def test_passengers_bail_out_beside_a_wreck_that_is_hard_cover():
@@ -54,7 +54,7 @@ def test_a_vehicle_brought_back_takes_its_wreck_away():
 def test_rifles_cannot_harm_a_vehicle():
     battle = Battle(red("r", 10, 10), black("imp", 20, 10, profile="imp", **HULL))
     battle.order("r", "stand")
-    assert "no target in range that it can harm" in battle.scene.headline
+    assert "no target in range that it can harm" in str(battle.scene.headline)
 
 
 def test_a_pool_save_rolls_a_die_for_each_point_of_armour_left():
@@ -134,7 +134,7 @@ def test_a_pop_up_fires_over_cover_at_minus_one_and_only_overwatch_answers():
     battle.order("ship", "pop-up")
     battle.choose("best")
     battle.roll(1, 1, 1, 1, 1, 1)
-    assert "heavy railgun: 1 die on 4+; missile pods: 1 die on 4+" in battle.targets["b"].why
+    assert "heavy railgun: 1 die on 4+; missile pods: 1 die on 4+" in str(battle.targets["b"].why)
     battle.act("end")
     battle.order("b", "stand")
     assert battle.targets == {}
@@ -150,7 +150,7 @@ def test_a_team_may_get_out_anywhere_near_its_vehicle_and_stays_out():
     battle.drag("r0", 16, 10)
     assert "r0 should get out within 2″ of imp" in battle.notices
     battle.drag("r0", 10, 14)
-    assert battle.offered["confirm"].label == "Confirm the move"
+    assert str(battle.offered["confirm"].label) == "Confirm the move"
     battle.act("confirm")
     battle.act("end")
     assert battle.game.place("r0").point == (10, 14)
@@ -160,7 +160,7 @@ def test_the_wedge_that_is_drawn_is_the_front_that_is_struck():
     battle = Battle(ROCKET, black("imp", 20, 10, profile="imp", facing=140, **HULL))
     battle.order("r", "stand")
     (wedge,) = (shapely.Polygon(mark.points) for mark in battle.scene.marks)
-    assert "front armour" in battle.targets["imp"].why and wedge.contains(shapely.Point(17, 10))
+    assert "front armour" in str(battle.targets["imp"].why) and wedge.contains(shapely.Point(17, 10))
     assert not wedge.contains(shapely.Point(17, 9.5))
 
 

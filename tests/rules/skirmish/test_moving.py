@@ -16,7 +16,7 @@ def test_a_move_in_two_goes_is_measured_from_its_start_with_grace():
     battle.order("r", "advance", 3)
     battle.see("r", 13, 10)
     battle.see("r", 14.6, 10)
-    assert battle.offered["confirm"].label == "Confirm the move"
+    assert str(battle.offered["confirm"].label) == "Confirm the move"
     battle.see("r", 15.4, 10)
     assert "r is 1″ over the 3″ allowed" in battle.notices
 
@@ -40,7 +40,7 @@ def test_a_team_rolls_once_at_its_slowest_and_keeps_together():
         red("r1", 10, 10, team="a", suit="power-armour"), red("r2", 12, 10, team="a"), black("b", 40, 40)
     )
     battle.order("r1", "advance", 5)
-    assert "up to 5″" in battle.scene.headline
+    assert "up to 5″" in str(battle.scene.headline)
     battle.drag("r2", 16, 10)
     assert "within 2″ of a team-mate" in battle.notices
 
@@ -59,9 +59,9 @@ def test_crossing_an_obstacle_goes_from_contact_to_just_beyond():
     battle = alone(WALL)
     battle.order("r", "cross")
     battle.drag("r", 13, 10)
-    assert battle.offered["confirm"].label == "Confirm the move"
+    assert str(battle.offered["confirm"].label) == "Confirm the move"
     battle.drag("r", 16, 10)
-    assert battle.offered["confirm"].label == "Confirm anyway"
+    assert str(battle.offered["confirm"].label) == "Confirm anyway"
 
 
 def test_a_walk_is_measured_round_a_short_wall():
@@ -106,7 +106,7 @@ def test_a_take_back_gives_no_second_look():
     battle.activate("r")
     assert battle.prompt is None
     battle.act("table:take-back", "r")
-    assert "to spot b" in battle.prompt.text
+    assert "to spot b" in str(battle.prompt.text)
     battle.roll(1)
     battle.act("order:advance")
     battle.roll(3)
@@ -136,7 +136,7 @@ def test_only_the_declarers_opponent_is_captured():
     won, lost = charge("attacker"), charge("attacker")
     won.roll(5, 4)
     lost.roll(4, 5)
-    assert won.out("b") == "captured" and "how far r flees" in lost.prompt.text
+    assert won.out("b") == "captured" and "how far r flees" in str(lost.prompt.text)
 
 
 def test_the_loser_flees_directly_away_and_stops_at_a_wall():
@@ -152,7 +152,7 @@ def test_a_tie_is_rolled_again_unless_ties_stand():
     again, stands = charge(), charge(ties="stand")
     for battle in (again, stands):
         battle.roll(3, 3)
-    assert again.prompt.text.startswith("A tie.") and stands.prompt is None
+    assert str(again.prompt.text).startswith("A tie.") and stands.prompt is None
     stands.act("end")
     stands.activate("b")
     assert stands.offered["fight"].primary
@@ -169,10 +169,10 @@ def test_the_mover_chooses_which_fight_comes_first_and_one_who_flees_fights_no_m
     battle = Battle(red("r", 10, 10), black("b1", 14, 10.6), black("b2", 14, 9.4))
     battle.order("r", "advance", 3)
     battle.move("r", 13, 10)
-    assert [option.label for option in battle.prompt.options] == ["r against b1", "r against b2"]
+    assert [str(option.label) for option in battle.prompt.options] == ["r against b1", "r against b2"]
     battle.choose("1")
     battle.choose("nobody")
-    assert "b2" in battle.prompt.text and "b1" not in battle.prompt.text
+    assert "b2" in str(battle.prompt.text) and "b1" not in str(battle.prompt.text)
     battle.roll(4, 5)
     battle.roll(1, 1)
     assert battle.prompt is None and battle.game.place("r").x < 12

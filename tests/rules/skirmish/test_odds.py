@@ -51,7 +51,7 @@ def each_face(_prompt, faces):
 
 
 def halves_to_hit(prompt, faces):
-    return [[1, 2, 3], [4, 5, 6]] if "to hit on 4+" in prompt.text else each_face(prompt, faces)
+    return [[1, 2, 3], [4, 5, 6]] if "to hit on 4+" in str(prompt.text) else each_face(prompt, faces)
 
 
 def played(battle, target, alike=halves_to_hit):
@@ -120,7 +120,7 @@ def test_a_fight_ends_as_often_as_shown():
     shown = fractions(next(option for option in battle.prompt.options if option.id == "both").odds)
 
     def any_flight(prompt, faces):
-        return [list(D6)] if "flees" in prompt.text else each_face(prompt, faces)
+        return [list(D6)] if "flees" in str(prompt.text) else each_face(prompt, faces)
 
     ends = Counter()
     for odds, end in every_ending(battle.game, Answer(option="both"), any_flight):

@@ -50,7 +50,7 @@ def test_held_fire_lasts_until_the_next_activation():
     battle.choose("hold")
     battle.act("end")
     battle.rest("spare")
-    assert [(mark.piece, mark.label) for mark in battle.scene.marks] == [("b", "overwatch")]
+    assert [(mark.piece, str(mark.label)) for mark in battle.scene.marks] == [("b", "overwatch")]
     battle.activate("b")
     assert "overwatch" not in battle.game.pieces["b"].status and not battle.scene.marks
 
@@ -74,7 +74,7 @@ def test_overwatch_must_first_spot_a_mover_in_cover(rolled, fires):
     battle.order("r", "advance", 3)
     battle.move("r", 12, 10)
     battle.roll(rolled)
-    assert bool(battle.prompt and "overwatch" in battle.prompt.text) == fires
+    assert bool(battle.prompt and "overwatch" in str(battle.prompt.text)) == fires
 
 
 @pytest.mark.parametrize(("suit", "may"), [("combat", False), ("power-armour", True)])
@@ -85,7 +85,7 @@ def test_an_option_keeps_overwatch_for_power_armour(suit, may):
 
 
 def labels(battle):
-    return {option.label: option.id for option in battle.prompt.options}
+    return {str(option.label): option.id for option in battle.prompt.options}
 
 
 def watched(mover, *watchers, terrain=()):
@@ -148,9 +148,9 @@ def two_watchers(mover, *dice, **keys):
 
 def test_watchers_fire_in_the_order_that_the_mover_reaches_their_spots():
     battle = two_watchers(red("r", 10, 10), 6)
-    assert battle.prompt.text.startswith("early fires")
+    assert str(battle.prompt.text).startswith("early fires")
     battle.roll(1)
-    assert battle.prompt.text.startswith("late fires")
+    assert str(battle.prompt.text).startswith("late fires")
 
 
 def test_a_watcher_whose_target_fell_earlier_stays_on_overwatch():
@@ -185,7 +185,7 @@ def test_a_hidden_mover_is_looked_for_where_it_is_easiest_to_spot():
     battle = watched(red("r", 10, 10), black("b", 30, 10), terrain=terrain)
     battle.order("r", "advance", 6)
     battle.move("r", 16, 10)
-    assert "r on 4+" in battle.prompt.why
+    assert "r on 4+" in str(battle.prompt.why)
     battle.roll(4)
     assert all(mark.points[0][0] > 12 for mark in battle.prompt.marks if mark.kind == "spot")
 

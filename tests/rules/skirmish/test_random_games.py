@@ -106,7 +106,7 @@ def play_out(players, command=untidy_command):
             return
         own = [action for action in scene_of(game).actions if not action.id.startswith(PREFIX)]
         assert len({(action.id, action.piece) for action in own}) == len(own)
-        if not game.question and not any(action.asks for action in own):
+        if not game.question and not any(str(action.asks) for action in own):
             assert sum(action.primary for action in own) == 1
         assert step % 16 or survives_saving(game)
         players.tell(command(game, players.random))

@@ -18,14 +18,14 @@ def test_a_secret_piece_finds_and_loses_its_enemies_in_secret():
     battle.activate("lurker")
     battle.roll(6)
     battle.drag("r", 10, 30)
-    lines = [event for event in battle.log if event.text.startswith(("lurker spots", "Black "))]
+    lines = [event for event in battle.log if str(event.text).startswith(("lurker spots", "Black "))]
     assert lines and all(event.secret for event in lines)
 
 
 def test_the_chits_in_the_cup_are_secret_while_a_piece_is():
     def cup(*pieces):
         battle = Battle(red("r", 10, 10), black("b", 20, 40), *pieces, terrain=[HIDE])
-        return next(notice for notice in battle.scene.notices if "cup" in notice.text)
+        return next(notice for notice in battle.scene.notices if "cup" in str(notice.text))
 
     assert cup(LURKER).secret and not cup().secret
 
@@ -57,4 +57,4 @@ def test_a_secret_vehicle_that_is_wrecked_is_asked_for_as_a_wreck():
 def test_an_event_names_the_unit_that_it_hinders_so_that_it_can_be_kept_secret():
     battle = Battle(red("r", 10, 40), LURKER, terrain=[BLOCK], events=True)
     battle.event("lurker", 6)
-    assert {event.piece for event in battle.log if "lurker" in event.text} == {"lurker"}
+    assert {event.piece for event in battle.log if "lurker" in str(event.text)} == {"lurker"}

@@ -18,7 +18,7 @@ def test_a_unit_in_cover_is_hidden_until_a_roll_finds_it():
     battle.act("order:advance")
     battle.roll(2)
     battle.move("r1", 11, 10)
-    assert battle.prompt is None and "spotted nobody" in battle.scene.headline
+    assert battle.prompt is None and "spotted nobody" in str(battle.scene.headline)
     battle.act("end")
     battle.activate("r2")
     battle.roll(4)
@@ -29,7 +29,7 @@ def test_a_team_rolls_once_with_its_best_sensor():
     team = red("r1", 10, 10, team="a", suit="work"), red("r2", 10, 12, team="a", suit="power-armour")
     battle = Battle(*team, black("b", 20, 10), terrain=[WOODS])
     battle.activate("r1")
-    assert battle.prompt.dice == (6,) and "b on 3+" in battle.prompt.why
+    assert battle.prompt.dice == (6,) and "b on 3+" in str(battle.prompt.why)
 
 
 def test_a_spotting_is_lost_with_the_line_of_sight():
@@ -90,9 +90,9 @@ def test_hits_are_spread_evenly_nearest_first_each_with_its_own_save():
     battle = Battle(red("r", 10, 10, weapons="saw"), *team, black("beyond", 47.5, 10, team="t"))
     battle.order("r", "stand")
     battle.shoot("t", (4, 5, 6))
-    assert battle.prompt.text == "Roll 2 saves for near: 3+."
+    assert str(battle.prompt.text) == "Roll 2 saves for near: 3+."
     battle.roll(3, 3)
-    assert battle.prompt.text == "Roll 1 save for far: 4+."
+    assert str(battle.prompt.text) == "Roll 1 save for far: 4+."
     battle.roll(3)
     assert [name for name in battle.game.pieces if battle.out(name)] == ["far"]
 
@@ -127,10 +127,10 @@ def test_a_unit_that_has_moved_still_glows_and_the_log_tells_its_shot_plainly():
 def test_a_figure_fires_its_best_weapon_unless_told_otherwise():
     battle = Battle(red("r", 10, 10, weapons="AR/UGL"), black("b", 20, 10))
     battle.order("r", "advance", 1)
-    assert "UGL" in battle.targets["b"].why and "shoot:UGL" not in battle.offered
+    assert "UGL" in str(battle.targets["b"].why) and "shoot:UGL" not in battle.offered
     assert not battle.offered["shoot:rifle"].minor
     battle.act("shoot:rifle", target="b")
-    assert "fires rifle" in battle.prompt.text
+    assert "fires rifle" in str(battle.prompt.text)
 
 
 def test_a_grenade_reaches_what_a_friend_can_see():
@@ -138,7 +138,7 @@ def test_a_grenade_reaches_what_a_friend_can_see():
         red("r", 10, 10, suit="power-armour"), red("eyes", 17, 30), black("b", 17, 10), terrain=[BLOCK]
     )
     battle.order("r", "stand")
-    assert "grenades: 1 die on 5+" in battle.targets["b"].why
+    assert "grenades: 1 die on 5+" in str(battle.targets["b"].why)
 
 
 def test_smoke_takes_the_shot_and_blocks_sight_to_the_end_of_the_next_turn():
@@ -169,7 +169,7 @@ def test_a_blast_hits_friends_too_after_a_warning():
     battle = Battle(*pieces)
     battle.order("bot", "stand")
     battle.shoot("b")
-    assert "would also hit friend" in battle.prompt.text
+    assert "would also hit friend" in str(battle.prompt.text)
     battle.choose("yes")
     battle.roll(3)
     assert [name for name in battle.game.pieces if battle.out(name)] == ["friend", "b"]
@@ -182,7 +182,7 @@ def test_the_players_settle_a_range_inside_the_measuring_error(answer, fires):
     assert battle.verdict("r", "b").too_close
     battle.order("r", "stand")
     battle.shoot("b")
-    assert battle.prompt.text.startswith("Too close to call")
+    assert str(battle.prompt.text).startswith("Too close to call")
     battle.choose(answer)
     assert bool(battle.prompt) == fires
 
@@ -193,16 +193,18 @@ def test_the_players_overrule_sight_spotting_cover_and_range():
     battle.overrule("r", "b", sight="partial", range=11)
     assert battle.targets == {}
     battle.overrule("r", "b", spotted=True)
-    assert "in hard cover" in battle.targets["b"].why
+    assert "in hard cover" in str(battle.targets["b"].why)
     battle.overrule("r", "b", cover="obscured")
-    assert "saves on 3+ (obscured)" in battle.targets["b"].why
+    assert "saves on 3+ (obscured)" in str(battle.targets["b"].why)
     battle.overrule("r", "b", spotted=False)
     assert battle.targets == {}
 
 
 def test_a_verdict_gives_standing_odds_for_a_weapon_that_cannot_fire_on_the_move():
     verdict = Battle(red("r", 10, 10, weapons="rocket-launcher"), black("b", 20, 10)).verdict("r", "b")
-    assert [(each.label, each.fraction) for each in verdict.odds] == [("A casualty, standing still", "1/2")]
+    assert [(str(each.label), each.fraction) for each in verdict.odds] == [
+        ("A casualty, standing still", "1/2")
+    ]
 
 
 def test_a_figure_that_only_some_can_reach_does_not_leave_another_with_two_hits():
@@ -210,7 +212,7 @@ def test_a_figure_that_only_some_can_reach_does_not_leave_another_with_two_hits(
     battle = Battle(*firers, black("near", 22, 12, team="t"), black("far", 26, 12, team="t"))
     battle.order("r1", "advance", 1)
     battle.shoot("t", (6, 6))
-    assert "In order: near, far." in battle.prompt.why
+    assert "In order: near, far." in str(battle.prompt.why)
 
 
 def test_no_save_is_rolled_for_a_figure_that_has_already_fallen():
@@ -225,11 +227,11 @@ def test_an_order_to_shoot_shows_its_odds_and_comes_last_when_it_has_no_target()
     facing, screened = (Battle(red("r", 10, 10), black("b", 20, 10), terrain=each) for each in ([], [BLOCK]))
     for battle in (facing, screened):
         battle.activate("r")
-    assert [(each.label, each.fraction) for each in facing.offered["order:stand"].odds] == [
+    assert [(str(each.label), each.fraction) for each in facing.offered["order:stand"].odds] == [
         ("Harms b", "7/16")
     ]
     assert facing.offered["order:stand"].primary and not screened.offered["order:stand"].primary
-    assert "no spotted target" in screened.offered["order:stand"].why
+    assert "no spotted target" in str(screened.offered["order:stand"].why)
 
 
 def horde(rof, *stands, **target):

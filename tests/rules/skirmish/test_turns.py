@@ -92,7 +92,7 @@ def test_a_meteor_strikes_friend_and_foe_through_cover_but_no_flyer():
     asked, _ = judge(battle.game, Answer(dice=(1, 2, 3, 4)))
     battle.game, _ = judge(asked, Answer(dice=(360,)))
     assert [name for name in battle.game.pieces if battle.out(name)] == ["under", "b"]
-    (ring,) = (mark for mark in battle.scene.marks if mark.label == "meteor")
+    (ring,) = (mark for mark in battle.scene.marks if str(mark.label) == "meteor")
     assert math.dist(ring.points[0], (34, 24)) < 1e-6 and ring.radius == 3
 
 
@@ -130,9 +130,9 @@ def test_the_nearest_building_explodes_into_a_ruin_and_a_wall_shelters():
     ]
     battle = Battle(red("r", 10, 10), black("b", 16, 10), black("far", 19, 10), terrain=terrain, events=True)
     battle.event("r", 5)
-    assert "for r: 5+" in battle.prompt.text
+    assert "for r: 5+" in str(battle.prompt.text)
     battle.roll(5)
-    assert "for b: 3+" in battle.prompt.text
+    assert "for b: 3+" in str(battle.prompt.text)
     battle.roll(2)
     assert [feature.kind for feature in battle.game.scenario.terrain] == ["ruin", "building", "wall"]
     assert (battle.out("b"), battle.out("far")) == ("casualty", None)
@@ -192,7 +192,7 @@ def test_passengers_of_a_vehicle_struck_off_the_roster_wait_to_be_deployed():
     battle = Battle(red("imp", 15, 5, profile="imp", **HULL), red("r", 5, 5), black("b", 30, 10), start=False)
     battle.act("start-aboard", "r", target="imp")
     battle.tell(Amend(scenario=battle.game.scenario.but(pieces=battle.game.scenario.pieces[1:])))
-    assert "1 piece to go" in battle.scene.headline
+    assert "1 piece to go" in str(battle.scene.headline)
 
 
 def amend(battle, name, **changes):

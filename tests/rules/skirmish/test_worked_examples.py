@@ -244,7 +244,7 @@ def after_event(rolled):
 def test_e45_two_events_in_six_stop_a_move_and_one_is_a_meteor():
     battles = [after_event(rolled) for rolled in range(1, 7)]
     stopped = sum(not each.prompt and "order:advance" not in each.offered for each in battles)
-    meteors = sum(bool(each.prompt) and "meteor" in each.prompt.text for each in battles)
+    meteors = sum(bool(each.prompt) and "meteor" in str(each.prompt.text) for each in battles)
     assert [Fraction(stopped, 6), any_of((Fraction(meteors, 6), 6))] == exactly("1/3 31031/46656")
 
 

@@ -85,24 +85,26 @@ class Raiders(Players):
 
     def answer(self, label):
         """Takes the answer to a question that does not hold up play."""
-        action = next(each for each in self.scene.actions if each.asks and each.label.startswith(label))
+        action = next(
+            each for each in self.scene.actions if str(each.asks) and str(each.label).startswith(label)
+        )
         self.act(action.id, action.piece)
 
     @property
     def questions(self):
-        return list(dict.fromkeys(action.asks for action in self.scene.actions if action.asks))
+        return list(dict.fromkeys(str(action.asks) for action in self.scene.actions if str(action.asks)))
 
     @property
     def notices(self):
-        return " ".join(notice.text for notice in self.scene.notices)
+        return " ".join(str(notice.text) for notice in self.scene.notices)
 
     @property
     def warnings(self):
-        return " ".join(n.text for n in self.scene.notices if n.tone != "plain" and not n.secret)
+        return " ".join(str(n.text) for n in self.scene.notices if n.tone != "plain" and not n.secret)
 
     @property
     def alarms(self):
-        return [event.text for event in self.log if event.kind == "alarm"]
+        return [str(event.text) for event in self.log if event.kind == "alarm"]
 
     @property
     def noises(self):

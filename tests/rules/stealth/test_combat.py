@@ -65,7 +65,7 @@ def test_the_turn_roll_says_who_may_do_what_and_only_warns():
         players = fight(post(10, 10), *squad, opening=opening)
         for piece in squad:
             players.drag(piece["name"], piece["at"][0], 27)
-        warnings[opening] = players.warnings.count("."), players.action("shoot", "Fox").why
+        warnings[opening] = players.warnings.count("."), str(players.action("shoot", "Fox").why)
     assert warnings == {1: (0, "Fox may not shoot in a scurry."), 3: (1, ""), 6: (3, "")}
 
 
@@ -74,7 +74,7 @@ def test_a_dash_forbids_firing_and_makes_no_noise():
     players.drag("Fox", 18, 30)
     players.act("confirm", "Fox")
     players.roll(6)
-    assert (players.action("shoot", "Fox").why, players.noises) == (
+    assert (str(players.action("shoot", "Fox").why), players.noises) == (
         "Fox may not both run and shoot in one turn.",
         [],
     )
@@ -87,7 +87,7 @@ def test_half_the_defenders_shoot_the_nearest_enemy_they_can_see():
     players.roll(4)
     shots = []
     while players.prompt:
-        shots.append(players.prompt.text.split(":")[0])
+        shots.append(str(players.prompt.text).split(":")[0])
         players.roll(3, 3)
     assert shots == ["Second shoots at Owl", "Third shoots at Owl"]
     assert players.at("Post") == (10, 10)
@@ -107,7 +107,7 @@ def test_the_shaken_spend_an_activation_to_recover():
     players.roll(3, 1)
     players.act("open-turn")
     players.roll(3)
-    assert "is hunkered" in players.action("shoot", "Fox").why
+    assert "is hunkered" in str(players.action("shoot", "Fox").why)
     players.act("recover", "Fox")
     assert (status(players, "Fox"), "Fox" in players.scene.active) == ("", False)
 
@@ -119,7 +119,7 @@ def test_a_doubtful_line_of_fire_is_put_to_the_players_unless_they_have_ruled_on
     before = players.game
     players.act("end-turn")
     players.roll(6)
-    assert players.prompt.text == "Too close to call: can Post see Fox?"
+    assert str(players.prompt.text) == "Too close to call: can Post see Fox?"
     players.game = before
     players.tell(Overrule(observer="Post", target="Fox", sight="blocked"))
     players.act("end-turn")
@@ -146,7 +146,7 @@ def test_the_others_take_cover_with_a_view_and_then_stay(aggression):
     back = players.verdict("Fox", "Post")
     assert back.sight == "blocked" or back.cover == "obscured"
     path, why = march(players.game, "Post", 6)
-    assert (len(path), why.startswith("Takes cover")) == (1, True)
+    assert (len(path), str(why).startswith("Takes cover")) == (1, True)
     assert ("the store" in why) is (aggression == "cautious")
 
 
@@ -224,4 +224,4 @@ def test_under_the_skirmish_rules_no_chit_is_drawn_once_the_last_raider_has_gone
     players = raid(post(10, 10), raider(40, 0.6), combat="sf-skirmish")
     players.act("alarm")
     until_offered(players, "raid:leave", "Fox")
-    assert [event.text for event in players.log[-2:]] == ["Fox leaves the table.", players.ending]
+    assert [str(event.text) for event in players.log[-2:]] == ["Fox leaves the table.", players.ending]

@@ -80,7 +80,7 @@ def test_the_players_break_a_tie_for_point_1():
 def test_dice_in_a_line_are_refused():
     players = deploying(patroller(21, 8), raider(40, 33), points={})
     players.lay(("red", 1, 24, 4), ("red", 2, 24.1, 14), ("red", 3, 24, 24))
-    assert "in a line" in players.scene.headline
+    assert "in a line" in str(players.scene.headline)
     assert not players.action("start")
     players.act("suggest")
     assert players.action("start").primary
@@ -174,7 +174,7 @@ def test_a_green_die_marks_a_noise_and_once_spent_is_ignored_until_it_is_lifted(
 def test_a_green_die_may_be_a_distraction_thrown_before_any_tap():
     players = raid(patroller(21, 8), raider(40, 33))
     players.lay(("green", 1, 36, 30))
-    action = next(each for each in players.scene.actions if each.label == "A distraction")
+    action = next(each for each in players.scene.actions if str(each.label) == "A distraction")
     players.act(action.id, target="Fox")
     players.roll(5)
     assert (players.noises, players.questions, players.game.states["stealth"].noises[0].lures) == (

@@ -14,7 +14,7 @@ HEDGE = box("the hedge", "hedge", 20, 10, 20.4, 35)
 def test_the_length_of_a_move_gives_its_pace_with_a_quarter_inch_of_grace(length, pace):
     players = raid(raider(10, 30))
     players.drag("Fox", 10 + length, 30)
-    assert (players.action("confirm", "Fox").label, players.warnings) == (f"Confirm the {pace}", "")
+    assert (str(players.action("confirm", "Fox").label), players.warnings) == (f"Confirm the {pace}", "")
 
 
 def test_a_move_in_two_goes_is_measured_from_where_it_began_and_round_walls():
@@ -149,7 +149,7 @@ def test_a_distraction_lands_on_3_or_more_and_the_nearest_patroller_must_visit_i
     assert fractions(players.prompt.odds) == [Fraction(2, 3)]
     players.roll(die)
     assert (players.noises, "Fox" in players.scene.active) == ([noise], False)
-    whys = [mark.why for mark in players.scene.marks if mark.kind == "arrow"]
+    whys = [str(mark.why) for mark in players.scene.marks if mark.kind == "arrow"]
     assert [why.startswith("Goes to the distraction") for why in whys] == [True, False]
 
 
@@ -197,7 +197,7 @@ def test_a_body_raises_the_alarm_when_the_scenario_says_so(options, found):
     players.roll(6)
     players.act("end-turn")
     if found:
-        assert players.prompt.text == "Mate spots Post's body!"
+        assert str(players.prompt.text) == "Mate spots Post's body!"
         players.choose("yes")
     assert (players.prompt, bool(players.alarms)) == (None, found)
 
@@ -234,7 +234,7 @@ def with_the_charge_set(*others):
 
 def test_setting_the_charge_and_leaving_wins_with_no_alarm():
     players = with_the_charge_set()
-    assert players.scene.headline.startswith("Get away")
+    assert str(players.scene.headline).startswith("Get away")
     assert players.action("leave", "Fox").primary
     players.act("leave", "Fox")
     assert players.ending.startswith("The infiltrators win")
@@ -265,7 +265,7 @@ def test_the_way_off_the_table_is_watched_like_any_move():
     players = raid(post(12, 35, facing=30), raider(22, 31), raider(40, 30, "Owl"))
     before = players.game
     players.act("leave", "Fox")
-    assert players.prompt.text == "Post would spot Fox on his way off the table."
+    assert str(players.prompt.text) == "Post would spot Fox on his way off the table."
     players.choose("no")
     assert players.game == before
     players.act("leave", "Fox")
@@ -295,7 +295,7 @@ def test_the_first_game_is_won_by_waiting_for_the_patrol_and_lost_by_rushing():
     start = players.game
     players.drag("Owl", 8, 11.1)
     players.act("end-turn")
-    assert players.prompt.text == "Patrol spots Owl!"
+    assert str(players.prompt.text) == "Patrol spots Owl!"
     players.game = start
     players.end_turn()
     players.drag("Owl", 8.6, 8.8)
@@ -335,7 +335,7 @@ def test_an_unconfirmed_move_counts_against_a_distraction(maneuvers, spare):
     players = raid(raider(10, 30, maneuvers=maneuvers))
     players.drag("Fox", 14, 30)
     action = players.action("distract", "Fox")
-    assert (action.minor, "no maneuver action left" in action.why) == (not spare, not spare)
+    assert (action.minor, "no maneuver action left" in str(action.why)) == (not spare, not spare)
 
 
 def test_the_roll_for_a_distraction_shows_where_it_is_aimed():

@@ -120,12 +120,12 @@ def test_a_static_sentry_turns_to_a_noise_within_sight_range_and_stays(y, facing
 def test_sentries_are_guided_one_by_one_and_the_ruled_place_stands():
     players = raid(patroller(21, 8), post(40, 5), raider(40, 33))
     players.act("end-turn")
-    assert ([errand.piece for errand in players.game.errands], players.scene.phase) == (
+    assert ([errand.piece for errand in players.game.errands], str(players.scene.phase)) == (
         ["Rover"],
         "Sentries' turn",
     )
     players.see("Rover", 17.7, 12.6, facing=120)
-    assert (players.at("Rover"), players.scene.phase) == (approx((17.4, 12.8)), "Infiltrators' turn")
+    assert (players.at("Rover"), str(players.scene.phase)) == (approx((17.4, 12.8)), "Infiltrators' turn")
     players.see("Post", 41, 5)
     assert (players.at("Post"), players.game.errands[0].piece) == ((40, 5), "Post")
 
@@ -148,7 +148,7 @@ def test_routes_and_next_moves_are_secret():
 def test_the_open_log_shows_his_walk_and_not_its_reason():
     players = raid(patroller(21, 8), raider(40, 33))
     players.end_turn()
-    told = [(event.text, event.secret) for event in players.log if event.piece == "Rover"]
+    told = [(str(event.text), event.secret) for event in players.log if event.piece == "Rover"]
     assert told == [("Rover walks 6″.", False), ("Rover patrols towards point 2 (20″).", True)]
 
 

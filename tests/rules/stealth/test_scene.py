@@ -15,14 +15,14 @@ def steps(players):
 
 def test_the_charge_comes_before_the_end_of_the_turn_until_it_has_been_tried():
     players = raid(raider(22, 30.6), terrain=[STORE])
-    assert players.scene.headline.startswith("Fox can set the charge.")
+    assert str(players.scene.headline).startswith("Fox can set the charge.")
     assert steps(players) == ["task", "end-turn"]
     players.act("task", "Fox")
     players.roll(1)
-    assert players.scene.headline.startswith("The next try at a charge is next turn.")
+    assert str(players.scene.headline).startswith("The next try at a charge is next turn.")
     players.drag("Fox", 26, 31)
     players.act("confirm", "Fox")
-    assert players.scene.headline == "Nobody has a move left. End the turn."
+    assert str(players.scene.headline) == "Nobody has a move left. End the turn."
 
 
 def test_a_raid_with_no_raider_on_the_table_is_started_only_from_the_menu():
@@ -44,9 +44,9 @@ def test_a_question_on_a_sentrys_walk_belongs_to_the_sentries_turn():
     players = raid(patroller(21, 8), raider(12.6, 19.2), raider(30, 30, "Owl"))
     players.drag("Owl", 39, 30)
     players.act("end-turn")
-    assert (players.prompt.piece, players.scene.phase) == ("Owl", "Infiltrators' turn")
+    assert (players.prompt.piece, str(players.scene.phase)) == ("Owl", "Infiltrators' turn")
     players.roll(6)
-    assert (players.prompt.piece, players.scene.phase) == ("Rover", "Sentries' turn")
+    assert (players.prompt.piece, str(players.scene.phase)) == ("Rover", "Sentries' turn")
 
 
 def test_the_forecast_allows_for_the_noise_that_an_unconfirmed_run_will_make():
@@ -68,7 +68,7 @@ def test_one_who_is_only_glimpsed_is_warned_of_the_sentry_whom_that_will_draw():
     assert "Post glimpses Fox" in players.notices
     assert "Rover will see Fox on his next move" in players.notices
     players.act("end-turn")
-    assert players.prompt.text == "Rover spots Fox!"
+    assert str(players.prompt.text) == "Rover spots Fox!"
 
 
 def test_the_forecast_tells_a_glimpse_from_an_alarm():
@@ -86,18 +86,18 @@ def test_an_alarm_is_not_hidden_behind_another_sentrys_glimpse():
 
 def test_after_the_alarm_the_headline_says_who_may_still_act():
     players = fight(post(10, 10), raider(20, 10), raider(20, 20, "Owl"))
-    assert players.scene.headline == "Move and shoot with 1 of your figures, then end the turn."
+    assert str(players.scene.headline) == "Move and shoot with 1 of your figures, then end the turn."
     players.drag("Fox", 23, 10)
-    assert players.scene.headline == "Fox may still shoot. Then end the turn."
+    assert str(players.scene.headline) == "Fox may still shoot. Then end the turn."
     players.drag("Fox", 28, 10)
-    assert players.scene.headline == "Nobody else may act. End the turn."
-    assert "may not both run and shoot" in players.action("shoot", "Fox").why
+    assert str(players.scene.headline) == "Nobody else may act. End the turn."
+    assert "may not both run and shoot" in str(players.action("shoot", "Fox").why)
 
 
 def test_one_who_has_shot_has_no_ring_for_a_run_and_the_defenders_rolls_are_in_their_turn():
     players = fight(post(10, 10), raider(20, 10))
     players.act("shoot", "Fox", target="Post")
     players.roll(3, 3)
-    assert [ring.label for ring in players.scene.pieces["Fox"].rings] == ["walk 6″"]
+    assert [str(ring.label) for ring in players.scene.pieces["Fox"].rings] == ["walk 6″"]
     players.act("end-turn")
-    assert players.scene.phase == "Alarm: defenders' turn"
+    assert str(players.scene.phase) == "Alarm: defenders' turn"

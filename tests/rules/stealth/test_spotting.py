@@ -53,7 +53,7 @@ def test_the_chart_gives_the_best_concealment_that_applies(terrain, x, distances
 def test_a_vehicle_is_seen_twice_as_far_and_measured_from_its_hull():
     truck = raider(32 + BASES / 2, 10, unit="vehicle", base_mm=[50.8, 101.6])
     verdict = deploying(post(10, 10), truck).verdict()
-    assert (verdict.spotted, verdict.why) == (True, "20″, still in the open, seen at 20″")
+    assert (verdict.spotted, str(verdict.why)) == (True, "20″, still in the open, seen at 20″")
 
 
 def test_a_scenario_may_change_one_row_of_the_chart():
@@ -72,7 +72,7 @@ def test_blocked_sight_never_spots():
     verdict = deploying(
         post(18, 10), raider(22, 10), terrain=[box("the barn", "building", 19, 5, 21, 15)]
     ).verdict()
-    assert (verdict.spotted, verdict.why) == (False, "3″, sight blocked by the barn")
+    assert (verdict.spotted, str(verdict.why)) == (False, "3″, sight blocked by the barn")
 
 
 def test_the_warning_comes_at_once_and_only_the_confirmed_move_raises_the_alarm():
@@ -102,7 +102,7 @@ def test_nobody_skips_through_a_cone_unless_the_way_is_redrawn():
     players.drag("Fox", 11, 8)
     assert "spots Fox on the way" in players.warnings
     assert players.verdict().spotted is False
-    assert "spotted on the way" in players.verdict().why
+    assert "spotted on the way" in str(players.verdict().why)
     players.tell(Redraw(piece="Fox", via=((9, 10),)))
     players.act("confirm", "Fox")
     assert not players.alarms
@@ -129,7 +129,7 @@ def test_a_reading_within_its_error_of_a_limit_is_too_close_to_call(start, end, 
     players.see("Fox", *end, error=0.05)
     verdict = players.verdict()
     assert (verdict.spotted, verdict.too_close, verdict.reported) == (None, True, {"spotted": None})
-    assert doubt in verdict.why
+    assert doubt in str(verdict.why)
     players.drag("Fox", *end)
     assert players.verdict().spotted is not None
 
@@ -139,7 +139,7 @@ def test_a_doubt_raises_the_alarm_only_on_the_players_word(answer):
     players = raid(post(10, 10), raider(35, 10))
     players.see("Fox", 30 + BASES - 0.02, 10)
     players.act("end-turn")
-    assert players.prompt.text == "Too close to call: does Post spot Fox?"
+    assert str(players.prompt.text) == "Too close to call: does Post spot Fox?"
     players.choose(answer)
     assert (players.prompt, bool(players.alarms)) == (None, answer == "yes")
 
@@ -184,7 +184,7 @@ def test_taping_the_range_does_not_settle_a_doubt_about_the_arc():
     players = raid(post(10, 10), raider(15, 19))
     players.see("Fox", 15, 14.99)
     players.tell(Overrule(observer="Post", target="Fox", range=6))
-    assert "the arc is too close to call" in players.verdict().why
+    assert "the arc is too close to call" in str(players.verdict().why)
 
 
 def test_the_players_may_rule_a_spotting_that_the_app_does_not_see():
@@ -216,7 +216,7 @@ def test_under_suspicion_a_first_distant_spotting_is_a_noise_and_a_later_one_the
     players = raid(post(10, 10), raider(33, 10), alarm="suspicion")
     players.drag("Fox", 29, 10)
     assert "glimpses" in players.warnings
-    assert [mark.label for mark in players.scene.marks if mark.kind == "line"] == ["glimpsed"]
+    assert [str(mark.label) for mark in players.scene.marks if mark.kind == "line"] == ["glimpsed"]
     players.end_turn()
     assert (players.alarms, len(players.noises)) == ([], 1)
     players.drag("Fox", 27, 10)
@@ -236,7 +236,7 @@ def test_a_secret_sentry_stays_out_of_public_view_until_he_is_seen():
     players = raid(post(15, 10, secret=True), raider(24, 10), terrain=[barn])
     players.drag("Fox", 22, 14.5)
     scene = players.scene
-    public = [scene.headline, *(str(each) for each in (*scene.notices, *scene.marks) if not each.secret)]
+    public = [str(scene.headline), *(str(each) for each in (*scene.notices, *scene.marks) if not each.secret)]
     public += [str(action) for action in scene.actions if action.piece != "Post"]
     assert "Post spots Fox" in players.notices
     assert "Post" not in " ".join(public)

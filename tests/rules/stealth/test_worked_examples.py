@@ -61,7 +61,7 @@ def test_e51_a_walk_to_the_edge_is_spotted_at_7_and_a_sneak_is_not():
     assert players.verdict().spotted is False
     players.act("walk", "Fox")
     assert players.verdict().spotted is True
-    assert players.verdict().why == "7″, moving at the edge of the copse, seen at 10″"
+    assert str(players.verdict().why) == "7″, moving at the edge of the copse, seen at 10″"
 
 
 @pytest.mark.parametrize(("gap", "spotted"), [(5, True), (5.5, False)])
@@ -118,7 +118,7 @@ def test_e55_a_sneak_allows_no_second_action():
     players = raid(raider(10, 30, maneuvers=2))
     players.drag("Fox", 11, 30)
     players.act("confirm", "Fox")
-    assert "no other maneuver action" in players.action("distract", "Fox").why
+    assert "no other maneuver action" in str(players.action("distract", "Fox").why)
     players.drag("Fox", 14, 30)
     assert "no other maneuver action" in players.warnings
 
@@ -136,7 +136,7 @@ def test_e56_sneaking_three_and_a_half_inches_takes_four_turns_even_with_two_act
             players.act("confirm", "Fox")
             x = step
     assert players.game.turn == 4
-    assert [event.text.split()[1] for event in players.log if event.kind == "move"] == ["sneaks"] * 4
+    assert [str(event.text).split()[1] for event in players.log if event.kind == "move"] == ["sneaks"] * 4
 
 
 def test_e57_each_route_has_a_third_and_each_direction_half_of_that():
@@ -208,7 +208,7 @@ def test_e69_sound_passes_a_wall_that_he_must_walk_round(by_path, to):
     players = raid(
         patroller(21, 8, **DOT), terrain=[wall], noises=[(31, 8)], arrival=0, noise_by_path=by_path
     )
-    assert ("noise at 26" in next_moves(players.game)[0].why) is by_path
+    assert ("noise at 26" in str(next_moves(players.game)[0].why)) is by_path
     assert walked(players, 1) == near(to, within=0.02)
 
 

@@ -23,7 +23,7 @@ function useSpokenErrands() {
   const hint = errand && hintFor(errand, pieceNamed(game, errand.piece), { game, settings, units });
   const way = hint?.text && `${hint.text}.`;
   const words =
-    errand && (hint.missed && way ? way : [instruction(errand, game), way, units.say(errand.why)].join(" "));
+    errand && (hint.missed && way ? way : [instruction(errand, game), way, errand.why].join(" "));
   useEffect(() => {
     if (words && settings.speech) speak(words);
   }, [words, settings.speech]);
@@ -69,7 +69,7 @@ export function Announcer({ viewport }) {
   const below = subject && viewport.toScreen(spot(subject))[1] < viewport.centre[1];
   return html`
     <div class=${classes("announcer", below && "below")} role="status">
-      ${lines.map((line) => html`<p class="note ${line.tone}">${units.say(line.text)}</p>`)}
+      ${lines.map((line) => html`<p class="note ${line.tone}">${line.text}</p>`)}
     </div>
   `;
 }

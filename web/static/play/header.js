@@ -63,7 +63,7 @@ export function Header() {
   const counted = game.turn > 0 && game.has_turns && !game.errands.length;
   const above = [counted && `Turn ${game.turn}`, game.phase];
   return html`
-    <${Headline} above=${above} text=${units.say(headline(play))} tone=${live ? game.tone : "danger"}>
+    <${Headline} above=${above} text=${headline(play)} tone=${live ? game.tone : "danger"}>
       <${Health} />
     <//>
   `;

@@ -1,4 +1,4 @@
-// Lengths in the player's units. The server speaks in inches, always as a decimal followed by ″.
+// Lengths in the player's units. Numbers come from the server in inches, and sentences already worded.
 
 const CM_PER_INCH = 2.54;
 const QUARTERS = ["", "¼", "½", "¾"];
@@ -11,7 +11,6 @@ const INCHES = {
     const quarters = Math.max(1, Math.round(inches * 4));
     return `${Math.floor(quarters / 4) || ""}${QUARTERS[quarters % 4]}″`;
   },
-  say: (text) => text,
   toInches: (length) => length,
   fromInches: (inches) => inches,
 };
@@ -20,11 +19,6 @@ const CENTIMETRES = {
   grid: 10 / CM_PER_INCH,
   length: (inches) => `${+(inches * CM_PER_INCH).toFixed(1)}\u00a0cm`,
   roughly: (inches) => `${Math.max(1, Math.round(inches * CM_PER_INCH))}\u00a0cm`,
-  /** `exact` is the range that a verdict opens with. Rounded twice, it would differ from the one on show. */
-  say: (text, exact) =>
-    text.replace(/(\d+(?:\.\d+)?)″/g, (_, inches, at) =>
-      CENTIMETRES.length(at === 0 && Math.abs(exact - inches) <= 0.05 ? exact : Number(inches)),
-    ),
   toInches: (length) => length / CM_PER_INCH,
   fromInches: (inches) => inches * CM_PER_INCH,
 };

@@ -97,7 +97,7 @@ export function Screen({ view, live, settings }) {
   return html`
     <${Play.Provider} value=${play}>
       ${sheet?.kind === "replay" ? html`<${Replay} onClose=${() => openSheet(null)} />` : table}
-      ${problem && html`<p class="problem note danger" role="alert">${play.units.say(problem)}</p>`}
+      ${problem && html`<p class="problem note danger" role="alert">${problem}</p>`}
     <//>
   `;
 }

@@ -115,7 +115,7 @@ function RigCheck({ look }) {
     </div>
     ${look.findings.map(
       ({ weight, what, cure }) =>
-        html`<p class=${classes("note small", weight === "fault" && "warning")}><b>${units.say(what)}</b> ${units.say(cure)}</p>`,
+        html`<p class=${classes("note small", weight === "fault" && "warning")}><b>${what}</b> ${cure}</p>`,
     )}
   `;
 }

@@ -87,7 +87,7 @@ function wanted({ game, standing, marks, lit, viewport, units }) {
     places: beside(toScreen(spot(each.place)), reachOf(each, scale) + 3),
   });
   const tag = (mark) => ({
-    text: units.say(mark.label),
+    text: mark.label,
     look: classes("tag", mark.tone, mark.role),
     size: 0.8,
     places: placesFor(mark, viewport),

@@ -19,7 +19,7 @@ function percentage({ percent, fraction }) {
 export function Odds({ odds }) {
   const { units } = usePlay();
   const chance = (each) =>
-    html`<span title=${each.fraction}>${units.say(each.label)} <b>${percentage(each)}</b></span>`;
+    html`<span title=${each.fraction}>${each.label} <b>${percentage(each)}</b></span>`;
   return odds.length > 0 && html`<span class="odds">${odds.map(chance)}</span>`;
 }
 
@@ -31,9 +31,9 @@ export function Choice({ label, why, odds = [], primary, onClick }) {
       class=${classes("choice", primary && "primary", (why || odds.length > 0) && "explained")}
       onClick=${onClick}
     >
-      <span>${units.say(label)}</span>
+      <span>${label}</span>
       <${Odds} odds=${odds} />
-      ${why && html`<small>${units.say(why)}</small>`}
+      ${why && html`<small>${why}</small>`}
     </button>
   `;
 }
@@ -67,8 +67,8 @@ export function Questions() {
   const questions = [...new Set(game.actions.map(({ asks }) => asks).filter(Boolean))];
   return questions.map(
     (text) => html`
-      <section class="ask stack" key=${text} aria-label=${units.say(text)}>
-        <p>${units.say(text)}</p>
+      <section class="ask stack" key=${text} aria-label=${text}>
+        <p>${text}</p>
         <${Actions} actions=${game.actions.filter(({ asks }) => asks === text)} />
       </section>
     `,
@@ -105,9 +105,9 @@ export function NextSteps() {
       class=${classes(n === 0 && "primary")}
       onClick=${() => take(play, action)}
     >
-      <span>${units.say(action.label)}</span>
+      <span>${action.label}</span>
       <${Odds} odds=${action.odds} />
-      ${n === 0 && action.why && !action.needs && html`<small>${units.say(action.why)}</small>`}
+      ${n === 0 && action.why && !action.needs && html`<small>${action.why}</small>`}
     </button>
   `;
   const [steps] = stepsOf(game);

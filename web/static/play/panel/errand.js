@@ -20,7 +20,7 @@ export function Errand({ errand }) {
         ${others > 0 && html`<small>then ${others} more</small>`}
       </h2>
       ${text && html`<p class=${missed ? "hint missed" : "hint"} aria-live="polite">${capital(text)}</p>`}
-      ${errand.why && html`<p class="muted">${units.say(errand.why)}</p>`}
+      ${errand.why && html`<p class="muted">${errand.why}</p>`}
       ${missed && focus.selected !== piece && html`<${Actions} actions=${actionsOf(game, piece.name, false)} />`}
     </section>
   `;

@@ -5,7 +5,7 @@ import { usePlay } from "../context.js";
 export function Lines({ lines }) {
   const { units } = usePlay();
   return html`<ol class="lines">
-    ${lines.map((line) => html`<li class=${line.tone}>${units.say(line.text)}</li>`)}
+    ${lines.map((line) => html`<li class=${line.tone}>${line.text}</li>`)}
   </ol>`;
 }
 

@@ -31,7 +31,7 @@ export function Notices({ plain = false }) {
         aria-label=${plain ? "Notes" : "Warnings"}
         aria-live="polite"
       >
-        ${notices.slice(0, notices.length - hidden).map(({ text, tone }) => html`<p key=${text} class="note ${tone}">${units.say(text)}</p>`)}
+        ${notices.slice(0, notices.length - hidden).map(({ text, tone }) => html`<p key=${text} class="note ${tone}">${text}</p>`)}
         ${notices.length > FEW + 1 && html`<button class="quiet" onClick=${() => showAll(!all)}>${all ? "Show fewer" : `${hidden} more`}</button>`}
       </section>
     `

@@ -25,7 +25,7 @@ function Verdict({ verdict }) {
           Overrule
         </button>`
       }
-      <p class="small">${units.say(verdict.why, verdict.range)} <${Odds} odds=${verdict.odds} /></p>
+      <p class="small">${verdict.why} <${Odds} odds=${verdict.odds} /></p>
     </div>
   `;
 }

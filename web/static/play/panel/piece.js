@@ -27,7 +27,7 @@ export function Badges({ piece }) {
     piece.moved !== null && [`moved ${units.length(piece.moved)}`, "accent"],
     ...[...new Set([...piece.badges, ...(piece.out ? [] : piece.status)])]
       .filter((badge) => badge !== piece.out)
-      .map((badge) => [units.say(badge)]),
+      .map((badge) => [badge]),
     piece.figures > 1 && [`${piece.figures} figures`],
     piece.secret && ["secret"],
   ];
@@ -113,9 +113,9 @@ export function PieceCard({ piece, children }) {
           }
           <${IconButton} icon="close" label="Deselect" onClick=${() => focus.select(null)} />
         </div>
-        <p class="muted small">${units.say(piece.about || piece.side)} <${Badges} piece=${piece} /></p>
+        <p class="muted small">${piece.about || piece.side} <${Badges} piece=${piece} /></p>
       </div>
-      ${[piece.notes, ...reasons].filter(Boolean).map((text) => html`<p class="small">${units.say(text)}</p>`)}
+      ${[piece.notes, ...reasons].filter(Boolean).map((text) => html`<p class="small">${text}</p>`)}
       <${WhyUnseen} piece=${piece} />
       <${Actions} actions=${actionsOf(game, piece.name, false)}>
         ${free && piece.start && html`<button class="choice" onClick=${enter("redraw")}>Redraw the path</button>`}

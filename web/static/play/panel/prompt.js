@@ -10,8 +10,8 @@ export function Prompt({ prompt }) {
   const option = ({ id, ...rest }) =>
     html`<${Choice} key=${id} ...${rest} onClick=${() => tap({ type: "answer", option: id })} />`;
   return html`
-    <section class="ask prompt stack" aria-label=${units.say(prompt.text)}>
-      ${prompt.why && html`<p>${units.say(prompt.why)}</p>`}
+    <section class="ask prompt stack" aria-label=${prompt.text}>
+      ${prompt.why && html`<p>${prompt.why}</p>`}
       <${Odds} odds=${prompt.odds} />
       ${
         prompt.options.length
@@ -39,9 +39,9 @@ export function Targets({ action }) {
   const option = ({ id, ...rest }) =>
     html`<${Choice} key=${id} ...${rest} onClick=${() => take(play, action, { target: id })} />`;
   return html`
-    <section class="ask whole stack" aria-label=${units.say(action.label)}>
-      <h2 class="caption">${units.say(action.label)}</h2>
-      ${action.why && html`<p class="small">${units.say(action.why)}</p>`}
+    <section class="ask whole stack" aria-label=${action.label}>
+      <h2 class="caption">${action.label}</h2>
+      ${action.why && html`<p class="small">${action.why}</p>`}
       <${Odds} odds=${action.odds} />
       ${action.targets.length > 0 && html`<div class="choices">${action.targets.map(option)}</div>`}
     </section>

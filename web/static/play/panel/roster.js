@@ -20,7 +20,7 @@ export function Roster() {
         <${Emblem} look=${looks.get(piece.side)} />
         <span>
           <b>${piece.name}</b> <${Badges} piece=${piece} />
-          ${piece.about && html`<small>${units.say(piece.about)}</small>`}
+          ${piece.about && html`<small>${piece.about}</small>`}
         </span>
       </button>
     </li>

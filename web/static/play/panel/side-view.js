@@ -42,7 +42,7 @@ export function SideView({ view, one, other, verdict }) {
       class="side-view"
       viewBox="0 0 ${WIDTH} ${HEIGHT}"
       role="img"
-      aria-label="Side view: ${units.say(verdict.why)}"
+      aria-label="Side view: ${verdict.why}"
     >
       ${highFirst.map(block)}
       <path class="gaze" d=${areaPath([[eye, [x(length), y(target.top)], [x(length), y(target.feet)]]])} />

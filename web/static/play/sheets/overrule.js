@@ -42,7 +42,7 @@ export function Overrule({ verdict, onClose }) {
     </button>
   `;
   return html`
-    <p class="muted">${units.say(verdict.why, verdict.range)}</p>
+    <p class="muted">${verdict.why}</p>
     ${choice("sight", "Sight", SIGHT)}
     ${(verdict.spotted !== null || verdict.too_close) && choice("spotted", "Spotted", SPOTTED)}
     ${verdict.cover && choice("cover", "Cover", COVER)}
