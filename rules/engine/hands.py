@@ -129,6 +129,6 @@ def _move(ruling: Ruling, name: str, start: Stance, to: Stance) -> None:
         place(ruling, name, to)
         ruling.change_piece(name, nudged_from=start)
         return
-    move = Move(to=to, via=earlier.via if earlier else ())
+    move = earlier.but(to=to) if earlier else Move(to=to)
     ruling.change_piece(name, at=start, move=move, nudged_from=None)
     rules_of(ruling.game).moved(ruling, name)

@@ -1,5 +1,10 @@
 """Measuring moves as hands make them."""
 
+import math
+
+import shapely
+
+from tableumpire.board.ground import Board, board_of
 from tableumpire.board.inputs.fields import ROUNDING
 from tableumpire.board.paths import ON_FOOT, Way, length_of
 from tableumpire.board.pieces import Stance, turn_between
@@ -21,7 +26,29 @@ def path_of(game: Game, name: str, around: frozenset[Kind] = ON_FOOT) -> Way:
     state = game.pieces[name]
     if state.at is None or state.move is None:
         return (game.place(name).point,)
-    return way_through(game.board, game.figure(name), state.at, state.move.via, state.move.to, around)
+    if state.move.straight:
+        return state.at.point, *state.move.via, state.move.to.point
+    return way_through(
+        _board_for(game, name), game.figure(name), state.at, state.move.via, state.move.to, around
+    )
+
+
+def _board_for(game: Game, name: str) -> Board:
+    """Without what it flies over."""
+    if not game.figure(name).elevation:
+        return game.board
+    feet = game.figure(name).elevation + (game.pieces[name].at or game.place(name)).z
+    return board_of(game.scenario.table, tuple(each for each in game.scenario.terrain if each.height > feet))
+
+
+def gone_round(game: Game, name: str, way: Way) -> tuple[str, ...]:
+    """The obstacles that make a move that looks short a long one."""
+    if length_of(way) - math.dist(way[0], way[-1]) < NUDGE:
+        return ()
+    # As wide as the base, which may not fit a gap that its centre would.
+    straight = shapely.LineString([way[0], way[-1]]).buffer(game.figure(name).radius, cap_style="flat")
+    terrain = _board_for(game, name).terrain
+    return tuple(each.name for each in terrain if each.kind in ON_FOOT and each.shape.intersects(straight))
 
 
 def climb_of(game: Game, name: str, way: Way) -> float:
@@ -38,7 +65,7 @@ def length_moved(game: Game, name: str, way: Way) -> float:
 
 def obstacles_crossed(game: Game, name: str, way: Way) -> list[Terrain]:
     here = game.place(name)
-    return in_the_way(game.board, game.figure(name), way, game.pieces[name].at or here, here)
+    return in_the_way(_board_for(game, name), game.figure(name), way, game.pieces[name].at or here, here)
 
 
 def allowed(length: float, allowance: float) -> bool:

@@ -134,6 +134,7 @@ class Verdict(Record):
     observer: str
     target: str
     range: float
+    distance: Text  # the range, as it is shown
     error: float
     sight: SightWord
     shown: float

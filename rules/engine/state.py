@@ -35,6 +35,7 @@ class Move(Record):
 
     to: Stance
     via: tuple[Spot, ...] = ()
+    straight: bool = False  # the players say that it went over whatever is in the way
 
 
 class PieceState(Record):

@@ -1,6 +1,7 @@
 """Range and sight between a game's pieces, with the players' overrulings applied."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from tableumpire.board.pairs import pairs_of
 from tableumpire.board.pieces import bearing
 from tableumpire.board.ranges import Standing, range_error
 from tableumpire.board.sight import Sight, SightWord
-from tableumpire.board.wording import Text, say
+from tableumpire.board.wording import Message, Text, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.installed import ruleset_named
@@ -69,23 +70,46 @@ class Tape:
         lines = self.pairs.look([*eyes, *targets], np.arange(4), np.arange(4, 8))
         return found | {lines.one(self.game.board, n, self.pairs.bystanders).verdict for n in range(4)}
 
-    def verdict(self, observer: str, target: str) -> Verdict:
-        """Range and sight with their reason. Rulesets add to it."""
-        found, distance = self.sight(observer, target), self.range(observer, target)
+    def distance(self, observer: str, target: str, limits: Iterable[float] = ()) -> Message:
+        """The range, with the height between them where the range alone would mislead."""
+        one, other = self.game.standing(observer), self.game.standing(target)
+        gap, rise = self.range(observer, target), other.feet - one.feet
+        apart = rise > one.piece.height or -rise > other.piece.height
+        if not (apart and (one.piece.elevation or other.piece.elevation or abs(rise) >= gap)):
+            return beside(gap, limits)
+        return say(
+            "and-height",
+            "{text} ({length} {text})",
+            beside(gap, limits),
+            abs(rise),
+            "up" if rise > 0 else "down",
+        )
+
+    def verdict(self, observer: str, target: str, limits: Iterable[float] = ()) -> Verdict:
+        """Range and sight with their reason. Rulesets add to it. `limits` are the ranges that matter."""
+        found, distance = self.sight(observer, target), self.distance(observer, target, limits)
         word = self.word(observer, target)
         return Verdict(
             observer=observer,
             target=target,
-            range=distance,
+            range=self.range(observer, target),
+            distance=distance,
             error=self.error(observer, target),
             sight=found.verdict,
             shown=found.shown,
             blocker=found.blocker.name if found.blocker else None,
             why=say(
-                "range-and-sight", "{length}, {text}", distance, _in_words(found, bool(word and word.sight))
+                "range-and-sight", "{text}, {text}", distance, _in_words(found, bool(word and word.sight))
             ),
             overruled=word is not None,
         )
+
+
+def beside(length: float, limits: Iterable[float]) -> Message:
+    """A length that is not rounded onto a limit which it misses."""
+    if any(0.005 <= abs(length - limit) <= 0.05 for limit in limits):
+        return say("fine-length", "{length:fine}", length)
+    return say("length", "{length}", length)
 
 
 def _shifted(standing: Standing, degrees: float, doubt: float) -> Standing:

@@ -1,5 +1,6 @@
 """Plain measuring."""
 
+import math
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -9,10 +10,10 @@ from tableumpire.board.conventions import Conventions
 from tableumpire.board.inputs.complaints import checked
 from tableumpire.board.inputs.fields import Inches
 from tableumpire.board.ranges import within
-from tableumpire.board.wording import Text, say
+from tableumpire.board.wording import Text, joined, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.catalogue import Catalogue, Preset, Switch
-from tableumpire.rules.engine.moves import NUDGE, climb_of, length_moved, path_of
+from tableumpire.rules.engine.moves import NUDGE, climb_of, gone_round, length_moved, path_of
 from tableumpire.rules.engine.offers import (
     Action,
     Notice,
@@ -23,7 +24,7 @@ from tableumpire.rules.engine.offers import (
 )
 from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
 from tableumpire.rules.engine.ruling import Ruling
-from tableumpire.rules.engine.state import Game
+from tableumpire.rules.engine.state import Game, Move
 from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.scenarios.scenario import Scenario
 
@@ -82,6 +83,11 @@ class Measure(Ruleset):
         moved = _moved(game)
         for name in moved:
             yield Offer(Action(id="confirm", label="Confirm move", piece=name), _confirm, name)
+            if (move := game.pieces[name].move) and (
+                move.straight or gone_round(game, name, path_of(game, name))
+            ):
+                label = "Measure the way round" if move.straight else "Measure it straight"
+                yield Offer(Action(id="straight", label=label, piece=name), _straighten, name, move)
         if moved or any(game.pieces[name].missing for name in game.on_table()):
             label = "Confirm moves" if moved else "Check missing pieces"
             yield Offer(Action(id="confirm-all", label=label, primary=True), _confirm_all)
@@ -115,8 +121,8 @@ class Measure(Ruleset):
 
     def verdict(self, game: Game, observer: str, target: str) -> Verdict:
         """The range rings are the only limits that these rules know."""
-        verdict = super().verdict(game, observer, target)
         rings = _options(game.scenario).rings
+        verdict = tape_of(game).verdict(observer, target, rings)
         doubts: list[Text] = [
             say("under-or-over", "under or over {length}", r)
             for r in rings
@@ -135,11 +141,24 @@ class Measure(Ruleset):
 def _how_far(game: Game, name: str) -> Text:
     path = path_of(game, name)
     length, climb = length_moved(game, name, path), climb_of(game, name, path)
-    if climb < NUDGE:
-        return say("has-moved", "{piece} has moved {length}.", name, length)
-    return say(
-        "has-climbed", "{piece} has moved {length}, of which {length} is climbing.", name, length, climb
+    said = say("has-moved", "{piece} has moved {length}.", name, length)
+    if climb >= NUDGE:
+        said = say(
+            "has-climbed", "{piece} has moved {length}, of which {length} is climbing.", name, length, climb
+        )
+    if not (obstacles := gone_round(game, name, path)):
+        return said
+    straight = math.dist(path[0], path[-1])
+    return joined(
+        [
+            said,
+            say("round-or-straight", "That is round {texts}; straight, it is {length}.", obstacles, straight),
+        ]
     )
+
+
+def _straighten(ruling: Ruling, name: str, move: Move) -> None:
+    ruling.change_piece(name, move=move.but(straight=not move.straight, via=()))
 
 
 def _confirm(ruling: Ruling, name: str) -> None:

@@ -9,7 +9,14 @@ from tableumpire.board.ranges import CONTACT, range_to_shape
 from tableumpire.board.terrain import Kind, Terrain
 from tableumpire.board.wording import Message, Text, say
 from tableumpire.rules.engine.caches import by_identity
-from tableumpire.rules.engine.moves import GRACE, allowed, length_moved, obstacles_crossed, path_of
+from tableumpire.rules.engine.moves import (
+    GRACE,
+    allowed,
+    gone_round,
+    length_moved,
+    obstacles_crossed,
+    path_of,
+)
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.skirmish.battle import acting, activation_of, battle_of
 from tableumpire.rules.skirmish.moving.trail import Trail
@@ -133,11 +140,8 @@ def _faults_of(at: Field, name: str) -> list[Message]:
 
 
 def _detour(game: Game, name: str, way: Way) -> Text:
-    """Why a move that looks short is measured as a long one."""
-    # As wide as the base, which may not fit a gap that its centre would.
-    straight = shapely.LineString([way[0], way[-1]]).buffer(game.figure(name).radius, cap_style="flat")
-    names = [f.name for f in game.scenario.terrain if f.kind in ON_FOOT and f.shape.intersects(straight)]
-    return say("going-round", ", going round {texts}", tuple(names)) if names else ""
+    names = gone_round(game, name, way)
+    return say("going-round", ", going round {texts}", names) if names else ""
 
 
 def _strays(at: Field) -> list[str]:

@@ -10,7 +10,8 @@ from tableumpire.rules.skirmish.state import Battle
 
 
 def verdict(at: Field, observer: str, target: str) -> Verdict:
-    measured, side = at.tape.verdict(observer, target), at.game.figure(observer).side
+    limits = [weapon.range for weapon in at.kits[observer].weapons if weapon.range]
+    measured, side = at.tape.verdict(observer, target, limits), at.game.figure(observer).side
     if at.game.figure(target).side == side:
         return measured
     fights = at.game.figure(target).side in at.forces.sides

@@ -189,7 +189,11 @@ def verdict(game: Game, observer: str, target: str) -> Verdict:
             else why
         )
     return measured.but(
-        spotted=found.spotted, too_close=found.spotted is None, why=why, reported={"spotted": found.spotted}
+        distance=found.distance,
+        spotted=found.spotted,
+        too_close=found.spotted is None,
+        why=why,
+        reported={"spotted": found.spotted},
     )
 
 

@@ -17,6 +17,7 @@ from tableumpire.board.ranges import Standing
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.ruleset import SAFE, SAFE_IF_SNEAKING, SPOTTED
+from tableumpire.rules.engine.tape import beside
 from tableumpire.rules.scenarios.scenario import Figure, Scenario
 from tableumpire.rules.stealth.setup.options import Options, options_of
 from tableumpire.rules.stealth.spotting.chart import (
@@ -60,6 +61,7 @@ class Spotting(NamedTuple):
     sentry: str
     target: str
     spotted: bool | None  # None when it is too close to call
+    distance: Text
     why: Text
     eye: Point
     facing: float
@@ -217,7 +219,7 @@ def judge_pair(scenario: Scenario, sentry: Standing, target: Going, word: Overru
     if word is None or word.spotted is None:
         return found
     said = "spotted" if word.spotted else "not spotted"
-    why = say("spotting-ruled", "{length}, {text} by the players' word", float(pair.looks.range[0]), said)
+    why = say("spotting-ruled", "{text}, {text} by the players' word", found.distance, said)
     return found._replace(spotted=word.spotted, why=why)
 
 
@@ -245,14 +247,16 @@ class _Pairs:
 
     def spotting(self, n: int, sentry: str, target: Going) -> Spotting:
         spotted = True if self.doubts.surely[n] else None if self.doubts.possibly[n] else False
+        distance = beside(float(self.looks.range[n]), [float(self.limits[n])])
         return Spotting(
+            distance=distance,
             sentry=sentry,
             target=target.name,
             spotted=spotted,
             why=say(
                 "range-and-sight",
-                "{length}, {text}",
-                float(self.looks.range[n]),
+                "{text}, {text}",
+                distance,
                 self._reason(n, spotted, target.conduct),
             ),
             eye=(float(self.eyes.x[n]), float(self.eyes.y[n])),

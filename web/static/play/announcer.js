@@ -30,7 +30,7 @@ function useSpokenErrands() {
 }
 
 export function Announcer({ viewport }) {
-  const { view, game, settings, units } = usePlay();
+  const { view, game, settings } = usePlay();
   const [lines, setLines] = useState([]);
   const before = useRef(view);
   useSpokenErrands();

@@ -58,7 +58,7 @@ export const Headline = ({ above, text, tone, children }) => html`
 
 export function Header() {
   const play = usePlay();
-  const { game, live, units } = play;
+  const { game, live } = play;
   // Miniatures that are being guided may still be catching up with the turn before.
   const counted = game.turn > 0 && game.has_turns && !game.errands.length;
   const above = [counted && `Turn ${game.turn}`, game.phase];

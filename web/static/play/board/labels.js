@@ -77,7 +77,7 @@ function terrainLabel({ name, outline, objective }, { toScreen }) {
 }
 
 /** The most important first. */
-function wanted({ game, standing, marks, lit, viewport, units }) {
+function wanted({ game, standing, marks, lit, viewport }) {
   const { scale, toScreen } = viewport;
   const roomy = scale >= NAMES_FROM_PX_PER_INCH[standing.length <= FEW_PIECES ? "few" : "many"];
   const name = (each) => ({

@@ -58,7 +58,7 @@ function ringMarks(piece) {
   });
 }
 
-function sightMarks({ game, focus, measured, units }) {
+function sightMarks({ game, focus, measured }) {
   const { verdicts = [], back = [], side_view: sideView } = measured.data ?? {};
   const pairs = verdicts.map((verdict, n) => ({
     verdict,
@@ -79,7 +79,7 @@ function sightMarks({ game, focus, measured, units }) {
       kind: "line",
       role,
       tone: spotted && "danger",
-      label: units.length(verdict.range),
+      label: verdict.distance,
       urgent: Boolean(focus.other),
     };
     if (!target || (!focus.other && isDrawn(target))) return [];

@@ -17,7 +17,6 @@ function percentage({ percent, fraction }) {
 }
 
 export function Odds({ odds }) {
-  const { units } = usePlay();
   const chance = (each) =>
     html`<span title=${each.fraction}>${each.label} <b>${percentage(each)}</b></span>`;
   return odds.length > 0 && html`<span class="odds">${odds.map(chance)}</span>`;
@@ -25,7 +24,6 @@ export function Odds({ odds }) {
 
 /** A button with its odds and its reason under the label. */
 export function Choice({ label, why, odds = [], primary, onClick }) {
-  const { units } = usePlay();
   return html`
     <button
       class=${classes("choice", primary && "primary", (why || odds.length > 0) && "explained")}
@@ -63,7 +61,7 @@ export const actionsOf = (game, piece, minor) =>
 
 /** Questions that can wait, each with its answers. */
 export function Questions() {
-  const { game, units } = usePlay();
+  const { game } = usePlay();
   const questions = [...new Set(game.actions.map(({ asks }) => asks).filter(Boolean))];
   return questions.map(
     (text) => html`
@@ -98,7 +96,7 @@ export function stepsOf(game) {
 /** The primary actions, always in the same place under the thumb. */
 export function NextSteps() {
   const play = usePlay();
-  const { game, focus, units, umpire } = play;
+  const { game, focus, umpire } = play;
   const button = (action, n) => html`
     <button
       key="${action.id} ${action.piece}"

@@ -3,7 +3,6 @@ import { html } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 
 export function Lines({ lines }) {
-  const { units } = usePlay();
   return html`<ol class="lines">
     ${lines.map((line) => html`<li class=${line.tone}>${line.text}</li>`)}
   </ol>`;

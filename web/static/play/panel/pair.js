@@ -7,7 +7,7 @@ import { VerdictBadges } from "./piece.js";
 import { SideView } from "./side-view.js";
 
 function Verdict({ verdict }) {
-  const { game, units, umpire, openSheet } = usePlay();
+  const { game, umpire, openSheet } = usePlay();
   const { observer, target } = verdict;
   return html`
     <div class="verdict">
@@ -43,7 +43,7 @@ export function PairCard({ one, other }) {
     <section class=${classes("stack", measured.stale && "stale")} aria-label="${one.name} and ${other.name}">
       <div class="titled">
         <p class="range">
-          ${units.length(verdict.range)}
+          ${verdict.distance}
           ${verdict.error > 0.005 && html`<small> ± ${units.length(verdict.error)}</small>`}
         </p>
         <${IconButton} icon="swap" label="Select ${other.name}" onClick=${() => focus.select(other.name)} />

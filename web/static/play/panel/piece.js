@@ -56,7 +56,7 @@ export function VerdictBadges({ verdict, back }) {
 }
 
 export function Enemies({ piece }) {
-  const { game, measured, focus, looks, units } = usePlay();
+  const { game, measured, focus, looks } = usePlay();
   const { verdicts = [], back = [] } = measured.data ?? {};
   const pairs = verdicts.map((verdict, n) => ({
     verdict,
@@ -74,7 +74,7 @@ export function Enemies({ piece }) {
           <b>${enemy.name}</b> <${VerdictBadges} verdict=${verdict} back=${back} />
           ${verdict.sight !== "blocked" && html`<${Odds} odds=${verdict.odds.slice(0, MOST_ODDS)} />`}
         </span>
-        <strong>${units.length(verdict.range)}</strong>
+        <strong>${verdict.distance}</strong>
       </button>
     </li>
   `;
@@ -93,7 +93,7 @@ export function Enemies({ piece }) {
 }
 
 export function PieceCard({ piece, children }) {
-  const { game, focus, looks, units, umpire, openSheet } = usePlay();
+  const { game, focus, looks, umpire, openSheet } = usePlay();
   // A line is about two pieces, and its reason is in their verdict.
   const own = game.marks.filter((mark) => mark.piece === piece.name && mark.kind !== "line");
   const reasons = new Set(own.map(({ why }) => why));

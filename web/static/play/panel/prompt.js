@@ -6,7 +6,7 @@ import { Dice } from "./dice.js";
 import { Lines } from "./log.js";
 
 export function Prompt({ prompt }) {
-  const { view, tap, units } = usePlay();
+  const { view, tap } = usePlay();
   const option = ({ id, ...rest }) =>
     html`<${Choice} key=${id} ...${rest} onClick=${() => tap({ type: "answer", option: id })} />`;
   return html`
@@ -35,7 +35,6 @@ export const SoFar = ({ lines }) =>
 
 export function Targets({ action }) {
   const play = usePlay();
-  const { units } = play;
   const option = ({ id, ...rest }) =>
     html`<${Choice} key=${id} ...${rest} onClick=${() => take(play, action, { target: id })} />`;
   return html`

@@ -13,7 +13,7 @@ function choose({ game, focus, umpire }, piece) {
 
 export function Roster() {
   const play = usePlay();
-  const { game, looks, units } = play;
+  const { game, looks } = play;
   const row = (piece) => html`
     <li key=${piece.name}>
       <button class=${classes("entry", piece.out && "faint")} onClick=${() => choose(play, piece)}>
