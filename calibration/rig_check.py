@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from tableumpire.board.ground import Floats
 from tableumpire.board.inputs.fields import MM_PER_INCH
@@ -40,6 +41,7 @@ _GLEAM, _USUAL_PAPER = 1.1, 200
 _HILL_INCHES, _WORTH_MENDING_INCHES = 2, 0.06
 # How well one tag's centre is found, in pixels, 95 times in 100.
 _TAG_PX = 0.5
+_ACROSS = np.linspace(0, 1, 25)
 
 
 class Finding(NamedTuple):
@@ -66,33 +68,62 @@ class _Edge(NamedTuple):
 
 
 def check_rig(
-    image: Pixels, table: Table, pieces: Sequence[Piece], pose: Pose, found: Mapping[str, Stance]
+    image: Pixels,
+    table: Table,
+    pieces: Sequence[Piece],
+    pose: Pose,
+    found: Mapping[str, Stance],
+    others: Sequence[Camera | None] = (),
 ) -> RigCheck:
-    """The image is already flipped if the pose is mirrored. `found` has the pieces that were read in it."""
+    """The image is already flipped if the pose is mirrored. `found` has the pieces that were read in it.
+
+    `others` share the table with this camera, and are None until they have been found.
+    """
     camera = pose.camera
     corners = np.array([(x, y, 0) for x in (0, table.width) for y in (0, table.depth)], float)
-    px_per_inch = float(np.sqrt(np.abs(np.linalg.det(camera.slopes(corners)[1][..., :2]))).min())
+    spots = np.array([(x * table.width, y * table.depth, 0) for x in _ACROSS for y in _ACROSS])
+    in_view = _in_view(camera, spots)
+    # Of a shared table, each camera answers for the part that it sees.
+    own = spots[in_view] if others and in_view.any() else corners
+    error = float(radius_95(camera.doubt(own)).max())
+    px_per_inch = float(np.sqrt(np.abs(np.linalg.det(camera.slopes(own)[1][..., :2]))).min())
     edges = [_edge(image, card, cells_across(table.dictionary)) for card in pose.cards if card.used]
     standing = [(piece, found[piece.name]) for piece in pieces if piece.name in found]
     topic, what, cure = pose.mismatch
     findings = [
-        *_framing(camera, table, corners, pose.mirrored),
+        *_framing(camera, table, corners, pose.mirrored, bool(others)),
+        *(_sharing(table, spots[~in_view], others) if others else ()),
         *([Finding(topic, "note", what, cure)] if what else []),
-        *_cards(pose),
-        *_heights(camera, corners, pose.error),
+        *(each for each in _cards(pose) if not (others and each.topic == "unseen")),
+        *_heights(camera, own, error),
         *_detail(table, pieces, px_per_inch, edges),
         *_lighting(image, camera, table, edges, standing),
     ]
     findings.sort(key=lambda finding: finding.weight != "fault")
-    return RigCheck(tuple(findings), math.hypot(pose.error, _TAG_PX / px_per_inch), px_per_inch)
+    return RigCheck(tuple(findings), math.hypot(error, _TAG_PX / px_per_inch), px_per_inch)
 
 
-def _framing(camera: Camera, table: Table, corners: Floats, mirrored: bool) -> Iterator[Finding]:
+def _in_view(camera: Camera, points: Floats) -> NDArray[np.bool_]:
+    return np.asarray((np.abs(camera.pixel_from_table(points) / camera.size - 0.5) <= 0.505).all(-1))
+
+
+def _sharing(table: Table, unseen: Floats, others: Sequence[Camera | None]) -> Iterator[Finding]:
+    for other in filter(None, others):
+        unseen = unseen[~_in_view(other, unseen)]
+    if len(unseen) and all(others):
+        what = f"No camera sees all of the table {_part_of(table, *unseen[len(unseen) // 2, :2])}."
+        yield Finding("framing", "fault", what, "Raise or turn one, so that their pictures overlap.")
+    elif len(unseen):
+        yield Finding("framing", "note", "This camera sees part of the table.", "Check the others too.")
+
+
+def _framing(
+    camera: Camera, table: Table, corners: Floats, mirrored: bool, shared: bool
+) -> Iterator[Finding]:
     if mirrored:
         cure = "It is flipped back for you. You may also turn mirroring off in the camera's own app."
         yield Finding("mirrored", "note", "The picture is mirrored.", cure)
-    pixels = camera.pixel_from_table(corners)
-    if (np.abs(pixels / camera.size - 0.5) > 0.505).any():
+    if not shared and not _in_view(camera, corners).all():
         view = 2 * math.degrees(math.atan(math.hypot(*camera.size) / 2 / camera.lens.matrix[0, 0]))
         height = advise(table, camera.size, view).height
         aim = say(

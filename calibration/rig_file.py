@@ -60,6 +60,7 @@ class StoredDevice(Typed):
     height: Annotated[Inches, Field(ge=1)] | None = None
     corners: Corners | None = None
     size: tuple[Side, Side] | None = None  # of a webcam's picture, if the player chose it
+    beside: tuple[str, ...] | None = None  # the names of the cameras that were chosen with it
     lenses: tuple[StoredLens, ...] = ()
 
 

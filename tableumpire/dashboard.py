@@ -6,10 +6,12 @@ from typing import Self
 
 from flask import Flask
 
+from tableumpire.devices.phones import Phones
 from tableumpire.guide import Guide
 from tableumpire.play.umpire import Umpire
 from tableumpire.web.app import create_app
 from tableumpire.web.pairing import Pairing
+from tableumpire.web.phone import PhoneSite
 from tableumpire.web.server import Server
 from tableumpire.web.view import Role
 
@@ -21,16 +23,22 @@ class Dashboard:
         self.umpire, self.pairing = Umpire(data_dir), Pairing()
         self.server: Server | None = None
         self._host = host
+        guide = Guide(self.umpire, data_dir)
+        phones = Phones(self.umpire.devices, lambda: guide.workbench(new=False).scenario.table)
+        self.phone_site = PhoneSite(phones, data_dir)
         self.app: Flask = create_app(
             self.umpire,
-            Guide(self.umpire, data_dir),
+            guide,
             self.pairing,
             addresses=self.addresses,
             host_names=[host],
         )
+        self.app.register_blueprint(self.phone_site.invitations())
 
     def serve(self, port: int = 0) -> Server:
         self.server = Server(self.app, self._host, port)
+        # The same port each evening, as a phone remembers the warning that was accepted for it.
+        self.phone_site.serve_on_demand(self._host, port and min(self.server.port + 100, 65535))
         return self.server
 
     def address(self) -> str:
@@ -48,6 +56,7 @@ class Dashboard:
         return f"{address or own}/pair/{self.pairing.passes[role].token}"
 
     def close(self) -> None:
+        self.phone_site.stop()
         self.umpire.close()
         if self.server:
             self.server.stop()

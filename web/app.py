@@ -1,19 +1,14 @@
-"""The Flask app: its routes, and one shape for every error."""
+"""The Flask app: its routes."""
 
 import mimetypes
 from collections.abc import Callable, Collection
 
 from flask import Flask
-from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException
 
 from tableumpire.board.inputs import limits
-from tableumpire.board.inputs.errors import BadInput
-from tableumpire.board.wording import Text
-from tableumpire.rules.engine.commands import Refusal
-from tableumpire.rules.storage.journal import NotSaved
 from tableumpire.web.backend import Backend
 from tableumpire.web.battle_report import battle_report
+from tableumpire.web.errors import answer_errors_in_json
 from tableumpire.web.gate import gate
 from tableumpire.web.invitations import invitations
 from tableumpire.web.measuring import measuring
@@ -50,24 +45,5 @@ def create_app(
         setup_routes(guide),
     ):
         app.register_blueprint(routes)
-    app.register_error_handler(Refusal, lambda error: _problem(409, error.code, error.text))
-    app.register_error_handler(NotSaved, lambda error: _problem(507, "not-saved", str(error)))
-    app.register_error_handler(BadInput, lambda error: _problem(400, "bad-input", error.text))
-    app.register_error_handler(
-        RecursionError, lambda _: _problem(400, "bad-input", "It is nested too deeply.")
-    )
-    app.register_error_handler(HTTPException, _http_problem)
+    answer_errors_in_json(app)
     return app
-
-
-def _problem(status: int, code: str, message: Text) -> ResponseReturnValue:
-    return {"code": code, "message": message}, status
-
-
-def _http_problem(error: HTTPException) -> ResponseReturnValue:
-    status = error.code or 500
-    message = {
-        413: f"That is too large. A file may have at most {limits.FILE_BYTES // 1_000_000} MB.",
-        500: "Table Umpire hit a fault, and nothing was changed. The terminal has the details.",
-    }.get(status, error.description or error.name)
-    return _problem(status, error.name.lower().replace(" ", "-"), message)

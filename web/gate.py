@@ -47,7 +47,7 @@ def gate(pairing: Pairing, host_names: Collection[str] = ()) -> Blueprint:
             abort(401, "This device is not paired. Scan the QR code in the terminal, or type its code.")
         return redirect(url_for("gate.pairing_page"))
 
-    routes.after_app_request(_add_headers)
+    routes.after_app_request(add_headers)
 
     @routes.get("/pair")
     def pairing_page() -> Response:
@@ -123,7 +123,7 @@ def _check_host_and_origin(names: Collection[str]) -> None:
         abort(403, "Requests from other sites are refused.")
 
 
-def _add_headers(response: Response) -> Response:
+def add_headers(response: Response) -> Response:
     response.headers.setdefault("Content-Security-Policy", POLICY)
     response.headers["X-Content-Type-Options"] = "nosniff"
     # With no-referrer, browsers send "Origin: null" on our own forms.

@@ -4,15 +4,19 @@ import errno
 import ipaddress
 import re
 import socket
+import ssl
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import ifaddr
 from cheroot import wsgi
 from cheroot.server import HTTPConnection
+from cheroot.ssl.builtin import BuiltinSSLAdapter
 from flask import Flask
 
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.web.certificate import certificate_in
 from tableumpire.web.streams import MOST_STREAMS
 
 # Not 5000 or 7000: AirPlay holds those.
@@ -30,11 +34,15 @@ _VIRTUAL = re.compile(
 
 
 class Server:
-    """Takes the port asked for, or the next that is free."""
+    """Takes the port asked for, or the next that is free. With a folder for `keys`, it speaks HTTPS."""
 
-    def __init__(self, app: Flask, host: str, port: int) -> None:
-        self.host = host
-        self._server = _listening(app, host, port)
+    def __init__(
+        self, app: Flask, host: str, port: int, keys: Path | None = None, threads: int = _THREADS
+    ) -> None:
+        self.host, self._scheme = host, "https" if keys else "http"
+        hosts = ["127.0.0.1", "::1", *network_addresses()] if host in (EVERYWHERE, "::") else [host]
+        tls = _Tls(certificate_in(keys, hosts)) if keys else None
+        self._server = _listening(app, host, port, tls, threads)
         self.port: int = self._server.socket.getsockname()[1]
         self._thread = threading.Thread(target=self._server.serve, name="server", daemon=True)
         self._thread.start()
@@ -51,7 +59,7 @@ class Server:
         return [] if self.host in ("localhost", "::1") or self.host.startswith("127.") else [self.own_address]
 
     def _address(self, host: str) -> str:
-        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+        return f"{self._scheme}://{f'[{host}]' if ':' in host else host}:{self.port}"
 
     def stop(self) -> None:
         """Gives up waiting after a second: a stalled screen must not hold up Ctrl-C."""
@@ -60,7 +68,26 @@ class Server:
         stopping.join(1.0)
 
 
+class _Tls(BuiltinSSLAdapter):
+    def __init__(self, certificate: Path) -> None:
+        super().__init__(str(certificate), str(certificate))
+
+    def wrap(self, sock: socket.socket) -> tuple[ssl.SSLSocket, dict[str, str]]:
+        """cheroot would shake hands on its accepting thread, where one idle socket stalls all the others."""
+        wrapped = self.context.wrap_socket(sock, server_side=True, do_handshake_on_connect=False)
+        return wrapped, {"wsgi.url_scheme": "https"}
+
+
 class _Connection(HTTPConnection):
+    def communicate(self) -> bool:
+        if isinstance(self.socket, ssl.SSLSocket):
+            try:
+                self.socket.do_handshake()
+            except OSError:
+                # A browser hangs up like this until its owner has accepted the certificate.
+                return False
+        return bool(super().communicate())  # type: ignore[no-untyped-call]
+
     def close(self) -> None:
         super().close()
         # What a departed screen never took would be sent again by the finaliser, which from Python 3.13
@@ -69,14 +96,15 @@ class _Connection(HTTPConnection):
             self.wfile.close()
 
 
-def _listening(app: Flask, host: str, port: int) -> wsgi.Server:
+def _listening(app: Flask, host: str, port: int, tls: _Tls | None, threads: int) -> wsgi.Server:
     ports = range(port, min(port + _PORTS_TRIED, 65536)) if port else [0]
     free = next((each for each in ports if _is_free(host, each)), None)
     if free is None:
         raise BadInput(f"Ports {port} to {ports[-1]} are all in use. Choose another with --port.")
     server = wsgi.Server(
-        (host, free), app, numthreads=_THREADS, request_queue_size=128, timeout=5, shutdown_timeout=1
+        (host, free), app, numthreads=threads, request_queue_size=128, timeout=5, shutdown_timeout=1
     )
+    server.ssl_adapter = tls
     server.ConnectionClass = _Connection
     server.max_request_header_size = 64_000
     server.keep_alive_conn_limit = 200

@@ -158,18 +158,18 @@ def _delivery(spec: str | None, data_dir: Path | None) -> str:
     from tableumpire.saved_games import usual_data_dir
 
     with closing(Devices(data_dir or usual_data_dir())) as devices:
-        spec = spec or devices.last_webcam()
+        spec = spec or next(iter(devices.last_webcams()), None)
         if spec is None or spec.strip().lower() == "none":
             raise Lacking("none was tried. Name one with --camera.")
         device = devices.open(spec)
         assert device.source
         # A webcam tries one size after another, so the trial runs from when the last was taken up.
         began = since = time.monotonic()
-        size = None
+        size: tuple[int, int] | None = None
         while not device.trouble and time.monotonic() < began + _LONGEST_TRIAL_SECONDS:
             time.sleep(0.05)
             if device.frame is None or device.frame.size != size:
-                size, since = device.frame and device.frame.size, time.monotonic()
+                size, since = device.frame.size if device.frame else None, time.monotonic()
             elif device.frame.still or time.monotonic() > since + _TRIAL_SECONDS:
                 break
         health = device.source.health

@@ -9,7 +9,7 @@ from tableumpire.cli.lens_option import lens_given
 from tableumpire.cli.options import FILE, camera_height_option, lens_option
 from tableumpire.cli.serving import open_afresh, serve_until_stopped, server_options
 from tableumpire.dashboard import Dashboard
-from tableumpire.devices import Devices, Optics
+from tableumpire.devices import Device, Devices, Optics
 from tableumpire.devices.recorder import FOLDER_BYTES
 from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.saved_games import SUFFIX, usual_data_dir
@@ -19,8 +19,11 @@ from tableumpire.saved_games import SUFFIX, usual_data_dir
 @click.argument("scenario_path", metavar="[SCENARIO|GAME.umpire]", type=FILE, required=False)
 @click.option(
     "--camera",
+    "cameras",
+    multiple=True,
     metavar="INDEX|NAME|FILE|URL|none",
-    help="A webcam, a video, a photo or a stream. Default: the webcam last chosen in the set-up guide.",
+    help="A webcam, a video, a photo or a stream. Give it up to four times; --lens and --camera-height "
+    "are the first's. Default: the webcams last chosen in the set-up guide.",
 )
 @lens_option
 @camera_height_option
@@ -30,7 +33,7 @@ from tableumpire.saved_games import SUFFIX, usual_data_dir
 @server_options
 def command(
     scenario_path: Path | None,
-    camera: str | None,
+    cameras: tuple[str, ...],
     lens_path: Path | None,
     camera_height: float | None,
     record: Path | None,
@@ -51,10 +54,11 @@ def command(
                 f"Recording to {record}, which will hold pictures of this room. "
                 f"It keeps the newest {FOLDER_BYTES // 10**9} GB, and stays on this computer."
             )
-        if camera is None:
-            remarks.append(_use_the_last_webcam(umpire.devices, optics))
-        elif camera.strip().lower() != "none":
-            umpire.devices.open(camera, optics)
+        if not cameras:
+            remarks += _use_the_last_webcams(umpire.devices, optics)
+        for spec in cameras:
+            if spec.strip().lower() != "none":
+                _open(umpire.devices, spec, optics)
         if not umpire.devices.cameras:
             umpire.devices.photos.place(optics)
         if scenario:
@@ -66,12 +70,18 @@ def command(
         serve_until_stopped(dashboard, port, no_browser, remarks)
 
 
-def _use_the_last_webcam(devices: Devices, optics: Optics) -> str:
-    advice = "Choose one under Set-up on the page, or with --camera. Until then, drag the pieces."
+def _open(devices: Devices, spec: str, optics: Optics) -> Device:
+    return devices.open(spec, None if devices.cameras else optics, beside=True)
+
+
+def _use_the_last_webcams(devices: Devices, optics: Optics) -> list[str]:
+    remarks = []
     try:
-        if (last := devices.last_webcam()) is None:
-            return f"No camera is in use. {advice}"
-        height = devices.open(last, optics).optics.camera_height
+        for name in devices.last_webcams():
+            height = _open(devices, name, optics).optics.camera_height
+            above = f", {height:.0f}″ above the table" if height else ""
+            remarks.append(f"The camera is {name}, as last time{above}.")
     except BadInput as error:
-        return f"No camera is in use: {error} {advice}"
-    return f"The camera is {last}, as last time{f', {height:.0f}″ above the table' if height else ''}."
+        remarks.append(str(error))
+    advice = "Choose one under Set-up on the page, or with --camera. Until then, drag the pieces."
+    return remarks if devices.cameras else [*remarks, f"No camera is in use. {advice}"]

@@ -47,6 +47,7 @@ class Device:
         self.look: Look | None = None
         self.fault: Text | None = None
         self.uses_old_corners = False
+        self.tracking_since = 0.0
         self._observer: Observer | None = None
         self._made_for: tuple[object, ...] = ()
         self._observing = threading.Lock()
@@ -127,7 +128,10 @@ class Device:
 
     def observe(self, frame: Frame, beliefs: Beliefs, epoch: int) -> Evidence:
         with self._observing:
+            before = self._observer if self.is_tracking else None
             observer = self.observer_for(frame, beliefs.board.table, epoch)
+            if observer is not before:
+                self.tracking_since = time.monotonic()
             evidence = observer.observe(frame, beliefs)
             image = frame.image if observer.picture is None else observer.picture
             notices = observer.pose.notices if observer.pose else ()

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.devices.device import PHOTOS, Device, Draft, Look
@@ -11,7 +12,7 @@ from tableumpire.devices.memory import Memory
 from tableumpire.devices.optics import Optics
 from tableumpire.devices.recorder import Recorder
 from tableumpire.vision.frames import Frame, FrameSource
-from tableumpire.vision.sources import Webcam, WebcamSource, list_cameras, open_source, unlisted
+from tableumpire.vision.sources import Webcam, WebcamSource, list_cameras, open_source, spec_to_show, unlisted
 
 MOST_CAMERAS = 4
 _READ_SECONDS, _REST_AFTER_A_FAULT = 0.2, 0.5
@@ -33,6 +34,7 @@ class Devices:
         self.cameras: tuple[Device, ...] = ()
         self.photos = Device(PHOTOS, None, Optics(), self._memory)
         self._drafts: dict[Device, Draft] = {}
+        self._specs: WeakKeyDictionary[Device, str] = WeakKeyDictionary()
         self._lock = threading.Lock()
         self._stopped = threading.Event()
         self._threads: list[threading.Thread] = []
@@ -61,19 +63,22 @@ class Devices:
     def why_unlisted(self) -> str | None:
         return self.main_thread.call(unlisted)
 
-    def last_webcam(self) -> str | None:
-        """The camera that was last chosen, if it is a webcam that is plugged in now."""
-        last = next((device.name for device in self._memory.rig().devices), None)
-        return last if last and any(webcam.name == last for webcam in self.webcams()) else None
+    def last_webcams(self) -> list[str]:
+        """Of the cameras that were last chosen, the webcams that are plugged in now."""
+        last = next(iter(self._memory.rig().devices), None)
+        chosen = (last.name, *(last.beside or ())) if last else ()
+        plugged_in = {webcam.name for webcam in self.webcams()} if chosen else ()
+        return [name for name in chosen if name in plugged_in]
 
     def open(self, spec: str, optics: Optics | None = None, *, beside: bool = False) -> Device:
         """In place of the others unless `beside`. If it cannot be opened they stay as they are."""
         optics = optics or Optics()
+        if beside and any(self._specs.get(each) == spec for each in self.cameras):
+            raise BadInput(f"{spec_to_show(spec)} is in use already. Choose another camera.")
         source = self.main_thread.call(lambda: open_source(spec, optics.lens))
-        stored = self._memory.recall(source.name)
-        if isinstance(source, WebcamSource):
-            source.choose_size(stored.size)
-        return self.attach(source, optics.recalling(stored), beside=beside)
+        device = self.attach(source, optics, beside=beside, recall=True)
+        self._specs[device] = spec
+        return device
 
     def open_webcam(self, index: int, *, beside: bool = False) -> None:
         """One that is open already stays so: most systems will not open it twice."""
@@ -83,13 +88,20 @@ class Devices:
         elif not beside:
             self.keep_only(device)
 
-    def attach(self, source: FrameSource, optics: Optics | None = None, *, beside: bool = False) -> Device:
-        device = Device(source.name, source, optics or Optics(), self._memory)
+    def attach(
+        self, source: FrameSource, optics: Optics | None = None, *, beside: bool = False, recall: bool = False
+    ) -> Device:
+        """With `recall`, what the rig file knows of it is added to the optics."""
         with self._lock:
-            kept = self.cameras if beside else ()
-            if refusal := _no_room_for(device, kept):
+            kept, optics = self.cameras if beside else (), optics or Optics()
+            if len(kept) >= MOST_CAMERAS:
                 source.close()
-                raise BadInput(refusal)
+                raise BadInput(f"At most {MOST_CAMERAS} cameras can watch one table. Remove one first.")
+            name = _free_name(source.name, {PHOTOS, *(each.name for each in kept)})
+            stored = self._memory.recall(name)
+            if isinstance(source, WebcamSource):
+                source.choose_size(stored.size)
+            device = Device(name, source, optics.recalling(stored) if recall else optics, self._memory)
             gone = self._replace((*kept, device))
             self._start(device)
         self._see_off(gone)
@@ -101,8 +113,10 @@ class Devices:
         self._see_off(gone)
 
     def remember_choice(self) -> None:
-        """So that the same webcam, or none, is taken next time."""
-        self._memory.note(self.cameras[0].name if self.cameras else PHOTOS)
+        """So that the same webcams, or none, are taken next time."""
+        names = [each.name for each in self.cameras] or [PHOTOS]
+        for name in reversed(names):
+            self._memory.note(name, beside=tuple(each for each in names if each != name) or None)
 
     def close(self) -> None:
         self._stopped.set()
@@ -154,12 +168,9 @@ class Devices:
                 self._stopped.wait(_REST_AFTER_A_FAULT)
 
 
-def _no_room_for(device: Device, cameras: tuple[Device, ...]) -> str | None:
-    if any(each.name == device.name for each in cameras):
-        return f"{device.name} is in use already. Choose another camera."
-    if len(cameras) >= MOST_CAMERAS:
-        return f"At most {MOST_CAMERAS} cameras can watch one table. Remove one first."
-    return None
+def _free_name(name: str, taken: set[str]) -> str:
+    """Two streams of one recorder have one host."""
+    return next(each for each in (name, *(f"{name} ({n})" for n in range(2, 9))) if each not in taken)
 
 
 def _close(cameras: tuple[Device, ...]) -> None:

@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 import cv2
@@ -13,13 +14,13 @@ from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.table import Table
 from tableumpire.board.wording import INCHES, Units
 from tableumpire.calibration.anchors import anchors_in_view
+from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.lens import Size
 from tableumpire.calibration.pose import Pose
 from tableumpire.calibration.rig_check import check_rig
 from tableumpire.calibration.rig_file import Corners
 from tableumpire.calibration.sampling import sample
 from tableumpire.devices import Device, Optics
-from tableumpire.guide.cameras import Cameras
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.vision.frames import Frame
 from tableumpire.vision.jpegs import jpeg
@@ -45,23 +46,24 @@ class _Look:
 
 @dataclass(frozen=True)
 class _Found:
-    about: tuple[str, Size, Table]
+    about: tuple[Size, Table]
     pose: Pose
 
 
 class Preview:
-    def __init__(self, cameras: Cameras) -> None:
-        self._cameras = cameras
+    def __init__(self, device: Device) -> None:
+        self._device = device
         self._lock = threading.Lock()
         self._last: _Look | None = None
         self._found: _Found | None = None
         self._planned: tuple[Frame, Pose] | None = None
 
-    def look(self, scenario: Scenario, units: Units) -> Json:
-        device = self._cameras.device
+    def look(self, scenario: Scenario, units: Units, others: Sequence["Preview"]) -> Json:
+        """`others` are of the cameras that share the table."""
+        device = self._device
         source, optics, frame = device.source, device.optics, device.frame
         camera = {
-            "camera": source.name if source else None,
+            "camera": device.name if source else None,
             "trouble": source.trouble if source else None,
             "health": asdict(source.health) if source else None,
             "camera_height": optics.camera_height,
@@ -71,10 +73,10 @@ class Preview:
             self._planned = None
             return camera
         with self._lock:
-            last, about, began = self._last, (scenario, device.name, optics), time.monotonic()
+            last, about, began = self._last, (scenario, optics, len(others)), time.monotonic()
             overtaken = last and last.frame is not frame and (frame.still or began > last.stale_at)
             if last is None or last.about != about or overtaken:
-                seen = self._study(device, frame, scenario, optics)
+                seen = self._study(frame, scenario, optics, others)
                 device.note_table("lost" not in seen)
                 stale_at = began + (time.monotonic() - began) / _SHARE_OF_TIME
                 pose = self._found.pose if self._found and "lost" not in seen else None
@@ -94,12 +96,12 @@ class Preview:
         return jpeg(sample(_unmirrored(frame, pose), pixels))
 
     def place(self, placing: Placing, table: Table) -> None:
-        device = self._cameras.device
+        device = self._device
         optics = device.optics
         if "camera_height" in placing.model_fields_set:
             optics = replace(optics, camera_height=placing.camera_height)
         if placing.corners_px:
-            size = self._cameras.frame().size
+            size = picture_from(device).size
             tapped = Corners(size=size, table=(table.width, table.depth), pixels=placing.corners_px)
             optics = replace(optics, corners=tapped, recalled=False)
         elif "corners_px" in placing.model_fields_set:
@@ -110,12 +112,19 @@ class Preview:
         device.place(optics)
         self._found = None
 
-    def _study(self, device: Device, frame: Frame, scenario: Scenario, optics: Optics) -> Json:
-        size, table = frame.size, scenario.table
+    def _camera(self, table: Table) -> Camera | None:
+        """As it was last found over that table."""
+        look, found = self._device.look, self._found
+        if found and found.about[1] == table:
+            return found.pose.camera
+        return look.pose.camera if look and look.pose else None
+
+    def _study(self, frame: Frame, scenario: Scenario, optics: Optics, others: Sequence["Preview"]) -> Json:
+        device, size, table = self._device, frame.size, scenario.table
         corners = optics.corners_in(frame, table)
         seen: dict[str, object] = {"size": size, "still": frame.still, "seconds": frame.seconds}
         seen |= {"tapped": bool(corners), "recalled": bool(corners) and optics.recalled}
-        about = (device.name, size, table)
+        about = (size, table)
         try:
             seen["lens"] = device.lens_for(frame) is not None
             pose = device.locate(frame, table, corners, optics.camera_height)
@@ -137,7 +146,9 @@ class Preview:
         image = _unmirrored(frame, pose)
         found = scan(image, scenario.board, scenario.pieces, camera=pose.camera)
         stances = {each.name: each.stance for each in found.pieces}
-        check = check_rig(image, table, scenario.pieces, pose, stances)
+        check = check_rig(
+            image, table, scenario.pieces, pose, stances, [each._camera(table) for each in others]
+        )
         return seen | {
             "cards": [
                 {"code": card.code, "corners_px": _as_taken(card.corners_px, pose)} for card in pose.cards
@@ -148,6 +159,12 @@ class Preview:
             "pieces": [{"name": each.name, **each.stance._asdict()} for each in found.pieces],
             "strangers": [asdict(stranger) for stranger in found.strangers],
         }
+
+
+def picture_from(device: Device) -> Frame:
+    if frame := device.frame:
+        return frame
+    raise BadInput("There is no picture yet. Choose a camera or take a photo first.")
 
 
 def _unmirrored(frame: Frame, pose: Pose) -> Image:

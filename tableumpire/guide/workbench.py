@@ -18,7 +18,6 @@ from tableumpire.calibration.kit import Paper, kit_pdf, tabs_pdf
 from tableumpire.calibration.tag_choice import most_distinct
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.changes import changed
-from tableumpire.guide.preview import Preview
 from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.tracing import TRACED_ON_TOP
 from tableumpire.play.umpire import Umpire
@@ -52,7 +51,6 @@ class Workbench(ABC):
 
     def __init__(self, host: Umpire, shelf: Shelf, cameras: Cameras) -> None:
         self._host, self._shelf, self.cameras = host, shelf, cameras
-        self._preview = Preview(cameras)
         self._lock = threading.RLock()
         self._steps: deque[_Step] = deque(maxlen=_UNDO_STEPS)
         self._keys: deque[str] = deque(maxlen=_UNDO_STEPS)
@@ -143,14 +141,14 @@ class Workbench(ABC):
         with self._lock:
             return str(self._shelf.save(self.scenario, self.id))
 
-    def look(self, units: Units) -> Json:
-        return self._preview.look(self.scenario, units)
+    def look(self, camera: str | None, units: Units) -> Json:
+        return self.cameras.look(camera, self.scenario, units)
 
-    def plan(self) -> bytes | None:
-        return self._preview.plan(self.scenario.table)
+    def plan(self, camera: str | None) -> bytes | None:
+        return self.cameras.set_up(camera).preview.plan(self.scenario.table)
 
-    def place_camera(self, placing: edits.Placing) -> None:
-        self._preview.place(placing, self.scenario.table)
+    def place_camera(self, camera: str | None, placing: edits.Placing) -> None:
+        self.cameras.set_up(camera).preview.place(placing, self.scenario.table)
 
     def _change(self, change: Callable[[Scenario], Scenario], id: str | None = None) -> None:
         with self._lock:

@@ -16,7 +16,7 @@ _FLAGS = [
 TABLET, UPRIGHT_TABLET, PHONE = (1024, 768), (820, 1180), (390, 844)
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     """The one named by TABLEUMPIRE_CHROMIUM, or one on the PATH, or Playwright's own."""
     path = os.environ.get("TABLEUMPIRE_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
-    return playwright.chromium.launch(executable_path=path, args=_FLAGS)
+    return playwright.chromium.launch(executable_path=path, args=[*_FLAGS, *flags])

@@ -24,18 +24,23 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="package")
-def browser():
+def playwright():
     with sync_playwright() as playwright:
-        try:
-            chromium = launch(playwright)
-        except Error as error:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(
-                "Chromium would not start. Install it, or run `python -m playwright install chromium`, or "
-                f"set TABLEUMPIRE_CHROMIUM to its path. ({error.message.splitlines()[0]})"
-            )
-        expect.set_options(timeout=PATIENCE_MS)
-        yield chromium
-        chromium.close()
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    try:
+        chromium = launch(playwright)
+    except Error as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "Chromium would not start. Install it, or run `python -m playwright install chromium`, or "
+            f"set TABLEUMPIRE_CHROMIUM to its path. ({error.message.splitlines()[0]})"
+        )
+    expect.set_options(timeout=PATIENCE_MS)
+    yield chromium
+    chromium.close()
 
 
 @pytest.fixture

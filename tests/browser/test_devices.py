@@ -15,7 +15,9 @@ def camera_step(dashboard, open_page):
     return page
 
 
-def test_a_webcam_is_given_a_size_and_then_done_without(dashboard, open_page, monkeypatch, expected_errors):
+def test_a_webcam_is_given_a_size_and_a_fellow_and_then_done_without(
+    dashboard, open_page, monkeypatch, expected_errors
+):
     expected_errors.append("status of 404")
     Computer(monkeypatch).intervals = dict.fromkeys([(1920, 1080), (1280, 720)], 0.08)
     page = camera_step(dashboard, open_page)
@@ -24,6 +26,13 @@ def test_a_webcam_is_given_a_size_and_then_done_without(dashboard, open_page, mo
     page.get_by_label("Picture size").select_option("1280 × 720")
     expect(page.get_by_text(re.compile("C920 · 1280 × 720"))).to_be_visible()
     page.get_by_role("button", name="Focus again").tap()
+    page.get_by_role("button", name="Add another camera").tap()
+    page.get_by_role("button", name="Lid camera").tap()
+    in_use = page.get_by_role("group", name="Cameras in use")
+    expect(in_use.get_by_role("button", pressed=True)).to_have_text("Lid camera")
+    page.get_by_role("button", name="Remove this one").tap()
+    expect(in_use).to_have_count(0)
+    expect(page.get_by_text(re.compile("C920 · 1280 × 720"))).to_be_visible()
     page.get_by_role("button", name="Play without a camera").tap()
     expect(page).to_have_url(re.compile("#terrain"))
     eventually(lambda: not dashboard.umpire.devices.cameras)

@@ -9,6 +9,7 @@ from typing import Protocol
 import cv2
 
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.calibration.lens import Size
 from tableumpire.vision.frames import Frame, Health
 from tableumpire.vision.readings import Image
 from tableumpire.vision.sources.repeats import Repeats
@@ -67,19 +68,14 @@ class LiveSource:
             frame, feed, times = self._newest, self._feed, list(self._arrivals)
         if frame is None:
             return Health()
-        height, width = frame.image.shape[:2]
         rate = (len(times) - 1) / (times[-1] - times[0]) if len(times) > 4 and times[-1] > times[0] else None
-        advice = list(feed.advice if feed else ())
-        if min(width, height) < _FEW_ROWS:
-            advice.append(
-                f"The camera gives only {width}×{height}, too few pixels for small tags. Use 1080p."
-            )
+        advice = [*(feed.advice if feed else ()), *size_advice(frame.size)]
         if rate and rate < _SLOW_RATE:
             advice.append(
                 f"The camera gives only {rate:.0f} frames a second, so moves will show late. "
                 "Add light, choose a smaller picture, or give it a USB socket or network of its own."
             )
-        return Health((width, height), rate, self._dropped, sharpness(frame.image), tuple(advice))
+        return Health(frame.size, rate, self._dropped, sharpness(frame.image), tuple(advice))
 
     def read(self, timeout: float) -> Frame | None:
         with self._changed:
@@ -155,6 +151,11 @@ class LiveSource:
             if self._feed is feed:
                 self._feed, self._trouble = None, why
                 self._changed.notify_all()
+
+
+def size_advice(size: Size) -> tuple[str, ...]:
+    few = f"The camera gives only {size[0]}×{size[1]}, too few pixels for small tags. Use 1080p."
+    return (few,) if min(size) < _FEW_ROWS else ()
 
 
 def sharpness(image: Image) -> float:

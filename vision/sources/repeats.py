@@ -7,7 +7,7 @@ from tableumpire.vision.readings import Image
 # In multiples of the time after which silence counts as a stall. A sensor's noise makes every true frame
 # differ nearly everywhere, so from a noisy camera a repeat is a fault at once. One that denoises or
 # compresses hard repeats itself whenever nothing moves, though not to the last bit for ever.
-_NOISY, _UNTRIED, _DENOISED = 0.5, 2, 30
+_NOISY, _UNTRIED, _DENOISED = 0.5, 2.0, 30.0
 _NOISY_SHARE, _NOISY_FRAMES = 0.25, 5
 
 

@@ -137,7 +137,7 @@ class _Capture:
     def _images_at(self, size: Size | None) -> Iterator[Image]:
         """Drivers give the nearest size whatever its rate, so each is timed while its frames are used."""
         rates: dict[Size, float] = {}
-        smaller = () if size else SIZES
+        smaller: tuple[Size, ...] = () if size else SIZES
         while smaller:
             given = self._ask_for_the_most(smaller)
             if given in rates or (rates and _pixels(given) < _pixels(SIZES[-1])):

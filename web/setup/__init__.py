@@ -112,6 +112,9 @@ def _scenario(guide: Guide) -> Blueprint:
 def _camera(guide: Guide) -> Blueprint:
     routes = Blueprint("camera", __name__)
 
+    def shown() -> str | None:
+        return request.args.get("camera")
+
     @routes.get("/cameras")
     def cameras() -> Json:
         return _bench(guide).cameras.listed()
@@ -123,7 +126,7 @@ def _camera(guide: Guide) -> Blueprint:
 
     @routes.post("/webcam")
     def webcam() -> Json:
-        _bench(guide).cameras.adjust(_body(edits.WebcamSetting))
+        _bench(guide).cameras.set_up(shown()).adjust(_body(edits.WebcamSetting))
         return {}
 
     @routes.post("/photo")
@@ -133,28 +136,28 @@ def _camera(guide: Guide) -> Blueprint:
 
     @routes.get("/look")
     def look() -> Json:
-        return _bench(guide).look(units())
+        return _bench(guide).look(shown(), units())
 
     @routes.get("/picture.jpg")
     def picture() -> Response:
-        return _jpeg(_bench(guide).cameras.picture())
+        return _jpeg(_bench(guide).cameras.set_up(shown()).picture())
 
     @routes.get("/plan.jpg")
     def plan() -> Response:
-        return _jpeg(_bench(guide).plan())
+        return _jpeg(_bench(guide).plan(shown()))
 
     @routes.post("/placing")
     def placing() -> Json:
-        _bench(guide).place_camera(_body(edits.Placing))
+        _bench(guide).place_camera(shown(), _body(edits.Placing))
         return {}
 
     @routes.post("/lens")
     def lens() -> Json:
-        return _bench(guide).cameras.calibrate(_body(edits.LensStep))
+        return _bench(guide).cameras.set_up(shown()).calibrate(_body(edits.LensStep))
 
     @routes.post("/lens-file")
     def lens_file() -> Json:
-        return {"warnings": _bench(guide).cameras.import_lens(*_upload("the lens file"))}
+        return {"warnings": _bench(guide).cameras.set_up(shown()).import_lens(*_upload("the lens file"))}
 
     return routes
 

@@ -114,6 +114,8 @@ class CameraChoice(Record):
 
     index: Annotated[int, Field(ge=0, le=9999)] | None = None
     address: Annotated[str, Field(max_length=2000)] | None = None
+    beside: bool = False  # the others stay
+    remove: Annotated[str, Field(max_length=2000)] | None = None  # with neither, only this one goes
 
 
 class WebcamSetting(Record):

@@ -10,14 +10,8 @@ from tableumpire.web.setup.edits import CameraChoice, Delete, Edit, LensStep, Pl
 Json = Mapping[str, object]
 
 
-class Cameras(Protocol):
-    def listed(self) -> Json: ...
-
-    def choose(self, choice: CameraChoice) -> None: ...
-
+class CameraSetUp(Protocol):
     def adjust(self, setting: WebcamSetting) -> None: ...
-
-    def show_photo(self, data: bytes) -> None: ...
 
     def picture(self) -> bytes | None:
         """The newest picture as a JPEG, not flipped even if it is mirrored."""
@@ -25,6 +19,16 @@ class Cameras(Protocol):
     def calibrate(self, step: LensStep) -> Json: ...
 
     def import_lens(self, data: bytes, name: str) -> list[str]: ...
+
+
+class Cameras(Protocol):
+    def listed(self) -> Json: ...
+
+    def choose(self, choice: CameraChoice) -> None: ...
+
+    def show_photo(self, data: bytes) -> None: ...
+
+    def set_up(self, name: str | None) -> CameraSetUp: ...
 
 
 class Workbench(Protocol):
@@ -52,13 +56,13 @@ class Workbench(Protocol):
     def save(self) -> str:
         """Gives the path that it was saved at."""
 
-    def look(self, units: Units) -> Json:
+    def look(self, camera: str | None, units: Units) -> Json:
         """What the camera makes of this scenario's table just now."""
 
-    def plan(self) -> bytes | None:
+    def plan(self, camera: str | None) -> bytes | None:
         """The table from straight above, as a JPEG."""
 
-    def place_camera(self, placing: Placing) -> None: ...
+    def place_camera(self, camera: str | None, placing: Placing) -> None: ...
 
 
 class Guide(Protocol):

@@ -10,11 +10,15 @@ const STARTED = "This game has been started on another screen. Changes now go st
 // The state on show, which another screen may start or replace.
 let showing = null;
 
+// Of several cameras, the one on show.
+let camera = null;
+export const showCamera = (name) => (camera = name);
+
 /** For the scenario on show, unless `query` asks for the `new` one. */
 export function url(path, query = {}) {
   const own = { ...(isNew() && { new: "" }), ...(showing && { showing: showing.id }) };
   const which = "new" in query ? {} : own;
-  return `/api/setup/${path}?${new URLSearchParams({ ...which, ...query })}`;
+  return `/api/setup/${path}?${new URLSearchParams({ ...which, ...(camera && { camera }), ...query })}`;
 }
 
 export const freshKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");

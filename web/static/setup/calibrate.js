@@ -6,6 +6,7 @@ import { Corners } from "./corners.js";
 import { Length, Patient } from "./fields.js";
 import { LensCard, LensWaving } from "./lens.js";
 import { PhotoButton, Picture, pointList } from "./picture.js";
+import { CameraTabs } from "./several.js";
 import { Strangers } from "./strangers.js";
 import { WebcamSettings } from "./webcam.js";
 import { MM_PER_INCH, count, isTagged, rounded } from "./words.js";
@@ -42,6 +43,7 @@ export function CalibrateStep() {
   return html`
     <section class="stack">
       <h1>Find the table</h1>
+      <${CameraTabs} look=${look} onChange=${lookAgain} />
       <${Picture} look=${look}><${Overlay} look=${look} /><//>
       ${
         !look.tapped &&
@@ -58,6 +60,7 @@ export function CalibrateStep() {
       ${
         !look.lens &&
         html`<${Length}
+          key=${look.camera}
           label=${`Camera's height above the table, in ${units.name === "cm" ? "centimetres" : "inches"}`}
           placeholder=${look.camera ? "Optional" : "Only if it is the same for each photo"}
           value=${look.camera_height}
@@ -80,6 +83,7 @@ function NoPicture({ look, onTaken }) {
   return html`
     <section class="stack whole">
       <h1>Find the table</h1>
+      <${CameraTabs} look=${look} onChange=${onTaken} />
       <div class="empty tall">
         <p>${look.trouble ?? (look.camera ? `Waiting for ${look.camera}…` : "There is no picture yet.")}</p>
         <div class="row">

@@ -1,25 +1,37 @@
-// Step 4: a webcam, a stream, or none.
+// Step 4: a webcam, a phone, a stream, several of those, or none.
 import { get, post } from "../shared/api.js";
 import { html, useEffect, useState } from "../shared/ui.js";
-import { url, useBench, useLook } from "./bench.js";
+import { showCamera, url, useBench, useLook } from "./bench.js";
 import { Patient } from "./fields.js";
+import { PhoneCard } from "./phone.js";
 import { PhotoButton, Picture } from "./picture.js";
+import { AddOrRemove, CameraTabs } from "./several.js";
 import { WebcamSettings } from "./webcam.js";
 
 export function CameraStep() {
   const { attempt } = useBench();
   const [look, lookAgain] = useLook();
   const [{ webcams, unlisted }, setListed] = useState({});
+  const [beside, setBeside] = useState(false);
   const search = () => attempt(() => get(url("cameras"))).then((found) => setListed(found ?? { webcams: [] }));
   useEffect(() => {
     search();
   }, []);
 
   async function choose(choice) {
-    const chosen = await attempt(() => post(url("camera"), choice));
+    const chosen = await attempt(() => post(url("camera"), { beside, ...choice }));
     lookAgain();
     return chosen;
   }
+
+  // A camera that has just been added is the one to aim.
+  const inUse = look?.cameras ?? [];
+  useEffect(() => {
+    if (!beside) return;
+    showCamera(inUse[inUse.length - 1]);
+    setBeside(false);
+    lookAgain();
+  }, [inUse.join()]);
 
   // With no picture either, the next step has nothing to find.
   const goWithout = async () =>
@@ -27,7 +39,7 @@ export function CameraStep() {
 
   return html`
     <section class="stack">
-      <h1>Choose a camera</h1>
+      <h1>${beside ? "Choose another camera" : "Choose a camera"}</h1>
       <div class="card stack">
         <div class="row spread">
           <h2>A webcam</h2>
@@ -37,7 +49,7 @@ export function CameraStep() {
           ({ index, name }) => html`
             <${Patient}
               key=${index}
-              aria-pressed=${String(look?.camera === name)}
+              aria-pressed=${String(inUse.includes(name))}
               busyWords="Opening…"
               onClick=${() => choose({ index })}
             >
@@ -48,7 +60,22 @@ export function CameraStep() {
         ${webcams?.length === 0 && html`<p class="muted">None is plugged into the computer that runs Table Umpire.</p>`}
         ${unlisted && html`<p class="note small">${unlisted}</p>`}
       </div>
+      <${PhoneCard} beside=${beside} inUse=${inUse} />
       <${Stream} onChoose=${choose} />
+    </section>
+    <aside class="stack preview">
+      ${
+        look &&
+        html`<${CameraTabs} look=${look} onChange=${lookAgain} />
+          <${Preview} look=${look} />
+          <${WebcamSettings} look=${look} onChange=${lookAgain} />
+          <${AddOrRemove}
+            look=${look}
+            beside=${beside}
+            onBeside=${setBeside}
+            onRemove=${() => choose({ remove: look.camera })}
+          />`
+      }
       <div class="card stack">
         <h2>No camera</h2>
         <p class="muted">Take a photo of the table after each move, or drag the figures on the screen.</p>
@@ -57,8 +84,7 @@ export function CameraStep() {
         <//>
         ${look?.camera === null && html`<${PhotoButton} onTaken=${lookAgain}>Try a photo now<//>`}
       </div>
-    </section>
-    <aside class="stack preview">${look && html`<${Preview} look=${look} /><${WebcamSettings} look=${look} onChange=${lookAgain} />`}</aside>
+    </aside>
   `;
 }
 
@@ -74,7 +100,7 @@ function Stream({ onChoose }) {
   }
   return html`
     <form class="card stack" onSubmit=${connect}>
-      <h2>A phone or network camera</h2>
+      <h2>A network camera, or a camera app</h2>
       <div class="across lopsided">
         <label class="field">
           The address that its app shows
@@ -108,6 +134,6 @@ function Preview({ look }) {
     }
     ${look.trouble && html`<p class="note danger">${look.trouble}</p>`}
     ${look.health?.advice.map((advice) => html`<p class="note warning">${advice}</p>`)}
-    ${look.size && !look.trouble && html`<p class="note">Aim it so that the whole table is in view, and fills the picture.</p>`}
+    ${look.size && !look.trouble && html`<p class="note">Aim it so that ${look.cameras.length > 1 ? "its part of the table" : "the whole table"} is in view, and fills the picture.</p>`}
   `;
 }

@@ -4,6 +4,7 @@ import { html, useEffect, useState } from "../shared/ui.js";
 import { url, useBench } from "./bench.js";
 import { Choice, Patient, Select, Stepper, Text, Tick } from "./fields.js";
 import { PhotoButton, fetchPicture, useReleased } from "./picture.js";
+import { CameraTabs } from "./several.js";
 import { Tracing } from "./tracing.js";
 import { numberIn, rounded, spoken } from "./words.js";
 
@@ -42,9 +43,9 @@ export function TerrainStep() {
 
   async function retake() {
     const taken = await attempt(async () => {
-      const { viewpoint = null, size, camera } = await get(url("look"));
+      const { viewpoint = null, size, camera, cameras } = await get(url("look"));
       const picture = viewpoint && (await fetchPicture("plan.jpg"));
-      return { viewpoint, picture, couldHave: Boolean(size), byPhoto: !camera };
+      return { viewpoint, picture, couldHave: Boolean(size), byPhoto: !camera, camera, cameras };
     });
     setView(taken ?? {});
   }
@@ -95,6 +96,7 @@ export function TerrainStep() {
           ${view.awaited ? "Looking at the table…" : hint}
           ${view.couldHave && !view.picture && html` <a href="#calibrate">Find the table</a> to trace on its picture.`}
         </p>
+        <${CameraTabs} look=${view} onChange=${retake} />
         ${view.byPhoto && html`<${PhotoButton} onTaken=${retake}>Photo<//>`}
         ${view.picture && !view.byPhoto && html`<${Patient} aria-label="Refresh picture" title="Refresh picture" onClick=${retake}>↻<//>`}
       <//>

@@ -1,9 +1,10 @@
 // The camera's picture and health, and photos in place of a camera.
 import { post } from "../../shared/api.js";
-import { classes, html, useEffect, useState } from "../../shared/ui.js";
+import { classes, html, useEffect, useRef, useState } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
-import { useFetched } from "../fetched.js";
+import { useFetched, withQuery } from "../fetched.js";
 import { UnknownTags } from "../panel/notices.js";
+import { Segments } from "./segments.js";
 
 const STATES = {
   none: "There is no camera. Drag the pieces on the board, or take a photo of the table.",
@@ -20,7 +21,7 @@ const DOUBTS = {
 };
 
 /** Polled, not streamed: a browser has few connections to spare. The next is asked for once the last is in. */
-function Picture({ pause }) {
+function Picture({ pause, camera }) {
   const { view, live } = usePlay();
   const [count, setCount] = useState(Date.now);
   const [answer, setAnswer] = useState(null);
@@ -34,7 +35,7 @@ function Picture({ pause }) {
   return html`
     <img
       class=${classes("picture", old && "old")}
-      src="/api/picture.jpg?${state === "photo" ? view.serial : count}"
+      src=${withQuery("/api/picture.jpg", { n: state === "photo" ? view.serial : count, ...(camera && { camera }) })}
       alt="The camera’s picture, with what it found"
       onLoad=${() => setAnswer({})}
       onError=${() => setAnswer({ failed: true })}
@@ -100,6 +101,8 @@ function SaveTheMinute() {
   const { view, complain } = usePlay();
   const [saved, setSaved] = useState(null);
   const [saving, setSaving] = useState(false);
+  const note = useRef();
+  useEffect(() => void note.current?.scrollIntoView(), [saved]);
 
   async function save() {
     setSaving(true);
@@ -116,7 +119,7 @@ function SaveTheMinute() {
     </div>
     ${
       saved &&
-      html`<p class="note saved-to" role="status">
+      html`<p class="note saved-to" role="status" ref=${note}>
         Saved ${saved.seconds} seconds (${saved.megabytes} MB) on the computer, in <b>${saved.folder}</b>. It
         holds pictures of this room, and has not been sent anywhere.
       </p>`
@@ -126,7 +129,11 @@ function SaveTheMinute() {
 
 export function CameraSheet() {
   const { view, game } = usePlay();
-  const { state, name, rate, trouble, notices, has_picture: hasPicture } = view.camera;
+  const { trouble, notices, devices, has_picture: hasPicture } = view.camera;
+  const [chosen, setChosen] = useState(null);
+  const device = devices.length > 1 ? (devices.find(({ name }) => name === chosen) ?? devices[0]) : null;
+  const { state, name, rate } = device ?? view.camera;
+  const shown = device?.name;
   const doubt = ([tracking, words]) => {
     const names = game.pieces
       .filter((piece) => piece.place && piece.tracking === tracking)
@@ -134,9 +141,10 @@ export function CameraSheet() {
     return names.length > 0 && html`<p><b>${words}:</b> ${names.join(", ")}</p>`;
   };
   return html`
-    ${hasPicture && html`<${Picture} pause=${300} />`}
+    ${devices.length > 1 && html`<${Segments} label="Camera" choices=${devices.map((each) => [each.name, each.name])} value=${shown} onChoose=${setChosen} />`}
+    ${hasPicture && html`<${Picture} pause=${300} camera=${shown} />`}
     <p>
-      ${STATES[state]}
+      ${device && state === "lost" ? "This camera has stopped." : STATES[state]}
       <span class="muted source"
         >${[name, rate > 0 && `${rate} frames a second`].filter(Boolean).join(", ")}</span
       >
@@ -145,7 +153,7 @@ export function CameraSheet() {
     ${Object.entries(DOUBTS).map(doubt)}
     <${UnknownTags} />
     <div class="row">
-      ${["none", "photo", "lost"].includes(state) && html`<${PhotoButton} />`}
+      ${["none", "photo", "lost"].includes(view.camera.state) && html`<${PhotoButton} />`}
       <a class="button" href="/setup#camera">Camera set-up</a>
     </div>
     ${hasPicture && html`<${SaveTheMinute} />`}
