@@ -11,13 +11,14 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import cv2
+import numpy as np
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.devices.device import Device
 from tableumpire.devices.recording import RecordingWriter, Shot
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.vision.frames import Frame
-from tableumpire.vision.jpegs import jpeg, scaled
+from tableumpire.vision.jpegs import jpeg
 from tableumpire.vision.readings import Image
 
 MINUTE_BYTES, FOLDER_BYTES = 200_000_000, 2_000_000_000
@@ -25,7 +26,7 @@ _QUALITY = 85
 # As often as the observer looks while anything stirs and for a while after, and otherwise seldom.
 _BUSY_SECONDS, _QUIET_SECONDS, _AFTERMATH_SECONDS = 0.09, 0.95, 3.0
 # Grey levels, in a thumbnail whose every pixel averages the noise of many away.
-_STIR, _THUMBNAIL_PX = 12, 120
+_STIR = 12
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ class _Pace:
         now, before = frame.seconds, self._thumbnail
         if now - self._looked < _BUSY_SECONDS:
             return frame.still
-        self._looked, thumbnail = now, scaled(frame.image[::4, ::4], _THUMBNAIL_PX)
-        if before is None or before.shape != thumbnail.shape or cv2.absdiff(before, thumbnail).max() > _STIR:
+        self._looked, thumbnail = now, _thumbnail_of(frame.image)
+        if before is None or cv2.absdiff(before, thumbnail).max() > _STIR:
             self._stirred = now
         if now - self._stirred > _AFTERMATH_SECONDS and now - self._kept < _QUIET_SECONDS:
             return frame.still
@@ -131,6 +132,11 @@ class Recorder:
             self._written_bytes -= size
             with suppress(OSError):
                 path.unlink()
+
+
+def _thumbnail_of(image: Image) -> Image:
+    sampled = cv2.resize(image, (480, 272), interpolation=cv2.INTER_NEAREST)
+    return np.asarray(cv2.resize(sampled, (120, 68), interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def _unused(parent: Path, stem: str) -> Path:

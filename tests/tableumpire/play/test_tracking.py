@@ -10,11 +10,13 @@ import pytest
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.pieces import Stance
+from tableumpire.cli.demo import RAID
 from tableumpire.devices import Optics
 from tableumpire.play.picture import _marked
 from tableumpire.play.umpire import Umpire
 from tableumpire.rules.engine.commands import Act, Drag, Refusal
 from tableumpire.rules.engine.state import Errand
+from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.simulation import SimulatedTable
 from tests.filming import Filming
 from tests.rules.playing import yard
@@ -197,3 +199,26 @@ def test_a_second_copy_of_a_tag_is_pointed_out_and_moves_nobody(umpire, camera):
     now = umpire.snapshot()
     assert "Ash is on the table more than once" in str(now.camera.notices[0])
     assert (now.camera.state, now.game.pieces["Ash"].move) == ("tracking", None)
+
+
+def test_in_the_demo_a_turn_waits_for_the_hand_and_a_lost_raider_can_be_placed(umpire, monkeypatch):
+    monkeypatch.setattr("tableumpire.play.tracking._LONGEST_WAIT", 600)
+    monkeypatch.setattr("tableumpire.play.tracking._SILENCE", 60)
+    umpire.start(load_scenario(RAID))
+    umpire.simulate(helping_hand=False)
+    until(umpire, lambda now: all(state.seen for state in now.game.pieces.values()))
+    umpire.tap(Act(action="start"), "a", None)
+    behind_the_station = Drag(piece="Bravo 1", to=(23, 31.6))
+    umpire.tap(behind_the_station, "b", None)
+    until(umpire, lambda now: now.game.pieces["Bravo 1"].missing and not umpire.demo.table.busy)
+    umpire.tap(behind_the_station, "c", None)
+    now = umpire.snapshot()
+    assert (now.game.place("Bravo 1").point, now.tracks["Bravo 1"]) == ((23, 31.6), "covered")
+    umpire.tap(Act(action="table:take-back", piece="Bravo 1"), "d", None)
+    umpire.tap(Act(action="table:done", piece="Bravo 1"), "e", None)
+
+    x, y = umpire.snapshot().game.place("Bravo 2").point
+    umpire.tap(Drag(piece="Bravo 2", to=(x, y + 2)), "f", None)
+    umpire.tap(Act(action="end-turn"), "g", umpire.snapshot().moment)
+    game = umpire.snapshot().game
+    assert game.pieces["Bravo 2"].at.point == pytest.approx((x, y + 2), abs=0.1)
