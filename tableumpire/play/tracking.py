@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
@@ -31,22 +31,21 @@ _OLD_CORNERS = (
 class _Epoch:
     """All that is known of the table since a game was opened or resumed."""
 
-    def __init__(self, number: int, game_id: str, game: Game) -> None:
+    def __init__(self, number: int, game_id: str, game: Game, photo: Frame | None) -> None:
         self.number, self.game_id, self.scenario = number, game_id, game.scenario
         self.tracker, self.news = Tracker(_as_built(game), game.scenario.pieces), News()
         self.heard: dict[Device, Beliefs] = {}  # what each was last given
         self.spoken_for: set[str] = set()  # placed by the players since the last photo
+        # One from before a pause says nothing of the table that is set out after it.
+        self.old_photo = photo if game.pause else None
 
     def keep_up_with(self, game: Game) -> None:
         if game.scenario is self.scenario:
             return
         self.scenario = game.scenario
         beliefs, board, roster = self.tracker.beliefs, _as_built(game), game.scenario.pieces
-        if (beliefs.board.table, beliefs.board.terrain, beliefs.roster) != (
-            board.table,
-            board.terrain,
-            roster,
-        ):
+        built = beliefs.board.table, beliefs.board.terrain
+        if built != (board.table, board.terrain) or beliefs.roster != roster:
             self.tracker.change(board, roster)
 
     def is_behind(self, device: Device) -> bool:
@@ -108,12 +107,13 @@ class LiveTracking:
                 self._devices.photos.forget_photo()
             self._weigh(epoch, evidence)
 
-    def take_word(self, name: str, stance: Stance | None) -> None:
-        """The players say that it stands there, or is off the table."""
+    def take_word(self, places: Mapping[str, Stance | None]) -> None:
+        """After each tap: where the players have said that pieces stand, or None for off the table."""
         with self._weighed:
-            if (epoch := self._current()) and epoch.heard:
-                epoch.spoken_for.add(name)
-                epoch.tracker.weigh(players_word(name, stance))
+            if (epoch := self._current()) and places and (epoch.heard or self._devices.cameras):
+                epoch.spoken_for.update(places)
+                for name, stance in places.items():
+                    epoch.tracker.weigh(players_word(name, stance))
                 self.report()
 
     def await_rest(self, is_carrying: Callable[[], bool]) -> None:
@@ -141,14 +141,12 @@ class LiveTracking:
         if game is None or game.pause == "paused":
             return None
         if self._epoch is None or self._epoch.number != number:
-            self._epoch = _Epoch(number, self._live.snapshot().game_id, game)
+            self._epoch = _Epoch(number, self._live.snapshot().game_id, game, self._devices.photos.frame)
         self._epoch.keep_up_with(game)
         return self._epoch
 
     def _must_look_again(self, device: Device, epoch: _Epoch) -> bool:
-        game = self._live.snapshot().game
-        # A photo from before a pause says nothing of the table that is being set out again.
-        if device.source is None and (self._devices.cameras or (game and game.pause)):
+        if device.source is None and (self._devices.cameras or device.frame is epoch.old_photo):
             return False
         return bool(device.frame and device.frame.still) and epoch.is_behind(device)
 

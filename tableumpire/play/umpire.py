@@ -61,8 +61,7 @@ class Umpire:
                 before = self.snapshot()
                 revision = self.live.tap(tap, key, moment)
                 if before.game and revision > before.revision and (after := self.snapshot().game):
-                    for name, stance in _places_said(tap, before.game, after):
-                        self.tracking.take_word(name, stance)
+                    self.tracking.take_word(dict(_places_said(tap, before.game, after)))
             return revision
 
     def steps(self) -> Sequence[Step]:

@@ -144,6 +144,15 @@ def test_a_photo_that_is_read_again_does_not_put_back_what_was_dragged_since(ump
     assert umpire.snapshot().game.place("Ash").point == pytest.approx((12, 18), abs=0.15)
 
 
+def test_a_photo_from_before_a_pause_is_not_read_after_it(umpire):
+    umpire.take_photo(photo_of(SimulatedTable(yard())))
+    umpire.tap(Drag(piece="Ash", to=(10, 14)), "a", None)
+    for action in "pause", "resume", "continue":
+        umpire.tap(Act(action=f"table:{action}"), action, None)
+    umpire.tracking.take(umpire.devices.photos, None)
+    assert umpire.snapshot().game.place("Ash").point == (10, 14)
+
+
 def test_a_tap_waits_for_a_move_that_is_still_settling(umpire, camera, monkeypatch):
     monkeypatch.setattr("tableumpire.play.tracking._LONGEST_WAIT", 600)
     monkeypatch.setattr("tableumpire.play.tracking._SILENCE", 60)
