@@ -47,18 +47,18 @@ def looks_of(scenario: Scenario) -> dict[str, Look]:
 
 @by_identity
 def initials_of(scenario: Scenario) -> dict[str, str]:
-    """By piece. No two of a side are alike, and a secret piece takes none from one that is in plain view."""
+    """By piece. No two are alike, and a secret piece takes none from one that is in plain view."""
     found: dict[str, str] = {}
-    taken: set[tuple[str, str]] = set()
+    taken: set[str] = set()
     figures = sorted(scenario.pieces, key=lambda figure: figure.secret)
     # Everybody's first choice goes before anybody's second.
     for figure in figures:
-        if (figure.side, first := next(_initials(figure.name))) not in taken:
+        if (first := next(_initials(figure.name))) not in taken:
             found[figure.name] = first
-            taken.add((figure.side, first))
+            taken.add(first)
     for figure in (each for each in figures if each.name not in found):
-        found[figure.name] = next(each for each in _initials(figure.name) if (figure.side, each) not in taken)
-        taken.add((figure.side, found[figure.name]))
+        found[figure.name] = next(each for each in _initials(figure.name) if each not in taken)
+        taken.add(found[figure.name])
     return found
 
 

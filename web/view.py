@@ -54,6 +54,7 @@ class PieceView(Record):
     status: tuple[str, ...]
     about: Text
     badges: tuple[Text, ...]
+    harm: tuple[Text, ...]  # lasting damage and lost figures
     rings: tuple[Ring, ...]
     active: bool
     secret: bool
@@ -267,6 +268,9 @@ def _piece(game: Game, name: str, note: PieceNote, umpire: bool) -> PieceView:
         status=state.status,
         about=note.about,
         badges=note.badges,
+        harm=note.harm
+        if state.out or state.figures >= figure.figures
+        else (*note.harm, f"{state.figures} of {figure.figures} left"),
         rings=note.rings,
         active=name in scene_of(game).active,
         secret=state.secret or note.secret,

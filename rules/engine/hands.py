@@ -13,6 +13,8 @@ from tableumpire.rules.engine.state import Errand, Game, Move
 
 # A die that is found within this of its old place is the same die.
 SAME_DIE = 0.5
+# A finger that drops a guided piece within this of its ghost means the ghost.
+NEAR_ENOUGH = 2.0
 
 
 def note_seen(game: Game, seen: Seen) -> Game:
@@ -83,8 +85,14 @@ def drag(ruling: Ruling, command: Drag) -> None:
     ruling.drop_errand(name)
     # The players know better than the camera, until it sees the piece again.
     ruling.change_piece(name, seen=None, missing=False)
-    if not (errand and errand.to and in_place(stance, errand.to)):
+    if not (errand and errand.to):
         shift(ruling, name, stance, by_word=True)
+    elif rules_of(game).handling(game, name) == "move":
+        # Its player may be going straight on to a move.
+        if not in_place(stance, errand.to):
+            shift(ruling, name, stance, by_word=True)
+    elif stance.gap(errand.to) > NEAR_ENOUGH:
+        shift(ruling, name, stance._replace(facing=errand.to.facing), by_word=True)
 
 
 def shift(ruling: Ruling, name: str, to: Stance, *, by_word: bool) -> None:

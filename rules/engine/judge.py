@@ -4,7 +4,7 @@ from itertools import chain
 from typing import assert_never
 
 from tableumpire.board.wording import say
-from tableumpire.rules.engine import hands, last_word
+from tableumpire.rules.engine import amending, crowding, hands, last_word
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.commands import (
     Act,
@@ -52,7 +52,9 @@ def scene_of(game: Game) -> Scene:
         return scene.but(headline=headline, tone="plain", notices=())
     if game.question:
         return scene.but(headline=game.question.prompt.text)
-    return scene.but(headline=game.outcome.why) if game.outcome else scene
+    if game.outcome:
+        return scene.but(headline=game.outcome.why)
+    return scene.but(notices=(*crowding.overlaps(game), *scene.notices))
 
 
 def judge(game: Game, command: Command) -> Step:
@@ -176,6 +178,6 @@ def _apply(ruling: Ruling, command: Judged) -> None:
         case Overrule():
             last_word.overrule(ruling, command)
         case Amend():
-            last_word.amend(ruling, command)
+            amending.amend(ruling, command)
         case _:
             assert_never(command)

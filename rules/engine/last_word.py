@@ -1,4 +1,4 @@
-"""What the players may do in any ruleset: overrule, remove, put back, pause and amend."""
+"""What the players may do in any ruleset: overrule, remove, put back and pause."""
 
 from collections.abc import Iterator
 
@@ -6,12 +6,12 @@ from tableumpire.board.pieces import Stance
 from tableumpire.board.walks import climb_along
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine import hands
-from tableumpire.rules.engine.commands import Amend, Overrule, Redraw, Refusal
+from tableumpire.rules.engine.commands import Overrule, Redraw, Refusal
 from tableumpire.rules.engine.moves import in_place, whereabouts
 from tableumpire.rules.engine.offers import Action, Option
 from tableumpire.rules.engine.ruleset import Offer, rules_of
 from tableumpire.rules.engine.ruling import Ruling
-from tableumpire.rules.engine.state import Errand, Game, Overruling, first_state
+from tableumpire.rules.engine.state import Errand, Game, Overruling
 from tableumpire.rules.engine.tape import holds
 
 # Keeps these ids apart from a ruleset's.
@@ -168,17 +168,6 @@ def _change_floor(ruling: Ruling, name: str, chosen: str) -> None:
         ruling.change_piece(name, at=to)
 
 
-def _settle_on_the_ground(ruling: Ruling, name: str) -> None:
-    """Mends a piece's height after the terrain has changed."""
-    game = ruling.game
-    at, move = game.pieces[name].at, game.pieces[name].move
-    if at:
-        ruling.change_piece(name, at=at._replace(z=float(game.board.heights_from(at.z, *at.point))))
-    if move:
-        to = game.stance_at(name, move.to.point, move.to.facing, move.to.error)
-        ruling.change_piece(name, move=move.but(to=to))
-
-
 def _toggle_secret(ruling: Ruling, name: str) -> None:
     if ruling.game.pieces[name].secret:
         ruling.reveal(name, say("revealed", "{piece} is revealed.", name))
@@ -196,12 +185,20 @@ def _return(ruling: Ruling, name: str) -> None:
     state, why = ruling.game.pieces[name], say("brought-back", "The players brought {piece} back.", name)
     ruling.change_piece(name, figures=max(1, state.figures))
     ruling.log("overrule", why, name)
+    # The rules decide afresh whether the game is over.
+    if ruling.game.outcome and not ruling.game.outcome.by_word:
+        ruling.change(outcome=None)
     if state.at is None:
         ruling.change_piece(name, out=None)
-        return
+    else:
+        _put_back(ruling, name, state.at, why)
+    carry_on(ruling)
+
+
+def _put_back(ruling: Ruling, name: str, at: Stance, why: Text) -> None:
     here = whereabouts(ruling.game, name)
-    ruling.send(name, state.at, why)
-    if here and in_place(here, state.at):
+    ruling.send(name, at, why)
+    if here and in_place(here, at):
         ruling.drop_errand(name)
     rules_of(ruling.game).placed(ruling, name)
 
@@ -241,17 +238,3 @@ def _in_words(key: str, value: object) -> Text:
     if isinstance(value, bool):
         return "spotted" if value else "not spotted"
     return say("length", "{length}", value) if isinstance(value, float) else f"{key} {value}"
-
-
-def amend(ruling: Ruling, command: Amend) -> None:
-    game, scenario = ruling.game, command.scenario
-    if scenario.ruleset != game.scenario.ruleset:
-        raise Refusal("other-ruleset", "A game keeps its ruleset. Start a new game to play other rules.")
-    pieces = {f.name: game.pieces.get(f.name) or first_state(f, scenario.board) for f in scenario.pieces}
-    errands = tuple(errand for errand in game.errands if errand.piece in pieces)
-    ruling.change(scenario=scenario, pieces=pieces, errands=errands, overrulings=())
-    for name in pieces:
-        _settle_on_the_ground(ruling, name)
-    ruling.log("amend", say("amended", "The set-up was changed."))
-    rules_of(game).amended(ruling, game.scenario)
-    carry_on(ruling)

@@ -110,6 +110,7 @@ class Ring(Record):
 class PieceNote(Record):
     about: Text = ""  # what it is: "marine, combat suit, rifle"
     badges: tuple[Text, ...] = ()
+    harm: tuple[Text, ...] = ()  # those of its badges that tell of lasting damage
     rings: tuple[Ring, ...] = ()
     secret: bool = False
 

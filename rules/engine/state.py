@@ -120,6 +120,8 @@ class Game(Record):
     waiting: tuple[Annotated[Seen | DiceSeen, Field(discriminator="type")], ...] = ()
     pause: Literal["paused", "resuming"] | None = None
     app_rolls: bool = False
+    seed: int = 0  # of the app's dice, from their first roll on
+    rolled: dict[str, int] = Field(default_factory=dict)  # how often, by the id of the prompt
     outcome: Outcome | None = None
     states: dict[str, SerializeAsAny[State]] = Field(default_factory=dict)  # by ruleset
 

@@ -46,13 +46,14 @@ def notes(at: Field) -> dict[str, PieceNote]:
         if fights and name not in spotted and at.game.pieces[name].place:
             badges.append("hidden")
         if badges:
-            found[name] = note.but(badges=tuple(badges))
+            found[name] = note.but(badges=tuple(badges), harm=tuple(_harm(at, name)))
     if now and now.order:
         allowed = Ring(
             kind="move", label=say("move-ring", "move {length}", now.allowance), radius=now.allowance
         )
-        move = [allowed] if now.allowance and not now.moved else []
-        found |= {name: found[name].but(rings=(*move, *found[name].rings[1:])) for name in team}
+        for name in team:
+            move = [allowed] if now.allowance and now.is_measured and name not in now.gone else []
+            found[name] = found[name].but(rings=(*move, *found[name].rings[1:]))
     return found
 
 
@@ -69,10 +70,14 @@ def _badges(at: Field, name: str) -> Iterator[Text]:
     riding = [pieces[each] for each in passengers(at.game, name)] if kit.carries else []
     if count := sum(each.figures for each in riding if pieces[name].secret or not each.secret):
         yield say("carrying", "carrying {count}", count)
-    if damage := battle.damage.get(name):
+    yield from _harm(at, name)
+
+
+def _harm(at: Field, name: str) -> Iterator[Text]:
+    if damage := at.battle.damage.get(name):
         if damage.immobile or damage.slowed:
             yield "immobilised" if damage.immobile else "no fast move"
-        for slot, weapon in enumerate(kit.weapons):
+        for slot, weapon in enumerate(at.kits[name].weapons):
             if slot in damage.weapons_lost:
                 yield say("lost-weapon", "{text} lost", weapon.label)
             elif hits := damage.weapon_hits.count(slot):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tableumpire.board.paths import Way
 from tableumpire.board.wording import Message, say
+from tableumpire.rules.engine.amending import renamed_sides
 from tableumpire.rules.engine.catalogue import Catalogue
 from tableumpire.rules.engine.offers import Scene, Verdict
 from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
@@ -73,7 +74,7 @@ class Skirmish(Ruleset):
         if unit.side == battle.automatic:
             return "ruled"
         if battle.activation:
-            return "move" if unit == active_unit(game) and not battle.activation.moved else "nudge"
+            return "move" if unit == active_unit(game) and battle.activation.is_measured else "nudge"
         # Players often move a unit first, and name it afterwards.
         return "move" if unit.side == battle.chit and name not in battle.acted else "nudge"
 
@@ -99,7 +100,9 @@ class Skirmish(Ruleset):
         self.carry_on(ruling)
 
     def amended(self, ruling: Ruling, before: Scenario) -> None:
-        game, battle = ruling.game, battle_of(ruling.game)
+        game, renamed = ruling.game, renamed_sides(before, ruling.game.scenario)
+        battle = battle_of(game).with_sides(renamed)
+        ruling.keep(battle)
         for figure in game.scenario.pieces:
             # Losses stand, but no stand is larger than the roster now says.
             left = figure.figures if battle.deploying else game.pieces[figure.name].figures

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.moves import length_moved
 from tableumpire.rules.engine.offers import Mark, Notice, Scene
-from tableumpire.rules.skirmish.battle import acting, active_unit, cup, ready_units
+from tableumpire.rules.skirmish.battle import acting, activation_of, active_unit, cup, ready_units
 from tableumpire.rules.skirmish.fighting import melee
 from tableumpire.rules.skirmish.fighting.harm import impact_mark
 from tableumpire.rules.skirmish.moving import overwatch
@@ -20,6 +20,7 @@ from tableumpire.rules.skirmish.turn.activation import (
     firers,
     firing_under,
     may_move,
+    unmoved,
 )
 from tableumpire.rules.skirmish.turn.offers import likely_units, shots
 from tableumpire.rules.skirmish.turn.orders import orders
@@ -130,7 +131,8 @@ def _hindrances(at: Field, unit: Unit, now: Activation) -> Iterator[Notice]:
 
 def _ahead(at: Field, unit: Unit) -> Iterator[Notice]:
     """What confirming the move will bring."""
-    if still := [name for name in at.present(unit) if not at.game.pieces[name].move]:
+    gone = activation_of(at.game).gone
+    if still := [name for name in at.present(unit) if not (at.game.pieces[name].move or name in gone)]:
         yield Notice(
             text=say("not-moved-yet", "Not moved yet: {pieces}.", tuple(still)), tone="plain", piece=still[0]
         )
@@ -166,6 +168,13 @@ def _ahead(at: Field, unit: Unit) -> Iterator[Notice]:
 
 
 def _under_orders(at: Field, unit: Unit, now: Activation, order: Order) -> Text:
+    if may_move(at.game) and now.moved:
+        return say(
+            "rest-may-move",
+            "{pieces} may still move{text}.",
+            tuple(unmoved(at.game)),
+            ", or shoot now" * bool(shots(at)),
+        )
     if may_move(at.game):
         far = (
             "to just beyond the obstacle"

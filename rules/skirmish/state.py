@@ -3,6 +3,7 @@
 A piece's `status` holds the rest: bouncing, fired, prone and overwatch.
 """
 
+from collections.abc import Mapping
 from typing import Literal
 
 from pydantic import Field
@@ -20,10 +21,16 @@ class Activation(Record):
     order: Order | None = None
     allowance: float = 0
     moved: bool = False
+    gone: dict[str, float] = Field(default_factory=dict)  # how far, for each piece whose move is confirmed
     fired: tuple[str, ...] = ()  # the pieces that have had their shot
     looked_for: tuple[str, ...] = ()  # the hidden pieces that it has rolled to spot
     hindrances: tuple[Hindrance, ...] = ()  # from random events
     transport: str | None = None  # the vehicle that it has left, or boards as the activation ends
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether a shift is a move. One after Confirm counts against what is left of the allowance."""
+        return not self.moved or bool(self.gone)
 
 
 class Damage(Record):
@@ -61,3 +68,10 @@ class Battle(State):
     smoke: dict[str, int] = Field(default_factory=dict)  # a terrain feature, and its last turn
     last_driven: dict[str, str] = Field(default_factory=dict)  # each side's last ground vehicle to move
     impacts: tuple[Impact, ...] = ()
+
+    def with_sides(self, renamed: Mapping[str, str]) -> "Battle":
+        return self.but(
+            chit=self.chit and renamed.get(self.chit, self.chit),
+            spotted={renamed.get(side, side): each for side, each in self.spotted.items()},
+            last_driven={renamed.get(side, side): each for side, each in self.last_driven.items()},
+        )

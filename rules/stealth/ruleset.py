@@ -42,6 +42,7 @@ from tableumpire.rules.stealth.setup.keys import (
 )
 from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.spotting import sightings
+from tableumpire.rules.stealth.spotting.danger import danger
 from tableumpire.rules.stealth.state import Raid
 
 _OFFERS = {"deployment": deployment.offers, "stealth": infiltration.offers, "combat": combat.offers}
@@ -109,6 +110,9 @@ class Stealth(Ruleset):
 
     def amended(self, ruling: Ruling, before: Scenario) -> None:
         game, raid, written = ruling.game, raid_of(ruling.game), first_raid(ruling.game.scenario)
+        if game.scenario.table != before.table:
+            table_dice.keep_on_the_table(ruling)
+            raid = raid_of(ruling.game)
         if raid.phase == "deployment":
             table_dice.set_points(ruling, [*raid.points, *written.points])
             table_dice.dice_changed(ruling)
@@ -135,7 +139,7 @@ class Stealth(Ruleset):
     def danger(self, game: Game, name: str, points: Floats, later: bool) -> NDArray[np.uint8]:
         if raid_of(game).phase == "combat" or game.figure(name).side != INFILTRATORS:
             return super().danger(game, name, points, later)
-        return sightings.danger(game, name, points, later)
+        return danger(game, name, points, later)
 
     def with_dice(self, scenario: Scenario, dice: Sequence[Die]) -> Scenario:
         return scenario.with_keys(scenario.keyed(Markers).with_dice(dice))

@@ -64,4 +64,5 @@ def gone_back(now: Game, then: Game) -> Game:
         dice=now.dice if now.named_dice == then.named_dice else then.dice,
         pause=now.pause,
         app_rolls=now.app_rolls,
+        seed=now.seed,
     )

@@ -9,7 +9,18 @@ from random import Random
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.files import replace_patiently
-from tableumpire.rules.engine.commands import Act, Answer, Begin, Command, DiceSeen, Redo, Refusal, Seen, Undo
+from tableumpire.rules.engine.commands import (
+    Act,
+    Amend,
+    Answer,
+    Begin,
+    Command,
+    DiceSeen,
+    Redo,
+    Refusal,
+    Seen,
+    Undo,
+)
 from tableumpire.rules.engine.dice import judge_and_roll
 from tableumpire.rules.engine.judge import scene_of
 from tableumpire.rules.engine.last_word import ASIDES, resuming
@@ -104,6 +115,9 @@ class Sitting:
         if isinstance(command, Undo | Redo):
             self._step_along(command, key)
             return self.revision
+        if isinstance(command, Amend) and (before := self._before_amendment(command.scenario)):
+            self._write("undo", self.game, gone_back(self.game, before), [], [command], key)
+            return self.revision
         asked = format_1.asked_again(self.game) if isinstance(command, Answer) else self.game
         (game, events), commands = judge_and_roll(asked, command, self._random)
         if key or events or game != self.game:
@@ -120,6 +134,13 @@ class Sitting:
         if not self.game.outcome:
             self._write("aside", self.game, resuming(self.game), [], [])
             self.moment = self.revision
+
+    def _before_amendment(self, scenario: Scenario) -> Game | None:
+        """The game before its last step, if that was a change of set-up which this scenario takes back."""
+        steps = self.history.done[-2:]
+        if len(steps) < 2 or all(event.kind != "amend" for event in steps[1].events):
+            return None
+        return before if (before := steps[0].game).scenario == scenario else None
 
     def _step_along(self, command: Undo | Redo, key: str | None) -> None:
         steps = self.history.done[-2:-1] if isinstance(command, Undo) else self.history.undone[-1:]

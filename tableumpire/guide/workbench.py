@@ -12,7 +12,7 @@ from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.file_names import file_stem
 from tableumpire.board.inputs.files import decode_text
 from tableumpire.board.terrain import USUAL_HEIGHT
-from tableumpire.board.wording import Units
+from tableumpire.board.wording import Message, Units
 from tableumpire.calibration.advice import advise
 from tableumpire.calibration.kit import Paper, kit_pdf, tabs_pdf
 from tableumpire.calibration.tag_choice import most_distinct
@@ -21,6 +21,7 @@ from tableumpire.guide.changes import changed
 from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.tracing import TRACED_ON_TOP
 from tableumpire.play.umpire import Umpire
+from tableumpire.rules.engine.amending import STRANDED
 from tableumpire.rules.engine.installed import all_rulesets, ruleset_named
 from tableumpire.rules.scenarios.roster import scenario_for, with_roster
 from tableumpire.rules.scenarios.roster_changes import roster_changes
@@ -239,6 +240,14 @@ class GameInPlay(Workbench):
                 "befallen it. To start it afresh, remove it and add it under the new name."
             )
         super().edit(edit, key)
+
+    def state(self) -> Json:
+        game = self._host.snapshot().game
+        reasons = [errand.why for errand in game.errands] if game else []
+        return {
+            **super().state(),
+            "stranded": [why for why in reasons if isinstance(why, Message) and why.id == STRANDED],
+        }
 
     def _store(self, scenario: Scenario, id: str) -> None:
         if scenario.ruleset != self.scenario.ruleset:

@@ -7,7 +7,7 @@ from tableumpire.rules.engine.commands import Act, Answer, Drag
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tests.browser.scenarios import raid
 from tests.rules.playing import yard
-from tests.rules.skirmish.battles import black, red, scenario
+from tests.rules.skirmish.battles import HULL, black, red, scenario
 
 PHOTO = b"the table as the camera saw it"
 
@@ -73,3 +73,31 @@ def test_a_skirmish_is_told_without_its_bookkeeping_and_shows_who_fell(dashboard
     assert not re.search("chit|activated|up to", told)
     assert told.count("<b>1</b> imp fires") == 2 and told.count('class="arrow shot') == 1
     assert re.search(r'"piece black gone" transform="translate\(20.0,38.0 ?\)"', told)
+
+
+def test_it_tells_of_damage_and_bounces_and_gives_no_two_pieces_the_same_letters(dashboard, umpire):
+    pieces = [
+        red("Gunner", 10, 10, weapons="rocket-launcher"),
+        red("Gunnar", 10, 40),
+        black("Gunship", 40, 40, profile="gunship"),
+        black("Gunbot", 20, 10, profile="imp", **HULL),
+    ]
+    dashboard.umpire.start(scenario_from(scenario(*pieces)))
+    taps = [
+        *({"action": each} for each in ("start", "chit:red")),
+        {"action": "activate", "piece": "Gunner"},
+        {"action": "order:stand"},
+        {"action": "shoot", "target": "Gunbot"},
+        *({"type": "answer", "dice": [die]} for die in (6, 1, 2)),
+        *({"action": each} for each in ("chit:red", "activate:Gunnar", "order:bounce")),
+        {"type": "answer", "dice": [3, 3]},
+        {"type": "drag", "piece": "Gunnar", "to": [15, 40]},
+        {"action": "confirm"},
+    ]
+    for n, each in enumerate(taps):
+        reply = umpire.post("/api/tap", json={"key": f"tap {n}", "tap": {"type": "act", **each}})
+        assert reply.status_code == 200, (each, reply.json)
+    page = umpire.get("/api/battle-report").text
+    assert re.search("<li>Gunbot <small>[^<]*; immobilised</small>", page)
+    assert "Gunnar bounced 5″." in page
+    assert len(set(re.findall(r'<text y=".35">(G\w)</text>', page))) == 4

@@ -84,8 +84,8 @@ def _faults_of(at: Field, name: str) -> list[Message]:
     way = way_of(game, name)
     length, line = length_moved(game, name, way), shapely.LineString(way if way[1:] else way * 2)
     crossed = [] if kit.airborne else obstacles_crossed(game, name, way)
-    allowance = now.allowance
-    if now.order == "cross":
+    allowance = max(0.0, now.allowance - now.gone.get(name, 0))
+    if now.order == "cross" and name not in now.gone:
         through = sum(line.intersection(f.shape).length for f in crossed if f.kind in _CROSSABLE)
         allowance = through + math.hypot(*game.figure(name).base) + _JUST_BEYOND
     found = []

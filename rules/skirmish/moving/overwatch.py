@@ -1,13 +1,13 @@
 """Held fire, which interrupts an enemy's move at any spot of it that can be seen."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from tableumpire.board.wording import Message, Text, say
-from tableumpire.rules.engine.moves import whereabouts
+from tableumpire.rules.engine.moves import NUDGE, whereabouts
 from tableumpire.rules.engine.offers import Mark, Option
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Errand, Game
@@ -16,6 +16,7 @@ from tableumpire.rules.skirmish.fighting.machines import damage_of
 from tableumpire.rules.skirmish.fighting.shooting import gap_to, shoot
 from tableumpire.rules.skirmish.fighting.volley import Firing, Volley, plan, volley_odds
 from tableumpire.rules.skirmish.moving.movement import trail_of
+from tableumpire.rules.skirmish.moving.placing import reach_of
 from tableumpire.rules.skirmish.seeing.field import Field, field_of
 from tableumpire.rules.skirmish.seeing.spotting import mark_spotted, try_to_spot
 from tableumpire.rules.skirmish.setup.forces import Unit, forces_of
@@ -59,36 +60,33 @@ class _Watch:
         at, over = field_of(game), self.firing.over
         self._in_sight[-1] = any(at.sees(w, m, over) for w in self.firers for m in self.trail.movers)
 
-    def likely(self) -> Iterator[_Opening]:
-        """The first in sight, in the open and in range; the most exposed, the nearest, and the end."""
-        seen, cover, gap = self._exposure
+    def openings(self) -> Iterator[_Opening]:
+        """In order. Cover, range and the face that a vehicle shows can all change at any moment."""
         kits = forces_of(self.game.scenario).kits
         reach = max((arm.range or np.inf for name in self.firers for arm in kits[name].weapons), default=0)
-        in_range = seen & (gap <= reach + self.game.figure(self.firers[0]).radius)
-        openness = (in_range * (4 - cover)).max(2).sum(0)
-        nearness = np.where(seen, gap, np.inf).min((0, 2))
-        firsts = np.argmax([self._in_sight, (seen & (cover == 0)).any((0, 2)), in_range.any((0, 2))], 1)
-        best = np.argmin(nearness), np.lexsort((nearness, -openness))[0]
-        return self._openings(map(int, (*firsts, *best, self.trail.last)))
-
-    def every(self, since: int) -> Iterator[_Opening]:
-        """About an inch apart, with both ends of each stretch in sight."""
-        seen = [False, *self._in_sight.tolist(), False]
-        moments = range(since, self.trail.last + 1)
-        return self._openings(n for n in moments if n == since or n % 2 == 0 or not all(seen[n : n + 3]))
-
-    def _openings(self, moments: Iterable[int]) -> Iterator[_Opening]:
-        for moment in sorted(each for each in set(moments) if self._in_sight[each]):
+        bases = (reach_of(self.game, name) for name in (*self.firers, *self.trail.movers))
+        near = np.asarray((self._exposure.gap <= reach + 2 * max(bases) + NUDGE).any((0, 2)))
+        # The players may have taped the range at the end.
+        near[-1] = True
+        for moment in np.flatnonzero(self._in_sight & near).tolist():
             at = Field(self.trail.game_at(moment))
             if (volley := plan(at, self.firers, self.trail.movers, self.firing)).shots:
                 yield _Opening(moment, at, volley)
+
+
+def _spaced(openings: list[_Opening]) -> list[_Opening]:
+    """About an inch apart, with both ends of each stretch."""
+    moments = {each.moment for each in openings}
+    return [
+        each for each in openings if each.moment % 2 == 0 or not {each.moment - 1, each.moment + 1} <= moments
+    ]
 
 
 def watching(game: Game) -> list[Unit]:
     """The units on overwatch that have a shot at some of the move, soonest first."""
     team = acting(game)
     firsts = {
-        unit: next(_Watch(game, unit).likely(), None)
+        unit: next(_Watch(game, unit).openings(), None)
         for unit in (forces_of(game.scenario).units if team else ())
         if unit.side != game.figure(team[0]).side
         and any("overwatch" in game.pieces[name].status for name in present(game, unit))
@@ -117,8 +115,8 @@ def interrupt(ruling: Ruling) -> None:
 
 
 def _once_spotted(ruling: Ruling, watch: _Watch) -> list[_Opening]:
-    """The likely openings from where the mover is first known. A hidden one is rolled for."""
-    openings, side, mover = list(watch.likely()), watch.unit.side, watch.mover
+    """The openings from where the mover is first known. A hidden one is rolled for."""
+    openings, side, mover = list(watch.openings()), watch.unit.side, watch.mover
     for n, opening in enumerate(openings):
         if not opening.at.known(side).isdisjoint(mover.members):
             return openings[n:]
@@ -152,12 +150,11 @@ def _choose(ruling: Ruling, watch: _Watch, openings: list[_Opening]) -> _Opening
     text = say(
         "overwatch-fires", "{team} is on overwatch and sees {team}. Does it fire?", watch.unit, watch.mover
     )
-    more = any(each.moment not in (first.moment, best.moment) for each in watch.every(first.moment))
+    more = any(each.moment not in (first.moment, best.moment) for each in _spaced(openings))
     answer = _ask(ruling, watch, text, spots, *[elsewhere] * more, hold)
     if answer == "elsewhere":
         spots = {
-            str(each.moment): _along(watch.trail.walked(each.moment), each)
-            for each in watch.every(first.moment)
+            str(each.moment): _along(watch.trail.walked(each.moment), each) for each in _spaced(openings)
         }
         answer = _ask(
             ruling,

@@ -98,8 +98,15 @@ def firers(game: Game, order: Order) -> list[str]:
 
 
 def may_move(game: Game) -> bool:
+    """Also after Confirm, while some of a team have not moved."""
     now = activation_of(game)
-    return not now.moved and (now.allowance > 0 or now.order == "cross")
+    return (not now.moved or bool(unmoved(game))) and (now.allowance > 0 or now.order == "cross")
+
+
+def unmoved(game: Game) -> list[str]:
+    """Those that a confirmed move has left behind."""
+    gone = activation_of(game).gone
+    return [name for name in acting(game) if gone and name not in gone]
 
 
 def is_spent(game: Game) -> bool:
@@ -173,7 +180,10 @@ def confirm_moves(ruling: Ruling) -> None:
         way, kit = way_of(ruling.game, name), forces_of(ruling.game.scenario).kits[name]
         length = length_moved(ruling.game, name, way)
         ruling.confirm_move(name)
-        ruling.log("move", say("moved", "{piece} moved {length}.", name, length), name, path=way)
+        now = activation_of(ruling.game)
+        change_activation(ruling, gone={**now.gone, name: now.gone.get(name, 0) + length})
+        verb = "bounced" if now.order == "bounce" else "moved"
+        ruling.log("move", say("unit-moved", "{piece} {text} {length}.", name, verb, length), name, path=way)
         if kit.kind == "vehicle" and not kit.airborne:
             driven = battle_of(ruling.game).last_driven
             change_battle(ruling, last_driven={**driven, ruling.game.figure(name).side: name})

@@ -169,7 +169,7 @@ def _activation(at: Field, now: Activation) -> list[Offer]:
         return [Offer(Action(id="confirm", label=label), activation.confirm_moves)]
     shooting = shots(at)
     end: Text
-    if may_move(game):
+    if may_move(game) and not now.moved:
         end = "End without moving or shooting" if shooting else "End without moving"
     elif now.order == "board":
         end = say("board", "Board {piece}", now.transport)

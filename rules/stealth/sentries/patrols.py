@@ -97,8 +97,22 @@ def stance_after(board: Board, path: Way) -> Stance:
     return board.stance(*path[-1], bearing(path[-2], path[-1]))
 
 
+def earshot(game: Game, name: str) -> float:
+    """How near a new noise would have to be for him to face it, or make for it."""
+    raid, options, post = raid_of(game), options_of(game.scenario), game.place(name).point
+    if not is_patroller(game.figure(name)):
+        return min([_heard_from_a_post(options), *(math.dist(post, noise.at) for noise in raid.noises)])
+    if name not in raid.patrols:
+        return 0.0
+    return _Walk(game.scenario, raid.points, raid.noises, name, post, raid.patrols[name]).earshot()
+
+
+def _heard_from_a_post(options: Options) -> float:
+    return min(options.chart.open[1], options.hearing or math.inf)
+
+
 def _keep_post(name: str, post: Stance, noises: tuple[Noise, ...], options: Options) -> SentryMove:
-    reach = min(options.chart.open[1], options.hearing or math.inf)
+    reach = _heard_from_a_post(options)
     gaps = {noise: math.dist(post.point, noise.at) for noise in noises}
     noise = _nearest({noise: gap for noise, gap in gaps.items() if ROUNDING < gap <= reach + ROUNDING})
     if noise is None:
@@ -196,6 +210,19 @@ class _Walk:
         dice = (*self.points.values(), *(each.at for each in self.noises))
         return _Plan(self.path, why, tuple(milestones), tuple(at for at in dice if at not in goals))
 
+    def earshot(self) -> float:
+        """A new noise takes the place of the one that he would choose, or must outweigh his next point."""
+        self._pass_points()
+        noise, _ = self._choose_noise()
+        if noise and noise.lures == self.figure.name:
+            return 0.0
+        point = self._point()
+        pulled = self._pull() * self._distance(point) if point else math.inf
+        return min(self.options.hearing or math.inf, self._distance(noise.at) if noise else pulled)
+
+    def _pull(self) -> float:
+        return float(getattr(self.options.noise_pull, self.options.aggression))
+
     def _milestone(self, cut_off: bool = False) -> _Milestone:
         return _Milestone(length_of(self.path), self.patrol, self.reached, cut_off)
 
@@ -273,7 +300,7 @@ class _Walk:
         )
         if noise is None:
             return None, _Why(say("patrols-towards", "patrols towards {text}", on_route))
-        pull: float = getattr(self.options.noise_pull, self.options.aggression)
+        pull = self._pull()
         times = "" if pull == 1 else f"{pull:g} times "
         if gaps[noise] < pull * to_point - ROUNDING:
             return noise, _Why(

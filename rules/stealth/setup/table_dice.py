@@ -241,6 +241,16 @@ def _drop_point(ruling: Ruling, number: int) -> None:
     _change_points(ruling, points, say("patrol-point-dropped", "Patrol point {count} is dropped.", number))
 
 
+def keep_on_the_table(ruling: Ruling) -> None:
+    """After it has been made smaller."""
+    raid, holds = raid_of(ruling.game), ruling.game.scenario.table.holds
+    for point in raid.points:
+        if not holds(*point.at):
+            _drop_point(ruling, point.number)
+    if numbers := [noise.number for noise in raid.noises if not holds(*noise.at)]:
+        lift_noises(ruling, numbers, say("noise-off-table", "A noise is now off the table, and is lifted."))
+
+
 def _change_points(ruling: Ruling, points: Iterable[PatrolPoint], text: Message) -> None:
     set_points(ruling, points)
     flat = in_a_line(points_of(ruling.game), FLAT)

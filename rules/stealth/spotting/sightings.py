@@ -3,10 +3,6 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
-from tableumpire.board.ground import Floats
 from tableumpire.board.paths import cut, length_of
 from tableumpire.board.ranges import Standing
 from tableumpire.board.wording import Message, say
@@ -21,7 +17,7 @@ from tableumpire.rules.stealth.raiders.paces import Stride, stride_of
 from tableumpire.rules.stealth.sentries.patrols import SentryMove, next_moves
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
 from tableumpire.rules.stealth.setup.options import options_of
-from tableumpire.rules.stealth.spotting.watch import Conduct, Going, Spotting, Watches, judge_pair
+from tableumpire.rules.stealth.spotting.watch import Conduct, Going, Spotting, Watch, Watches, judge_pair
 
 # What the players say of sight or range where a move ends covers this much of the way there.
 _WORD_COVERS = 1.0
@@ -197,7 +193,6 @@ def verdict(game: Game, observer: str, target: str) -> Verdict:
     )
 
 
-def danger(game: Game, name: str, points: Floats, later: bool) -> NDArray[np.uint8]:
-    """`later` takes in the whole of each sentry's next walk, as he spots all along it."""
-    watch = _watches(game.scenario).of(_walks(game, next_moves(foreseen(game))) if later else _posts(game))
-    return watch.danger(game.standing(name), points)
+def watch_of(game: Game, *, walking: bool) -> Watch:
+    """From where the sentries stand, or along their next walks."""
+    return _watches(game.scenario).of(_walks(game, next_moves(game)) if walking else _posts(game))

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tableumpire.board.ground import Board, Floats
+from tableumpire.board.ground import Board, Bools, Floats
 from tableumpire.board.inputs.fields import ROUNDING, Point
 from tableumpire.board.paths import Way, points_along
 from tableumpire.board.pieces import bearing
@@ -34,7 +34,7 @@ from tableumpire.rules.stealth.spotting.chart import (
 Conduct = Literal["still", "sneaking", "moving", "firing", "lying"]
 
 # Paths are tested this often: half a base's width, so that nobody skips through a cone.
-_STEP = 0.5
+STEP = 0.5
 _SHOWN = {"clear": 1.0, "partial": 0.5, "blocked": 0.0}
 _REMEMBERED = 5000
 _WATCHES = 4
@@ -76,7 +76,7 @@ def _poses_along(board: Board, going: Going) -> Poses:
     end = Poses.of([going.standing])
     if len(going.path) < 2:
         return end
-    legs = [(points_along(leg, _STEP), bearing(*leg)) for leg in pairwise(going.path)]
+    legs = [(points_along(leg, STEP), bearing(*leg)) for leg in pairwise(going.path)]
     x, y = np.concatenate([points for points, _ in legs])[:-1].T
     facing = np.concatenate([np.full(len(points), way) for points, way in legs])[:-1]
     return Poses.joined([_poses_at(board, going.standing, x, y)._replace(facing=facing), end])
@@ -208,6 +208,20 @@ class Watches:
 
 def _column(options: Options, target: Figure, column: int) -> list[float]:
     return [row[column] for row in options.chart_for(target).rows]
+
+
+def spots_on_the_move(
+    scenario: Scenario, sentry: Standing, eyes: Floats, ahead: Floats, target: Standing, spots: Floats
+) -> Bools:
+    """Whether, from each of `eyes` and facing `ahead`, he would spot one who had moved to each of `spots`."""
+    board, options = scenario.board, options_of(scenario)
+    moving = np.array([_column(options, scenario.roster[target.piece.name], 1)])
+    seen = np.hypot(*(spots - eyes).T) <= moving.max() + max(sentry.piece.base) + max(target.piece.base)
+    facing = np.degrees(np.arctan2(*(ahead - eyes)[seen].T[::-1]))
+    looking = _poses_at(board, sentry, *eyes[seen].T)._replace(facing=facing)
+    looks = look(board, options, looking, _poses_at(board, target, *spots[seen].T))
+    seen[seen] = (looks.beyond_arc <= ROUNDING) & (looks.range - ROUNDING <= looks.limit(moving))
+    return np.asarray(seen)
 
 
 def judge_pair(scenario: Scenario, sentry: Standing, target: Going, word: Overrule | None) -> Spotting:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.rules.skirmish.battles import HULL, Battle, black, box, fractions, red
+from tests.rules.stealth.tables import sample
 
 GAP = [box("west", "building", 0, 14, 18, 16), box("east", "building", 20, 14, 48, 16)]
 
@@ -197,3 +198,50 @@ def test_a_flyer_that_evades_loses_its_overwatch():
     battle.order("r", "stand")
     battle.shoot("ship", (6,), (1,))
     assert battle.out("ship") == "evading" and "overwatch" not in battle.game.pieces["ship"].status
+
+
+def test_a_team_mate_who_moves_after_confirm_is_measured_fired_at_and_logged():
+    team = red("r1", 10, 10, team="A", weapons="none"), red("r2", 11.5, 10, team="A", weapons="none")
+    hut = box("hut", "building", 0, 14, 14, 16, height=6)
+    battle = Battle(*team, black("b", 14, 30), terrain=[hut])
+    battle.activate("b")
+    battle.act("overwatch")
+    battle.order("r1", "advance", 3)
+    battle.move("r1", 10, 12)
+    assert str(battle.scene.headline) == "r2 may still move."
+    battle.drag("r2", 20.5, 10)
+    assert "r2 is 6″ over the 3″ allowed" in battle.notices
+    battle.act("confirm")
+    assert battle.prompt.text.id == "overwatch-fires"
+    battle.choose("hold")
+    assert "r2 moved 9″." in battle.told
+
+
+def test_one_who_moves_again_after_confirm_has_only_what_is_left():
+    battle = Battle(red("r", 10, 10), black("b", 20, 30))
+    battle.order("r", "advance", 5)
+    battle.move("r", 14, 10)
+    battle.drag("r", 17, 10)
+    assert "r is 2″ over the 1″ allowed" in battle.notices
+
+
+def roll_high(battle):
+    while battle.prompt and battle.prompt.dice:
+        battle.roll(*battle.prompt.dice)
+
+
+def test_the_best_spot_is_the_best_of_the_whole_move():
+    meeting = sample("meeting").model_dump(mode="json")
+    pieces = [each for each in meeting["pieces"] if each["name"] == "Imp" or each["team"] == "Delta"]
+    battle = Battle(*pieces, terrain=meeting["terrain"], tables={"table": meeting["table"]})
+    battle.activate("Delta 1")
+    battle.act("overwatch")
+    battle.activate("Imp")
+    roll_high(battle)
+    battle.act("order:advance")
+    roll_high(battle)
+    battle.drag("Imp", 21, 10.5)
+    battle.act("confirm")
+    roll_high(battle)
+    best = battle.prompt.options[0]
+    assert (best.id, best.odds[0].percent) == ("best", 25)

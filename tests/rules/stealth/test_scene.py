@@ -1,10 +1,8 @@
 """What the headline, the large button and the warnings tell the players."""
 
-import numpy as np
 import pytest
 
-from tableumpire.rules.engine.ruleset import SAFE, SPOTTED
-from tests.rules.stealth.tables import STEALTH, box, deploying, fight, patroller, post, raid, raider, unplaced
+from tests.rules.stealth.tables import box, deploying, fight, patroller, post, raid, raider, unplaced
 
 STORE = box("the store", "building", 20, 26, 24, 30, objective=True)
 
@@ -50,11 +48,10 @@ def test_a_question_on_a_sentrys_walk_belongs_to_the_sentries_turn():
 
 
 def test_the_forecast_allows_for_the_noise_that_an_unconfirmed_run_will_make():
-    players, beside_him = raid(patroller(21, 8), raider(42, 8)), np.array([[33.0, 8.0]])
-    assert STEALTH.danger(players.game, "Fox", beside_him, True).tolist() == [SAFE]
+    players = raid(patroller(21, 8), raider(42, 8))
+    assert "next move" not in players.notices
     players.drag("Fox", 35, 8)
     assert "Rover will see Fox on his next move" in players.notices
-    assert STEALTH.danger(players.game, "Fox", beside_him, True).tolist() == [SPOTTED]
     (arrow,) = (mark for mark in players.scene.marks if mark.kind == "arrow")
     assert players.noises == []
     players.act("end-turn")

@@ -265,6 +265,9 @@ def test_the_danger_map_agrees_with_the_verdicts(later):
 
     # Standing where a patrol would stop changes that patrol's move.
     points = np.array([p for p in points if next_moves(moved_to(game, "Alpha 1", p, ())) == next_moves(game)])
+    if later:
+        # So does the noise of a run, which test_danger.py tries.
+        points = points[np.hypot(*(points - players.at("Alpha 1")).T) > 12.25]
     expected = [
         SPOTTED if is_spotted(p, ("sneaking",)) else SAFE_IF_SNEAKING if is_spotted(p, ("moved",)) else SAFE
         for p in points

@@ -28,7 +28,7 @@ const LEAST_INCHES = 6;
 const UNTITLED = "Untitled game";
 
 export function TableStep() {
-  const { scenario, in_play: inPlay, rulesets, units, edit, say } = useBench();
+  const { scenario, in_play: inPlay, stranded = [], rulesets, units, edit, say } = useBench();
   const { table } = scenario;
   const inches = (length) => rounded(units.toInches(length), 3);
   const change = (what) => edit({ type: "change-game", ...what });
@@ -83,6 +83,7 @@ export function TableStep() {
         />
       </div>
       ${strays.length > 0 && html`<p class="note warning">${count(strays.length, "piece of terrain lies", "pieces of terrain lie")} beyond the edge of a table this small.</p>`}
+      ${stranded.map((why) => html`<p class="note warning">${why} Undo takes this back.</p>`)}
       <${Options} change=${change} />
     </section>
     <aside class="stack preview">

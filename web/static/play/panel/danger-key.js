@@ -13,7 +13,8 @@ export function DangerKey() {
         danger.piece && !danger.problem
           ? html`<p class="small">
               If <b>${danger.piece.name}</b> moved there:<br />
-              <span class="spotted">spotted</span><span class="sneak">safe only by sneaking</span>
+              <span class="spotted">spotted</span><span class="sneak">safe only by sneaking</span><br />
+              <span class="muted">The way there is not judged.</span>
             </p>`
           : html`<p class="note">
               ${danger.problem?.message ?? "Tap a piece to see where it would be spotted."}
