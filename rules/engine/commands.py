@@ -94,6 +94,7 @@ class Seen(Record):
     type: Literal["seen"] = "seen"
     piece: Name
     at: Stance | None
+    again: bool = False  # it has not moved, but has been measured afresh on terrain that was changed
 
 
 class DiceSeen(Record):

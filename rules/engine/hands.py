@@ -28,6 +28,22 @@ def note_seen(game: Game, seen: Seen) -> Game:
     return game.but(pieces={**game.pieces, seen.piece: state})
 
 
+def remeasured(game: Game, seen: Seen) -> Game:
+    """A piece that the camera had placed on the wrong ground goes where it really is, at no cost."""
+    state = game.pieces[seen.piece]
+    if not (seen.at and state.seen and state.place) or state.place.gap(state.seen) >= NUDGE:
+        return game
+    to = game.stance_at(seen.piece, seen.at.point, seen.at.facing, seen.at.error)
+    # No camera looks so aslant that a height would put it further out than this.
+    if to.gap(state.seen) > state.seen.error + 2 * abs(to.z - state.seen.z) or not game.scenario.table.holds(
+        *to.point
+    ):
+        return game
+    to = to._replace(error=min(to.error, state.place.error))
+    state = state.but(move=state.move.but(to=to)) if state.move else state.but(at=to, nudged_from=None)
+    return game.but(pieces={**game.pieces, seen.piece: state})
+
+
 def note_dice(game: Game, dice: tuple[Die, ...]) -> Game:
     """Records the dice, with the numbers that the players have tapped in while those dice stay put."""
     named = tuple(each for each in game.named_dice if any(_same(each, die) for die in dice))

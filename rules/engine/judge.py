@@ -113,6 +113,8 @@ def _check_offered(game: Game, act: Act) -> None:
 def _observe(game: Game, reading: Seen | DiceSeen) -> Step:
     if game.pause == "paused":
         return game, []
+    if isinstance(reading, Seen) and reading.again and not game.question:
+        game = hands.remeasured(game, reading)
     game = (
         hands.note_seen(game, reading) if isinstance(reading, Seen) else hands.note_dice(game, reading.dice)
     )

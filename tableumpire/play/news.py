@@ -9,11 +9,21 @@ class News:
 
     def __init__(self) -> None:
         self._pieces: dict[str, int] = {}
+        self._afresh: set[str] = set()
         self._dice: int | None = None
+
+    def await_afresh(self, names: set[str]) -> None:
+        """The next word of each of these is a better measurement, and no move."""
+        self._afresh |= names
+        self._pieces = {name: revision for name, revision in self._pieces.items() if name not in names}
 
     def untold(self, beliefs: Beliefs) -> list[Seen | DiceSeen]:
         news: list[Seen | DiceSeen] = [
-            Seen(piece=track.name, at=track.stance if track.state == "seen" else None)
+            Seen(
+                piece=track.name,
+                at=track.stance if track.state == "seen" else None,
+                again=track.name in self._afresh,
+            )
             for track in beliefs.pieces
             if track.state != "covered" and track.revision != self._pieces.get(track.name)
         ]
@@ -22,6 +32,7 @@ class News:
         return news
 
     def told(self, beliefs: Beliefs) -> None:
+        self._afresh -= {track.name for track in beliefs.pieces if track.state == "seen"}
         self._pieces = {
             track.name: self._pieces.get(track.name, -1) if track.state == "covered" else track.revision
             for track in beliefs.pieces

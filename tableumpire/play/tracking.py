@@ -2,9 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
+
+import shapely
 
 from tableumpire.board.ground import Board, board_of
 from tableumpire.board.pieces import Stance
@@ -46,7 +48,15 @@ class _Epoch:
         beliefs, board, roster = self.tracker.beliefs, _as_built(game), game.scenario.pieces
         built = beliefs.board.table, beliefs.board.terrain
         if built != (board.table, board.terrain) or beliefs.roster != roster:
+            # A tag's place is worked out from the ground under it, so these are forgotten and found again.
+            stale = {
+                name
+                for name in _on_changed_ground(beliefs, board)
+                if name in game.pieces and game.pieces[name].seen
+            }
+            self.tracker.change(board, [piece for piece in roster if piece.name not in stale])
             self.tracker.change(board, roster)
+            self.news.await_afresh(stale)
 
     def is_behind(self, device: Device) -> bool:
         """A photo is not sent twice, so another game, roster or lens has to look at it again."""
@@ -167,6 +177,15 @@ def _silent_on(evidence: Evidence, names: set[str]) -> Evidence:
     readings = [reading for reading in evidence.readings if reading.name not in names]
     spots = {name: spot for name, spot in evidence.spots.items() if name not in names}
     return replace(evidence, readings=readings, spots=spots)
+
+
+def _on_changed_ground(beliefs: Beliefs, board: Board) -> Iterator[str]:
+    """Those in sight that may stand on a feature that has come, gone or been altered."""
+    changed = set(beliefs.board.terrain) ^ set(board.terrain)
+    for track in beliefs.pieces:
+        spot = shapely.Point(track.stance.point)
+        if track.state == "seen" and any(each.footprint.distance(spot) <= each.height for each in changed):
+            yield track.name
 
 
 def _as_built(game: Game) -> Board:
