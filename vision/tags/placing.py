@@ -17,6 +17,8 @@ from tableumpire.vision.tags.tabs import Lie, frames_of, lie_of
 
 # A standard deviation: what the fit's own misses do not show, such as the lens's finer faults, and JPEG's.
 _UNSEEN_INCHES = 0.08 / MM_PER_INCH
+# Of a tag's size, for each share of it that is shaded or covered.
+_MARRED = 0.02
 
 
 class Placer:
@@ -40,6 +42,7 @@ class Placer:
         if not pieces:
             return []
         lie = lie_of(camera, self._board, pieces, tags.spots, tags.covariance)
+        lie.size_variance[:] += (_MARRED * (1 - tags.match)) ** 2
         if learn and any(piece.name not in self._sizes for piece in pieces):
             self._learn(camera, pieces, lie)
         rays = _rays(camera, lie, self._runs)

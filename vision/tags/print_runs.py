@@ -21,7 +21,7 @@ _UNKNOWN, _LEAST = 0.015, 0.001
 # The share of tabs that were printed again by themselves, at full size or as the cards were.
 _REPRINTED = 0.02
 # And of those whose size is simply odd, by about this much.
-_ODD, _ODD_BY = 0.01, 0.05
+_ODD, _ODD_BY = 0.004, 0.05
 
 
 class Runs(NamedTuple):

@@ -51,10 +51,11 @@ def stand(board: Board, rays: Rays, before: Floats | None = None, *, untraced: b
     measured, variance = rays.heights[:, None], rays.deviations[:, None] ** 2
     levels, spreads, support = (each[..., None] for each in _crossings(board, rays))
 
-    # (n, surfaces, k). The measure has heavy tails: Student's t, with four degrees of freedom.
+    # (n, surfaces, k). The measure has heavy tails: Student's t, with six degrees of freedom.
     both = variance + spreads**2
-    on_surface = support * 0.375 / np.sqrt(both) * (1 + (measured - levels) ** 2 / both / 4) ** -2.5
-    gain = spreads**2 / both * np.minimum(1, 1.25 / (1 + (measured - levels) ** 2 / both / 4))
+    surprise = 1 + (measured - levels) ** 2 / both / 6
+    on_surface = support * 0.383 / np.sqrt(both) * surprise**-3.5
+    gain = spreads**2 / both * np.minimum(1, 7 / 6 / surprise)
     likeliest = levels + gain * (measured - levels)
 
     free = rays.foot[:, None] - rays.lean[:, None] * rays.heights

@@ -25,6 +25,8 @@ _USUAL = np.array([(0.2, 1, 4, 4), (0.25, 14, 12, 7), (0.02, 0, 30, 25)]) * [1, 
 _FLAT = 1 - _USUAL[:, 0].sum()
 # What the fit's own misses do not show of a tag's stretch and skew, as a standard deviation.
 _UNSEEN_STRAIN = 0.004
+# And of its size: this share of what the tilt takes off its length.
+_CURL = 0.05
 # Of a spot's six steps: the stretch and the skew, and the turn.
 _STRAIN = np.array([(0, 0, 1, 0, 0, -1), (0, 0, 0, 1, 1, 0)], float)
 _TURN, _GROWTH = np.array([(0, 0, 0, 0.5, -0.5, 0), (0, 0, 0.5, 0, 0, 0.5)])
@@ -49,7 +51,7 @@ def lie_of(camera: Camera, board: Board, pieces: Sequence[Piece], spots: Spots, 
     """`covariance` is that of the spots' steps."""
     size, behind, lift = np.array([(each.tag_size, each.tag_behind, each.tag_lift) for each in pieces]).T
     lean = (spots[:, CENTRE] - complex(*camera.position[:2])) / camera.position[2]
-    slope = _slopes_under(board, spots, lean, behind, lift)
+    slope, under_tag = _slopes_under(board, spots, lean, behind, lift)
     tried, right, up, weights, rest = _tilts(camera, spots, covariance, lean, slope)
 
     side = np.sqrt((right**2 + up**2).sum(-1) / 2)
@@ -78,6 +80,8 @@ def lie_of(camera: Camera, board: Board, pieces: Sequence[Piece], spots: Spots, 
 
     sizes = np.log(side / size[:, None])
     size_variance = mean((sizes - mean(sizes)[:, None]) ** 2) + rest @ _GROWTH @ _GROWTH
+    # Paper that is bent, or lies across a change of slope, is curled too, and no longer quite its size.
+    size_variance += mean(_CURL * (bend**2 + twist**2) / 2) ** 2 + (np.abs(under_tag - slope) ** 2 / 2) ** 2
     ahead, spots = mean(ahead), mean(tried)
     facing = np.degrees(np.arctan2(ahead[:, 1], ahead[:, 0])) % 360
     rises = mean(np.stack([right[..., 2], up[..., 2]], -1))
@@ -194,12 +198,12 @@ def _how_usual(bend: Floats, twist: Floats) -> Floats:
 
 
 def _slopes_under(board: Board, spots: Spots, lean: Spots, behind: Floats, lift: Floats) -> Spots:
-    """The ground's gradient at each base, from where the base roughly is."""
+    """(2, n): the ground's gradient under each base and under each tab, from where they roughly are."""
     if not any(surface.slopes for surface in board.surfaces):
-        return np.zeros(len(spots), complex)
-    bases = spots[:, CENTRE] + behind * spots[:, UP] / np.abs(spots[:, UP]) - lean * lift
-    bases -= lean * board.ground_heights(bases.real, bases.imag)
-    return np.asarray(board.ground_slopes(bases.real, bases.imag) @ [1, 1j])
+        return np.zeros((2, len(spots)), complex)
+    places = spots[:, CENTRE] - lean * lift + np.outer([1, 0], behind * spots[:, UP] / np.abs(spots[:, UP]))
+    places -= lean * board.ground_heights(places[0].real, places[0].imag)
+    return np.asarray(board.ground_slopes(places.real, places.imag) @ [1, 1j])
 
 
 def _unit(vectors: Floats) -> Floats:
