@@ -43,7 +43,8 @@ def joined(parts: Sequence[Fitted]) -> Fitted:
 
 
 def pairs(points: Spots) -> Floats:
-    return np.stack([points.real, points.imag], -1)
+    """(..., 2)"""
+    return np.array(points, complex, order="C")[..., None].view(float)
 
 
 def magnified(camera: Camera, height: float) -> float:

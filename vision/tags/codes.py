@@ -67,7 +67,7 @@ def decode(dictionary: str, cells: Singles, colours: Singles, margin: Floats, ex
 
     # From here on each of the code's cells is scored against "either colour".
     black, white, showing = (black - any_code)[:, coded], (white - any_code)[:, coded], showing[..., coded]
-    shows = (np.exp(by_cover - any_pattern[:, None])[:, None] @ showing)[:, 0].clip(0, 0.99)
+    shows = (_exp(by_cover - any_pattern[:, None])[:, None] @ showing)[:, 0].clip(0, 0.99)
     soft_black, soft_white = (np.log(shows * np.exp(each) + 1 - shows) for each in (black, white))
     bits, priors = _turned_bits(dictionary), np.repeat(expected, 4) - np.log(4)
     rivals = _best((soft_white - soft_black) @ bits.T + priors)
@@ -80,6 +80,13 @@ def decode(dictionary: str, cells: Singles, colours: Singles, margin: Floats, ex
     scores[rows, winners] = any_pattern + np.log(_OTHER_PATTERN)
     codes, turns = np.divmod(rivals[rows, winners], 4)
     return Decoded(codes, turns, best - _log_sum(scores), clarity.astype(float) / weights.sum(1))
+
+
+def nearest_codes(dictionary: str, cells: Singles) -> tuple[NDArray[np.intp], NDArray[np.intp], Singles]:
+    """The code and turn that each tag's cells are most like, and how far its worst cell is from that."""
+    bits, inner = _turned_bits(dictionary), cells[:, 2:-2, 2:-2].reshape(len(cells), -1)
+    nearest = ((inner - 0.5) @ bits.T).argmax(1)
+    return *np.divmod(nearest, 4), np.abs(inner - bits[nearest]).max(1)
 
 
 def _any_code(black: Singles, white: Singles, blank: Singles) -> Singles:
@@ -130,9 +137,14 @@ def _best(scores: Singles) -> NDArray[np.intp]:
     return np.argpartition(scores, -_SHORTLIST, axis=1)[:, -_SHORTLIST:]
 
 
+def _exp(logarithms: Singles) -> Singles:
+    """Never a denormal number, which is slow."""
+    return np.exp(np.maximum(logarithms, np.float32(-40)))
+
+
 def _log_sum(scores: Singles) -> Singles:
     top = scores.max(-1)
-    return np.asarray(top + np.log(np.exp(scores - top[..., None]).sum(-1)))
+    return np.asarray(top + np.log(_exp(scores - top[..., None]).sum(-1)))
 
 
 @cache

@@ -64,20 +64,20 @@ class TagFinder:
         Of two copies of a tag, the piece is given the one nearer the table's near left corner.
         """
         tags = joined([search.find(image, self.camera, regions) for search in (self._aruco, self._qr)])
-        ours = np.array([code in self._by_code for code in tags.codes], bool)
-        pieces = [self._by_code[code] for code in tags.codes[ours]]
-        readings = self._placer.place(self.camera, pieces, tags.only(ours))
-        readings = [
-            each
-            for each in readings
-            if self._is_its_size(each) and self.board.table.holds(*each.stance.point)
-        ]
+        pieces = self._bearers(tags)
+        readings, strangers = [], []
+        for code, piece, each in zip(tags.codes, pieces, self._placer.place(self.camera, pieces, tags), strict=True):
+            if code in self._by_code:
+                readings += [each] * (self._is_its_size(each) and self.board.table.holds(*each.stance.point))
+            elif isinstance(code, str) or self._is_its_size(each):
+                x, y, _ = tag_corners(piece, each.stance, each.tab).mean(0).tolist()
+                strangers += [Stranger(code, x, y)] * self.board.table.holds(x, y)
         order = list(self._by_name)
         readings.sort(key=lambda each: (order.index(each.name), math.hypot(*each.stance.point)))
         first = {each.name: each for each in reversed(readings)}
         return Found(
             tuple(each for each in readings if first[each.name] is each),
-            self._strangers(tags.only(~ours)),
+            tuple(sorted(strangers, key=lambda each: (isinstance(each.code, str), each.code))),
             tuple(each for each in readings if first[each.name] is not each),
         )
 
@@ -112,17 +112,8 @@ class TagFinder:
             and abs(math.log(reading.tab.scale / self.camera.print_scale)) < _WRONG_SIZE
         )
 
-    def _strangers(self, tags: Fitted) -> tuple[Stranger, ...]:
-        """Each is taken to be mounted like the piece whose tag is nearest in size."""
-        if not len(tags.codes):
-            return ()
+    def _bearers(self, tags: Fitted) -> list[Piece]:
+        """A stranger is taken to be mounted like the piece whose tag is nearest in size."""
         ratios = true_sides(self.camera, tags.spots)[:, None] / [kind.tag_size for kind in self._kinds]
-        alike = [self._kinds[index] for index in np.abs(np.log(ratios)).argmin(1)]
-        readings = self._placer.place(self.camera, alike, tags, learn=False)
-        strangers = [
-            Stranger(code, *tag_corners(piece, each.stance, each.tab).mean(0)[:2].tolist())
-            for code, piece, each in zip(tags.codes, alike, readings, strict=True)
-            if isinstance(code, str) or self._is_its_size(each)
-        ]
-        strangers.sort(key=lambda each: (isinstance(each.code, str), each.code))
-        return tuple(each for each in strangers if self.board.table.holds(each.x, each.y))
+        alike = np.abs(np.log(ratios)).argmin(1)
+        return [self._by_code.get(code, self._kinds[n]) for code, n in zip(tags.codes, alike, strict=True)]

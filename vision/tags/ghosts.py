@@ -39,6 +39,8 @@ _LIKE_THE_CARD = 0.65
 # that is 60% in view falls below the other two figures.
 _PLAIN, _LEAST_CLARITY, _LEAST_MATCH = 1.45, 0.8, 0.6
 _CLEAR_ALONE = 1.2
+# No grille matches a code this well.
+_UNMARRED = 0.85
 _USUAL_BLUR_PX = 0.9
 # Real tags there stay within half again the usual blur, and within 0.5 of the usual spread.
 _BLURRIER, _OTHER_SPREAD = 0.6, 0.5
@@ -133,10 +135,12 @@ class Judge:
         leeway = np.maximum(clarity, 1) ** 3
         doubtful &= patches.blur_px < (1 + _BLURRIER * leeway) * self._blur_px
         doubtful &= np.abs(patches.spread - self._spread) < _OTHER_SPREAD * leeway
-        if doubtful.any():
-            pixels = picture.camera.pixel_from_table(points_in(patches.spots[doubtful], _CELLS_AND_BEYOND))
-            doubtful[doubtful] = _Rings(grey(sample(picture.quick, pixels))).are_paper(picture.paper)
-        return plain | doubtful
+        tags = plain | doubtful
+        marred = tags & ~(plain & (patches.trimmed | (patches.match > _UNMARRED)))
+        if marred.any():
+            pixels = picture.camera.pixel_from_table(points_in(patches.spots[marred], _CELLS_AND_BEYOND))
+            tags[marred] = _Rings(grey(sample(picture.quick, pixels))).are_paper(picture.paper)
+        return tags
 
 
 class _Rings:

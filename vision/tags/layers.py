@@ -54,7 +54,7 @@ class Layer:
         squares = find_squares(view)
         if not len(squares):
             return NO_SPOTS, np.zeros(0, bool)
-        in_view = np.concatenate([squares, outlined(view, outlined(view, squares))])
+        in_view = np.concatenate([squares, outlined(view, squares)])
         spots = in_view * step + [complex(*(self.origin + low * step)), 0, 0]
         sized = np.abs(np.log(true_sides(self.camera, spots) / self.side + 1e-9)) < _OTHER_SIZE
         chosen, trimmed = worth_fitting(view, in_view[sized], picture.paper)

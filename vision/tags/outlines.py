@@ -5,7 +5,6 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tableumpire.board.ground import Floats
 from tableumpire.calibration.sampling import Pixels, Singles, sample
 from tableumpire.vision.spots import Spots, places_in, stepped
 from tableumpire.vision.tags.squares import LEVELS, MOST_STEP, SIDE_PX
@@ -13,14 +12,23 @@ from tableumpire.vision.tags.squares import LEVELS, MOST_STEP, SIDE_PX
 # In tag sides. Each of the four sides is crossed in five places, from the middle outwards.
 _ALONG = np.linspace(-0.3, 0.3, 5)
 _OUT = np.arange(11) / SIDE_PX
-_EDGES = _OUT[1:-1]
-_SKEWS = np.linspace(-0.36, 0.36, 7)
+_EDGES = _OUT[1:-1].astype(np.float32)
+_SKEWS = np.linspace(-0.36, 0.36, 7, dtype=np.float32)
 _CROSSINGS = (1j ** np.arange(4)[:, None, None] * (_OUT[:, None] + 1j * _ALONG)).reshape(-1, 1).view(float)
 # Against a side's score of up to 35, so that where a side is covered the outline stays square.
 _COSTS = (12 * np.abs(_EDGES - 0.5) + 4 * np.abs(_SKEWS[:, None])).astype(np.float32)
+# Of all four sides together.
+_LEAST_SCORE = 75
 
 
-def outlined(view: Pixels, spots: Spots) -> Spots:
+def outlined(view: Pixels, squares: Spots) -> Spots:
+    """The outlines of those squares that have four clear sides. Most have not."""
+    spots, scores = _refined(view, squares)
+    spots = spots[scores >= _LEAST_SCORE]
+    return _refined(view, spots)[0] if len(spots) else spots
+
+
+def _refined(view: Pixels, spots: Spots) -> tuple[Spots, Singles]:
     """Each side goes to where the view steps best from dark to light. Opposite sides stay parallel."""
     count = len(spots)
     seen = np.asarray(cv2.LUT(sample(view, places_in(spots, _CROSSINGS).view(float)), LEVELS), np.float32)
@@ -29,18 +37,19 @@ def outlined(view: Pixels, spots: Spots) -> Spots:
     # A little of what the cap takes off is kept, to tell the middle of a strong edge from its flanks.
     steps = 0.85 * steps.clip(-MOST_STEP, MOST_STEP) + 0.15 * steps
     scores = (steps.reshape(4 * count, -1) @ _lines()).reshape(count, 2, 2, *_COSTS.shape) - _COSTS
-    likely = np.exp((scores - scores.max((3, 4), keepdims=True)) / 2)  # (n, side, pair, skew, edge)
+    best = scores.reshape(count, 4, -1).max(-1)
+    likely = np.exp(np.maximum(scores - best.reshape(count, 2, 2, 1, 1), -60) / 2)  # (n, side, pair, skew, edge)
     likely *= likely.sum(-1, keepdims=True)[:, ::-1]
-    likely /= likely.sum((3, 4), keepdims=True) + 1e-30
+    likely /= likely.sum((3, 4), keepdims=True)
     (right, top), (left, bottom) = (likely.sum(3) @ _EDGES).transpose(1, 2, 0)
     upright, level = (likely[:, 0].sum(-1) @ _SKEWS).T
     width, height = right + left, top + bottom
     change = [(right - left) / 2, (top - bottom) / 2, width - 1, -level * width, upright * height, height - 1]
-    return stepped(spots, np.column_stack(change))
+    return stepped(spots, np.column_stack(change)), best.sum(1)
 
 
 @cache
-def _lines() -> Floats | Singles:
+def _lines() -> Singles:
     """(edges × along, skews × edges): the steps that lie on each line that a side may take."""
     lines = _EDGES + _SKEWS[:, None] * _ALONG[:, None, None]
     shares = np.maximum(1 - SIDE_PX * np.abs(_EDGES[:, None, None, None] - lines), 0)

@@ -31,6 +31,7 @@ class Grid:
     edges: Singles  # (cells + 1,)
     blank: Singles  # (cells, cells): the margin 1, the border 0 and the code's cells a half
     near: Singles  # (samples, samples): weights that average over about a cell
+    neighbours: Singles  # (cells, cells): and over the cells round one
 
     @property
     def middles(self) -> Singles:
@@ -45,7 +46,10 @@ class Grid:
         return 2 * SEEN / len(self.places)
 
     def smoothed(self, values: Singles) -> Singles:
-        return self.near @ values @ self.near.T
+        return self.near @ (values.reshape(-1, len(self.near)) @ self.near.T).reshape(values.shape)
+
+    def over_neighbours(self, cells: Singles) -> Singles:
+        return self.neighbours @ cells @ self.neighbours
 
 
 @cache
@@ -55,8 +59,11 @@ def grid_of(across: int) -> Grid:
     edges = np.concatenate([[-0.5 - FULL_MARGIN], np.linspace(-0.5, 0.5, across + 1), [0.5 + FULL_MARGIN]])
     blank = np.pad(np.pad(np.full((across - 2, across - 2), 0.5), 1), 1, constant_values=1)
     near = np.exp(-0.5 * ((places - places[:, None]) * across / 0.4) ** 2)
+    near[near < 1e-4] = 0  # denormal numbers would make every product eight times slower
     near /= near.sum(1, keepdims=True)
-    return Grid(*(each.astype(np.float32) for each in (places, edges, blank, near)))
+    cells = np.arange(len(blank))
+    neighbours = np.exp(-0.5 * (cells - cells[:, None]) ** 2)
+    return Grid(*(each.astype(np.float32) for each in (places, edges, blank, near, neighbours)))
 
 
 def sample_places(count: int) -> Floats:
@@ -71,7 +78,7 @@ class Overlay:
 
     def __init__(self, grid: Grid, blur: Floats, margin: Floats, mat: Floats) -> None:
         self._grid, self._mat = grid, mat.astype(np.float32)[:, None, None]
-        lines = np.tile(grid.edges, (len(margin), 1, 1))
+        lines = grid.edges[None, None].repeat(len(margin), 0)
         lines[:, 0, 0], lines[:, 0, -1] = -0.5 - margin, 0.5 + margin
         # A sample is itself an average, which keeps even the sharpest edge from falling between two.
         width = np.hypot(blur, 0.35 * grid.spacing).astype(np.float32).T[:, :, None, None]
@@ -90,8 +97,7 @@ class Overlay:
     def terms(self, patterns: Singles) -> Singles:
         """(n, 14, samples, samples): how the picture changes with each unknown. At WHITE is the picture."""
         across, down = self._grid.places, self._grid.places[:, None]
-        rows = self._shares[1] @ (patterns - self._mat)
-        columns = (patterns - self._mat) @ _turned(self._shares[0])
+        rows, columns = self._shares[1] @ (patterns - self._mat), (patterns - self._mat) @ _turned(self._shares[0])
         terms = np.empty((len(rows), MAT + 1, len(across), len(across)), np.float32)
         terms[:, BLACK] = 1
         terms[:, WHITE] = picture = self._shares[1] @ columns + self._mat
@@ -108,10 +114,13 @@ class Overlay:
         terms[:, MAT] = 1 - paper_across * paper_down
         return terms
 
+    def blurred(self, cells: Singles) -> Singles:
+        return np.asarray(self._shares[1] @ cells @ _turned(self._shares[0]))
+
     def cells_of(self, seen: Singles) -> Singles:
         """Undoes the blur, as far as noise allows."""
         blank, (across, down) = self._grid.blank, self._undo
-        plain = self._shares[1] @ (blank - self._mat) @ _turned(self._shares[0]) + self._mat
+        plain = self.blurred(blank - self._mat) + self._mat
         return np.asarray(blank + down @ (seen - plain) @ _turned(across))
 
     @cached_property

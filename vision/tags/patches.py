@@ -35,6 +35,8 @@ _LEAST_CONTRAST = 0.25
 _AGREES = 0.22
 # A patch's pixels are worked out exactly at these nine places, and by parabolas between.
 _KNOTS = np.array([(x, y) for y in (0.5, 0, -0.5) for x in (-0.5, 0, 0.5)])
+# Paper in a shadow, or out of it, against the rest of the tag. Less than the last figure is mere ink and blur.
+_SHADOWS, _UNEVEN = (0.3, 2.5), 0.12
 # In cells: a side that changes by one moves the corners by a half.
 _MOST_STEP = np.array([0.5, 0.5, 0.8, 0.8, 0.8, 0.8], np.float32)
 # How firmly each unknown is held at zero. Until the code is known, shade must not explain away a cover.
@@ -131,9 +133,11 @@ class _Round:
             (before.black, before.contrast) if before else _first_levels(grid, overlay, seen, margin)
         )
         self._seen = seen = (seen - black) / contrast
-        self._terms = overlay.terms(_guessed(grid, overlay.cells_of(seen)) if patterns is None else patterns)
+        cells = overlay.cells_of(seen)
+        drawn = _guessed(grid, cells) if patterns is None else _shaded(grid, cells, patterns)
+        self._terms, self._shadows = overlay.terms(drawn), None if patterns is None else drawn - patterns
         self.trust: Singles = before.trust if before else _trust(grid, seen - self._terms[:, WHITE], 0.1)
-        self._solve(_BLIND_FIRMNESS if patterns is None else _FIRMNESS)
+        self._solve(_BLIND_FIRMNESS if patterns is None else _FIRMNESS, 1 if before else 2)
 
         self._gain = np.maximum(self._found[:, WHITE, None, None], 0.2)
         self._steps = self._found / self._gain[..., 0]
@@ -151,11 +155,11 @@ class _Round:
         self.black: Singles = black + contrast * self._found[:, BLACK, None, None]
         self.contrast: Singles = contrast * self._gain
 
-    def _solve(self, firmness: Singles) -> None:
+    def _solve(self, firmness: Singles, times: int) -> None:
         """Weighted least squares, and again with the weights that its misses suggest."""
         count = len(self._seen)
         terms = self._terms.reshape(count, len(firmness), -1)
-        for _ in range(2):
+        for _ in range(times):
             weighted = terms * self.trust.reshape(count, 1, -1)
             self._normal = weighted @ terms.transpose(0, 2, 1) + firmness
             self._found = np.linalg.solve(self._normal, weighted @ self._seen.reshape(count, -1, 1))[..., 0]
@@ -178,11 +182,13 @@ class _Round:
         squares = (self._misses / lighting) ** 2
         # A bare mat, or a plain cover, fits any tag perfectly as one of no contrast or in deep shade.
         lit = (shade > 0.45) & (self._gain > 0.3) & (self.contrast > _LEAST_CONTRAST * self.black)
-        reach = np.maximum(np.abs(grid.places), np.abs(grid.places[:, None]))
-        on_paper = reach < 0.5 + self.guess.margin[:, None, None]
-        match = (lit & on_paper & (grid.smoothed(squares * on_paper) < _AGREES**2)).sum(
-            (1, 2)
-        ) / on_paper.sum((1, 2))
+        on_paper = np.maximum(np.abs(grid.places), np.abs(grid.places[:, None])) < 0.5 + self.guess.margin[:, None, None]
+        # Shadows must not bend the fit, but a match may not count on them: they could paint any code.
+        misses = self._misses / lighting
+        if self._shadows is not None:
+            misses += self._overlay.blurred(self._shadows)
+        agrees = lit & on_paper & (grid.smoothed(misses**2 * on_paper) < _AGREES**2)
+        match = agrees.sum((1, 2)) / on_paper.sum((1, 2))
 
         noise = (self.trust * squares).sum((1, 2)) / (self.trust.sum((1, 2)) + 1e-6)
         # Samples closer together than the blur repeat each other.
@@ -228,6 +234,14 @@ def _first_levels(grid: Grid, overlay: Overlay, seen: Singles, width: Floats) ->
 
 def _guessed(grid: Grid, cells: Singles) -> Singles:
     return np.where(grid.blank == 0.5, np.clip(1.5 * cells - 0.25, 0, 1), grid.blank)
+
+
+def _shaded(grid: Grid, cells: Singles, patterns: Singles) -> Singles:
+    """Where the edge of a shadow crosses a tag, its white cells are taken to be as bright as they look."""
+    lit = cells.clip(*_SHADOWS)
+    around = grid.over_neighbours(lit * patterns) / (grid.over_neighbours(patterns) + 1e-3)
+    uneven = (np.abs(around - 1) / _UNEVEN - 1).clip(0, 1)
+    return np.asarray(patterns * (1 + uneven * (lit - 1)))
 
 
 def _trust(grid: Grid, misses: Singles, least: float) -> Singles:

@@ -10,7 +10,7 @@ from tableumpire.board.inputs.fields import MM_PER_INCH
 from tableumpire.board.pieces import Piece, Stance
 from tableumpire.calibration.camera import Camera
 from tableumpire.vision.readings import Reading, Sighting, Tab
-from tableumpire.vision.spots import Fitted, pairs
+from tableumpire.vision.spots import Codes, Fitted, pairs
 from tableumpire.vision.tags.print_runs import Runs, any_run, runs_among
 from tableumpire.vision.tags.standing import Rays, stand
 from tableumpire.vision.tags.tabs import Lie, frames_of, lie_of
@@ -26,25 +26,17 @@ class Placer:
 
     def __init__(self, board: Board, print_scale: float) -> None:
         self._board, self._cards = board, math.log(print_scale)
-        self._sizes: dict[str, tuple[float, float, complex]] = {}
+        self._sizes: dict[int | str, tuple[float, float, complex]] = {}
         self._runs = any_run(self._cards)
 
-    def place(
-        self,
-        camera: Camera,
-        pieces: Sequence[Piece],
-        tags: Fitted,
-        before: Floats | None = None,
-        *,
-        learn: bool = True,
-    ) -> list[Reading]:
+    def place(self, camera: Camera, pieces: Sequence[Piece], tags: Fitted, before: Floats | None = None) -> list[Reading]:
         """`before` is the height at which each piece was, if it is being measured again."""
         if not pieces:
             return []
         lie = lie_of(camera, self._board, pieces, tags.spots, tags.covariance)
         lie.size_variance[:] += (_MARRED * (1 - tags.match)) ** 2
-        if learn and any(piece.name not in self._sizes for piece in pieces):
-            self._learn(camera, pieces, lie)
+        if any(code not in self._sizes for code in tags.codes):
+            self._learn(camera, tags.codes, lie)
         rays = _rays(camera, lie, self._runs)
         points, errors, runs = stand(self._board, rays, before)
         believed = np.arange(len(pieces)), runs
@@ -66,11 +58,11 @@ class Placer:
             for piece, stance, tab, sighting in zip(pieces, stances, tabs, sightings, strict=True)
         ]
 
-    def _learn(self, camera: Camera, pieces: Sequence[Piece], lie: Lie) -> None:
+    def _learn(self, camera: Camera, codes: Codes, lie: Lie) -> None:
         traced = stand(self._board, _rays(camera, lie, any_run(self._cards)), untraced=False)
         sizes = _sizes_at(camera, lie, traced.points[:, 2])
-        for piece, *seen in zip(pieces, sizes, np.sqrt(lie.size_variance), lie.centres, strict=True):
-            self._sizes[piece.name] = tuple(seen)
+        for code, size, deviation, place in zip(codes, sizes, np.sqrt(lie.size_variance), lie.centres, strict=True):
+            self._sizes[code] = size, deviation, place
         sizes, deviations, places = map(np.array, zip(*self._sizes.values(), strict=True))
         self._runs = runs_among(sizes, deviations, places, self._cards)
 

@@ -12,7 +12,7 @@ from tableumpire.calibration.aruco import cells_across
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.sampling import Pixels, Singles, sample
 from tableumpire.vision.spots import FULL_MARGIN, Spots, lies_on, points_in, true_sides, turned
-from tableumpire.vision.tags.codes import Decoded, decode, patterns_of
+from tableumpire.vision.tags.codes import Decoded, decode, nearest_codes, patterns_of
 from tableumpire.vision.tags.ghosts import Judge, Mask, Picture
 from tableumpire.vision.tags.overlay import grid_of
 from tableumpire.vision.tags.patches import Guess, Patches, fit_patches, guess_at
@@ -29,11 +29,13 @@ _LIKE_A_HELMET = 4.0
 _WORTH_READING = 0.45
 # The clarity asked of a tag that is known to have been there: two thirds of what a new one needs.
 _STILL_THERE = 0.55
+# A first reading this unclear never becomes a tag.
+_HOPELESS = 0.45
 # Where no cell is further than this from its code's colour, there is nothing to weigh.
 _SPOTLESS = 0.3
 # Where a fit starts from, for a tag that has lost most of its margin.
 _THIN_MARGIN = FULL_MARGIN / 5
-# A fit whose last move was more of a cell than this is worth another attempt.
+# A fit whose last move was more of a cell than this has not found its place.
 _SETTLED = 0.08
 # A fit that has to change its size by more than this logarithm has found something else.
 _MOST_GROWTH = 0.17
@@ -70,8 +72,7 @@ class TagReader:
         if not rough:
             return np.zeros(0, int), rough
         first = self._attempt(picture, rough, self._expected)
-        done = first.sure & (first.patches.unsettled < _SETTLED)
-        codes, found = first.codes[done], first.patches[done]
+        codes, found = first.codes[first.sure], first.patches[first.sure]
         doubtful = first.are_tags & ~lies_on(first.patches.spots, found.spots).any(1)
         if doubtful.any():
             # A code that is plainly somewhere else is no rival for a tag that is partly covered.
@@ -96,7 +97,13 @@ class TagReader:
 
     def _attempt(self, picture: Picture, rough: Patches, expected: Floats) -> _Attempt:
         """Fits each patch to its likeliest code, and reads it again now that it is squarely in place."""
-        codes, turns, _, _ = self._decode(picture.colour, picture.camera, rough, expected)
+        codes, turns, strays = nearest_codes(self._dictionary, rough.cells)
+        unsure = strays > _SPOTLESS
+        if unsure.any():
+            codes[unsure], turns[unsure], _, clarity = self._decode(picture.colour, picture.camera, rough[unsure], expected)
+            hopeful = ~unsure
+            hopeful[unsure] = (clarity >= _HOPELESS) | (clarity == clarity.max())
+            codes, turns, rough = codes[hopeful], turns[hopeful], rough[hopeful]
         upright = rough.guess._replace(spots=turned(rough.spots, turns))
         patterns = patterns_of(self._dictionary)[codes]
         patches = self._fit(picture.quick, picture.camera, upright, patterns)
@@ -107,12 +114,13 @@ class TagReader:
         return _Attempt(patches, codes, are_tags, are_tags & _agrees(read, codes) & (read.odds >= needed))
 
     def _fit(self, image: Pixels, camera: Camera, guess: Guess, patterns: Singles) -> Patches:
-        """Most settle in two rounds. Those that look like their tag and have not are given more."""
-        patches = fit_patches(image, camera, self._grid, guess, 2, patterns)
-        moving = (patches.unsettled > _SETTLED / 2) & (patches.match >= _WORTH_READING)
-        if moving.any():
-            again = fit_patches(image, camera, self._grid, patches[moving].guess, 3, patterns[moving])
-            patches = patches.replaced(moving, again)
+        """Most settle in one round. Those that look like their tag and have not are given more."""
+        patches = fit_patches(image, camera, self._grid, guess, 1, patterns)
+        for rounds, settled in ((2, _SETTLED / 3), (3, _SETTLED)):
+            moving = (patches.unsettled > settled) & (patches.match >= _WORTH_READING)
+            if moving.any():
+                again = fit_patches(image, camera, self._grid, patches[moving].guess, rounds, patterns[moving])
+                patches = patches.replaced(moving, again)
         return patches
 
     def _check(

@@ -31,7 +31,7 @@ _CURL = 0.05
 _STRAIN = np.array([(0, 0, 1, 0, 0, -1), (0, 0, 0, 1, 1, 0)], float)
 _TURN, _GROWTH = np.array([(0, 0, 0, 0.5, -0.5, 0), (0, 0, 0.5, 0, 0, 0.5)])
 # Equally likely draws from a round normal distribution, spread evenly as a sunflower's seeds are.
-_DRAWS = np.sqrt(-2 * np.log1p(-(np.arange(24) + 0.5) / 24)) * np.exp(2.39996j * np.arange(24))
+_DRAWS = np.sqrt(-2 * np.log1p(-(np.arange(16) + 0.5) / 16)) * np.exp(2.39996j * np.arange(16))
 
 
 class Lie(NamedTuple):
@@ -54,11 +54,11 @@ def lie_of(camera: Camera, board: Board, pieces: Sequence[Piece], spots: Spots, 
     slope, under_tag = _slopes_under(board, spots, lean, behind, lift)
     tried, right, up, weights, rest = _tilts(camera, spots, covariance, lean, slope)
 
-    side = np.sqrt((right**2 + up**2).sum(-1) / 2)
+    side = np.sqrt((_dot(right, right) + _dot(up, up)) / 2)
     right, up = right / side[..., None], up / side[..., None]
     normal = _unit(np.column_stack([-slope.real, -slope.imag, np.ones(len(slope))]))[:, None]
-    rise = (up * normal).sum(-1)
-    bend, twist = -np.arcsin(rise.clip(-1, 1)), np.arcsin((right * normal).sum(-1).clip(-1, 1))
+    rise = _dot(up, normal)
+    bend, twist = -np.arcsin(rise.clip(-1, 1)), np.arcsin(_dot(right, normal).clip(-1, 1))
     weights[:, 0] *= _FLAT
     weights[:, 1:] *= _how_usual(bend[:, 1:], twist[:, 1:])
     weights /= weights.sum(1, keepdims=True)
@@ -169,7 +169,7 @@ def _tilts(
     depth = np.stack([depth.imag, depth.real], -1)
     ray = _unit(np.column_stack([-lean.real, -lean.imag, np.ones(len(lean))]))[:, None, None]
     level = np.concatenate([pairs(tried[:, 1:, RIGHT:]), np.zeros((*depth.shape, 1))], -1)
-    level -= (level * ray).sum(-1, keepdims=True) * ray
+    level -= _dot(level, ray)[..., None] * ray
     along = depth[..., None] * ray
     sides = np.concatenate(
         [_on_plane(tried[:, 0, RIGHT:], lean, slope)[:, None], level + along, level - along], 1
@@ -194,7 +194,7 @@ def _on_plane(sides: Spots, lean: Spots, slope: Spots) -> Floats:
 def _how_usual(bend: Floats, twist: Floats) -> Floats:
     share, mean, of_bend, of_twist = _USUAL.T
     squares = ((bend[..., None] - mean) / of_bend) ** 2 + (twist[..., None] / of_twist) ** 2
-    return np.asarray(np.exp(-squares / 2) @ (share / (2 * np.pi * of_bend * of_twist)))
+    return np.asarray(np.exp(-np.minimum(squares, 200) / 2) @ (share / (2 * np.pi * of_bend * of_twist)))
 
 
 def _slopes_under(board: Board, spots: Spots, lean: Spots, behind: Floats, lift: Floats) -> Spots:
@@ -207,4 +207,8 @@ def _slopes_under(board: Board, spots: Spots, lean: Spots, behind: Floats, lift:
 
 
 def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.sqrt((vectors**2).sum(-1, keepdims=True) + 1e-12))
+    return np.asarray(vectors / np.sqrt(_dot(vectors, vectors) + 1e-12)[..., None])
+
+
+def _dot(vectors: Floats, others: Floats) -> Floats:
+    return np.asarray(np.einsum("...i,...i", vectors, others))
