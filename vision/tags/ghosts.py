@@ -37,7 +37,7 @@ _LIGHTER_THAN_MAT, _AS_BRIGHT_AS_CARDS, _LIGHTER_THAN_INK = 1.12, 0.75, 3.2
 _LIKE_THE_CARD = 0.65
 # In the sample scenes, searched at five sizes, no grille, die or base is as clear as a plain tag, and no tag
 # that is 60% in view falls below the other two figures.
-_PLAIN, _LEAST_CLARITY, _LEAST_MATCH = 1.45, 0.8, 0.6
+_PLAIN, _LEAST_CLARITY, _LEAST_MATCH = 1.45, 0.8, 0.55
 _CLEAR_ALONE = 1.2
 # No grille matches a code this well.
 _UNMARRED = 0.85
@@ -68,8 +68,10 @@ def worth_fitting(view: Pixels, spots: Spots, paper: float) -> tuple[Ints, Mask]
     rim = np.hstack(
         [np.abs(cells[:, _MARGIN] - white) < near, np.abs(cells[:, _BORDER] - black) < near]
     ).mean(1)
-    steps = (cells[:, _MARGIN] - cells[:, _BORDER_BY_MARGIN] > near / 2).mean(1)
-    whites = (cells[:, _INSIDE] > black + near).sum(1)
+    # Half of it may lie in shadow.
+    shaded = np.maximum(0.4 * (_ranked(cells[:, _MARGIN], 0.35)[:, None] - black), near / 2)
+    steps = (cells[:, _MARGIN] - cells[:, _BORDER_BY_MARGIN] > shaded / 2).mean(1)
+    whites = (cells[:, _INSIDE] > black + shaded).sum(1)
     whole = (rim >= _WHOLE_RIM) & (whites >= 1)
     marred = ((rim >= _LEAST_RIM) | (steps >= _LEAST_STEPS)) & (whites >= 2) & rings.are_paper(paper)
     # With no margin, only the code shows how white the paper is.
@@ -84,7 +86,7 @@ def worth_fitting(view: Pixels, spots: Spots, paper: float) -> tuple[Ints, Mask]
 
     distortion = distortions(spots)
     merit = np.where(trimmed, (border + steps) / 2 - 0.1, rim * (whole | marred))
-    merit = np.where(whole | trimmed | (rim >= _LEAST_RIM + distortion) | (distortion < 0.02), merit, 0)
+    merit = np.where(whole | trimmed | (np.maximum(rim, steps - 0.2) >= _LEAST_RIM + distortion) | (distortion < 0.02), merit, 0)
     best = np.argsort(distortion / 2 - merit, kind="stable")
     best = best[merit[best] > 0]
     alike = np.abs(spots[best, None] - spots[best]).max(-1) < np.where(whole[best], 0.2, 0.08) * SIDE_PX

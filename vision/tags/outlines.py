@@ -18,7 +18,7 @@ _CROSSINGS = (1j ** np.arange(4)[:, None, None] * (_OUT[:, None] + 1j * _ALONG))
 # Against a side's score of up to 35, so that where a side is covered the outline stays square.
 _COSTS = (12 * np.abs(_EDGES - 0.5) + 4 * np.abs(_SKEWS[:, None])).astype(np.float32)
 # Of all four sides together.
-_LEAST_SCORE = 75
+_LEAST_SCORE = 85
 
 
 def outlined(view: Pixels, squares: Spots) -> Spots:

@@ -134,7 +134,7 @@ class _Round:
         )
         self._seen = seen = (seen - black) / contrast
         cells = overlay.cells_of(seen)
-        drawn = _guessed(grid, cells) if patterns is None else _shaded(grid, cells, patterns)
+        drawn = _shaded(grid, cells, _guessed(grid, cells) if patterns is None else patterns)
         self._terms, self._shadows = overlay.terms(drawn), None if patterns is None else drawn - patterns
         self.trust: Singles = before.trust if before else _trust(grid, seen - self._terms[:, WHITE], 0.1)
         self._solve(_BLIND_FIRMNESS if patterns is None else _FIRMNESS, 1 if before else 2)

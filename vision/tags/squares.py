@@ -61,7 +61,7 @@ def find_squares(view: Pixels) -> Spots:
         _raise_to_scores(best[start:end], levels[start - halo : end + halo], width)
     scores = best.view(np.uint8).reshape(view.shape)
     scores[:, :REACH_PX] = scores[:, -REACH_PX:] = 0
-    highest = np.asarray(cv2.dilate(scores, np.ones((7, 7), np.uint8))).ravel()
+    highest = np.asarray(cv2.dilate(scores, np.ones((5, 5), np.uint8))).ravel()
     peaks = np.flatnonzero((scores.ravel() == highest) & (best >= _LEAST_SCORE))
     if len(peaks) > _MOST_SQUARES:
         peaks = peaks[np.argpartition(best[peaks], -_MOST_SQUARES)[-_MOST_SQUARES:]]
