@@ -30,7 +30,7 @@ _CELLS_AND_BEYOND = np.vstack([_CELLS, _CELLS[_MARGIN] * 1.45])
 _LEAST_RIM, _WHOLE_RIM = 0.56, 0.92
 # Blur evens out a small tag's border and margin, but this share of the margin is still the lighter.
 _LEAST_STEPS = 0.8
-_TRIMMED, _TRIMMED_BORDER, _TRIMMED_STEPS = 0.6, 0.85, 0.8
+_TRIMMED, _TRIMMED_BORDER, _TRIMMED_STEPS = 0.72, 0.85, 0.8
 # Paper is lighter than most mats. On snow it is about as bright as the cards, or far lighter than its ink.
 _LIGHTER_THAN_MAT, _AS_BRIGHT_AS_CARDS, _LIGHTER_THAN_INK = 1.12, 0.75, 3.2
 # Unrelated patterns of 64 cells correlate by about 0.2.
@@ -39,6 +39,8 @@ _LIKE_THE_CARD = 0.65
 # that is 60% in view falls below the other two figures.
 _PLAIN, _LEAST_CLARITY, _LEAST_MATCH = 1.45, 0.8, 0.55
 _CLEAR_ALONE = 1.2
+# Ink with more colour than this, as a share of the paper's brightness, may be a die on a pale mat.
+_COLOURED = 0.15
 # No grille matches a code this well.
 _UNMARRED = 0.85
 _USUAL_BLUR_PX = 0.9
@@ -141,7 +143,10 @@ class Judge:
         marred = tags & ~(plain & (patches.trimmed | (patches.match > _UNMARRED)))
         if marred.any():
             pixels = picture.camera.pixel_from_table(points_in(patches.spots[marred], _CELLS_AND_BEYOND))
-            tags[marred] = _Rings(grey(sample(picture.quick, pixels))).are_paper(picture.paper)
+            colours = sample(picture.colour, pixels)
+            rings = _Rings(grey(colours))
+            hue = np.ptp(np.median(colours[:, : len(_CELLS)][:, _BORDER], axis=1), axis=1) / (rings.white + 1)
+            tags[marred] = rings.are_paper(picture.paper) & ((hue < _COLOURED) | (clarity[marred] > _CLEAR_ALONE))
         return tags
 
 

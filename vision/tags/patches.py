@@ -228,7 +228,9 @@ def _first_levels(grid: Grid, overlay: Overlay, seen: Singles, width: Floats) ->
     border, margin = np.sort(cells[:, grid.blank == 0]), np.sort(cells[:, grid.blank == 1])
     # Not the medians: what covers a tag is mostly darker than its paper and lighter than its ink.
     black, white = border[:, int(0.4 * border.shape[1])], margin[:, int(0.6 * margin.shape[1])]
-    white = np.where(width < FULL_MARGIN / 2, 0.9 * cells[:, grid.blank == 0.5].max(1), white)
+    # The margin may be cut off, or in a shadow that part of the code is out of.
+    code = np.sort(cells[:, grid.blank == 0.5])
+    white = np.where(width < FULL_MARGIN / 2, 0.9 * code[:, -1], np.maximum(white, 0.75 * code[:, -3]))
     return black[:, None, None], np.maximum(white - black, 1e-3)[:, None, None]
 
 

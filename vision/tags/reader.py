@@ -134,7 +134,8 @@ class TagReader:
     ) -> Decoded:
         """Decodes only the patches that are neither plainly their code nor plainly no tag."""
         strays = np.abs(patches.cells - patterns)
-        worst = np.where(patches.trimmed, strays[:, 1:-1, 1:-1].max((1, 2)), strays.max((1, 2)))
+        inside = strays[:, 1:-1, 1:-1].max((1, 2))
+        worst = np.where(patches.trimmed, inside, strays.max((1, 2)))
         spotless = (worst < _SPOTLESS) & (patches.match > np.where(patches.trimmed, 0.9, 0.98))
         read = Decoded(
             codes.copy(), np.zeros_like(codes), np.where(spotless, np.inf, 0), np.where(spotless, 2.0, 0)
@@ -145,6 +146,8 @@ class TagReader:
                 read, self._decode(image, camera, patches[unsure], expected), strict=True
             ):
                 column[unsure] = values
+        # A margin that is all shadows and nicks does not outweigh a code that is whole.
+        read.clarity[inside < _SPOTLESS] = np.maximum(read.clarity[inside < _SPOTLESS], 1)
         return read
 
     def _decode(self, image: Pixels, camera: Camera, patches: Patches, expected: Floats) -> Decoded:

@@ -34,6 +34,7 @@ MOST_STEP = np.int8(7)
 _LEAST_SCORE = 46
 # Taken off a squashed one's score, as more things look like that by chance.
 _SQUASHED = np.int8(6)
+_NEARLY = 0.88
 # A large table has 1,000 or so. A picture of pure noise has more than OpenCV can resample at once.
 _MOST_SQUARES = 5_000
 # Pixels scored at a time: few enough that the working copies stay in the processor's cache.
@@ -61,7 +62,7 @@ def find_squares(view: Pixels) -> Spots:
         _raise_to_scores(best[start:end], levels[start - halo : end + halo], width)
     scores = best.view(np.uint8).reshape(view.shape)
     scores[:, :REACH_PX] = scores[:, -REACH_PX:] = 0
-    highest = np.asarray(cv2.dilate(scores, np.ones((5, 5), np.uint8))).ravel()
+    highest = np.asarray(cv2.dilate(scores, np.ones((7, 7), np.uint8))).ravel()
     peaks = np.flatnonzero((scores.ravel() == highest) & (best >= _LEAST_SCORE))
     if len(peaks) > _MOST_SQUARES:
         peaks = peaks[np.argpartition(best[peaks], -_MOST_SQUARES)[-_MOST_SQUARES:]]
@@ -86,7 +87,7 @@ def find_squares(view: Pixels) -> Spots:
 
 def _mean_of_best(scores: NDArray[np.integer], values: NDArray[np.number]) -> Floats:
     """The mean of the values that score nearly best, which is finer than the steps between them."""
-    weights = np.maximum(scores - 0.75 * scores.max(1, keepdims=True), 0)
+    weights = np.maximum(scores - _NEARLY * scores.max(1, keepdims=True), 0)
     return np.asarray(weights @ values / weights.sum(1, keepdims=True))
 
 

@@ -66,7 +66,9 @@ def lie_of(camera: Camera, board: Board, pieces: Sequence[Piece], spots: Spots, 
     def mean(values: Floats) -> Floats:
         return np.asarray(np.einsum("nk,nk...->n...", weights, values))
 
-    ahead = _unit(np.cross(normal, right))
+    # A crease that runs askew swings both sides alike from where they were.
+    by_right, by_up = _unit(np.cross(normal, right)), _unit(up - rise[..., None] * normal)
+    ahead = _unit(by_right + by_up)
     hinge = np.where(behind > 0, _HINGE * size, 0)[:, None, None]
     reach = hinge * up + (behind[:, None, None] - hinge) * ahead - lift[:, None, None] * normal
     # A base that is higher along the same ray is no less well placed.
@@ -77,6 +79,8 @@ def lie_of(camera: Camera, board: Board, pieces: Sequence[Piece], spots: Spots, 
     by_step += (1j * spots[:, UP] * behind / size)[:, None] * _TURN
     jacobian = pairs(by_step)
     across = mean(away[..., None] * away[..., None, :]) + jacobian.transpose(0, 2, 1) @ rest @ jacobian
+    swing = mean((by_right - by_up)[..., :2] / 2) * (behind[:, None] - hinge[:, 0])
+    across += swing[:, :, None] * swing[:, None]
 
     sizes = np.log(side / size[:, None])
     size_variance = mean((sizes - mean(sizes)[:, None]) ** 2) + rest @ _GROWTH @ _GROWTH
