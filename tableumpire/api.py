@@ -5,6 +5,7 @@ Imports are put off until a call, because the command line must set up OpenCV an
 
 import math
 import warnings
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,9 +20,13 @@ File = str | PathLike[str]
 
 
 def scan(
-    photo: File, scenario: File, *, lens: File | None = None, camera_height: float | None = None
+    photo: File | Sequence[File],
+    scenario: File,
+    *,
+    lens: File | None = None,
+    camera_height: float | None = None,
 ) -> dict[str, Any]:
-    """What stands where in a photo: `pieces`, `dice` and `unknown_tags`."""
+    """What stands where in a photo, or in several of one moment: `pieces`, `dice` and `unknown_tags`."""
     from tableumpire.rules.scenarios.scenario_file import load_scenario
     from tableumpire.vision.scan import scan_data
 
@@ -43,13 +48,21 @@ def report(
     return report_of(as_photographed(loaded, {each.name: each.stance for each in found.pieces}, found.dice))
 
 
-def _scanned(photo: File, scenario: "Scenario", lens_file: File | None, height: float | None) -> "Scan":
+def _scanned(
+    photo: File | Sequence[File], scenario: "Scenario", lens_file: File | None, height: float | None
+) -> "Scan":
     from tableumpire.calibration.lens_file import load_lens
-    from tableumpire.vision.scan import scan_photo
+    from tableumpire.vision.scan import scan_photos
 
     if height is not None and not (math.isfinite(height) and height > 0):
         raise BadInput(f"camera_height: should be a number of inches above the table, not {height}.")
     lens = load_lens(Path(lens_file)) if lens_file else None
+    paths = [Path(photo)] if isinstance(photo, str | PathLike) else [Path(each) for each in photo]
+    if not paths:
+        raise BadInput("photo: the list is empty. Give at least one picture of the table.")
     for warning in lens.warnings() if lens else ():
         warnings.warn(warning, stacklevel=3)
-    return scan_photo(Path(photo), scenario.board, scenario.pieces, lens, height)[1]
+    _, found = scan_photos(paths, scenario.board, scenario.pieces, lens, height)
+    for notice in found.notices:
+        warnings.warn(str(notice), stacklevel=3)
+    return found

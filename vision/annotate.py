@@ -10,13 +10,14 @@ from numpy.typing import ArrayLike
 
 from tableumpire.board.ground import Board, Floats
 from tableumpire.board.inputs.fields import MM_PER_INCH
-from tableumpire.board.pieces import Piece, Stance
+from tableumpire.board.pieces import Piece
 from tableumpire.board.table import ANCHOR_CARD_MM
 from tableumpire.board.terrain import RAISED
 from tableumpire.calibration.anchors import SQUARE
 from tableumpire.calibration.camera import Camera
-from tableumpire.vision.readings import Image, Scan
+from tableumpire.vision.readings import Image, Reading, Scan
 from tableumpire.vision.tags import tag_corners
+from tableumpire.vision.unseen import Reject
 
 Colour = tuple[int, int, int]  # blue first
 
@@ -24,11 +25,14 @@ _TABLE: Colour = (255, 220, 120)
 _TERRAIN: Colour = (225, 225, 225)
 _PIECE: Colour = (60, 235, 255)
 _STRANGER: Colour = (255, 110, 255)
+_REJECT: Colour = (40, 140, 255)
 _DICE: dict[str, Colour] = {"red": (130, 130, 255), "green": (120, 255, 120)}
 _CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 25)), np.sin(np.linspace(0, 2 * np.pi, 25))]) / 2
 
 
-def annotate(image: Image, scan: Scan, board: Board, pieces: Sequence[Piece]) -> Image:
+def annotate(
+    image: Image, scan: Scan, board: Board, pieces: Sequence[Piece], rejects: Sequence[Reject] = ()
+) -> Image:
     """A copy with the table, terrain, pieces, dice and strangers drawn. It may be a scaled-down picture."""
     pen = _Pen(image.copy(), scan.camera)
     table = board.table
@@ -40,7 +44,10 @@ def annotate(image: Image, scan: Scan, board: Board, pieces: Sequence[Piece]) ->
             pen.outline(ring, feature.height if feature.kind in RAISED else 0, _TERRAIN)
 
     named = {piece.name: piece for piece in pieces}
-    labels = [_draw_piece(pen, named[reading.name], reading.stance) for reading in scan.pieces]
+    labels = [_draw_piece(pen, named[reading.name], reading) for reading in scan.pieces]
+    for copy in scan.copies:
+        labels.append((f"{copy.name}: two copies", _draw_piece(pen, named[copy.name], copy)[1], _REJECT))
+    labels += [(each.label, pen.line(each.corners, 0, _REJECT), _REJECT) for each in rejects]
     side = table.die_mm / MM_PER_INCH
     for die in scan.dice:
         ring = pen.line((die.x, die.y) + _CIRCLE * side * 1.7, die.z + side, _DICE[die.colour])
@@ -54,14 +61,15 @@ def annotate(image: Image, scan: Scan, board: Board, pieces: Sequence[Piece]) ->
     return pen.image
 
 
-def _draw_piece(pen: "_Pen", piece: Piece, stance: Stance) -> tuple[str, Floats, Colour]:
+def _draw_piece(pen: "_Pen", piece: Piece, reading: Reading) -> tuple[str, Floats, Colour]:
+    stance = reading.stance
     turn = np.radians(stance.facing)
     right, ahead = np.array([np.sin(turn), -np.cos(turn)]), np.array([np.cos(turn), np.sin(turn)])
     shape = (_CIRCLE if piece.is_round else SQUARE) * piece.base
     base = pen.line(stance.point + shape @ [right, ahead], stance.z, _PIECE)
     pen.line(stance.point + np.outer([0.5, 0.8], ahead) * piece.base[1], stance.z, _PIECE)
-    corners = tag_corners(piece, stance)
-    pen.keep_clear(pen.line(corners[:, :2], corners[0, 2], _PIECE))
+    corners = tag_corners(piece, stance, reading.tab)
+    pen.keep_clear(pen.line(corners[:, :2], corners[:, 2], _PIECE))
     return piece.name, base, _PIECE
 
 
@@ -77,9 +85,10 @@ class _Pen:
         """In short steps, because the lens bends long lines."""
         self.line(shapely.get_coordinates(shapely.segmentize(ring, 2)), z, colour)
 
-    def line(self, points: ArrayLike, z: float, colour: Colour) -> Floats:
+    def line(self, points: ArrayLike, z: ArrayLike, colour: Colour) -> Floats:
         """Draws a closed line through points on the table, and gives its pixels."""
-        table = np.insert(np.asarray(points, float), 2, z, axis=1)
+        flat = np.asarray(points, float)
+        table = np.column_stack([flat, np.broadcast_to(z, len(flat))])
         pixels: Floats = (self._camera.pixel_from_table(table) + 0.5) * self._zoom - 0.5
         if np.abs(pixels).max() < 1e5:
             sixteenths = np.round(pixels * 16).astype(np.int32)

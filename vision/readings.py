@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tableumpire.board.ground import Floats
 from tableumpire.board.pieces import Die, Stance
+from tableumpire.board.wording import Text
 from tableumpire.calibration.camera import Camera
 
 Image = NDArray[np.uint8]  # (height, width, 3), blue first
@@ -67,3 +68,4 @@ class Scan:
     dice: tuple[Die, ...]
     strangers: tuple[Stranger, ...]
     copies: tuple[Reading, ...] = ()  # further readings of tags that are on the table twice
+    notices: tuple[Text, ...] = ()  # what the player should hear, though the readings stand

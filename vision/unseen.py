@@ -14,11 +14,13 @@ import numpy as np
 from tableumpire.board.ground import Board, Floats
 from tableumpire.board.pieces import Piece, Stance
 from tableumpire.board.wording import Text, joined, say
+from tableumpire.calibration.anchors import SQUARE
 from tableumpire.calibration.aruco import tag_cells
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.sampling import Singles, grey, sample
 from tableumpire.vision.qr.pattern import modules_of
-from tableumpire.vision.readings import Image, Reading
+from tableumpire.vision.readings import Image, Reading, Scan
+from tableumpire.vision.spots import CENTRE, points_in, true_sides
 from tableumpire.vision.tags import TagFinder, tag_corners
 
 Cause = Literal[
@@ -46,6 +48,7 @@ _WORDS: dict[Cause, tuple[str, str]] = {
         "If the figure is here, uncover its tag. Otherwise drag it to where it stands.",
     ),
 }
+_BRIEFLY = {"small": "too small", "blurred": "too blurred", "margin": "margin cut", "faint": "not plain"}
 # Pixels to a cell. No code is read from fewer.
 _LEAST_CELL_PX = 1.2
 # The tag is sought this many of its sides from where it should be.
@@ -61,6 +64,32 @@ class Unseen(NamedTuple):
     what: Text
     cure: Text
     box: tuple[int, int, int, int]  # the part of the picture to show: left, top, right, bottom
+
+
+class Reject(NamedTuple):
+    """Something that looked like a tag, and was not read."""
+
+    cause: Cause
+    name: str  # the unseen piece whose tag it is most like
+    corners: Floats  # (4, 2) inches, on the table's plane
+
+    @property
+    def label(self) -> str:
+        return (
+            "not a tag" if self.cause == "nothing" else f"{self.name}? {_BRIEFLY.get(self.cause, self.cause)}"
+        )
+
+
+def rejects(image: Image, found: Scan, board: Board, pieces: Sequence[Piece]) -> list[Reject]:
+    """What came near to being read as one of the pieces that were not found."""
+    seen = {each.name for each in found.pieces}
+    marks = []
+    for piece, spot in TagFinder(found.camera, board, pieces).near_misses(image, seen):
+        centre = np.array([spot[CENTRE].real, spot[CENTRE].imag, 0])
+        size = float(true_sides(found.camera, spot[None])[0])
+        cause = _cause_at(image, found.camera, _white_of(board, piece), size, centre, 0)
+        marks.append(Reject(cause, piece.name, points_in(spot[None], SQUARE)[0, :, :2]))
+    return marks
 
 
 def why_unseen(
@@ -87,9 +116,8 @@ def why_unseen(
     if others:
         what = say("tag-other", "The tag here is {text}, not {text}.", str(others[0]), str(piece.code))
         return Unseen("other", what, "Give the figure its own tab, or change its tag in the set-up.", box)
-    white = modules_of(piece.qr) > 0 if piece.qr else tag_cells(board.table.dictionary, piece.aruco or 0)
     base = np.array([*stance.point, place[2]])
-    cause = cause_at(image, camera, white.astype(np.float32), piece.tag_size, base, piece.tag_behind)
+    cause = _cause_at(image, camera, _white_of(board, piece), piece.tag_size, base, piece.tag_behind)
     return Unseen(cause, *_WORDS[cause], box)
 
 
@@ -104,7 +132,14 @@ def two_copies(readings: Sequence[Reading]) -> tuple[Text, Text]:
     return what, "Take the spare off the table, or give that figure a tag of its own."
 
 
-def cause_at(image: Image, camera: Camera, white: Singles, size: float, base: Floats, behind: float) -> Cause:
+def _white_of(board: Board, piece: Piece) -> Singles:
+    white = modules_of(piece.qr) > 0 if piece.qr else tag_cells(board.table.dictionary, piece.aruco or 0)
+    return white.astype(np.float32)
+
+
+def _cause_at(
+    image: Image, camera: Camera, white: Singles, size: float, base: Floats, behind: float
+) -> Cause:
     """Why a tag with those white cells is not read, `behind` inches from `base` in any direction."""
     centre, aside, ahead = camera.pixel_from_table(base + np.array([[0, 0, 0], [size, 0, 0], [0, size, 0]]))
     if (centre < 0).any() or (centre >= camera.size).any():

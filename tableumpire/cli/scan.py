@@ -18,33 +18,42 @@ from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.vision.annotate import annotate
 from tableumpire.vision.readings import Scan
-from tableumpire.vision.scan import scan_data, scan_photo
+from tableumpire.vision.scan import scan_data, scan_photos
+from tableumpire.vision.unseen import rejects
 
 _PICTURE_TYPES = (".png", ".jpg", ".jpeg")
 
 
 @click.command()
-@click.argument("photo", type=FILE)
+@click.argument("photos", metavar="PHOTO...", type=FILE, nargs=-1, required=True)
 @scenario_option
 @lens_option
 @camera_height_option
-@click.option("--annotate", "drawing", type=FILE, metavar="OUT.png", help="Draw what was found on the photo.")
+@click.option(
+    "--annotate", "drawing", type=FILE, metavar="OUT.png", help="Draw what was found, and what was rejected."
+)
 @json_option
 def command(
-    photo: Path,
+    photos: tuple[Path, ...],
     scenario_path: Path,
     lens_path: Path | None,
     camera_height: float | None,
     drawing: Path | None,
     as_json: bool,
 ) -> None:
-    """Say what stands where in a photo of the table."""
+    """Say what stands where in a photo of the table, or in several taken at one moment.
+
+    --lens, --camera-height and --annotate belong to the first.
+    """
     if drawing:
-        _check_drawing(drawing, photo)
+        _check_drawing(drawing, photos)
     scenario = load_scenario(scenario_path)
-    image, found = scan_photo(photo, scenario.board, scenario.pieces, lens_given(lens_path), camera_height)
+    image, found = scan_photos(photos, scenario.board, scenario.pieces, lens_given(lens_path), camera_height)
+    for notice in found.notices:
+        click.echo(f"Warning: {notice}", err=True)
     if drawing:
-        drawn = annotate(image, found, scenario.board, scenario.pieces)
+        rejected = rejects(image, found, scenario.board, scenario.pieces)
+        drawn = annotate(image, found, scenario.board, scenario.pieces, rejected)
         write_atomically(drawing, cv2.imencode(drawing.suffix.lower(), drawn)[1].tobytes())
     if as_json:
         click.echo(json.dumps(scan_data(found)))
@@ -52,10 +61,10 @@ def command(
         _show(found, scenario)
 
 
-def _check_drawing(drawing: Path, photo: Path) -> None:
+def _check_drawing(drawing: Path, photos: tuple[Path, ...]) -> None:
     if drawing.suffix.lower() not in _PICTURE_TYPES:
         raise BadInput(f"{drawing}: pictures are saved as PNG or JPEG. End the name with .png or .jpg.")
-    if drawing.exists() and photo.exists() and drawing.samefile(photo):
+    if drawing.exists() and any(photo.exists() and drawing.samefile(photo) for photo in photos):
         raise BadInput(f"{drawing}: is the photo itself, which would be lost. Give --annotate another name.")
 
 
@@ -67,7 +76,9 @@ def _show(found: Scan, scenario: Scenario) -> None:
     for reading in found.pieces:
         x, y, z, facing, error = reading.stance
         within = f"±{math.ceil(error * 100) / 100:.2f}"
-        pieces.add_row(reading.name, f"{x:.2f}", f"{y:.2f}", f"{z:g}", f"{round(facing) % 360}°", within)
+        pieces.add_row(
+            reading.name, f"{x:.2f}", f"{y:.2f}", f"{round(z, 2):g}", f"{round(facing) % 360}°", within
+        )
     dice = _table("Die", "Value", "x", "y")
     for die in found.dice:
         dice.add_row(die.colour, str(die.value or "unread"), f"{die.x:.2f}", f"{die.y:.2f}")

@@ -1,6 +1,6 @@
 """What a code on the table says."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -15,17 +15,24 @@ _CLEAR_LEAD = 0.15
 
 def identify(seen: Singles, roster: Collection[str]) -> str | None:
     """`seen` is the light on each module, and on one more all round."""
-    return text_in(seen) or _likest(levelled(seen, 1.0), roster)
+    return text_in(seen) or _likest(seen, list(roster))
 
 
-def _likest(modules: Singles, roster: Collection[str]) -> str | None:
-    """For a code too blurred to decode: the roster's text whose code it plainly is."""
-    across = len(modules) - 2
-    texts = [text for text in roster if len(modules_of(text)) == across]
-    if not texts:
-        return None
+def likenesses(seen: Singles, texts: Sequence[str]) -> Singles:
+    """The correlation with each text's code, where codes differ. It is 0 for a code of another size."""
+    across = len(seen) - 2
     free = fixed_modules(across)[1:-1, 1:-1] == 0
-    printed = np.stack([modules_of(text)[free] for text in texts])
-    likeness = correlation(printed, modules[1:-1, 1:-1][free].clip(-1, 1))
+    printed = np.stack(
+        [
+            each[free] if len(each) == across else np.zeros(free.sum(), np.float32)
+            for each in map(modules_of, texts)
+        ]
+    )
+    return correlation(printed, levelled(seen, 1.0)[1:-1, 1:-1][free].clip(-1, 1))
+
+
+def _likest(seen: Singles, texts: Sequence[str]) -> str | None:
+    """For a code too blurred to decode: the roster's text whose code it plainly is."""
+    likeness = likenesses(seen, texts)
     second, best = np.sort([0, *likeness])[-2:]
     return texts[int(likeness.argmax())] if best > max(_LEAST_LIKENESS, second + _CLEAR_LEAD) else None

@@ -19,6 +19,7 @@ from tableumpire.vision.spots import Spots, stepped
 from tableumpire.vision.window import Window
 
 Kind = tuple[float, int]  # a side in inches, and the modules across it
+Shape = tuple[complex, complex]  # the right and up sides of a code whose side is 1
 
 # The first look draws a code this many pixels wide, and wants this much flicker in it, in grey levels.
 _ROUGH_PX = 28
@@ -27,6 +28,12 @@ _LEAST_FLICKER = 4
 _FINE = 2
 # How far the first look may be out, as a share of the code's side.
 _SLACK = 0.35
+# How long a bent tab may look, against its width.
+_HEIGHTS = (1.08, 0.98, 0.89, 0.8, 0.71)
+# The share of a patch that is edges: over a half in a code, and a quarter on an anchor card.
+_LEAST_EDGES = 0.36
+# Edges in a code's two directions, against the mean for one. Foliage has little more than 2.
+_LEAST_GRAIN = 2.6
 # Correlations. With the best three finder patterns: to try other angles, and to go on to a fit.
 _NEAR_MISS = 0.4
 _LEAST_FINDERS = 0.45
@@ -91,16 +98,19 @@ def busy_spots(window: Window, side: float, most: int) -> Floats:
     return np.asarray(spots[window.holds(spots, slack=_SLACK * side)][:most])
 
 
-def fits_near(image: Pixels, camera: Camera, place: complex, kinds: Sequence[Kind]) -> Iterator[Fit]:
+def fits_near(
+    image: Pixels, camera: Camera, place: complex, kinds: Sequence[Kind], *, bent: bool = False
+) -> Iterator[Fit]:
     """Codes that may lie at about that place, the likeliest first. Later ones are found only if asked for."""
     side, across = kinds[0]
-    grain = _grain(Square(place, side, side * 1j, across).look(image, camera, rim=5))
-    for heading in grain * np.exp(1j * np.radians([0, 10, -10])):
-        tries = [
-            _by_finders(image, camera, Square(place, side * heading, side * heading * 1j, across))
-            for side, across in kinds
+    grains = _grains(Square(place, side, side * 1j, across).look(image, camera, rim=5))
+    if grains is None:
+        return
+    for shapes in (_bent if bent else _level)(*grains):
+        guesses = [
+            Square(place, side * right, side * up, across) for right, up in shapes for side, across in kinds
         ]
-        tries.sort(key=lambda each: -each[0])
+        tries = sorted((_by_finders(image, camera, guess) for guess in guesses), key=lambda each: -each[0])
         for likeness, square in tries[:2]:
             if likeness > _LEAST_FINDERS and (fit := fitted(image, camera, square)):
                 yield fit
@@ -111,11 +121,40 @@ def fits_near(image: Pixels, camera: Camera, place: complex, kinds: Sequence[Kin
             return
 
 
-def _grain(patch: Singles) -> complex:
-    """The direction in which the modules' edges run, up to quarter turns."""
-    slopes = cv2.Scharr(patch, -1, 1, 0) - 1j * cv2.Scharr(patch, -1, 0, 1)
-    squared = slopes * slopes
-    return complex(np.exp(0.25j * np.angle((squared * squared / (np.abs(squared) + 1e-9)).sum())))
+def _level(right: complex, up: complex) -> list[list[Shape]]:
+    mean = (right - 1j * up) / abs(right - 1j * up)
+    return [[(way, 1j * way)] for way in mean * np.exp(1j * np.radians([0, 10, -10]))]
+
+
+def _bent(right: complex, up: complex) -> list[list[Shape]]:
+    """The side at the hinge keeps its length, and it may be either."""
+    sine = (up / right).imag
+    return [
+        [shape for height in _HEIGHTS for shape in ((right, up * height / sine), (right * height / sine, up))]
+    ]
+
+
+def _grains(patch: Singles) -> Shape | None:
+    """The two directions in which the modules' edges run, or None if they are few or run all ways."""
+    slopes = (cv2.Scharr(patch, -1, 1, 0) - 1j * cv2.Scharr(patch, -1, 0, 1)).ravel()
+    steepness = np.abs(slopes)
+    if steepness.sum() ** 2 <= _LEAST_EDGES * steepness.size * (steepness @ steepness):
+        return None
+    degrees = np.round(np.angle(slopes, deg=True) + 90).astype(int) % 180
+    energy = np.bincount(degrees, steepness**2, 180) @ _round_the_circle()
+    first = int(energy.argmax())
+    second = first + 55 + int(np.roll(energy, -first)[55:126].argmax())
+    if energy[first] + energy[second % 180] <= _LEAST_GRAIN * energy.mean():
+        return None
+    right, up = np.exp(1j * np.radians([first, second])).tolist()
+    return right, up
+
+
+@cache
+def _round_the_circle() -> Floats:
+    """(180, 180): it smooths a count by degrees."""
+    apart = (np.arange(180) - np.arange(180)[:, None] + 90) % 180 - 90
+    return np.asarray(np.exp(-0.5 * np.minimum(np.abs(apart) / 6, 6) ** 2))
 
 
 @cache
@@ -142,7 +181,7 @@ def _by_finders(image: Pixels, camera: Camera, guess: Square) -> tuple[float, Sq
 
 @cache
 def _model(across: int) -> tuple[NDArray[np.bool_], Floats]:
-    """Where to look, and there: the shared modules, 1, and their change with each of a square's steps."""
+    """Where to look, and there: the shared modules, 1, the margin, and the change with each of the steps."""
     fixed = fixed_modules(across).repeat(_FINE, 0).repeat(_FINE, 1)
     soft = cv2.GaussianBlur(fixed, (0, 0), 0.4 * _FINE, borderType=cv2.BORDER_REPLICATE)
     down, along = np.gradient(soft)
@@ -151,7 +190,10 @@ def _model(across: int) -> tuple[NDArray[np.bool_], Floats]:
     x, y = (each[known] / across for each in np.meshgrid(steps, -steps))
     rightward, upward = -along[known] * _FINE * across, down[known] * _FINE * across
     moves = [place * way for place in (1, x, y) for way in (rightward, upward)]
-    return known, np.column_stack([soft[known], np.ones(len(x)), *moves])
+    # The margin has a level of its own, as it may have been cut off.
+    margin = np.pad(np.zeros((across * _FINE,) * 2, np.float32), _FINE, constant_values=1)
+    margin = cv2.GaussianBlur(margin, (0, 0), 0.4 * _FINE, borderType=cv2.BORDER_REPLICATE)
+    return known, np.column_stack([soft[known], np.ones(len(x)), margin[known], *moves])
 
 
 def fitted(image: Pixels, camera: Camera, square: Square) -> Fit | None:
@@ -162,7 +204,7 @@ def fitted(image: Pixels, camera: Camera, square: Square) -> Fit | None:
         seen = square.look(image, camera, rim=1)[known]
         weighted = terms.T * weights
         inverse = np.linalg.inv(weighted @ terms + 1e-6 * np.eye(terms.shape[1]))
-        contrast, _, *change = answer = inverse @ (weighted @ seen)
+        contrast, _, margin, *change = answer = inverse @ (weighted @ seen)
         if contrast < 1e-3:
             return None
         misses = (seen - terms @ answer) / contrast
@@ -171,7 +213,7 @@ def fitted(image: Pixels, camera: Camera, square: Square) -> Fit | None:
         square = square.stepped(steps)
         if np.abs(steps).max() * square.across < 0.03:
             break
-    likeness = float(correlation(seen, terms[:, 0].astype(np.float32)))
+    likeness = float(correlation(seen - margin * terms[:, 2], terms[:, 0].astype(np.float32)))
     # Neighbouring samples share their pixels, so there are fewer independent ones than it seems.
     variance = _FINE**2 * (weights @ misses**2) / weights.sum()
-    return Fit(square, likeness, variance * inverse[2:, 2:]) if likeness > _LEAST_FIT else None
+    return Fit(square, likeness, variance * inverse[3:, 3:]) if likeness > _LEAST_FIT else None

@@ -8,7 +8,7 @@ import numpy as np
 from tableumpire.board.ground import Board, Bools, Floats
 from tableumpire.board.pieces import Piece
 from tableumpire.calibration.camera import Camera
-from tableumpire.vision.qr.identify import identify
+from tableumpire.vision.qr.identify import identify, likenesses
 from tableumpire.vision.qr.locate import Fit, Kind, Square, busy_spots, fits_near, fitted
 from tableumpire.vision.qr.pattern import modules_of
 from tableumpire.vision.readings import Image
@@ -28,12 +28,7 @@ class QrSearch:
         self._across: dict[str, int] = {}
 
     def find(self, image: Image, camera: Camera, regions: Sequence[Region] | None) -> Fitted:
-        found = []
-        for region in ([None] if regions is None else regions) if self._roster else []:
-            largest = max(piece.tag_size for piece in self._roster.values())
-            beyond = max(piece.tag_behind + piece.tag_lift for piece in self._roster.values())
-            if window := window_on(image, camera, self._board, region, beyond=beyond, rim=largest):
-                found += _codes(image, camera, self._board, window, self._roster)
+        found = [(text, fit) for text, fit in self._fits(image, camera, regions) if text]
         self._across |= {text: fit.square.across for text, fit in found}
         tags = joined([_as_fitted(*each) for each in found])
         # Regions may overlap.
@@ -51,6 +46,22 @@ class QrSearch:
             tags.append(_as_fitted(text, fit or Fit(square, 0, np.zeros((6, 6)))))
         return np.array(seen), joined(tags)
 
+    def likest(self, image: Image, camera: Camera, wanted: Codes) -> tuple[Codes, Spots]:
+        """Everything that is something like a code, the clearest first, and which it is most like."""
+        fits = sorted((fit for _, fit in self._fits(image, camera, None)), key=lambda fit: -fit.likeness)
+        looks = (fit.square.look(image, camera, rim=1, fine=1) for fit in fits)
+        texts = [wanted[likenesses(look, wanted.tolist()).argmax()] for look in looks]
+        return np.array(texts, object), np.array([fit.square.spot for fit in fits], complex).reshape(-1, 3)
+
+    def _fits(
+        self, image: Image, camera: Camera, regions: Sequence[Region] | None
+    ) -> Iterator[tuple[str | None, Fit]]:
+        for region in ([None] if regions is None else regions) if self._roster else []:
+            largest = max(piece.tag_size for piece in self._roster.values())
+            beyond = max(piece.tag_behind + piece.tag_lift for piece in self._roster.values())
+            if window := window_on(image, camera, self._board, region, beyond=beyond, rim=largest):
+                yield from _codes(image, camera, self._board, window, self._roster)
+
 
 def _as_fitted(text: str, fit: Fit) -> Fitted:
     row = fit.square.spot, fit.covariance, FULL_MARGIN, fit.likeness
@@ -63,7 +74,8 @@ def _text_of(image: Image, camera: Camera, fit: Fit, roster: dict[str, Piece]) -
 
 def _codes(
     image: Image, camera: Camera, board: Board, window: Window, roster: dict[str, Piece]
-) -> Iterator[tuple[str, Fit]]:
+) -> Iterator[tuple[str | None, Fit]]:
+    """A code that could not be read has no text."""
     kinds = _kinds(camera, board, list(roster.values()))
     if not kinds:
         return
@@ -71,16 +83,17 @@ def _codes(
     # Another generator, or a stranger, may use a finer or coarser code than the kit does.
     others = sorted({(side, across + more) for side, across in kinds for more in (-4, 4, 8)} - set(kinds))
     others = [(side, across) for side, across in others if across >= 21]
+    ways = (kinds, False), (kinds, True), (others, False)
     spots = busy_spots(window, min(side for side, _ in kinds), most=2 * len(roster) + 30)
     for rank, place in enumerate((camera.table_from_pixel(spots) @ [1, 1j, 0]).tolist()):
         if any(abs(place - square.centre) < 0.7 * abs(square.right) for square in found):
             continue
-        tries = (kinds, others) if rank <= len(roster) else (kinds,)
-        for fit in (fit for some in tries for fit in fits_near(image, camera, place, some)):
-            if text := _text_of(image, camera, fit, roster):
-                centre = fit.square.centre
-                if window.holds(camera.pixel_from_table([centre.real, centre.imag, 0])):
-                    yield text, fit
+        tries = ways if rank <= len(roster) else ways[:2]
+        for fit in (fit for some, bent in tries for fit in fits_near(image, camera, place, some, bent=bent)):
+            text, centre = _text_of(image, camera, fit, roster), fit.square.centre
+            if window.holds(camera.pixel_from_table([centre.real, centre.imag, 0])):
+                yield text, fit
+            if text:
                 found.append(fit.square)
                 break
 

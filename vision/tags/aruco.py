@@ -10,7 +10,7 @@ from tableumpire.board.table import RESERVED_IDS
 from tableumpire.calibration.camera import Camera
 from tableumpire.vision.readings import Image
 from tableumpire.vision.spots import NONE_FITTED, Codes, Fitted, Spots, seen_by
-from tableumpire.vision.tags.ghosts import parts_of_cards, picture_of
+from tableumpire.vision.tags.ghosts import Picture, parts_of_cards, picture_of
 from tableumpire.vision.tags.layers import Box, Layer, layers_for
 from tableumpire.vision.tags.patches import Patches
 from tableumpire.vision.tags.reader import TagReader
@@ -28,21 +28,19 @@ class ArucoSearch:
         self._mapped: tuple[Camera, list[Layer]] | None = None
 
     def find(self, image: Image, camera: Camera, regions: Sequence[Region] | None) -> Fitted:
-        mapper, layers = self._layers(camera)
-        if not layers or (regions is not None and not len(regions)):
+        proposed = self._propose(image, camera, regions)
+        if proposed is None:
             return NONE_FITTED
-        picture = picture_of(image, camera, self._board.table, whole=regions is None)
-        boxes = [None] if regions is None else [_on_table(mapper, region) for region in regions]
-        proposed = [layer.propose(picture, box) for box in boxes for layer in layers]
-        spots, trimmed = map(np.concatenate, zip(*proposed, strict=True))
-        if not len(spots):
-            return NONE_FITTED
-        spots = spots if mapper is camera else seen_by(camera, mapper, spots)
-        others = ~parts_of_cards(picture, self._board.table, spots)
-        if not others.any():
-            return NONE_FITTED
-        codes, patches = self._reader.read(picture, spots[others], trimmed[others])
+        codes, patches = self._reader.read(*proposed)
         return _fitted(codes.astype(object), patches).only(codes >= RESERVED_IDS)
+
+    def likest(self, image: Image, camera: Camera, wanted: Codes) -> tuple[Codes, Spots]:
+        """All that is something like a tag, the clearest first, and which code it is most like."""
+        proposed = self._propose(image, camera, None)
+        if proposed is None:
+            return NONE_FITTED.codes, NONE_FITTED.spots
+        codes, spots = self._reader.likest(*proposed, wanted.astype(np.intp))
+        return codes.astype(object), spots
 
     def confirm(
         self, image: Image, camera: Camera, codes: Codes, spots: Spots, margins: Floats
@@ -50,6 +48,22 @@ class ArucoSearch:
         """Whether each code is still at its spot."""
         seen, patches = self._reader.confirm(image, camera, codes.astype(np.intp), spots, margins)
         return seen, _fitted(codes, patches)
+
+    def _propose(
+        self, image: Image, camera: Camera, regions: Sequence[Region] | None
+    ) -> tuple[Picture, Spots, Bools] | None:
+        mapper, layers = self._layers(camera)
+        if not layers or (regions is not None and not len(regions)):
+            return None
+        picture = picture_of(image, camera, self._board.table, whole=regions is None)
+        boxes = [None] if regions is None else [_on_table(mapper, region) for region in regions]
+        proposed = [layer.propose(picture, box) for box in boxes for layer in layers]
+        spots, trimmed = map(np.concatenate, zip(*proposed, strict=True))
+        if not len(spots):
+            return None
+        spots = spots if mapper is camera else seen_by(camera, mapper, spots)
+        others = ~parts_of_cards(picture, self._board.table, spots)
+        return (picture, spots[others], trimmed[others]) if others.any() else None
 
     def _layers(self, camera: Camera) -> tuple[Camera, list[Layer]]:
         """With the camera that they were drawn for."""

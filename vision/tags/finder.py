@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from tableumpire.board.pieces import Piece
 from tableumpire.calibration.camera import Camera
 from tableumpire.vision.qr import QrSearch
 from tableumpire.vision.readings import Image, Reading, Stranger
-from tableumpire.vision.spots import FULL_MARGIN, Fitted, joined, true_sides
+from tableumpire.vision.spots import FULL_MARGIN, Fitted, Spots, joined, lies_on, true_sides
 from tableumpire.vision.tags.aruco import ArucoSearch
 from tableumpire.vision.tags.placing import Placer
 from tableumpire.vision.tags.tabs import spots_of, tag_corners
@@ -66,7 +66,9 @@ class TagFinder:
         tags = joined([search.find(image, self.camera, regions) for search in (self._aruco, self._qr)])
         pieces = self._bearers(tags)
         readings, strangers = [], []
-        for code, piece, each in zip(tags.codes, pieces, self._placer.place(self.camera, pieces, tags), strict=True):
+        for code, piece, each in zip(
+            tags.codes, pieces, self._placer.place(self.camera, pieces, tags), strict=True
+        ):
             if code in self._by_code:
                 readings += [each] * (self._is_its_size(each) and self.board.table.holds(*each.stance.point))
             elif isinstance(code, str) or self._is_its_size(each):
@@ -105,6 +107,25 @@ class TagFinder:
                 reading = replace(next(again), source=readings[n].source) if there else readings[n]
                 matches[n] = Match(reading, match, there)
         return matches
+
+    def near_misses(self, image: Image, seen: Collection[str]) -> list[tuple[Piece, Spots]]:
+        """Spots that are like a tag and cannot be read, each with the likest piece that was not `seen`."""
+        misses = []
+        for search, is_qr in ((self._aruco, False), (self._qr, True)):
+            wanted = [
+                code
+                for code, each in self._by_code.items()
+                if each.name not in seen and isinstance(code, str) == is_qr
+            ]
+            if wanted:
+                codes, spots = search.likest(image, self.camera, np.array(wanted, object))
+                read = search.find(image, self.camera, None).spots
+                unread = ~lies_on(spots, read).any(1) & ~np.tril(lies_on(spots, spots), -1).any(1)
+                misses += [
+                    (self._by_code[code], spot)
+                    for code, spot in zip(codes[unread], spots[unread], strict=True)
+                ]
+        return misses
 
     def _is_its_size(self, reading: Reading) -> bool:
         return (

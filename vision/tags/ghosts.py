@@ -88,7 +88,11 @@ def worth_fitting(view: Pixels, spots: Spots, paper: float) -> tuple[Ints, Mask]
 
     distortion = distortions(spots)
     merit = np.where(trimmed, (border + steps) / 2 - 0.1, rim * (whole | marred))
-    merit = np.where(whole | trimmed | (np.maximum(rim, steps - 0.2) >= _LEAST_RIM + distortion) | (distortion < 0.02), merit, 0)
+    merit = np.where(
+        whole | trimmed | (np.maximum(rim, steps - 0.2) >= _LEAST_RIM + distortion) | (distortion < 0.02),
+        merit,
+        0,
+    )
     best = np.argsort(distortion / 2 - merit, kind="stable")
     best = best[merit[best] > 0]
     alike = np.abs(spots[best, None] - spots[best]).max(-1) < np.where(whole[best], 0.2, 0.08) * SIDE_PX
@@ -146,7 +150,9 @@ class Judge:
             colours = sample(picture.colour, pixels)
             rings = _Rings(grey(colours))
             hue = np.ptp(np.median(colours[:, : len(_CELLS)][:, _BORDER], axis=1), axis=1) / (rings.white + 1)
-            tags[marred] = rings.are_paper(picture.paper) & ((hue < _COLOURED) | (clarity[marred] > _CLEAR_ALONE))
+            tags[marred] = rings.are_paper(picture.paper) & (
+                (hue < _COLOURED) | (clarity[marred] > _CLEAR_ALONE)
+            )
         return tags
 
 

@@ -66,8 +66,7 @@ def layers_for(camera: Camera, board: Board, pieces: Sequence[Piece]) -> list[La
     below = np.tile(camera.position[:2], 2)
     wanted = []
     for surface in board.surfaces:
-        feature = surface.feature
-        bounds = feature.footprint.bounds if feature else (0, 0, board.table.width, board.table.depth)
+        bounds = surface.shape.bounds if surface.shape else (0, 0, board.table.width, board.table.depth)
         for size, lift, behind in kinds:
             if surface.height + lift < 0.9 * camera.position[2]:
                 gain = magnified(camera, surface.height + lift)

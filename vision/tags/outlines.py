@@ -38,7 +38,9 @@ def _refined(view: Pixels, spots: Spots) -> tuple[Spots, Singles]:
     steps = 0.85 * steps.clip(-MOST_STEP, MOST_STEP) + 0.15 * steps
     scores = (steps.reshape(4 * count, -1) @ _lines()).reshape(count, 2, 2, *_COSTS.shape) - _COSTS
     best = scores.reshape(count, 4, -1).max(-1)
-    likely = np.exp(np.maximum(scores - best.reshape(count, 2, 2, 1, 1), -60) / 2)  # (n, side, pair, skew, edge)
+    likely = np.exp(
+        np.maximum(scores - best.reshape(count, 2, 2, 1, 1), -60) / 2
+    )  # (n, side, pair, skew, edge)
     likely *= likely.sum(-1, keepdims=True)[:, ::-1]
     likely /= likely.sum((3, 4), keepdims=True)
     (right, top), (left, bottom) = (likely.sum(3) @ _EDGES).transpose(1, 2, 0)

@@ -97,7 +97,10 @@ class Overlay:
     def terms(self, patterns: Singles) -> Singles:
         """(n, 14, samples, samples): how the picture changes with each unknown. At WHITE is the picture."""
         across, down = self._grid.places, self._grid.places[:, None]
-        rows, columns = self._shares[1] @ (patterns - self._mat), (patterns - self._mat) @ _turned(self._shares[0])
+        rows, columns = (
+            self._shares[1] @ (patterns - self._mat),
+            (patterns - self._mat) @ _turned(self._shares[0]),
+        )
         terms = np.empty((len(rows), MAT + 1, len(across), len(across)), np.float32)
         terms[:, BLACK] = 1
         terms[:, WHITE] = picture = self._shares[1] @ columns + self._mat

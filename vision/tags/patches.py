@@ -35,7 +35,7 @@ _LEAST_CONTRAST = 0.25
 _AGREES = 0.22
 # A patch's pixels are worked out exactly at these nine places, and by parabolas between.
 _KNOTS = np.array([(x, y) for y in (0.5, 0, -0.5) for x in (-0.5, 0, 0.5)])
-# Paper in a shadow, or out of it, against the rest of the tag. Less than the last figure is mere ink and blur.
+# Paper in a shadow, or out of it, against the rest of the tag. Less unevenness is mere ink and blur.
 _SHADOWS, _UNEVEN = (0.3, 2.5), 0.12
 # In cells: a side that changes by one moves the corners by a half.
 _MOST_STEP = np.array([0.5, 0.5, 0.8, 0.8, 0.8, 0.8], np.float32)
@@ -182,7 +182,10 @@ class _Round:
         squares = (self._misses / lighting) ** 2
         # A bare mat, or a plain cover, fits any tag perfectly as one of no contrast or in deep shade.
         lit = (shade > 0.45) & (self._gain > 0.3) & (self.contrast > _LEAST_CONTRAST * self.black)
-        on_paper = np.maximum(np.abs(grid.places), np.abs(grid.places[:, None])) < 0.5 + self.guess.margin[:, None, None]
+        on_paper = (
+            np.maximum(np.abs(grid.places), np.abs(grid.places[:, None]))
+            < 0.5 + self.guess.margin[:, None, None]
+        )
         # Shadows must not bend the fit, but a match may not count on them: they could paint any code.
         misses = self._misses / lighting
         if self._shadows is not None:

@@ -29,7 +29,9 @@ class Placer:
         self._sizes: dict[int | str, tuple[float, float, complex]] = {}
         self._runs = any_run(self._cards)
 
-    def place(self, camera: Camera, pieces: Sequence[Piece], tags: Fitted, before: Floats | None = None) -> list[Reading]:
+    def place(
+        self, camera: Camera, pieces: Sequence[Piece], tags: Fitted, before: Floats | None = None
+    ) -> list[Reading]:
         """`before` is the height at which each piece was, if it is being measured again."""
         if not pieces:
             return []
@@ -61,7 +63,9 @@ class Placer:
     def _learn(self, camera: Camera, codes: Codes, lie: Lie) -> None:
         traced = stand(self._board, _rays(camera, lie, any_run(self._cards)), untraced=False)
         sizes = _sizes_at(camera, lie, traced.points[:, 2])
-        for code, size, deviation, place in zip(codes, sizes, np.sqrt(lie.size_variance), lie.centres, strict=True):
+        for code, size, deviation, place in zip(
+            codes, sizes, np.sqrt(lie.size_variance), lie.centres, strict=True
+        ):
             self._sizes[code] = size, deviation, place
         sizes, deviations, places = map(np.array, zip(*self._sizes.values(), strict=True))
         self._runs = runs_among(sizes, deviations, places, self._cards)

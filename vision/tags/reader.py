@@ -58,17 +58,7 @@ class TagReader:
 
     def read(self, picture: Picture, spots: Spots, trimmed: Mask) -> tuple[Codes, Patches]:
         """The tags at some of these spots, the clearest first. There is at least one spot."""
-        # Spots are proposed to within a share of the side, which is more of a cell in a finer code.
-        rounds = 1 if cells_across(self._dictionary) <= 6 else 2
-        guess = guess_at(spots, np.where(trimmed, _THIN_MARGIN, FULL_MARGIN), self._judge.blur_px)
-        rough = fit_patches(picture.quick, picture.camera, self._grid, guess, rounds)
-        rough = rough[
-            (rough.match >= _WORTH_READING)
-            & (
-                np.abs(np.log(true_sides(picture.camera, rough.spots) / true_sides(picture.camera, spots)))
-                < _MOST_GROWTH
-            )
-        ]
+        rough = self._roughly(picture, spots, trimmed)
         if not rough:
             return np.zeros(0, int), rough
         first = self._attempt(picture, rough, self._expected)
@@ -95,12 +85,34 @@ class TagReader:
         read = self._check(image, camera, patches, codes, patterns, self._expected)
         return _agrees(read, codes) & (read.clarity >= _STILL_THERE) & (patches.unsettled < _SETTLED), patches
 
+    def likest(self, picture: Picture, spots: Spots, trimmed: Mask, wanted: Codes) -> tuple[Codes, Spots]:
+        """Those spots that are something like one of these codes, the clearest first."""
+        rough = self._roughly(picture, spots, trimmed)
+        if not rough:
+            return wanted[:0], rough.spots
+        expected = np.full(len(self._expected), -1e3)
+        expected[wanted] = 0
+        read = self._decode(picture.colour, picture.camera, rough, expected)
+        order = np.argsort(-read.clarity)[: np.count_nonzero(read.clarity >= _HOPELESS)]
+        return read.codes[order], rough.spots[order]
+
+    def _roughly(self, picture: Picture, spots: Spots, trimmed: Mask) -> Patches:
+        """Fitted before their codes are known."""
+        # Spots are proposed to within a share of the side, which is more of a cell in a finer code.
+        rounds = 1 if cells_across(self._dictionary) <= 6 else 2
+        guess = guess_at(spots, np.where(trimmed, _THIN_MARGIN, FULL_MARGIN), self._judge.blur_px)
+        rough = fit_patches(picture.quick, picture.camera, self._grid, guess, rounds)
+        growth = np.log(true_sides(picture.camera, rough.spots) / true_sides(picture.camera, spots))
+        return rough[(rough.match >= _WORTH_READING) & (np.abs(growth) < _MOST_GROWTH)]
+
     def _attempt(self, picture: Picture, rough: Patches, expected: Floats) -> _Attempt:
         """Fits each patch to its likeliest code, and reads it again now that it is squarely in place."""
         codes, turns, strays = nearest_codes(self._dictionary, rough.cells)
         unsure = strays > _SPOTLESS
         if unsure.any():
-            codes[unsure], turns[unsure], _, clarity = self._decode(picture.colour, picture.camera, rough[unsure], expected)
+            codes[unsure], turns[unsure], _, clarity = self._decode(
+                picture.colour, picture.camera, rough[unsure], expected
+            )
             hopeful = ~unsure
             hopeful[unsure] = (clarity >= _HOPELESS) | (clarity == clarity.max())
             codes, turns, rough = codes[hopeful], turns[hopeful], rough[hopeful]
@@ -119,7 +131,9 @@ class TagReader:
         for rounds, settled in ((2, _SETTLED / 3), (3, _SETTLED)):
             moving = (patches.unsettled > settled) & (patches.match >= _WORTH_READING)
             if moving.any():
-                again = fit_patches(image, camera, self._grid, patches[moving].guess, rounds, patterns[moving])
+                again = fit_patches(
+                    image, camera, self._grid, patches[moving].guess, rounds, patterns[moving]
+                )
                 patches = patches.replaced(moving, again)
         return patches
 

@@ -21,6 +21,8 @@ _GUESSED = 0.065
 _TRACED = 0.08
 # So many pieces stand on something that is not traced: a crate, a rock or a step, usually about this high.
 _UNTRACED, _USUAL_HEIGHT, _HEIGHT_SPREAD = 0.04, 1.15, 0.45
+# A few are on something as low as a book, which only two cameras can tell.
+_LOW_THINGS = 0.25
 # As many again are on a feature whose height is out by about this much.
 _MISJUDGED = 0.6
 # While another height has this much of the chance, the error must reach it.
@@ -98,6 +100,7 @@ def _how_usual(above: Floats, raised: Floats) -> Floats:
     on_something = np.exp(-0.5 * (np.log(height / _USUAL_HEIGHT) / _HEIGHT_SPREAD) ** 2) / (
         height * _HEIGHT_SPREAD
     )
+    on_something += _LOW_THINGS * np.exp(-height) * (above > 0.1)
     misjudged = raised * np.exp(-0.5 * (above / _MISJUDGED) ** 2) / _MISJUDGED
     return np.asarray((on_something + misjudged) / np.sqrt(2 * np.pi))
 
@@ -120,7 +123,7 @@ def _surfaces_near(board: Board, rays: Rays) -> list[Surface]:
     raised = board.surfaces[1:]
     if not raised:
         return []
-    bounds = shapely.bounds([surface.feature.footprint for surface in raised if surface.feature])
+    bounds = shapely.bounds(np.array([surface.shape for surface in raised], object))
     heights = np.array([surface.height for surface in raised])
     middles = pairs(rays.foot[:, None] - rays.lean[:, None] * heights / 2)
     reach = 0.5 + np.abs(rays.lean)[:, None, None] * heights[:, None] / 2
@@ -141,7 +144,7 @@ def _on_hillside(hill: Surface, rays: Rays) -> tuple[Floats, Floats]:
 def _off_surface(surfaces: list[Surface], bases: Spots, levels: Floats) -> Floats:
     """(n, surfaces) inches: how far each base would be outside its surface, or inside something taller."""
     off = np.zeros(bases.shape)
-    shapes = np.array([surface.feature.footprint for surface in surfaces if surface.feature], object)
+    shapes = np.array([surface.shape for surface in surfaces[1:]], object)
     if not len(shapes):
         return off
     points = np.asarray(shapely.points(pairs(bases)))
