@@ -1,7 +1,7 @@
 """Why a tag is not seen, as a cause that a player can cure.
 
 The tag's own picture is slid and turned over the spot, sharp and blurred, whole and in parts. Which of those
-fits says what is wrong. None of the finder's tests is consulted, so this also explains the finder's mistakes.
+fits says what is wrong. The finder is asked only whether it saw paper there.
 """
 
 import math
@@ -82,12 +82,14 @@ class Reject(NamedTuple):
 
 def rejects(image: Image, found: Scan, board: Board, pieces: Sequence[Piece]) -> list[Reject]:
     """What came near to being read as one of the pieces that were not found."""
-    seen = {each.name for each in found.pieces}
+    unseen = {each.name for each in pieces if each.code is not None} - {each.name for each in found.pieces}
     marks = []
-    for piece, spot in TagFinder(found.camera, board, pieces).near_misses(image, seen):
+    for piece, spot, is_paper in TagFinder(found.camera, board, pieces).near_misses(image, sorted(unseen)):
         centre = np.array([spot[CENTRE].real, spot[CENTRE].imag, 0])
         size = float(true_sides(found.camera, spot[None])[0])
         cause = _cause_at(image, found.camera, _white_of(board, piece), size, centre, 0)
+        if cause in ("nothing", "covered"):
+            cause = "covered" if is_paper else "nothing"
         marks.append(Reject(cause, piece.name, points_in(spot[None], SQUARE)[0, :, :2]))
     return marks
 
@@ -98,7 +100,8 @@ def why_unseen(
     """For the tagged piece of that name, which is believed to stand there, facing any way."""
     piece = next(each for each in pieces if each.name == name)
     box = _box(camera, piece, stance)
-    found = TagFinder(camera, board, pieces).find(image)
+    finder = TagFinder(camera, board, pieces)
+    found = finder.find(image)
     own = [each for each in (*found.pieces, *found.copies) if each.name == name]
     if own[1:]:
         return Unseen("copies", *two_copies(own), box)
@@ -118,6 +121,11 @@ def why_unseen(
         return Unseen("other", what, "Give the figure its own tab, or change its tag in the set-up.", box)
     base = np.array([*stance.point, place[2]])
     cause = _cause_at(image, camera, _white_of(board, piece), piece.tag_size, base, piece.tag_behind)
+    if cause == "nothing":
+        below = complex(*camera.table_from_pixel(camera.pixel_from_table(base))[:2])
+        near = (each for each in finder.near_misses(image, [name]) if each.is_paper)
+        if any(abs(abs(each.spot[CENTRE] - below) - piece.tag_behind) < reach for each in near):
+            cause = "covered"
     return Unseen(cause, *_WORDS[cause], box)
 
 

@@ -46,12 +46,13 @@ class QrSearch:
             tags.append(_as_fitted(text, fit or Fit(square, 0, np.zeros((6, 6)))))
         return np.array(seen), joined(tags)
 
-    def likest(self, image: Image, camera: Camera, wanted: Codes) -> tuple[Codes, Spots]:
-        """Everything that is something like a code, the clearest first, and which it is most like."""
+    def likest(self, image: Image, camera: Camera, wanted: Codes) -> tuple[Codes, Spots, Bools]:
+        """All that is something like a code, the clearest first: its likest text, and whether it is paper."""
         fits = sorted((fit for _, fit in self._fits(image, camera, None)), key=lambda fit: -fit.likeness)
         looks = (fit.square.look(image, camera, rim=1, fine=1) for fit in fits)
         texts = [wanted[likenesses(look, wanted.tolist()).argmax()] for look in looks]
-        return np.array(texts, object), np.array([fit.square.spot for fit in fits], complex).reshape(-1, 3)
+        spots = np.array([fit.square.spot for fit in fits], complex).reshape(-1, 3)
+        return np.array(texts, object), spots, np.ones(len(fits), bool)
 
     def _fits(
         self, image: Image, camera: Camera, regions: Sequence[Region] | None

@@ -34,13 +34,13 @@ class ArucoSearch:
         codes, patches = self._reader.read(*proposed)
         return _fitted(codes.astype(object), patches).only(codes >= RESERVED_IDS)
 
-    def likest(self, image: Image, camera: Camera, wanted: Codes) -> tuple[Codes, Spots]:
-        """All that is something like a tag, the clearest first, and which code it is most like."""
+    def likest(self, image: Image, camera: Camera, wanted: Codes) -> tuple[Codes, Spots, Bools]:
+        """All that is something like a tag, the clearest first: its likest code, and whether it is paper."""
         proposed = self._propose(image, camera, None)
         if proposed is None:
-            return NONE_FITTED.codes, NONE_FITTED.spots
-        codes, spots = self._reader.likest(*proposed, wanted.astype(np.intp))
-        return codes.astype(object), spots
+            return NONE_FITTED.codes, NONE_FITTED.spots, np.zeros(0, bool)
+        codes, spots, paper = self._reader.likest(*proposed, wanted.astype(np.intp))
+        return codes.astype(object), spots, paper
 
     def confirm(
         self, image: Image, camera: Camera, codes: Codes, spots: Spots, margins: Floats

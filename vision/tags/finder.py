@@ -40,6 +40,12 @@ class Match(NamedTuple):
     seen: bool
 
 
+class NearMiss(NamedTuple):
+    piece: Piece
+    spot: Spots  # (3,)
+    is_paper: bool
+
+
 class TagFinder:
     """Built once for a table, and used for every frame."""
 
@@ -108,23 +114,16 @@ class TagFinder:
                 matches[n] = Match(reading, match, there)
         return matches
 
-    def near_misses(self, image: Image, seen: Collection[str]) -> list[tuple[Piece, Spots]]:
-        """Spots that are like a tag and cannot be read, each with the likest piece that was not `seen`."""
+    def near_misses(self, image: Image, names: Collection[str]) -> list[NearMiss]:
+        """What is like a tag and cannot be read, each with the named piece whose tag it is most like."""
         misses = []
         for search, is_qr in ((self._aruco, False), (self._qr, True)):
-            wanted = [
-                code
-                for code, each in self._by_code.items()
-                if each.name not in seen and isinstance(code, str) == is_qr
-            ]
-            if wanted:
-                codes, spots = search.likest(image, self.camera, np.array(wanted, object))
+            pieces = [self._by_name[name] for name in names]
+            if wanted := [each.code for each in pieces if (each.qr is not None) == is_qr]:
+                codes, spots, paper = search.likest(image, self.camera, np.array(wanted, object))
                 read = search.find(image, self.camera, None).spots
                 unread = ~lies_on(spots, read).any(1) & ~np.tril(lies_on(spots, spots), -1).any(1)
-                misses += [
-                    (self._by_code[code], spot)
-                    for code, spot in zip(codes[unread], spots[unread], strict=True)
-                ]
+                misses += [NearMiss(self._by_code[codes[n]], spots[n], paper[n]) for n in np.flatnonzero(unread)]
         return misses
 
     def _is_its_size(self, reading: Reading) -> bool:

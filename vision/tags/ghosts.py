@@ -146,14 +146,17 @@ class Judge:
         tags = plain | doubtful
         marred = tags & ~(plain & (patches.trimmed | (patches.match > _UNMARRED)))
         if marred.any():
-            pixels = picture.camera.pixel_from_table(points_in(patches.spots[marred], _CELLS_AND_BEYOND))
-            colours = sample(picture.colour, pixels)
-            rings = _Rings(grey(colours))
-            hue = np.ptp(np.median(colours[:, : len(_CELLS)][:, _BORDER], axis=1), axis=1) / (rings.white + 1)
-            tags[marred] = rings.are_paper(picture.paper) & (
-                (hue < _COLOURED) | (clarity[marred] > _CLEAR_ALONE)
-            )
+            paper, coloured = on_paper(picture, patches.spots[marred])
+            tags[marred] = paper & (~coloured | (clarity[marred] > _CLEAR_ALONE))
         return tags
+
+
+def on_paper(picture: Picture, spots: Spots) -> tuple[Mask, Mask]:
+    """Whether each spot's margin is paper, and whether its ink is coloured."""
+    colours = sample(picture.colour, picture.camera.pixel_from_table(points_in(spots, _CELLS_AND_BEYOND)))
+    rings = _Rings(grey(colours))
+    ink = np.median(colours[:, : len(_CELLS)][:, _BORDER], axis=1)
+    return rings.are_paper(picture.paper), np.ptp(ink, axis=1) > _COLOURED * rings.white
 
 
 class _Rings:

@@ -13,7 +13,7 @@ from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.sampling import Pixels, Singles, sample
 from tableumpire.vision.spots import FULL_MARGIN, Spots, lies_on, points_in, true_sides, turned
 from tableumpire.vision.tags.codes import Decoded, decode, nearest_codes, patterns_of
-from tableumpire.vision.tags.ghosts import Judge, Mask, Picture
+from tableumpire.vision.tags.ghosts import Judge, Mask, Picture, on_paper
 from tableumpire.vision.tags.overlay import grid_of
 from tableumpire.vision.tags.patches import Guess, Patches, fit_patches, guess_at
 
@@ -85,16 +85,16 @@ class TagReader:
         read = self._check(image, camera, patches, codes, patterns, self._expected)
         return _agrees(read, codes) & (read.clarity >= _STILL_THERE) & (patches.unsettled < _SETTLED), patches
 
-    def likest(self, picture: Picture, spots: Spots, trimmed: Mask, wanted: Codes) -> tuple[Codes, Spots]:
-        """Those spots that are something like one of these codes, the clearest first."""
+    def likest(self, picture: Picture, spots: Spots, trimmed: Mask, wanted: Codes) -> tuple[Codes, Spots, Mask]:
+        """Spots that are something like one of these codes, the clearest first; and which are on paper."""
         rough = self._roughly(picture, spots, trimmed)
         if not rough:
-            return wanted[:0], rough.spots
+            return wanted[:0], rough.spots, rough.trimmed
         expected = np.full(len(self._expected), -1e3)
         expected[wanted] = 0
         read = self._decode(picture.colour, picture.camera, rough, expected)
         order = np.argsort(-read.clarity)[: np.count_nonzero(read.clarity >= _HOPELESS)]
-        return read.codes[order], rough.spots[order]
+        return read.codes[order], rough.spots[order], on_paper(picture, rough.spots)[0][order]
 
     def _roughly(self, picture: Picture, spots: Spots, trimmed: Mask) -> Patches:
         """Fitted before their codes are known."""

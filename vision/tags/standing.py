@@ -57,7 +57,8 @@ def stand(board: Board, rays: Rays, before: Floats | None = None, *, untraced: b
     both = variance + spreads**2
     surprise = 1 + (measured - levels) ** 2 / both / 6
     on_surface = support * 0.383 / np.sqrt(both) * surprise**-3.5
-    gain = spreads**2 / both * np.minimum(1, 7 / 6 / surprise)
+    # A height is as often typed exactly as guessed, so only a good measure is let move it.
+    gain = (spreads**2 / both) ** 2 * np.minimum(1, 7 / 6 / surprise)
     likeliest = levels + gain * (measured - levels)
 
     free = rays.foot[:, None] - rays.lean[:, None] * rays.heights
