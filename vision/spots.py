@@ -16,6 +16,8 @@ from tableumpire.calibration.camera import Camera
 # (n, 3): the centre, and the sides from left to right and from bottom to top.
 Spots = NDArray[np.complex128]
 CENTRE, RIGHT, UP = range(3)
+# Of the six steps that `stepped` takes: how much they stretch a spot, and how much they skew it.
+STRAIN = np.array([(0, 0, 1, 0, 0, -1), (0, 0, 0, 1, 1, 0)], float)
 # The white round a tag as the kit prints it, in tag sides.
 FULL_MARGIN = 1 / 6
 NO_SPOTS: Spots = np.zeros((0, 3), complex)

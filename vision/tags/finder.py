@@ -123,7 +123,9 @@ class TagFinder:
                 codes, spots, paper = search.likest(image, self.camera, np.array(wanted, object))
                 read = search.find(image, self.camera, None).spots
                 unread = ~lies_on(spots, read).any(1) & ~np.tril(lies_on(spots, spots), -1).any(1)
-                misses += [NearMiss(self._by_code[codes[n]], spots[n], paper[n]) for n in np.flatnonzero(unread)]
+                misses += [
+                    NearMiss(self._by_code[codes[n]], spots[n], paper[n]) for n in np.flatnonzero(unread)
+                ]
         return misses
 
     def _is_its_size(self, reading: Reading) -> bool:

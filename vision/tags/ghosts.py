@@ -30,7 +30,7 @@ _CELLS_AND_BEYOND = np.vstack([_CELLS, _CELLS[_MARGIN] * 1.45])
 _LEAST_RIM, _WHOLE_RIM = 0.56, 0.92
 # Blur evens out a small tag's border and margin, but this share of the margin is still the lighter.
 _LEAST_STEPS = 0.8
-_TRIMMED, _TRIMMED_BORDER, _TRIMMED_STEPS = 0.72, 0.85, 0.8
+_TRIMMED, _TRIMMED_BORDER, _TRIMMED_STEPS = 0.84, 0.85, 0.8
 # Paper is lighter than most mats. On snow it is about as bright as the cards, or far lighter than its ink.
 _LIGHTER_THAN_MAT, _AS_BRIGHT_AS_CARDS, _LIGHTER_THAN_INK = 1.12, 0.75, 3.2
 # Unrelated patterns of 64 cells correlate by about 0.2.
@@ -99,7 +99,11 @@ def worth_fitting(view: Pixels, spots: Spots, paper: float) -> tuple[Ints, Mask]
     # What is plainly a level tag has no other inside it.
     alike |= lies_on(spots[best], spots[best]) & (whole & (distortion < 0.05))[best]
     best = best[~np.tril(alike, -1).any(1)]
-    return best, trimmed[best]
+    # A margin in shadow looks much like one that is cut off, so such a tag is tried both ways.
+    either = best[
+        (trimmed & (whole | marred) & ((white - black)[:, 0] > _TRIMMED / 2 * contrast[:, 0]))[best]
+    ]
+    return np.concatenate([best, either]), np.concatenate([trimmed[best], np.zeros(len(either), bool)])
 
 
 def parts_of_cards(picture: Picture, table: Table, spots: Spots) -> Mask:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tableumpire.board.ground import Bools, Floats
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.sampling import Pixels, Singles, light, sample
-from tableumpire.vision.spots import FULL_MARGIN, Spots, points_in, stepped
+from tableumpire.vision.spots import FULL_MARGIN, STRAIN, Spots, points_in, stepped
 from tableumpire.vision.tags.overlay import (
     BLACK,
     BLUR,
@@ -42,6 +42,8 @@ _MOST_STEP = np.array([0.5, 0.5, 0.8, 0.8, 0.8, 0.8], np.float32)
 # How firmly each unknown is held at zero. Until the code is known, shade must not explain away a cover.
 _FIRMNESS = np.diag(np.array([1e-3, 1e-3, *[1] * 6, 0.05, 0.2, 0.4, 0.4, 20, 1], np.float32))
 _BLIND_FIRMNESS = np.diag(np.array([1e-3, 1e-3, 1, 1, *[3] * 4, 0.5, 2, 5, 5, 100, 2], np.float32))
+# Nor may a tag be squashed into the part of it that shows.
+_BLIND_FIRMNESS[STEPS, STEPS] += 60 * STRAIN.T @ STRAIN
 # How much of each is taken out of a patch before its cells are read. More could paint a code on bare mat.
 _MOST_FIX = np.array([0, 0, 0.05, 0.05, *[0.1] * 4, 0, 2, 0, 0, 0.02, 0.3], np.float32)
 _LEAST_FIX = np.maximum(-_MOST_FIX, np.float32(-0.8))
@@ -134,8 +136,10 @@ class _Round:
         )
         self._seen = seen = (seen - black) / contrast
         cells = overlay.cells_of(seen)
-        drawn = _shaded(grid, cells, _guessed(grid, cells) if patterns is None else patterns)
+        drawn = _guessed(grid, cells) if patterns is None else _shaded(grid, cells, patterns)
         self._terms, self._shadows = overlay.terms(drawn), None if patterns is None else drawn - patterns
+        # A whole margin is left alone: it would shrink to explain a shadow, and the tag would grow to match.
+        self._terms[margin > FULL_MARGIN / 2, MARGIN] = 0
         self.trust: Singles = before.trust if before else _trust(grid, seen - self._terms[:, WHITE], 0.1)
         self._solve(_BLIND_FIRMNESS if patterns is None else _FIRMNESS, 1 if before else 2)
 

@@ -20,7 +20,7 @@ _UNSEEN_INCHES = 0.08 / MM_PER_INCH
 # The pose's covariance goes by the scatter of eight cards or fewer, which often understates it.
 _FEW_CARDS = 1.55
 # Of a tag's size, for each share of it that is shaded or covered.
-_MARRED = 0.02
+_MARRED = 0.03
 
 
 class Placer:
@@ -88,6 +88,8 @@ def _rays(camera: Camera, lie: Lie, runs: Runs) -> Rays:
     variances = below_lens**2 * (lie.size_variance[:, None] + runs.deviations**2)
     variances += (tags / above) ** 2 * camera.covariance[5, 5]
     z = tags[:, 0].clip(0, 0.8 * above)
-    covariance = lie.covariance + _FEW_CARDS * camera.doubt(np.column_stack([pairs(lie.centres - lean * z), z]))
+    covariance = lie.covariance + _FEW_CARDS * camera.doubt(
+        np.column_stack([pairs(lie.centres - lean * z), z])
+    )
     covariance += np.eye(2) * _UNSEEN_INCHES**2
     return Rays(foot, lean, covariance, tags + lie.reach[:, 2, None], np.sqrt(variances), runs.shares)

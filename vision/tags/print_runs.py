@@ -17,7 +17,7 @@ _SAME_RUN = 0.012
 # that they stand on, unless they are this large a share of all and are spread over this many inches.
 _TOO_LARGE, _MANY, _WIDELY = 0.008, 0.25, 4.0
 # How far one tag's size may be from the cards', with no others to go by. The least is for any number.
-_UNKNOWN, _LEAST = 0.015, 0.001
+_UNKNOWN, _LEAST = 0.025, 0.001
 # The share of tabs that were printed again by themselves, at full size or as the cards were.
 _REPRINTED = 0.02
 # And of those whose size is simply odd, by about this much.

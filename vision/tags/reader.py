@@ -24,12 +24,12 @@ _STRANGER, _SPARE_COPY = 1 / 30, 1 / 300
 # Natural logarithms of the odds on a code. A wrong stranger moves no piece, so it needs less.
 _SURE_OF_PIECE, _SURE_OF_STRANGER = 3.5, 3.0
 # More is asked of a part-covered code that is nearly all black: so is a dark figure in a pale helmet.
-_LIKE_A_HELMET = 4.0
+_LIKE_A_HELMET = 3.5
 # The share of a patch that must look like a tag. One that is 60% in view has 0.6.
 _WORTH_READING = 0.45
 # The clarity asked of a tag that is known to have been there: two thirds of what a new one needs.
 _STILL_THERE = 0.55
-# A first reading this unclear never becomes a tag.
+# A first reading this unclear, and with no likely code, never becomes a tag.
 _HOPELESS = 0.45
 # Where no cell is further than this from its code's colour, there is nothing to weigh.
 _SPOTLESS = 0.3
@@ -85,7 +85,9 @@ class TagReader:
         read = self._check(image, camera, patches, codes, patterns, self._expected)
         return _agrees(read, codes) & (read.clarity >= _STILL_THERE) & (patches.unsettled < _SETTLED), patches
 
-    def likest(self, picture: Picture, spots: Spots, trimmed: Mask, wanted: Codes) -> tuple[Codes, Spots, Mask]:
+    def likest(
+        self, picture: Picture, spots: Spots, trimmed: Mask, wanted: Codes
+    ) -> tuple[Codes, Spots, Mask]:
         """Spots that are something like one of these codes, the clearest first; and which are on paper."""
         rough = self._roughly(picture, spots, trimmed)
         if not rough:
@@ -110,11 +112,11 @@ class TagReader:
         codes, turns, strays = nearest_codes(self._dictionary, rough.cells)
         unsure = strays > _SPOTLESS
         if unsure.any():
-            codes[unsure], turns[unsure], _, clarity = self._decode(
+            codes[unsure], turns[unsure], odds, clarity = self._decode(
                 picture.colour, picture.camera, rough[unsure], expected
             )
             hopeful = ~unsure
-            hopeful[unsure] = (clarity >= _HOPELESS) | (clarity == clarity.max())
+            hopeful[unsure] = (clarity >= _HOPELESS) | (odds > 0) | (clarity == clarity.max())
             codes, turns, rough = codes[hopeful], turns[hopeful], rough[hopeful]
         upright = rough.guess._replace(spots=turned(rough.spots, turns))
         patterns = patterns_of(self._dictionary)[codes]

@@ -31,7 +31,7 @@ LEVELS = np.round(7 * np.log(np.arange(256) / 6 + 1) + 10 * (np.arange(256) / 25
 # Capped, so that one harsh edge cannot pass for four sides, and so that sixteen fit in a byte.
 MOST_STEP = np.int8(7)
 # Of a possible 112. The faintest tags of the sample scenes, bent or part-covered, score about 50.
-_LEAST_SCORE = 46
+_LEAST_SCORE = 44
 # Taken off a squashed one's score, as more things look like that by chance.
 _SQUASHED = np.int8(6)
 _NEARLY = 0.88

@@ -15,7 +15,17 @@ from tableumpire.board.pieces import Piece, Stance
 from tableumpire.calibration.anchors import SQUARE
 from tableumpire.calibration.camera import Camera
 from tableumpire.vision.readings import Frame, Reading, Tab
-from tableumpire.vision.spots import CENTRE, RIGHT, UP, Spots, across_the_ray, pairs, stepped, true_sides
+from tableumpire.vision.spots import (
+    CENTRE,
+    RIGHT,
+    STRAIN,
+    UP,
+    Spots,
+    across_the_ray,
+    pairs,
+    stepped,
+    true_sides,
+)
 
 # From the tag's centre to the hinge, in tag sides.
 _HINGE = 2 / 3
@@ -27,8 +37,7 @@ _FLAT = 1 - _USUAL[:, 0].sum()
 _UNSEEN_STRAIN = 0.004
 # And of its size: this share of what the tilt takes off its length.
 _CURL = 0.05
-# Of a spot's six steps: the stretch and the skew, and the turn.
-_STRAIN = np.array([(0, 0, 1, 0, 0, -1), (0, 0, 0, 1, 1, 0)], float)
+# Of a spot's six steps: its turn, and its growth.
 _TURN, _GROWTH = np.array([(0, 0, 0, 0.5, -0.5, 0), (0, 0, 0.5, 0, 0, 0.5)])
 # Equally likely draws from a round normal distribution, spread evenly as a sunflower's seeds are.
 _DRAWS = np.sqrt(-2 * np.log1p(-(np.arange(16) + 0.5) / 16)) * np.exp(2.39996j * np.arange(16))
@@ -150,8 +159,8 @@ def _tilts(
     They are (n, k, 3) spots, their right and up sides in space (n, k, 3), the likelihood of each, and the
     covariance that is left in the steps once the tilt is given.
     """
-    shared = covariance @ _STRAIN.T + _UNSEEN_STRAIN**2 * _STRAIN.T / 2
-    strain = _STRAIN @ shared
+    shared = covariance @ STRAIN.T + _UNSEEN_STRAIN**2 * STRAIN.T / 2
+    strain = STRAIN @ shared
     inverse = np.linalg.inv(strain)
     gain = shared @ inverse
 
@@ -185,7 +194,7 @@ def _tilts(
     floor = np.sqrt(strain[:, 0, 0] + strain[:, 1, 1])[:, None] / 2
     tilted = 1 / (len(_DRAWS) * (tangent_squared + floor))
     weights = np.column_stack([flat, tilted, tilted])
-    rest = covariance + _UNSEEN_STRAIN**2 * _STRAIN.T @ _STRAIN / 4 - gain @ shared.transpose(0, 2, 1)
+    rest = covariance + _UNSEEN_STRAIN**2 * STRAIN.T @ STRAIN / 4 - gain @ shared.transpose(0, 2, 1)
     return np.concatenate([tried, tried[:, 1:]], 1), sides[:, :, 0], sides[:, :, 1], weights, rest
 
 
