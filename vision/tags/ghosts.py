@@ -37,7 +37,7 @@ _LIGHTER_THAN_MAT, _AS_BRIGHT_AS_CARDS, _LIGHTER_THAN_INK = 1.12, 0.75, 3.2
 _LIKE_THE_CARD = 0.65
 # In the sample scenes, searched at five sizes, no grille, die or base is as clear as a plain tag, and no tag
 # that is 60% in view falls below the other two figures.
-_PLAIN, _LEAST_CLARITY, _LEAST_MATCH = 1.45, 0.8, 0.55
+_PLAIN, _LEAST_CLARITY, _LEAST_MATCH = 1.45, 0.75, 0.55
 _CLEAR_ALONE = 1.2
 # Ink with more colour than this, as a share of the paper's brightness, may be a die on a pale mat.
 _COLOURED = 0.15

@@ -51,12 +51,12 @@ class Layer:
             return NO_SPOTS, np.zeros(0, bool)
         places = self.pixels[low[1] : high[1], low[0] : high[0]]
         view = grey(sample(picture.quick, places, self.interpolation))
-        squares = find_squares(view)
-        if not len(squares):
-            return NO_SPOTS, np.zeros(0, bool)
-        in_view = np.concatenate([squares, outlined(view, squares)])
+        squares, squashed = find_squares(view)
+        in_view = np.concatenate([squares, outlined(view, np.concatenate([squares, squashed]))])
         spots = in_view * step + [complex(*(self.origin + low * step)), 0, 0]
         sized = np.abs(np.log(true_sides(self.camera, spots) / self.side + 1e-9)) < _OTHER_SIZE
+        if not sized.any():
+            return NO_SPOTS, np.zeros(0, bool)
         chosen, trimmed = worth_fitting(view, in_view[sized], picture.paper)
         return spots[sized][chosen], trimmed
 

@@ -23,6 +23,8 @@ _LEAST_SCORE = 85
 
 def outlined(view: Pixels, squares: Spots) -> Spots:
     """The outlines of those squares that have four clear sides. Most have not."""
+    if not len(squares):
+        return squares
     spots, scores = _refined(view, squares)
     spots = spots[scores >= _LEAST_SCORE]
     return _refined(view, spots)[0] if len(spots) else spots

@@ -82,7 +82,7 @@ class Patches:
 
     @property
     def trimmed(self) -> Bools:
-        return self.margin < FULL_MARGIN / 2
+        return self.margin < FULL_MARGIN
 
     def __getitem__(self, which: NDArray[Any]) -> "Patches":
         return Patches(*(getattr(self, field.name)[which] for field in fields(self)))
@@ -136,10 +136,10 @@ class _Round:
         )
         self._seen = seen = (seen - black) / contrast
         cells = overlay.cells_of(seen)
-        drawn = _guessed(grid, cells) if patterns is None else _shaded(grid, cells, patterns)
+        drawn = _guessed(grid, cells) if patterns is None else _shaded(grid, cells, patterns, margin)
         self._terms, self._shadows = overlay.terms(drawn), None if patterns is None else drawn - patterns
         # A whole margin is left alone: it would shrink to explain a shadow, and the tag would grow to match.
-        self._terms[margin > FULL_MARGIN / 2, MARGIN] = 0
+        self._terms[margin >= FULL_MARGIN, MARGIN] = 0
         self.trust: Singles = before.trust if before else _trust(grid, seen - self._terms[:, WHITE], 0.1)
         self._solve(_BLIND_FIRMNESS if patterns is None else _FIRMNESS, 1 if before else 2)
 
@@ -237,7 +237,7 @@ def _first_levels(grid: Grid, overlay: Overlay, seen: Singles, width: Floats) ->
     black, white = border[:, int(0.4 * border.shape[1])], margin[:, int(0.6 * margin.shape[1])]
     # The margin may be cut off, or in a shadow that part of the code is out of.
     code = np.sort(cells[:, grid.blank == 0.5])
-    white = np.where(width < FULL_MARGIN / 2, 0.9 * code[:, -1], np.maximum(white, 0.75 * code[:, -3]))
+    white = np.where(width < FULL_MARGIN, 0.9 * code[:, -1], np.maximum(white, 0.75 * code[:, -3]))
     return black[:, None, None], np.maximum(white - black, 1e-3)[:, None, None]
 
 
@@ -245,9 +245,10 @@ def _guessed(grid: Grid, cells: Singles) -> Singles:
     return np.where(grid.blank == 0.5, np.clip(1.5 * cells - 0.25, 0, 1), grid.blank)
 
 
-def _shaded(grid: Grid, cells: Singles, patterns: Singles) -> Singles:
+def _shaded(grid: Grid, cells: Singles, patterns: Singles, margin: Floats) -> Singles:
     """Where the edge of a shadow crosses a tag, its white cells are taken to be as bright as they look."""
-    lit = cells.clip(*_SHADOWS)
+    # A margin that is dim for being thin says nothing of shadows.
+    lit = np.where((margin < FULL_MARGIN)[:, None, None] & (grid.blank == 1), 1, cells.clip(*_SHADOWS))
     around = grid.over_neighbours(lit * patterns) / (grid.over_neighbours(patterns) + 1e-3)
     uneven = (np.abs(around - 1) / _UNEVEN - 1).clip(0, 1)
     return np.asarray(patterns * (1 + uneven * (lit - 1)))

@@ -31,12 +31,13 @@ LEVELS = np.round(7 * np.log(np.arange(256) / 6 + 1) + 10 * (np.arange(256) / 25
 # Capped, so that one harsh edge cannot pass for four sides, and so that sixteen fit in a byte.
 MOST_STEP = np.int8(7)
 # Of a possible 112. The faintest tags of the sample scenes, bent or part-covered, score about 50.
-_LEAST_SCORE = 44
-# Taken off a squashed one's score, as more things look like that by chance.
-_SQUASHED = np.int8(6)
-_NEARLY = 0.88
+_LEAST_SCORE = 42
+# More things look like a squashed one by chance.
+_LEAST_SQUASHED = 52
+# Places and angles that score this share of the best are averaged with it.
+_NEARLY = 0.85
 # A large table has 1,000 or so. A picture of pure noise has more than OpenCV can resample at once.
-_MOST_SQUARES = 5_000
+_MOST_SQUARES = 2_500
 # Pixels scored at a time: few enough that the working copies stay in the processor's cache.
 _STRIP = 100_000
 
@@ -51,19 +52,29 @@ class _Side(NamedTuple):
     nearer: NDArray[np.int_]  # the same, when it is squashed
 
 
-def find_squares(view: Pixels) -> Spots:
-    """In the view's pixels, column + i row. Which side is the top is not known."""
+def find_squares(view: Pixels) -> tuple[Spots, Spots]:
+    """Those that are square, and squares round those that are squashed. Which side is the top is not known.
+
+    Both are in the view's pixels, column + i row.
+    """
     levels = np.asarray(cv2.LUT(view, LEVELS)).view(np.int8).ravel()
     width = view.shape[1]
     halo = REACH_PX * (width + 1)
-    best = np.zeros(levels.size, np.int8)
+    scores = np.zeros((len(_WIDTHS), levels.size), np.int8)
     for start in range(halo, levels.size - halo, _STRIP):
         end = min(start + _STRIP, levels.size - halo)
-        _raise_to_scores(best[start:end], levels[start - halo : end + halo], width)
-    scores = best.view(np.uint8).reshape(view.shape)
-    scores[:, :REACH_PX] = scores[:, -REACH_PX:] = 0
-    highest = np.asarray(cv2.dilate(scores, np.ones((7, 7), np.uint8))).ravel()
-    peaks = np.flatnonzero((scores.ravel() == highest) & (best >= _LEAST_SCORE))
+        _raise_to_scores(scores[:, start:end], levels[start - halo : end + halo], width)
+    square, squashed = scores.view(np.uint8).reshape(-1, *view.shape)
+    square[:, :REACH_PX] = square[:, -REACH_PX:] = squashed[:, :REACH_PX] = squashed[:, -REACH_PX:] = 0
+    # A tag that is partly covered looks squashed too, so a square never gives way to a squashed one.
+    best_square, best_squashed = (cv2.dilate(each, np.ones((7, 7), np.uint8)) for each in (square, squashed))
+    squares = (square == best_square) & (square >= _LEAST_SCORE)
+    others = (squashed == best_squashed) & (squashed >= _LEAST_SQUASHED) & (squashed > best_square)
+    return _spots_at(squares, scores[0], levels, 0), _spots_at(others, scores[1], levels, 1)
+
+
+def _spots_at(highest: NDArray[np.bool_], best: Bytes, levels: Bytes, squashed: int) -> Spots:
+    width, peaks = highest.shape[1], np.flatnonzero(highest)
     if len(peaks) > _MOST_SQUARES:
         peaks = peaks[np.argpartition(best[peaks], -_MOST_SQUARES)[-_MOST_SQUARES:]]
     # Of equal neighbours, one will do.
@@ -73,12 +84,10 @@ def find_squares(view: Pixels) -> Spots:
     places = np.column_stack(np.divmod(peaks, width)[::-1]) + _mean_of_best(
         best[peaks[:, None] + near @ (1, width)], near
     )
-    inner, outer = _taps() @ (1, width)
-    steps = (
-        levels[peaks[:, None, None, None, None] + outer] - levels[peaks[:, None, None, None, None] + inner]
-    )
+    inner, outer = _taps()[:, : 1 + squashed] @ (1, width)
+    steps = levels[np.add.outer(peaks, outer)] - levels[np.add.outer(peaks, inner)]
     pairs = steps.clip(-MOST_STEP, MOST_STEP).sum(-1)  # (n, width, angle, pair)
-    by_angle = pairs[:, 0].sum(-1) + ((pairs[:, 1] - pairs[:, 0]).max(-1) - _SQUASHED).clip(0)
+    by_angle = (pairs[:, 0] + pairs[:, squashed, :, ::-1]).max(-1)
     turns = 2 * np.pi * np.arange(_ANGLES) / _ANGLES
     cos, sin = _mean_of_best(by_angle, np.column_stack([np.cos(turns), np.sin(turns)])).T
     right = SIDE_PX * np.exp(0.25j * np.arctan2(sin, cos))
@@ -88,14 +97,14 @@ def find_squares(view: Pixels) -> Spots:
 def _mean_of_best(scores: NDArray[np.integer], values: NDArray[np.number]) -> Floats:
     """The mean of the values that score nearly best, which is finer than the steps between them."""
     weights = np.maximum(scores - _NEARLY * scores.max(1, keepdims=True), 0)
-    return np.asarray(weights @ values / weights.sum(1, keepdims=True))
+    return np.asarray(weights @ values / (weights.sum(1, keepdims=True) + 1e-9))
 
 
-def _raise_to_scores(best: Bytes, levels: Bytes, width: int) -> None:
+def _raise_to_scores(scores: Bytes, levels: Bytes, width: int) -> None:
     """A score is the step from dark to light, summed over sixteen places round a square."""
+    best, squashed = scores
     halo, count = (len(levels) - len(best)) // 2, len(best)
     steps: dict[int, Bytes] = {}
-    squashed = np.zeros(count, np.int8)
     for sides in _offsets(width):
         apart = []
         for across, short, long, *starts in sides:
@@ -108,7 +117,6 @@ def _raise_to_scores(best: Bytes, levels: Bytes, width: int) -> None:
         wide, narrow, tall, low = apart
         np.maximum(best, wide + tall, out=best)
         np.maximum(squashed, np.maximum(wide + low, narrow + tall), out=squashed)
-    np.maximum(best, squashed - _SQUASHED, out=best)
 
 
 @cache
