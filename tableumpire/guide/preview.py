@@ -26,6 +26,7 @@ from tableumpire.vision.frames import Frame
 from tableumpire.vision.jpegs import jpeg
 from tableumpire.vision.readings import Image
 from tableumpire.vision.scan import scan
+from tableumpire.vision.tags.height_check import doubt_height
 from tableumpire.web.setup.edits import Placing
 from tableumpire.web.setup.guide import Json
 
@@ -149,12 +150,14 @@ class Preview:
         check = check_rig(
             image, table, scenario.pieces, pose, stances, [each._camera(table) for each in others]
         )
+        typed = optics.camera_height and not seen["lens"]
+        doubt = doubt_height(pose.camera, scenario.board, scenario.pieces, found.pieces) if typed else None
         return seen | {
             "cards": [
                 {"code": card.code, "corners_px": _as_taken(card.corners_px, pose)} for card in pose.cards
             ],
             "viewpoint": pose.camera.position.tolist(),
-            "findings": [finding._asdict() for finding in check.findings],
+            "findings": [finding._asdict() for finding in (doubt, *check.findings) if finding],
             "error": check.error,
             "pieces": [{"name": each.name, **each.stance._asdict()} for each in found.pieces],
             "strangers": [asdict(stranger) for stranger in found.strangers],

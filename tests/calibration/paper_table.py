@@ -46,7 +46,7 @@ class PaperTable:
         dictionary = cv2.aruco.getPredefinedDictionary(getattr(cv2.aruco, self.table.dictionary))
         across = dictionary.markerSize + 2
         white = np.pad(dictionary.generateImageMarker(code, 6 * across) > 0, across, constant_values=True)
-        self.lay(np.where(white, paper, ink), x, y, facing, mm * 4 / 3, z)
+        self.lay(np.where(white[..., None], paper, ink), x, y, facing, mm * 4 / 3, z)
 
     def stand(self, piece, x, y, facing=90, z=0, scale=1.0, **colours):
         length = piece.base_mm[1] if isinstance(piece.base_mm, tuple) else piece.base_mm

@@ -3,8 +3,11 @@ import pytest
 
 from tableumpire.board.pieces import Stance
 from tableumpire.board.wording import CENTIMETRES, worded
+from tableumpire.calibration.aruco import tag_cells
 from tableumpire.calibration.camera import Camera
-from tableumpire.vision.unseen import why_unseen
+from tableumpire.vision.annotate import annotate
+from tableumpire.vision.scan import scan
+from tableumpire.vision.unseen import rejects, why_unseen
 from tests.calibration.paper_table import MM, PaperTable
 from tests.vision.tags.test_finder import figure
 
@@ -36,6 +39,27 @@ def test_a_tag_half_under_something_is_called_covered():
     x, y = table.stand(ANN, 12, 9)
     table.cover(x + 15 * MM, y, 30)
     assert ask(table).cause == "covered"
+
+
+def test_a_tag_cut_to_the_black_on_a_black_mat_is_said_to_have_lost_its_margin():
+    table = PaperTable(mat=(35, 35, 35))
+    table.lay(np.where(tag_cells(table.table.dictionary, 20), 215, 35), 12, 9 - 24.5 * MM)
+    assert ask(table).cause == "margin"
+
+
+def test_what_was_rejected_is_marked_with_its_cause():
+    table = PaperTable()
+    x, y = table.stand(ANN, 12, 9)
+    table.cover(x + 4 * MM, y, 9, (20, 20, 20))
+    table.cover(x - 2 * MM, y + 3 * MM, 8, (20, 20, 20))
+    camera, photo = Camera(table.lens, table.size, table.rotation, table.position), table.photo()
+    found = scan(photo, table.board, [ANN], camera=camera)
+    (reject,) = marks = rejects(photo, found, table.board, [ANN])
+    assert (found.pieces, reject.label) == ((), "figure-20? covered")
+    assert reject.corners.mean(0) == pytest.approx((x, y), abs=0.1)
+    assert (
+        annotate(photo, found, table.board, [ANN], marks) != annotate(photo, found, table.board, [ANN])
+    ).any()
 
 
 def test_another_tag_in_his_place_is_named():

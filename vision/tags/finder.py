@@ -129,6 +129,12 @@ class TagFinder:
         return misses
 
     def _is_its_size(self, reading: Reading) -> bool:
+        """One that is far too large is not explained by standing high in the air."""
+        x, y, z = reading.stance[:3]
+        if z > (most := _WRONG_SIZE * self.camera.position[2]):
+            heights, _, exposed = self.board.surfaces_at(x, y)
+            if z - heights[exposed].max() > most:
+                return False
         return (
             reading.tab is not None
             and abs(math.log(reading.tab.scale / self.camera.print_scale)) < _WRONG_SIZE

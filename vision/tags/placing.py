@@ -43,6 +43,8 @@ class Placer:
             self._learn(camera, tags.codes, lie)
         rays = _rays(camera, lie, self._runs)
         points, errors, runs = stand(self._board, rays, before)
+        # On a tab that was printed small, the base may be on its outline or a full length from the tag.
+        errors = np.hypot(errors, 1.2 * self._runs.sizes[runs] * [piece.tag_behind for piece in pieces])
         believed = np.arange(len(pieces)), runs
         sightings = zip(
             rays.foot.tolist(),

@@ -33,6 +33,8 @@ _STILL_THERE = 0.55
 _HOPELESS = 0.45
 # Where no cell is further than this from its code's colour, there is nothing to weigh.
 _SPOTLESS = 0.3
+# And within this, every cell is at least of the right colour.
+_WHOLE = 0.45
 # Where a fit starts from, for a tag that has lost most of its margin.
 _THIN_MARGIN = FULL_MARGIN / 5
 # A fit whose last move was more of a cell than this has not found its place.
@@ -163,7 +165,7 @@ class TagReader:
             ):
                 column[unsure] = values
         # A margin that is all shadows and nicks does not outweigh a code that is whole.
-        read.clarity[inside < _SPOTLESS] = np.maximum(read.clarity[inside < _SPOTLESS], 1)
+        read.clarity[inside < _WHOLE] = np.maximum(read.clarity[inside < _WHOLE], 1)
         return read
 
     def _decode(self, image: Pixels, camera: Camera, patches: Patches, expected: Floats) -> Decoded:

@@ -23,8 +23,8 @@ _TRACED = 0.08
 _UNTRACED, _USUAL_HEIGHT, _HEIGHT_SPREAD = 0.04, 1.15, 0.45
 # A few are on something as low as a book, which only two cameras can tell.
 _LOW_THINGS = 0.25
-# As many again are on a feature whose height is out by about this much.
-_MISJUDGED = 0.6
+# A quarter as many are on a feature whose height is out by about this much.
+_MISJUDGED, _MISJUDGED_BY = 0.25, 0.6
 # While another height has this much of the chance, the error must reach it.
 _RIVAL = 0.1
 # The odds that a piece measured again is at the height where it was, give or take this many inches.
@@ -102,7 +102,7 @@ def _how_usual(above: Floats, raised: Floats) -> Floats:
         height * _HEIGHT_SPREAD
     )
     on_something += _LOW_THINGS * np.exp(-height) * (above > 0.1)
-    misjudged = raised * np.exp(-0.5 * (above / _MISJUDGED) ** 2) / _MISJUDGED
+    misjudged = _MISJUDGED * raised * np.exp(-0.5 * (above / _MISJUDGED_BY) ** 2) / _MISJUDGED_BY
     return np.asarray((on_something + misjudged) / np.sqrt(2 * np.pi))
 
 

@@ -63,3 +63,20 @@ def test_a_photo_with_no_cards_is_named_with_the_cure(tmp_path):
     result = run(photo=tmp_path / "floor.png")
     assert result.exit_code == 1
     assert "floor.png: No anchor cards are in view. Lay the cards" in result.stderr
+
+
+def test_a_tag_that_is_there_twice_is_said_and_listed(tmp_path):
+    photo = cv2.imread(str(SCENE / "photo.jpg"))
+    photo[:, 640:900] = np.where(
+        np.arange(720)[:, None, None] // 180 == 2, photo[:, 380:640], photo[:, 640:900]
+    )
+    cv2.imwrite(str(tmp_path / "twice.png"), photo)
+    done = run("--lens", SCENE / "lens.yml", "--json", photo=tmp_path / "twice.png")
+    answer = json.loads(done.stdout)
+    assert f"The tag of {answer['copies'][0]['name']} is on the table more than once" in done.stderr
+    assert len(answer["warnings"]) == len(answer["copies"])
+
+
+def test_a_height_that_raised_tags_contradict_is_said():
+    assert "above the table" in run("--camera-height", 2.54 * TRUTH["camera_height"]).stderr
+    assert not run("--camera-height", round(TRUTH["camera_height"])).stderr

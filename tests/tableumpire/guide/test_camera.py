@@ -55,6 +55,16 @@ def scouts_place(umpire):
     return umpire.snapshot().game.pieces["Scout"].place
 
 
+def test_a_height_typed_in_centimetres_is_a_fault_to_mend(tablet):
+    def faults(height):
+        tablet.ask("placing", {"camera_height": height})
+        return [each["topic"] for each in tablet.ask("look")["findings"] if each["weight"] == "fault"]
+
+    look_at(tablet, table().draw(0))
+    height = camera_over(table()).position[2]
+    assert (faults(2.54 * height), faults(height)) == (["height"], [])
+
+
 def test_a_photo_shows_the_cards_the_roster_and_the_strangers(tablet):
     tablet.add("Scout", count=len(TAGS))
     look = look_at(tablet, table().draw(0))

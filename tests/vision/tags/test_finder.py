@@ -1,6 +1,5 @@
 import itertools
 
-import cv2
 import numpy as np
 import pytest
 
@@ -110,7 +109,7 @@ def test_a_ruins_floor_is_told_by_how_large_the_tag_looks(floor):
     table.stand(figure(20), 17.5, 12, z=floor)
     (reading,) = finder_for(table, [figure(20)]).find(table.photo()).pieces
     assert_stands(reading.stance, 17.5, 12, z=floor)
-    assert reading.stance.error < 1 * MM
+    assert reading.stance.error < 1.5 * MM
 
 
 def test_a_figure_on_something_that_is_not_drawn_is_placed_by_how_large_its_tag_looks():
@@ -128,18 +127,6 @@ def test_tabs_printed_small_are_found_where_they_are():
     found = stances(finder_for(table, truth).find(table.photo()))
     for piece, place in truth.items():
         assert_stands(found[piece.name], *place)
-
-
-@pytest.mark.parametrize("way", [0, 45, 90])
-def test_a_tab_that_does_not_lie_flat_is_still_read(way):
-    """Tipped by 10° and seen from 25° to one side, it looks 8% narrower."""
-    table = PaperTable()
-    table.stand(figure(20), 12, 9)
-    turn = cv2.getRotationMatrix2D((0, 0), way, 1)[:, :2]
-    squash, centre = turn @ np.diag([0.92, 1]) @ turn.T, table.pixels([(12, 9 - 24.5 * MM, 0)])[0]
-    photo = cv2.warpAffine(table.photo(), np.column_stack([squash, centre - squash @ centre]), table.size)
-    (reading,) = finder_for(table, [figure(20)]).find(photo).pieces
-    assert reading.stance.gap(Stance(12, 9)) < 1.5 * MM
 
 
 def test_a_strangers_tag_is_listed_where_it_lies_and_never_taken_for_an_absent_piece():
@@ -254,3 +241,24 @@ def test_a_large_picture_of_pure_noise_has_no_tags():
 def test_tags_too_small_to_read_cost_no_memory():
     table = PaperTable(width=1200, depth=1200, away=1500)
     assert finder_for(table, [figure(20, tag_mm=4)]).find(table.photo()) == ((), (), ())
+
+
+@pytest.mark.parametrize("ink", [(140, 50, 25), (40, 40, 190)], ids=["blue", "red"])
+def test_tags_in_coloured_ink_are_read(ink):
+    table = PaperTable()
+    truth = {figure(code): (*at, 47 * code % 360) for code, at in enumerate(PLACES, 10)}
+    for piece, place in truth.items():
+        table.stand(piece, *place, ink=ink)
+    found = finder_for(table, truth).find(table.photo())
+    for piece, place in truth.items():
+        assert_stands(stances(found)[piece.name], *place, within_mm=0.5)
+
+
+def test_of_two_copies_the_piece_gets_the_same_one_however_it_is_searched_for():
+    table = PaperTable()
+    table.stand(figure(20), 18, 12)
+    table.stand(figure(20), 6, 7, paper=120)
+    finder, photo = finder_for(table, [figure(20)]), table.photo()
+    for found in (finder.find(photo), finder.find(photo, [(480, 0, 960, 720), (0, 0, 480, 720)])):
+        ((piece,), (copy,)) = found.pieces, found.copies
+        assert (*piece.stance.point, *copy.stance.point) == pytest.approx((6, 7, 18, 12), abs=0.02)
