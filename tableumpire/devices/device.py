@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.table import Table
-from tableumpire.board.wording import Text
+from tableumpire.board.wording import Text, joined
 from tableumpire.calibration.lens import Lens, Size
 from tableumpire.calibration.pose import Pose, camera_from_corners, find_camera
 from tableumpire.calibration.rig_file import Corners
@@ -19,12 +19,14 @@ from tableumpire.vision.observer import Observer
 from tableumpire.vision.photos import decode_photo
 from tableumpire.vision.readings import Image
 from tableumpire.vision.sources import WebcamSource
+from tableumpire.vision.tags.height_check import doubt_height
 from tableumpire.vision.tracks import Beliefs
 
 _log = logging.getLogger(__name__)
 
 # What the rig file calls the camera with which photos are taken.
 PHOTOS = "photos"
+_HEIGHT_SECONDS = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,7 @@ class Device:
         self.fault: Text | None = None
         self.uses_old_corners = False
         self.tracking_since = 0.0
+        self._height_checked: tuple[float, tuple[Text, ...]] | None = None  # when, and what it gave
         self._observer: Observer | None = None
         self._made_for: tuple[object, ...] = ()
         self._observing = threading.Lock()
@@ -131,13 +134,26 @@ class Device:
             before = self._observer if self.is_tracking else None
             observer = self.observer_for(frame, beliefs.board.table, epoch)
             if observer is not before:
-                self.tracking_since = time.monotonic()
+                self.tracking_since, self._height_checked = time.monotonic(), None
             evidence = observer.observe(frame, beliefs)
             image = frame.image if observer.picture is None else observer.picture
-            notices = observer.pose.notices if observer.pose else ()
-            self.look, self.fault = Look(image, observer.pose, observer.trouble, notices), None
+            pose = observer.pose
+            notices = (*pose.notices, *self._doubts_of_height(pose, evidence, beliefs)) if pose else ()
+            self.look, self.fault = Look(image, pose, observer.trouble, notices), None
             self.note_table(self.is_tracking)
             return evidence
+
+    def _doubts_of_height(self, pose: Pose, evidence: Evidence, beliefs: Beliefs) -> tuple[Text, ...]:
+        """A typed height may have been in the wrong units. A lens makes it needless."""
+        if self.lens or not self.optics.camera_height:
+            return ()
+        if self._height_checked is None or evidence.seconds - self._height_checked[0] > _HEIGHT_SECONDS:
+            own = (track.sightings.get(self.name) for track in beliefs.pieces)
+            resting = [each.reading for each in own if each and each.viewpoint == evidence.viewpoint]
+            readings = evidence.readings if evidence.final else resting
+            doubt = doubt_height(pose.camera, beliefs.board, beliefs.roster, readings)
+            self._height_checked = evidence.seconds, (joined([doubt.what, doubt.cure]),) if doubt else ()
+        return self._height_checked[1]
 
     def observer_for(self, frame: Frame, table: Table, epoch: int = 0) -> Observer:
         """In a new `epoch` nothing that the last observer learnt still holds."""
