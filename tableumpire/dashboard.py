@@ -8,6 +8,7 @@ from flask import Flask
 
 from tableumpire.devices.phones import Phones
 from tableumpire.guide import Guide
+from tableumpire.play.table_picture import TablePicture
 from tableumpire.play.umpire import Umpire
 from tableumpire.web.app import create_app
 from tableumpire.web.pairing import Pairing
@@ -29,6 +30,7 @@ class Dashboard:
         self.app: Flask = create_app(
             self.umpire,
             guide,
+            TablePicture(self.umpire.live, self.umpire.devices),
             self.pairing,
             addresses=self.addresses,
             host_names=[host],

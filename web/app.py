@@ -17,12 +17,14 @@ from tableumpire.web.play import play
 from tableumpire.web.replay import replay
 from tableumpire.web.setup import setup_routes
 from tableumpire.web.setup.guide import Guide
+from tableumpire.web.table_picture import Pictured, table_picture
 from tableumpire.web.units import WordedJSON
 
 
 def create_app(
     backend: Backend,
     guide: Guide,
+    pictured: Pictured,
     pairing: Pairing,
     *,
     addresses: Callable[[], list[str]] = lambda: ["http://localhost"],
@@ -40,6 +42,7 @@ def create_app(
         invitations(pairing, addresses),
         play(backend),
         measuring(backend),
+        table_picture(backend, pictured),
         replay(backend),
         battle_report(backend),
         setup_routes(guide),

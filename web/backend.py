@@ -29,11 +29,20 @@ class DeviceHealth(Record):
     rate: int = 0  # frames a second
 
 
+class PictureState(Record):
+    """Of the straightened picture."""
+
+    lean: float  # how far a raised thing may appear from its place, as a share of its height
+    corners_error: float | None  # the worst that a place may be out, if it rests on tapped corners
+    photo: int | None = None  # changes with the photo; None for a live camera
+
+
 class CameraHealth(DeviceHealth):
     """Of all the cameras together, which is that of the one that sees best."""
 
     simulated: bool = False  # dragging a piece then moves the simulated miniature
     has_picture: bool = False
+    table_picture: PictureState | None = None
     unknown_tags: tuple[UnknownTag, ...] = ()
     notices: tuple[Text, ...] = ()  # what is amiss while tracking goes on
     recording: bool = False  # to a folder, by `play --record`
@@ -56,6 +65,7 @@ class Snapshot:
     tracks: Mapping[str, TrackState] = field(default_factory=dict)
     camera: CameraHealth = field(default_factory=CameraHealth)
     trouble: str | None = None  # such as a full disk
+    picture_shared: bool = False  # the umpire lets the players see the straightened picture
 
 
 class Backend(Protocol):

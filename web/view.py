@@ -122,6 +122,7 @@ class View(Record):
     log: tuple[Event, ...]  # the latest lines, oldest first
     log_length: int  # of the whole log, so that a page can tell which lines are new
     camera: CameraHealth
+    picture_shared: bool
     trouble: str | None
 
 
@@ -157,6 +158,7 @@ class Curtain:
 
 def view_of(snapshot: Snapshot, role: Role) -> View:
     curtain, camera, umpire = Curtain(snapshot.game, role), snapshot.camera, role == "umpire"
+    picture = camera.table_picture if snapshot.picture_shared else None
     return View(
         role=role,
         serial=snapshot.serial,
@@ -168,7 +170,10 @@ def view_of(snapshot: Snapshot, role: Role) -> View:
         can_redo=snapshot.can_redo and umpire,
         log=curtain.only_open(snapshot.log),
         log_length=snapshot.log_length,
-        camera=camera if umpire else CameraHealth(state=camera.state, rate=camera.rate),
+        camera=camera
+        if umpire
+        else CameraHealth(state=camera.state, rate=camera.rate, table_picture=picture),
+        picture_shared=snapshot.picture_shared,
         trouble=snapshot.trouble if umpire else None,
     )
 

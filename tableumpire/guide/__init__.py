@@ -7,7 +7,7 @@ from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench, shown
 from tableumpire.play.umpire import Umpire
 from tableumpire.saved_games import Saved, unfinished
-from tableumpire.web.setup.edits import Delete
+from tableumpire.web.setup.edits import Delete, JustMeasure
 from tableumpire.web.setup.guide import Json
 
 
@@ -38,6 +38,9 @@ class Guide:
             "watched": self._host.is_watched(),
             "trouble": self._shelf.trouble,
         }
+
+    def just_measure(self, asked: JustMeasure) -> None:
+        self._next.just_measure(asked)
 
     def resume(self, game: str) -> None:
         self._host.resume(game)

@@ -213,6 +213,11 @@ class NextGame(Workbench):
             self._store(EMPTY, token_hex(8))
             self._steps.clear()
 
+    def just_measure(self, asked: edits.JustMeasure) -> None:
+        with self._lock:
+            self.cameras.set_up(None).preview.place(edits.Placing(corners_px=asked.corners_px), asked.table)
+            self._host.start(EMPTY.but(name="Just measure", table=asked.table), as_drafted=True)
+
     def _store(self, scenario: Scenario, id: str) -> None:
         self._shelf.keep_draft(scenario)
         self._scenario, self._id = scenario, id

@@ -4,6 +4,7 @@ from tableumpire.board.pieces import Stance
 from tableumpire.board.wording import Text, joined, say
 from tableumpire.devices import Device, Devices
 from tableumpire.play.demo_table import DemoTable
+from tableumpire.play.table_picture import picture_state
 from tableumpire.vision.readings import Reading
 from tableumpire.vision.tracks import Beliefs
 from tableumpire.vision.unseen import two_copies
@@ -28,6 +29,7 @@ def health_of(devices: Devices, beliefs: Beliefs | None, paused: bool) -> Camera
         rate=best.rate,
         simulated=isinstance(devices.first.source, DemoTable),
         has_picture=bool(devices.looks()),
+        table_picture=picture_state(devices, beliefs.board.table) if beliefs else None,
         unknown_tags=tuple(
             UnknownTag(code=tag.code, x=round(tag.x), y=round(tag.y))
             for tag in (beliefs.strangers if beliefs else ())

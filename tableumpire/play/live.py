@@ -31,6 +31,7 @@ class Live:
         self._camera = CameraHealth()
         self._tracks: Mapping[str, TrackState] = {}
         self._trouble: str | None = None
+        self._picture_shared = False
         self._writer = threading.RLock()
         # Apart from the writer's lock, so that a slow disk never holds up a screen.
         self._news = threading.Condition()
@@ -70,6 +71,7 @@ class Live:
         if self._sitting:
             self._sitting.journal.close()
         self._sitting, self._tracks, self._trouble = sitting, {}, sitting.warning if sitting else None
+        self._picture_shared = False
         self.epoch += 1
         self._publish()
 
@@ -133,6 +135,12 @@ class Live:
                 self._camera, self._tracks = camera, tracks
                 self._publish()
 
+    def share_the_picture(self, shared: bool) -> None:
+        """Until another game is opened."""
+        with self._writer:
+            self._picture_shared = shared
+            self._publish()
+
     def warn(self, trouble: str) -> None:
         """Shown on the umpire's screen until the next tap that succeeds."""
         with self._writer:
@@ -188,6 +196,7 @@ class Live:
                 tracks=self._tracks,
                 camera=self._camera,
                 trouble=self._trouble,
+                picture_shared=self._picture_shared,
             )
         with self._news:
             self._snapshot = snapshot

@@ -51,6 +51,11 @@ def _games(guide: Guide) -> Blueprint:
             guide.start()
         return {}
 
+    @routes.post("/measure")
+    def measure() -> Json:
+        guide.just_measure(_body(edits.JustMeasure))
+        return {}
+
     @routes.get("/unfinished")
     def unfinished() -> Json:
         return guide.on_offer()

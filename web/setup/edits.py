@@ -6,6 +6,7 @@ from pydantic import Field
 
 from tableumpire.board.inputs import limits
 from tableumpire.board.inputs.fields import Inches, Name, Number, Point, Record
+from tableumpire.board.table import Table
 from tableumpire.calibration.rig_file import Pixel, Side
 from tableumpire.rules.scenarios.scenario import Data
 
@@ -130,6 +131,11 @@ class Placing(Record):
 
     corners_px: tuple[Pixel, Pixel, Pixel, Pixel] | None = None
     camera_height: Annotated[Inches, Field(ge=6, le=600)] | None = None
+
+
+class JustMeasure(Record):
+    table: Table
+    corners_px: tuple[Pixel, Pixel, Pixel, Pixel]
 
 
 class LensStep(Record):

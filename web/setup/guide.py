@@ -5,7 +5,16 @@ from typing import Protocol
 
 from tableumpire.board.wording import Units
 from tableumpire.calibration.kit import Paper
-from tableumpire.web.setup.edits import CameraChoice, Delete, Edit, LensStep, Placing, Rig, WebcamSetting
+from tableumpire.web.setup.edits import (
+    CameraChoice,
+    Delete,
+    Edit,
+    JustMeasure,
+    LensStep,
+    Placing,
+    Rig,
+    WebcamSetting,
+)
 
 Json = Mapping[str, object]
 
@@ -78,6 +87,9 @@ class Guide(Protocol):
         """The unfinished game that the players may have wanted, when the program opened a new one."""
 
     def delete(self, unwanted: Delete) -> None: ...
+
+    def just_measure(self, asked: JustMeasure) -> None:
+        """Begins a game with nobody in it, on the next game's photo. Its scenario is left alone."""
 
     def resume(self, game: str) -> None: ...
 

@@ -1,6 +1,7 @@
 // Moves made on the screen, shown as pending until the game has them.
 import { useEffect, useState } from "../shared/ui.js";
 import { distance, spot, turnBetween } from "./geometry.js";
+import { baseAt } from "./picture.js";
 import { pieceNamed } from "./places.js";
 
 // In the demo a drag moves the simulated miniature, and the camera may never find it, as under a tree.
@@ -24,13 +25,17 @@ export function useDrags(view, tap) {
     [drags, view],
   );
 
-  async function drag(piece, [x, y], facing) {
+  /** With `snaps`, it goes to the base of the miniature that is there in the picture. */
+  async function drag(piece, [x, y], facing, snaps = false) {
     const id = Symbol();
     const shown = { id, piece: piece.name, x, y, facing };
     setDrags((all) => [...all.filter((each) => each.piece !== piece.name), shown]);
-    const revision = await tap({ type: "drag", piece: piece.name, to: [x, y], facing });
+    const base = Promise.resolve(snaps ? baseAt([x, y], piece.name) : null);
+    const command = { type: "drag", piece: piece.name, to: [x, y], facing };
+    const revision = await tap(command, base.then((found) => found && { to: spot(found) }));
+    const snapped = await base;
     if (revision === null) return forget(id);
-    setDrags((all) => all.map((each) => (each.id === id ? { ...each, revision } : each)));
+    setDrags((all) => all.map((each) => (each.id === id ? { ...each, ...snapped, revision } : each)));
     setTimeout(() => forget(id), LONGEST_WAIT_MS);
   }
 

@@ -7,6 +7,7 @@ import { askedIn } from "../shared/units.js";
  * Fetches `url`, unless it is null, and again when `moment` or the units change. Meanwhile the last answer is kept and
  * marked `stale`; with `keep`, even if it was for another url. One request is out at a time, so that scrubbing
  * or a busy table builds no queue.
+ * @returns {{data?: any, problem?: Error, stale?: boolean}}
  */
 export function useFetched(url, moment, { keep = false } = {}) {
   const version = `${moment} ${askedIn()}`;

@@ -2,13 +2,15 @@
 import { useLayoutEffect, useRef, useState } from "../shared/ui.js";
 import { errandFor, pieceNamed } from "./places.js";
 
-// mode: {kind: "ruler", points}, {kind: "aim", id, piece}, {kind: "place", piece} or {kind: "redraw", piece, via}.
+// mode: {kind: "ruler", points, tapped}, {kind: "aim", id, piece}, {kind: "place", piece},
+// {kind: "name", name, side} or {kind: "redraw", piece, via}.
 const NOTHING = { selected: null, other: null, mode: null, panel: null };
 
 /** A mode lapses when the game no longer allows it, as when another screen has acted. */
 function standing(mode, game) {
   if (!mode || mode.kind === "ruler") return mode;
   if (game.prompt || game.pause) return null;
+  if (mode.kind === "name") return mode;
   if (mode.kind === "aim") {
     const action = game.actions.find(({ id, piece }) => id === mode.id && piece === mode.piece);
     return action ? { ...mode, action } : null;
@@ -34,7 +36,8 @@ function handled(before, game) {
 const stageOf = (game) => JSON.stringify([game.turn, game.phase, game.pause, game.errands[0]?.piece]);
 
 export function useFocus(game) {
-  const [state, setState] = useState(NOTHING);
+  // With nobody in the game there is only measuring.
+  const [state, setState] = useState(game.pieces.length ? NOTHING : { ...NOTHING, mode: { kind: "ruler", points: [] } });
   const change = (changes) => setState((old) => ({ ...old, ...changes }));
   const mode = standing(state.mode, game);
   const selected = pieceNamed(game, state.selected) ?? null;

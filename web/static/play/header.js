@@ -1,9 +1,9 @@
 // The one line that says what to do next, and how far the camera can be trusted.
 import { classes, html } from "../shared/ui.js";
 import { usePlay } from "./context.js";
-import { lengthOf } from "./geometry.js";
 import { instruction } from "./hints.js";
 import { Icon } from "./icons.js";
+import { nextName } from "./naming.js";
 
 const CAMERA_STATES = {
   none: ["No camera", "plain"],
@@ -14,17 +14,27 @@ const CAMERA_STATES = {
   lost: ["Camera lost", "danger"],
 };
 
-function modeLine(mode, units) {
-  if (mode.points?.length > 1) return `${units.length(lengthOf(mode.points))} from point to point.`;
-  if (mode.kind === "ruler") return "Drag across the board, or tap two points.";
+function rulerLine({ ruler: { ends, length, waiting }, picture, units }) {
+  const [from, to] = ends.map(({ radius }) => (radius ? "base" : "point"));
+  if (length !== null) return `${units.length(length)} from ${from} to ${to}.`;
+  if (waiting && to) return "Measuring…";
+  if (!picture) return "Drag across the board, or tap two points.";
+  return from ? "Tap another miniature, or a point." : "Tap two miniatures, or drag between two points.";
+}
+
+function modeLine(play) {
+  const { mode } = play.focus;
+  if (mode.kind === "ruler") return rulerLine(play);
+  if (mode.kind === "name") return `Tap ${nextName(play.game, mode.name)}.`;
   if (mode.kind === "place") return `Tap where ${mode.piece} stands.`;
   if (mode.kind === "redraw") return `Tap the corners that ${mode.piece} went round.`;
   return `${mode.action.label}: ${mode.action.needs === "point" ? "tap a point on the board" : "choose one"}.`;
 }
 
-function headline({ game, focus, units, live }) {
+function headline(play) {
+  const { game, focus, live } = play;
   if (!live) return "Connection lost. Trying again…";
-  if (focus.mode) return modeLine(focus.mode, units);
+  if (focus.mode) return modeLine(play);
   const errand = !game.prompt && !game.pause && !game.outcome && game.errands[0];
   return errand ? instruction(errand, game) : game.headline;
 }

@@ -10,6 +10,7 @@ import { Header } from "./header.js";
 import { unitsNamed } from "./lengths.js";
 import { NextSteps } from "./panel/actions.js";
 import { Panel } from "./panel/panel.js";
+import { pictureShown, useRuler } from "./picture.js";
 import { Rail } from "./rail.js";
 import { Replay } from "./replay.js";
 import { Sheets } from "./sheets/sheets.js";
@@ -66,7 +67,10 @@ export function Screen({ view, live, settings }) {
   const { tap, busy } = useTaps(view, complain);
   const focus = useFocus(game);
   const version = `${view.revision} ${live}`;
+  const picture = pictureShown(view, settings);
   const play = {
+    picture,
+    ruler: useRuler(focus.mode, Boolean(picture)),
     ...{ view, game, live, settings, tap, focus, complain, sheet, openSheet },
     ...useDrags(view, tap),
     umpire: view.role === "umpire",

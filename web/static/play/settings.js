@@ -3,7 +3,7 @@ import { useState } from "../shared/ui.js";
 import { askIn } from "../shared/units.js";
 
 const ENTRY = "tableumpire";
-const USUAL = { theme: "auto", units: "in", seat: "near", speech: false, sound: true };
+const USUAL = { theme: "auto", units: "in", seat: "near", speech: false, sound: true, map: "both" };
 
 function stored() {
   try {

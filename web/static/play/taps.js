@@ -1,13 +1,11 @@
 // Sends taps to the game, each of them exactly once.
 import { post } from "../shared/api.js";
+import { freshKey } from "../shared/keys.js";
 import { useRef, useState } from "../shared/ui.js";
 
 const TRIES = 5;
 const PAUSE_MS = 600;
 const TIMEOUT_MS = 8000;
-
-// crypto.randomUUID is absent over plain http, which is how a tablet reaches the laptop.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 async function deliver(body) {
   for (let attempt = 1; ; attempt++) {
@@ -42,13 +40,14 @@ export function useTaps(view, onProblem) {
     }
   }
 
-  async function tap(command) {
+  /** `refined` is a promise of keys that the command is waiting for. It keeps its place among the taps. */
+  async function tap(command, refined) {
     // A button tapped twice was meant once. A drag names its own piece and place, so it can wait its turn.
     if (busy.current && command.type !== "drag") return null;
     busy.current = true;
     setSending((count) => count + 1);
-    const body = { key: newKey(), moment: view.moment, tap: command };
-    queue.current = queue.current.then(() => send(body));
+    const body = { key: freshKey(), moment: view.moment, tap: command };
+    queue.current = queue.current.then(async () => send({ ...body, tap: { ...command, ...(await refined) } }));
     return queue.current;
   }
 

@@ -2,6 +2,7 @@
 import { unitsNamed } from "../play/lengths.js";
 import { useSettings } from "../play/settings.js";
 import { get, post } from "../shared/api.js";
+import { freshKey } from "../shared/keys.js";
 import { createContext, useContext, useEffect, useRef, useState } from "../shared/ui.js";
 
 // With ?new the guide works on the next game, even while another is in play.
@@ -20,8 +21,6 @@ export function url(path, query = {}) {
   const which = "new" in query ? {} : own;
   return `/api/setup/${path}?${new URLSearchParams({ ...which, ...(camera && { camera }), ...query })}`;
 }
-
-export const freshKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export const upload = (path, file, query = {}) => post(url(path, { name: file.name, ...query }), file);
 
@@ -142,7 +141,10 @@ export function useRepeat(work, pause, deps = []) {
   }, deps);
 }
 
-/** What the camera makes of the table, and a function that asks again at once. */
+/**
+ * What the camera makes of the table, and a function that asks again at once.
+ * @returns {[any, () => void]}
+ */
 export function useLook(pause = 700) {
   const [look, setLook] = useState(null);
   const [asked, setAsked] = useState(0);

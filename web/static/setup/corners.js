@@ -8,10 +8,10 @@ const NAMES = ["near left", "near right", "far right", "far left"];
 // A corner follows the finger at this share of its speed, which is how it can be put on a pixel.
 const GEARING = 0.35;
 
-export function Corners({ look, onDone, onCancel }) {
+export function Corners({ look, afresh = false, onDone, onCancel }) {
   // After a knock, or on a tripod, the last corners are nearly right.
   const [last, keep] = useKept(`corners-${look.size.join("x")}`, []);
-  const [corners, setCorners] = useState(last);
+  const [corners, setCorners] = useState(afresh ? [] : last);
   const [held, setHeld] = useState(null);
   const drag = useRef(null);
   const radius = Math.max(...look.size) / 36;

@@ -1,9 +1,10 @@
 // The start screen: saved games, a new one, and scenarios to start from.
 import { IconButton } from "../play/icons.js";
 import { get, post } from "../shared/api.js";
+import { freshKey } from "../shared/keys.js";
 import { Sheet } from "../shared/sheet.js";
 import { classes, html, useEffect, useState } from "../shared/ui.js";
-import { freshKey, upload, url, useBench } from "./bench.js";
+import { upload, url, useBench } from "./bench.js";
 import { FileButton, Patient } from "./fields.js";
 import { Plan } from "./map.js";
 import { count, tableSize } from "./words.js";
@@ -55,6 +56,7 @@ export function Games() {
         ${unfinished && html`<${Patient} class="primary big" onClick=${() => resume(unfinished.id)}>Go on with ${unfinished.name} (${unfinished.about})<//>`}
         ${games.draft && html`<a class=${classes("button big", !isBusy && "primary")} href=${FIRST_STEP}>Carry on setting up ${games.draft}</a>`}
         <${Patient} class=${classes("big", !isBusy && !games.draft && "primary")} onClick=${() => begin(null)}>New game<//>
+        <a class="button big" href="/setup?new#measure">Just measure</a>
         <${FileButton} kind="big" onFile=${open}>Open a scenario file<//>
       </div>
       ${games.draft && html`<p class="muted small">If you set up another game, ${games.draft} is kept among your scenarios.</p>`}

@@ -7,6 +7,7 @@ import { CalibrateStep } from "./calibrate.js";
 import { CameraStep } from "./camera.js";
 import { ForcesStep } from "./forces.js";
 import { Games } from "./games.js";
+import { JustMeasure } from "./just-measure.js";
 import { PrintStep } from "./print.js";
 import { SaveStep, StartButton } from "./save.js";
 import { TableStep } from "./table.js";
@@ -34,7 +35,7 @@ function App() {
   const at = STEPS.findIndex((step) => `#${step.id}` === hash);
   return html`
     <${Bench.Provider} value=${bench}>
-      ${bench.scenario && (at < 0 ? html`<${Games} />` : html`<${Steps} at=${at} />`)}
+      ${bench.scenario && (at < 0 ? html`<${hash === "#measure" ? JustMeasure : Games} />` : html`<${Steps} at=${at} />`)}
       <${Message} />
     <//>
   `;

@@ -30,20 +30,11 @@ const UNTITLED = "Untitled game";
 export function TableStep() {
   const { scenario, in_play: inPlay, stranded = [], rulesets, units, edit, say } = useBench();
   const { table } = scenario;
-  const inches = (length) => rounded(units.toInches(length), 3);
   const change = (what) => edit({ type: "change-game", ...what });
-  const resize = (width, depth) => change({ table: { width: inches(width), depth: inches(depth) } });
-  const side = (key) => (length) =>
-    units.name === "in" && length > 0 && length < LEAST_INCHES
-      ? say(`A table's ${key} is at least ${LEAST_INCHES}″. If that is feet, type ${length} ft.`, "danger")
-      : change({ table: { [key]: length } });
   const strays = scenario.terrain.filter(({ outline }) => {
     const { low } = boundsOf(outline);
     return low[0] >= table.width || low[1] >= table.depth;
   });
-  const preset = PRESETS[units.name].find(
-    ([, width, depth]) => inches(width) === table.width && inches(depth) === table.depth,
-  );
 
   async function changeRules(ruleset) {
     if (ruleset === scenario.ruleset || !(await change({ ruleset })) || !scenario.pieces.length) return;
@@ -62,26 +53,7 @@ export function TableStep() {
         disabled=${inPlay}
         onChoose=${changeRules}
       />
-      <${Choice}
-        label="Size of the play area"
-        kind="thirds"
-        options=${PRESETS[units.name].map((each) => [each, each[0]])}
-        value=${preset}
-        onChoose=${([, width, depth]) => resize(width, depth)}
-      />
-      <div class="across">
-        <${Length} label="Width" value=${table.width} onCommit=${side("width")} />
-        <${Length} label="Depth" value=${table.depth} onCommit=${side("depth")} />
-        <${Choice}
-          label="Measured in"
-          options=${[
-            ["in", "in"],
-            ["cm", "cm"],
-          ]}
-          value=${units.name}
-          onChoose=${units.choose}
-        />
-      </div>
+      <${TableSize} table=${table} onResize=${(sides) => change({ table: sides })} />
       ${strays.length > 0 && html`<p class="note warning">${count(strays.length, "piece of terrain lies", "pieces of terrain lie")} beyond the edge of a table this small.</p>`}
       ${stranded.map((why) => html`<p class="note warning">${why} Undo takes this back.</p>`)}
       <${Options} change=${change} />
@@ -91,6 +63,42 @@ export function TableStep() {
       <p class="muted small">You stand on this side. Lines are ${units.roughly(units.grid)} apart.</p>
       ${!inPlay && html`<a class="button quiet" href="#games">Start from a sample instead</a>`}
     </aside>
+  `;
+}
+
+/** `onResize` gets the width, the depth or both. */
+export function TableSize({ table, onResize }) {
+  const { units, say } = useBench();
+  const inches = (length) => rounded(units.toInches(length), 3);
+  const resize = (width, depth) => onResize({ width: inches(width), depth: inches(depth) });
+  const side = (key) => (length) =>
+    units.name === "in" && length > 0 && length < LEAST_INCHES
+      ? say(`A table's ${key} is at least ${LEAST_INCHES}″. If that is feet, type ${length} ft.`, "danger")
+      : onResize({ [key]: length });
+  const preset = PRESETS[units.name].find(
+    ([, width, depth]) => inches(width) === table.width && inches(depth) === table.depth,
+  );
+  return html`
+    <${Choice}
+      label="Size of the play area"
+      kind="thirds"
+      options=${PRESETS[units.name].map((each) => [each, each[0]])}
+      value=${preset}
+      onChoose=${([, width, depth]) => resize(width, depth)}
+    />
+    <div class="across">
+      <${Length} label="Width" value=${table.width} onCommit=${side("width")} />
+      <${Length} label="Depth" value=${table.depth} onCommit=${side("depth")} />
+      <${Choice}
+        label="Measured in"
+        options=${[
+          ["in", "in"],
+          ["cm", "cm"],
+        ]}
+        value=${units.name}
+        onChoose=${units.choose}
+      />
+    </div>
   `;
 }
 

@@ -1,5 +1,5 @@
 // The board, for play and for the replay: mat, terrain, marks, dice, pieces and labels, in that order.
-import { html, useMemo } from "../../shared/ui.js";
+import { classes, html, useMemo } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 import { distance, spot } from "../geometry.js";
 import { IconButton } from "../icons.js";
@@ -8,6 +8,7 @@ import { looksOf } from "../sides.js";
 import { useGestures } from "./gestures.js";
 import { Labels } from "./labels.js";
 import { Marks } from "./marks.js";
+import { TablePicture } from "./table-picture.js";
 import { Terrain } from "./terrain.js";
 import { Die, Knob, Token, standingOn } from "./tokens.js";
 
@@ -43,6 +44,7 @@ export function Board({
   lit = [],
   stateOf,
   shading,
+  picture,
   knob,
   onTap,
   onGrab,
@@ -80,6 +82,7 @@ export function Board({
         <clipPath id="table-edge"><rect ...${edge} /></clipPath>
         <g transform=${viewport.screenFromTable}>
           <${Mat} width=${width} depth=${depth} every=${units.grid} />
+          ${picture && html`<${TablePicture} />`}
           <${Terrain} terrain=${game.terrain} />
           ${shading}
         </g>
@@ -100,7 +103,7 @@ export function Board({
     </svg>
   `;
   return html`
-    <div class="board" ref=${viewport.ref}>
+    <div class=${classes("board", picture && `shows-${picture}`)} ref=${viewport.ref}>
       ${viewport.size && drawing()}
       ${viewport.zoom > 1 && html`<${IconButton} icon="fit" label="Show the whole table" onClick=${viewport.fit} />`}
     </div>

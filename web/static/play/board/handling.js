@@ -1,6 +1,8 @@
 // What a tap or a drag on the board means.
 import { ahead, bearing, clamp, distance, nearest, spot } from "../geometry.js";
+import { nameFigure, pieceOn } from "../naming.js";
 import { take } from "../panel/actions.js";
+import { baseAt } from "../picture.js";
 import { errandFor, pieceNamed, shownAt, undeployed } from "../places.js";
 
 // Half of a 44 px target: a token may be smaller than a fingertip, so the nearest one in reach is meant.
@@ -57,7 +59,7 @@ export function choosePiece(play, piece) {
 }
 
 /** Two pieces under the ruler's ends are compared, base to base, whatever their sides. */
-function measure({ game, focus }, points, scale) {
+function measure({ game, focus }, points, scale, tapped = false) {
   const [one, other] = points.map((point) =>
     nearest(
       game.pieces.filter(({ place }) => place),
@@ -67,18 +69,19 @@ function measure({ game, focus }, points, scale) {
     ),
   );
   if (one && other && one !== other) focus.compare(one.name, other.name);
-  else focus.enter({ kind: "ruler", points });
+  else focus.enter({ kind: "ruler", points, tapped });
 }
 
 /** A new piece starts with its back to the nearest edge. One that the camera lost keeps its facing. */
-function deploy({ game, focus, drag, pending }, name, [x, y]) {
+export function placeFigure(play, name, [x, y]) {
+  const { game, focus, drag, pending, picture } = play;
   const piece = pieceNamed(game, name);
   if (piece.place) {
-    drag(piece, [x, y], piece.place.facing);
+    drag(piece, [x, y], piece.place.facing, Boolean(picture));
     return focus.leave();
   }
   const gaps = [x, y, game.table.width - x, game.table.depth - y];
-  drag(piece, [x, y], 90 * gaps.indexOf(Math.min(...gaps)));
+  drag(piece, [x, y], 90 * gaps.indexOf(Math.min(...gaps)), Boolean(picture));
   const waiting = undeployed(game).filter(
     (each) => each !== piece && !pending.some((sent) => sent.piece === each.name),
   );
@@ -92,10 +95,20 @@ export const wantsPoint = (mode) => Boolean(mode) && mode.action?.needs !== "tar
 export function choosePoint(play, point, scale) {
   const { mode, enter } = play.focus;
   if (mode.kind === "ruler")
-    measure(play, mode.points.length === 1 ? [...mode.points, point] : [point], scale);
+    measure(play, mode.points.length === 1 ? [...mode.points, point] : [point], scale, true);
   else if (mode.kind === "redraw") enter({ ...mode, via: [...mode.via, point] });
-  else if (mode.kind === "place") deploy(play, mode.piece, point);
+  else if (mode.kind === "place") placeFigure(play, mode.piece, point);
+  else if (mode.kind === "name") nameFigure(play, mode, point);
   else take(play, mode.action, { point });
+}
+
+/** A miniature that has no token under it may be named, or measured from. */
+async function lookFor({ game, focus, picture }, point) {
+  const mayBeUnknown = !game.has_turns || game.pieces.some((piece) => !piece.out && piece.tracking !== "seen");
+  const base = picture && mayBeUnknown && !game.pause && (await baseAt(point));
+  const piece = base && pieceOn(game, base);
+  if (piece) focus.select(piece.name);
+  else if (base) focus.enter({ kind: "ruler", points: [point], tapped: true });
 }
 
 /** True unless the tap only chose what to look at. */
@@ -114,7 +127,10 @@ export function tapBoard(play, viewport, pixel) {
   const die = umpire && !focus.mode && !game.prompt && nearest(game.dice, spot, point, reach);
   if (die) openSheet({ kind: "die", die });
   else if (piece) choosePiece(play, piece);
-  else if (!focus.mode) focus.select(null);
+  else if (!focus.mode) {
+    if (!focus.selected) lookFor(play, point);
+    focus.select(null);
+  }
   return Boolean(die || focus.mode);
 }
 

@@ -92,7 +92,7 @@ function sightMarks({ game, focus, measured }) {
   ];
 }
 
-function modeMarks({ game, focus: { mode }, units }) {
+function modeMarks({ game, focus: { mode }, units, ruler }) {
   const piece = pieceNamed(game, mode.piece);
   const tape = (points) => [
     ...points.map((point) => ({ kind: "spot", points: [point], role: "ruler" })),
@@ -104,7 +104,8 @@ function modeMarks({ game, focus: { mode }, units }) {
       urgent: true,
     },
   ];
-  if (mode.kind === "ruler") return tape(mode.points);
+  const end = (each) => ({ kind: each.radius ? "ring" : "spot", points: [spot(each)], radius: each.radius, role: "ruler" });
+  if (mode.kind === "ruler") return [...ruler.ends.map(end), ...tape(ruler.tape)];
   if (mode.kind === "redraw") return tape([spot(piece.start), ...mode.via, spot(piece.place)]);
   if (mode.kind !== "aim" || !mode.action.reach || !piece?.place) return [];
   const { reach } = mode.action;

@@ -62,7 +62,7 @@ function useKeys(play, viewport, held, hold) {
 
 export function PlayBoard() {
   const play = usePlay();
-  const { game, focus, settings, danger } = play;
+  const { game, focus, settings, danger, picture } = play;
   const viewport = useViewport(game.table, settings.seat);
   const [held, hold] = useState(null);
   const { cursor, onKeyDown } = useKeys(play, viewport, held, hold);
@@ -73,7 +73,7 @@ export function PlayBoard() {
 
   return html`
     <${Board}
-      ...${{ game, viewport, lit, knob, onKeyDown }}
+      ...${{ game, viewport, lit, knob, picture, onKeyDown }}
       marks=${marksFor(play, held, cursor)}
       stateOf=${(piece) => (aimed && targetFor(game, aimed, piece) ? "target" : lit.includes(piece.name) && "selected")}
       shading=${danger.data && html`<${Danger} map=${danger.data} stale=${danger.stale} table=${game.table} />`}

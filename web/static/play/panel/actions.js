@@ -3,6 +3,7 @@ import { classes, html } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 
 const MOST_STEPS = 3;
+const LEAVING = { ruler: "Put the ruler away", name: "That is everyone" };
 
 /** Sends an action, or first asks for the point or target that it `needs`. */
 export async function take({ tap, focus }, action, aim) {
@@ -79,7 +80,7 @@ function ModeSteps({ mode }) {
     (await tap({ type: "redraw", piece: mode.piece, via: mode.via })) && focus.leave();
   return html`
     ${mode.kind === "redraw" && html`<button class="primary" onClick=${redraw}>${mode.via.length ? "Use this path" : "Shortest way"}</button>`}
-    <button onClick=${focus.leave}>${mode.kind === "ruler" ? "Put the ruler away" : "Cancel"}</button>
+    <button onClick=${focus.leave}>${LEAVING[mode.kind] ?? "Cancel"}</button>
   `;
 }
 

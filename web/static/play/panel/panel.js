@@ -9,6 +9,7 @@ import { DangerKey } from "./danger-key.js";
 import { Errand, Resuming } from "./errand.js";
 import { Latest, Log } from "./log.js";
 import { Notices, UnknownTags } from "./notices.js";
+import { Naming, PictureKey, Upgrades, WhoIsThis, isJustMeasuring } from "./on-the-picture.js";
 import { PairCard } from "./pair.js";
 import { Enemies, PieceCard } from "./piece.js";
 import { Prompt, SoFar, Targets } from "./prompt.js";
@@ -28,14 +29,17 @@ function Ending() {
 }
 
 function Overview() {
-  const { view, game, umpire } = usePlay();
+  const play = usePlay();
+  const { view, game, umpire } = play;
   const running = umpire && !game.outcome && !game.errands.length;
   return html`
     ${running && html`<${Chips} caption="Not yet on the table" pieces=${undeployed(game)} />`}
-    ${view.camera.state === "photo" && umpire && html`<section class="stack"><${PhotoButton} /></section>`}
+    <${Upgrades} />
+    <${PictureKey} />
+    ${view.camera.state === "photo" && umpire && !isJustMeasuring(play) && html`<section class="stack"><${PhotoButton} /></section>`}
     <${UnknownTags} />
     ${view.camera.simulated && game.turn === 0 && html`<p class="note">This table is simulated. Drag a miniature: a hand moves it, and the camera finds it.</p>`}
-    <${Thumbnail} />
+    ${!isJustMeasuring(play) && html`<${Thumbnail} />`}
     <${Latest} count=${6} />
     ${
       game.notes &&
@@ -83,6 +87,7 @@ function Now() {
   const { game, focus } = usePlay();
   const action = focus.mode?.action;
   if (action) return html`<${Targets} action=${action} />`;
+  if (focus.mode?.kind === "name") return html`<${Naming} />`;
   if (game.pause) return html`<${Paused} />`;
   // Whoever taps a piece that is not the one to act wants its ranges, more than the orders.
   const ordersFirst = !focus.selected || (focus.selected.active && !focus.other);
@@ -91,6 +96,7 @@ function Now() {
     <${SoFar} lines=${game.so_far} />
     ${game.outcome && html`<${Ending} />`}
     ${game.errands.length > 0 && html`<${Errand} errand=${game.errands[0]} />`}
+    <${WhoIsThis} />
     <${Questions} />
     <${WhereIs} />
     <${Notices} />

@@ -9,7 +9,7 @@ const ROLES = [
   ["umpire", "Umpire"],
 ];
 const POWERS = {
-  player: "It can watch and measure. It gets no routes, next moves, secret units or camera picture.",
+  player: "It can watch and measure. It gets no routes, next moves, or secret units, and no picture unless you allow it.",
   umpire: "It sees everything, and can change the game.",
 };
 

@@ -1,4 +1,5 @@
 // The game's rarer actions, and this screen's settings.
+import { post } from "../../shared/api.js";
 import { html } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 import { Actions, actionsOf } from "../panel/actions.js";
@@ -43,7 +44,8 @@ const SETTINGS = [
 ];
 
 export function Menu({ onClose }) {
-  const { game, umpire, settings, openSheet } = usePlay();
+  const { view, game, umpire, settings, openSheet, complain } = usePlay();
+  const share = (shared) => post("/api/share-picture", { shared }).catch(({ message }) => complain(message));
 
   function choose(key, value) {
     settings.choose({ [key]: value });
@@ -65,6 +67,7 @@ export function Menu({ onClose }) {
         `
       }
     </div>
+    ${umpire && view.camera.table_picture && html`<${Segments} label="Players see the table’s picture" choices=${ON_OFF} value=${view.picture_shared} onChoose=${share} />`}
     <h3 class="caption">This screen</h3>
     ${SETTINGS.map(([key, label, choices]) => html`<${Segments} label=${label} choices=${choices} value=${settings[key]} onChoose=${(value) => choose(key, value)} />`)}
     ${
