@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
 from tableumpire.board.ground import STEP, Board
@@ -30,28 +31,23 @@ def barriers(
 ) -> tuple[Barrier, ...]:
     """Whoever walks round walls also walks round a floor that he does not fit under."""
 
-    def feet(x: float, y: float) -> float:
-        return level or float(board.tops(_HILLS, x, y))
+    def feet(points: ArrayLike) -> float:
+        return level or float(board.tops(_HILLS, *np.reshape(points, (-1, 2)).T).min())
 
     def is_door(opening: Opening) -> bool:
-        z = feet(*opening.at)
+        z = feet(opening.at)
         is_tall = opening.top >= min(z + height, feature.height) - ROUNDING
         return is_tall and opening.bottom <= z + STEP and opening.width >= 2 * radius - ROUNDING
 
     found = []
     for feature in board.terrain:
         if feature.kind == "floor" and "wall" in around:
-            z = min(feet(*point) for point in _corners_and_middle(feature))
+            z = feet([*feature.outline, feature.shape.representative_point().coords[0]])
             if feature.height > z + STEP and feature.underside < z + height - ROUNDING:
                 found.append(_barrier(feature, ()))
         elif feature.kind in around and (not level or feature.height > level + STEP):
             found.append(_barrier(feature, tuple(filter(is_door, feature.openings))))
     return tuple(found)
-
-
-def _corners_and_middle(feature: Terrain) -> list[list[float]]:
-    points = [feature.shape.minimum_rotated_rectangle, feature.shape.representative_point()]
-    return list(shapely.get_coordinates(np.array(points)).tolist())
 
 
 @lru_cache(maxsize=2048)
@@ -61,6 +57,6 @@ def _barrier(feature: Terrain, doors: tuple[Opening, ...]) -> Barrier:
         # A disc's cut narrows towards the wall's faces, and a base that fits the door must not catch there.
         at = shapely.Point(door.at)
         thickness = feature.shape.intersection(at.buffer(door.width / 2)).area / door.width
-        shape -= at.buffer(math.hypot(door.width / 2, thickness), quad_segs=6)
+        shape -= at.buffer(math.hypot(door.width / 2, thickness), quad_segs=4)
     shapely.prepare(shape)
     return Barrier(feature, shape)

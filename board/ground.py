@@ -4,7 +4,7 @@ Coordinates are arrays of any shapes that broadcast together. A slope is the gra
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from tableumpire.board.arrays import Bools as Bools
 from tableumpire.board.arrays import Floats as Floats
 from tableumpire.board.arrays import Ints as Ints
-from tableumpire.board.inputs.fields import ROUNDING
+from tableumpire.board.inputs.fields import ROUNDING, Point
 from tableumpire.board.pieces import Stance
 from tableumpire.board.slopes import hillside
 from tableumpire.board.solids import Slab, Solids, slabs_of
@@ -72,7 +72,11 @@ class Board:
     terrain: tuple[Terrain, ...] = ()
 
     def features_at(self, x: float, y: float) -> list[Terrain]:
-        return [feature for feature in self.terrain if shapely.intersects_xy(feature.footprint, x, y)]
+        return [self.terrain[n] for n in np.flatnonzero(shapely.intersects_xy(self._footprints, x, y))]
+
+    def features_along(self, way: Sequence[Point]) -> list[Terrain]:
+        line = shapely.LineString(way) if len(set(way)) > 1 else shapely.Point(way[0])
+        return [self.terrain[n] for n in np.flatnonzero(shapely.intersects(self._footprints, line))]
 
     @cached_property
     def solids(self) -> Solids:
@@ -142,8 +146,7 @@ class Board:
 
     def heights_at(self, x: float, y: float) -> list[float]:
         """Of all that can be stood on there, from the lowest."""
-        z, _, exposed = self.surfaces_at(x, y)
-        return sorted(set(z[exposed].tolist()))
+        return list(_heights_at(self, x, y))
 
     def bears(self, x: float, y: float, z: float) -> bool:
         """Whether there is something to stand on at about that height."""
@@ -161,6 +164,10 @@ class Board:
         """Every height of level ground and of floors that are solid, from the table's up."""
         tops = (feature.height for feature in self.terrain if feature.kind in _STOOD_ON)
         return sorted({0.0, *tops})
+
+    @cached_property
+    def _footprints(self) -> np.ndarray:
+        return np.array([feature.footprint for feature in self.terrain], object)
 
     @cached_property
     def _floors(self) -> shapely.Geometry:
@@ -183,9 +190,21 @@ class Board:
     def _slabs_over(self, points: Floats, kinds: frozenset[Kind]) -> Iterator[tuple[Slab, Floats]]:
         """Those that may lie over some of the points (n, 2), each with its height at them."""
         slabs, bounds = self._slabs
-        for slab, kind in (slabs[n] for n in _overlapping(bounds, points)):
+        near, (x, y) = _overlapping(bounds, points), points.T
+        left, low, right, high = bounds[near].T[..., None]
+        boxed = (x >= left) & (x <= right) & (y >= low) & (y <= high)
+        for n in np.flatnonzero(boxed.any(1)):
+            slab, kind = slabs[near[n]]
             if kind in kinds:
-                yield slab, slab.tops(points)
+                tops = np.zeros(len(points))
+                tops[boxed[n]] = slab.tops(points[boxed[n]])
+                yield slab, tops
+
+
+@lru_cache(maxsize=4096)
+def _heights_at(board: Board, x: float, y: float) -> tuple[float, ...]:
+    z, _, exposed = board.surfaces_at(x, y)
+    return tuple(sorted(set(z[exposed].tolist())))
 
 
 def _surfaces_of(feature: Terrain) -> list[Surface]:

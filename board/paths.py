@@ -69,10 +69,10 @@ def shortest_path(
     A feature that he starts on is no obstacle; with `onto`, nor is one that the goal is on.
     With a `level`, he keeps to the floors and tops at that height.
     """
-    ends = shapely.MultiPoint([start, goal] if onto else [start])
-    found = barriers(board, around, radius, height, level)
-    under = shapely.intersects(np.array([each.shape for each in found], object), ends)
-    obstacles = tuple(each for each, stood_on in zip(found, under, strict=True) if not stood_on)
+    obstacles = barriers(board, around, radius, height, level)
+    for end in (start, goal) if onto else (start,):
+        if shapely.intersects_xy(_walls(obstacles), *end):
+            obstacles = tuple(each for each in obstacles if not shapely.intersects_xy(each.shape, *end))
     path = _walk(board, level, obstacles, start, goal, radius)
     return (start, *(b for a, b in pairwise(path) if math.dist(a, b) > ROUNDING))
 
@@ -94,8 +94,8 @@ def _walk(
 
     def way_from(point: Point, longest_step: float) -> list[Point] | None:
         """By a straight step to where there is room, if nothing is in the way of that."""
-        here = shapely.Point(point)
-        area = min(areas, key=lambda each: each.shape.distance(here), default=None)
+        area = next((each for each in areas if shapely.intersects_xy(each.shape, *point)), None)
+        area = area or min(areas, key=lambda each: each.shape.distance(shapely.Point(point)), default=None)
         if area is None or math.dist(point, step := area.nearest(point)) > longest_step:
             return None
         if step != point and walls.intersects(shapely.LineString([point, step])):

@@ -17,9 +17,7 @@ NO_WAY = 1e-8
 
 
 class Stretches(NamedTuple):
-    """Sorted by fan, then slab, column and `near`."""
-
-    pair: Ints  # which of the fans' pairs of a fan and a slab
+    pair: Ints  # which of the pairs of a fan and a slab
     column: Ints
     near: Floats
     far: Floats
@@ -29,55 +27,90 @@ class Stretches(NamedTuple):
 
 
 class Fans:
-    """From eyes (n, 3) to targets that stand at feet (n, 3). `ignored` (n, k) are things to look through."""
+    """From eyes (n, 3) to targets that stand at feet (n, 3). `ignored` (n, k) are things to look through.
+
+    Each fan is paired with each slab that it may meet. With `settle`, a fan that some slab plainly stops
+    has that thing in `stopped_by`, and is paired only with earlier things that may stop it too.
+    """
 
     def __init__(
-        self, solids: Solids, eye: Floats, foot: Floats, width: Floats, height: Floats, ignored: Ints
+        self,
+        solids: Solids,
+        eye: Floats,
+        foot: Floats,
+        width: Floats,
+        height: Floats,
+        ignored: Ints,
+        settle: bool = False,
     ) -> None:
         self.solids, self.eye, self.foot, self.width, self.height = solids, eye, foot, width, height
-        dx, dy = (foot - eye)[:, :2].T
+        (self._x, self._y, z), (dx, dy, _) = eye.T.copy(), (foot - eye).T
         gap = np.hypot(dx, dy)
         self.length = np.maximum(gap, ROUNDING)
-        self.cos, self.sin = (
-            np.where(gap < ROUNDING, 1, dx / self.length),
-            dy / self.length * (gap >= ROUNDING),
-        )
-        # Each fan is paired with each slab that it may meet.
-        self.fan, self.slab = self._pairs(ignored)
-        self.edge_pair, self.t0, self.v0, self.t1, self.v1 = self._edges()
+        self._cos, self._sin = np.where(gap < ROUNDING, [[1], [0]], [dx, dy] / self.length)
+        self._lowest, self._highest = np.minimum(z, foot[:, 2]), np.maximum(z, foot[:, 2] + height)
+        self.stopped_by = np.full(len(eye), len(solids.things))
+        self.fan, self.slab = self._pairs(ignored, settle)
+        self.edge_pair, self.t0, self.v0, self.t1, self.v1 = self._edges(settle)
 
-    def _pairs(self, ignored: Ints) -> tuple[Ints, Ints]:
-        solids, all_fans = self.solids, np.arange(len(self.eye))[:, None]
-        lowest = np.minimum(self.eye[:, 2], self.foot[:, 2])
-        near = self._may_meet(all_fans, *solids.thing_circles) & (solids.thing_tops > lowest[:, None])
-        near[all_fans, ignored] = False
-        fan, thing = np.nonzero(near)
+    def _local(self, fan: Ints, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """Inches along the fan, and to its left."""
+        dx, dy, cos, sin = x - self._x[fan], y - self._y[fan], self._cos[fan], self._sin[fan]
+        return dx * cos + dy * sin, dy * cos - dx * sin
+
+    def _pairs(self, ignored: Ints, settle: bool) -> tuple[Ints, Ints]:
+        solids, (x, y, radius) = self.solids, self.solids.thing_circles
+        # Each side of the rectangle round a fan is a line, and one product gives every circle's depth past it.
+        cos, sin, ones, half = self._cos, self._sin, np.ones(len(self._x)), self.width / 2
+        along, left = cos * self._x + sin * self._y, cos * self._y - sin * self._x
+        sides = [
+            (cos, sin, -along),
+            (-cos, -sin, along + self.length),
+            (-sin, cos, half - left),
+            (sin, -cos, half + left),
+        ]
+        circles = np.array([x, y, np.ones(len(x)), radius])
+        near = np.logical_and.reduce([np.array([*side, ones]).T @ circles >= 0 for side in sides])
+        near[np.arange(len(near))[:, None], ignored] = False
+        fan, thing = np.divmod(np.flatnonzero(near), len(x))
         which, slab = spread(solids.first_slab, thing)
         fan = fan[which]
-        highest = np.maximum(self.eye[:, 2], self.foot[:, 2] + self.height)
-        kept = (solids.top[slab] > lowest[fan]) & (solids.bottom[slab] < highest[fan])
-        kept &= self._may_meet(fan, *solids.circles.take(slab, 1))
+        x, y, radius, core = solids.circles.take(slab, 1)
+        (along, left), length, half = self._local(fan, x, y), self.length[fan], self.width[fan] / 2
+        kept = (np.abs(left) <= radius + half) & (along >= -radius) & (along <= length + radius)
+        kept &= (solids.top[slab] > self._lowest[fan]) & (solids.bottom[slab] < self._highest[fan])
+        if settle:
+            is_between = (along > radius) & (along < length - radius)
+            self._stop(fan, slab, is_between & (np.abs(left) + half * along / length < core))
+            kept &= solids.owner[slab] < self.stopped_by[fan]
         return fan[kept], slab[kept]
 
-    def _may_meet(self, fan: Ints, x: Floats, y: Floats, radius: Floats) -> Bools:
-        (eye_x, eye_y, _), cos, sin, half = self.eye.T, self.cos[fan], self.sin[fan], self.length[fan] / 2
-        dx, dy = x - eye_x[fan], y - eye_y[fan]
-        beside = np.abs(dy * cos - dx * sin) <= radius + self.width[fan] / 2
-        return np.asarray(beside & (np.abs(dx * cos + dy * sin - half) <= radius + half))
+    def _stop(self, fan: Ints, slab: Ints, is_across: Bools) -> None:
+        """Notes the slabs that lie right across a fan, and are too tall for any ray to pass."""
+        fan, slab, solids = fan[is_across], slab[is_across], self.solids
+        is_tall = (solids.top[slab] >= self._highest[fan]) & (solids.bottom[slab] <= self._lowest[fan])
+        is_tall &= ~solids.slopes[slab]
+        np.minimum.at(self.stopped_by, fan[is_tall], solids.owner[slab[is_tall]])
 
-    def _edges(self) -> tuple[Ints, Floats, Floats, Floats, Floats]:
+    def _edges(self, settle: bool) -> tuple[Ints, Floats, Floats, Floats, Floats]:
         """Those that the rays cross if they go on for ever both ways, as they then leave what they enter."""
         pair, edge = spread(self.solids.first_edge, self.slab)
-        fan = self.fan[pair]
-        x, y, cos, sin = self.eye[:, 0][fan], self.eye[:, 1][fan], self.cos[fan], self.sin[fan]
-        corners = self.solids.edges.take(edge, 1)
-        dx, dy = corners[::2] - x, corners[1::2] - y
-        (t0, t1), (v0, v1) = (dx * cos + dy * sin) / self.length[fan], (dy * cos - dx * sin) / self.width[fan]
-        aside = (v0 * v1 > 0) & (
-            np.minimum(2 * np.abs(v0) - np.abs(t0), 2 * np.abs(v1) - np.abs(t1)) > ROUNDING
-        )
-        kept = np.flatnonzero(~aside)
-        return pair[kept], t0[kept], v0[kept], t1[kept], v1[kept]
+        fan, (x, y) = self.fan[pair], self.solids.corners
+        along, left = self._local(fan, x[edge], y[edge])
+        t, v = along / self.length[fan], left / self.width[fan]
+        side = np.sign(v) * (2 * np.abs(v) - np.abs(t) > ROUNDING)  # 0 for a corner within the fan
+        following = np.arange(len(edge)) + self.solids.to_next_edge[edge]
+        kept = side * side[following] <= 0
+        if settle:
+            on_left, on_right, beyond = np.zeros((3, len(self.fan)), bool)
+            on_left[pair[side > 0]] = on_right[pair[side < 0]] = beyond[pair[(t <= 0) | (t >= 1)]] = True
+            self._stop(self.fan, self.slab, on_left & on_right & ~beyond)
+            stopper = self.stopped_by[self.fan]
+            is_rival = (self.solids.owner[self.slab] < stopper) & ((on_left & on_right) | beyond)
+            kept &= (is_rival | (stopper == len(self.solids.things)))[pair]
+        starts = np.flatnonzero(kept)
+        ends = following[starts]
+        return pair[starts], t[starts], v[starts], t[ends], v[ends]
 
     def stretches(self, columns: Floats) -> Stretches:
         """Of the rays to those values of v, between the eye and the target, that may hide something."""
@@ -100,14 +133,13 @@ class Fans:
 
     def points(self, fan: Ints, v: Floats, t: Floats) -> tuple[Floats, Floats]:
         """x and y, a share t of the way along the ray to v."""
-        along, left, cos, sin = self.length[fan], self.width[fan] * v, self.cos[fan], self.sin[fan]
-        return self.eye[fan, 0] + t * (along * cos - left * sin), self.eye[fan, 1] + t * (
-            along * sin + left * cos
-        )
+        along, left, cos, sin = self.length[fan], self.width[fan] * v, self._cos[fan], self._sin[fan]
+        return self._x[fan] + t * (along * cos - left * sin), self._y[fan] + t * (along * sin + left * cos)
 
 
 def spread(firsts: Ints, groups: Ints) -> tuple[Ints, Ints]:
     """The members of each of those groups: its place in `groups`, and the member's own number."""
-    counts = np.diff(firsts)[groups]
-    which = np.repeat(np.arange(len(groups)), counts)
-    return which, np.arange(len(which)) + (firsts[groups] - np.cumsum(counts) + counts)[which]
+    starts = firsts[groups]
+    counts = firsts[groups + 1] - starts
+    which = np.arange(len(groups)).repeat(counts)
+    return which, np.arange(len(which)) + (starts - counts.cumsum() + counts)[which]

@@ -4,6 +4,8 @@ A height h, a share t of the way along a ray, falls on the target's column at `e
 column is exact, and only the choice of columns is a sample. Heights on a target are shares of its own.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from tableumpire.board.arrays import Floats, Ints
@@ -11,6 +13,7 @@ from tableumpire.board.rays import NO_WAY, Fans, Stretches
 
 # A hillside is sampled along each ray, and then again round the sample that hides most.
 _COARSE, _FINE = np.linspace(0, 1, 9)[:, None], np.array([-0.6, -0.3, 0.3, 0.6])[:, None] / 8
+_EVERY = 4
 
 
 class Shadows:
@@ -72,14 +75,28 @@ class Shadows:
         low = eye + below / np.where(below < 0, near, found.far)
         high = eye + above / np.where(above > 0, near, found.far)
         sloping = np.flatnonzero(solids.slopes[fans.slab][found.pair] & (high > 0))
-        slabs = fans.slab[found.pair[sloping]]
-        for slab in set(slabs.tolist()):
-            on_it = sloping[slabs == slab]
-            high[on_it] = self._skyline(slab, found.take(on_it), eye[on_it])
+        if len(sloping):
+            high[sloping] = self._hillsides(found.take(sloping), eye[sloping])
         return low, high
 
-    def _skyline(self, slab: int, found: Stretches, eye: Floats) -> Floats:
-        """How high the shadow of a hillside reaches."""
+    def _hillsides(self, found: Stretches, eye: Floats) -> Floats:
+        """How high their shadows reach. A skyline is smooth, so only every few columns are sampled."""
+        fans, count = self.fans, len(self.columns)
+        pairs, row = np.unique(found.pair, return_inverse=True)
+        sampled = np.flatnonzero((found.column % _EVERY == 0) | (found.column == count - 1))
+        heights = np.zeros((2, len(pairs), count))  # of the skyline, and of the ground at the column itself
+        slabs = fans.slab[found.pair[sampled]]
+        for slab in set(slabs.tolist()):
+            on_it = sampled[slabs == slab]
+            cell = row[on_it] * count + found.column[on_it]
+            for whole, part in zip(heights, self._skyline(slab, found.take(on_it), eye[on_it]), strict=True):
+                np.maximum.at(whole.ravel(), cell, part)
+        skyline, ground = (heights @ _interpolation(count))[:, row, found.column]
+        # The part of a column that is under the ground is not him.
+        np.maximum.at(self.foot, fans.fan[found.pair] * count + found.column, ground)
+        return np.asarray(skyline)
+
+    def _skyline(self, slab: int, found: Stretches, eye: Floats) -> tuple[Floats, Floats]:
         fan, relief = self.fans.fan[found.pair], self.fans.solids.slabs[slab].relief
         assert relief
         span = found.far - found.near
@@ -90,11 +107,8 @@ class Shadows:
             return np.asarray(eye + (self._on_target(fan, ground) - eye) / t)
 
         coarse = shadows(_COARSE)
-        # The part of a column that is under the ground is not him.
-        ends_here = found.far > 1 - NO_WAY
-        np.maximum.at(self.foot, (fan * len(self.columns) + found.column)[ends_here], coarse[-1, ends_here])
-        fine = shadows(np.clip(_COARSE[coarse.argmax(0), 0] + _FINE, 0, 1))
-        return np.asarray(np.maximum(coarse.max(0), fine.max(0)))
+        fine = shadows((_COARSE[coarse.argmax(0), 0] + _FINE).clip(0, 1))
+        return np.maximum(coarse.max(0), fine.max(0)), coarse[-1] * (found.far > 1 - NO_WAY)
 
     def hidden(self, group: Ints, feet: Floats) -> Floats:
         """How much of each column is shaded. Shadow k falls on the one that begins at `feet[group[k]]`."""
@@ -111,3 +125,10 @@ class Shadows:
         reached = np.maximum.accumulate(np.r_[0, high[order]])
         gained = reached[1:] - np.maximum(low[order], reached[:-1])
         return np.asarray(level - feet + np.bincount(group[order], gained, len(feet)))
+
+
+@lru_cache(maxsize=4)
+def _interpolation(count: int) -> Floats:
+    """(count, count): from the columns that are sampled to all of them."""
+    sampled = np.union1d(np.arange(0, count, _EVERY), count - 1)
+    return np.array([np.interp(np.arange(count), sampled, sampled == n) for n in range(count)])

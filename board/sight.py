@@ -13,7 +13,7 @@ from tableumpire.board.pieces import Piece
 from tableumpire.board.ranges import Standing
 from tableumpire.board.rays import Fans
 from tableumpire.board.shadows import Shadows
-from tableumpire.board.solids import FINEST, Solids, edges_of, slab_of_piece
+from tableumpire.board.solids import FINEST, Solids, rings_of, slab_of_piece
 from tableumpire.board.terrain import Terrain
 
 SightWord = Literal["clear", "partial", "blocked"]
@@ -23,7 +23,7 @@ CLEAR = 0.9
 _COLUMNS = np.linspace(-0.5, 0.5, 17)
 _WEIGHTS = np.r_[0.5, np.ones(len(_COLUMNS) - 2), 0.5] / (len(_COLUMNS) - 1)
 # Lines times terrain corners worked at once: it bounds the memory.
-_BATCH = 300_000
+_BATCH = 1_000_000
 # The points of an observer that are tried after his head, in shares of his width and height: first his
 # corners, which mostly see best, and then those that may look through a gap.
 _PARTS = (
@@ -181,19 +181,30 @@ def _lines(
     count = len(eye)
     lines = SightLines(np.ones(count), np.full(count, -1, np.intp), np.zeros(count, bool))
     if solids.slabs:
-        step = max(1, _BATCH // solids.edges.shape[1])
+        step = max(1, _BATCH // solids.corners.shape[1])
         for part in (slice(start, start + step) for start in range(0, count, step)):
-            found = _look(Fans(solids, eye[part], foot[part], width[part], height[part], ignored[part]))
+            found = _look(
+                Fans(solids, eye[part], foot[part], width[part], height[part], ignored[part], settle=True)
+            )
             for whole, piece in zip(lines, found, strict=True):
                 whole[part] = piece
     return lines
 
 
 def _look(fans: Fans) -> SightLines:
-    count, columns = len(fans.eye), len(_COLUMNS)
+    count = len(fans.eye)
     lines = SightLines(np.ones(count), np.full(count, -1, np.intp), np.zeros(count, bool))
-    if not len(fans.edge_pair):
-        return lines
+    if len(fans.edge_pair):
+        _shade(lines, fans)
+    # Of two things that each hide all of him, the earlier is named.
+    stopped = np.flatnonzero((fans.stopped_by < len(fans.solids.things)) & ~lines.blocked)
+    lines.shown[stopped], lines.blocker[stopped] = 0, fans.stopped_by[stopped]
+    lines.behind_hard[stopped] |= fans.solids.is_hard[fans.stopped_by[stopped]]
+    return lines
+
+
+def _shade(lines: SightLines, fans: Fans) -> None:
+    count, columns = len(fans.eye), len(_COLUMNS)
     shadows = Shadows(fans, _COLUMNS)
     feet = shadows.foot.reshape(count, columns)
     whole = (shadows.head.reshape(count, columns) - feet) @ _WEIGHTS
@@ -209,12 +220,11 @@ def _look(fans: Fans) -> SightLines:
     order = np.argsort(-shares.round(9), kind="stable")[: np.count_nonzero(shares > ROUNDING)][::-1]
     lines.blocker[fan[order]] = thing[order]
     lines.behind_hard[fan[order][fans.solids.is_hard[thing[order]]]] = True
-    return lines
 
 
 @lru_cache(maxsize=1024)
 def _edges(feature: Terrain) -> Floats:
-    return edges_of(feature.shape)
+    return np.concatenate([np.hstack([ring, np.roll(ring, -1, 0)]) for ring in rings_of(feature.shape)])
 
 
 def length_within(feature: Terrain, starts: Floats, ends: Floats) -> Floats:

@@ -36,8 +36,15 @@ class Slab:
     relief: Relief | None = None  # for a hillside, which is lower than `top`
 
     @cached_property
-    def edges(self) -> Floats:
-        return edges_of(coarsened(self.shape))
+    def rings(self) -> list[Floats]:
+        return rings_of(coarsened(self.shape))
+
+    @cached_property
+    def circle(self) -> tuple[float, float, float, float]:
+        """x, y and radius, and the radius of the largest there that is wholly inside."""
+        x, y, radius = _circle((self,))
+        middle = shapely.Point(x, y)
+        return x, y, radius, self.shape.boundary.distance(middle) * self.shape.contains(middle)
 
     def tops(self, points: Floats) -> Floats:
         """Its height at points (n, 2), or 0 outside it."""
@@ -53,11 +60,10 @@ def coarsened(shape: shapely.Polygon) -> shapely.Polygon:
     return cast(shapely.Polygon, shape.simplify(FINEST))
 
 
-def edges_of(shape: shapely.Polygon) -> Floats:
-    """(e, 4) x0, y0, x1, y1, with the inside on the left."""
+def rings_of(shape: shapely.Polygon) -> list[Floats]:
+    """The corners of its outline and holes, going round with the inside on the left."""
     shape = shapely.geometry.polygon.orient(shape)
-    rings = [shapely.get_coordinates(ring) for ring in (shape.exterior, *shape.interiors)]
-    return np.concatenate([np.hstack([ring[:-1], ring[1:]]) for ring in rings])
+    return [shapely.get_coordinates(ring)[:-1] for ring in (shape.exterior, *shape.interiors)]
 
 
 @lru_cache(maxsize=2048)
@@ -131,25 +137,29 @@ class Solids:
         self.slabs = slabs = [slab for thing in things for slab in thing]
         self.first_slab = np.cumsum([0, *map(len, things)])
         self.thing_circles = np.array([_circle(tuple(thing)) for thing in things]).reshape(-1, 3).T
-        self.thing_tops = np.array([max((slab.top for slab in thing), default=0) for thing in things], float)
         self.is_hard = np.array([any(slab.stuff == "hard" for slab in thing) for thing in things], bool)
 
         self.owner = np.repeat(np.arange(len(things)), np.diff(self.first_slab))
-        self.circles = np.array([_circle((slab,)) for slab in slabs]).reshape(-1, 3).T
+        self.circles = np.array([slab.circle for slab in slabs]).reshape(-1, 4).T
         self.bottom = np.array([slab.bottom for slab in slabs], float)
         self.top = np.array([slab.top for slab in slabs], float)
         self.is_leafy = np.array([slab.stuff == "leafy" for slab in slabs], bool)
         self.slopes = np.array([slab.relief is not None for slab in slabs], bool)
         self.is_firm = np.array([slab.stuff in ("hard", "firm") for slab in slabs], bool) & ~self.slopes
-        self.first_edge = np.cumsum([0, *(len(slab.edges) for slab in slabs)])
-        self.edges = np.concatenate([np.zeros((0, 4)), *(slab.edges for slab in slabs)]).T.copy()
+        # An edge has the number of the corner that it starts at.
+        rings = [ring for slab in slabs for ring in slab.rings]
+        self.first_edge = np.cumsum([0, *(sum(map(len, slab.rings)) for slab in slabs)])
+        self.corners = np.concatenate([np.zeros((0, 2)), *rings]).T.copy()
+        sizes = np.array([len(ring) for ring in rings], np.intp)
+        self.to_next_edge = np.ones(sizes.sum(), np.intp)
+        self.to_next_edge[sizes.cumsum() - 1] -= sizes
 
 
 @lru_cache(maxsize=8192)
 def _circle(slabs: tuple[Slab, ...]) -> tuple[float, float, float]:
     """x, y and radius."""
     if not slabs:
-        return 0.0, 0.0, -math.inf
-    corners = np.concatenate([slab.edges[:, :2] for slab in slabs])
+        return 0.0, 0.0, -1e9
+    corners = np.concatenate([slab.rings[0] for slab in slabs])
     x, y = (corners.min(0) + corners.max(0)) / 2
     return x, y, np.hypot(*(corners - (x, y)).T).max()

@@ -1,28 +1,33 @@
 """The shortest way across one area, by a visibility graph that is explored only as far as needed."""
 
 import heapq
+from collections.abc import Iterator
 
 import numpy as np
 import shapely
 
-from tableumpire.board.arrays import Bools, Floats
+from tableumpire.board.arrays import Bools, Floats, Ints
 from tableumpire.board.inputs.fields import Point
+from tableumpire.board.solids import rings_of
+
+# The whole length if the rest were straight, the length so far, and the corners that it goes to and from.
+Leg = tuple[float, float, int, int]
 
 
 class Area:
-    """`solid` is what a line may not touch."""
+    """`solid` is what a line may not touch. Corners are held as x + iy."""
 
     def __init__(self, shape: shapely.Polygon, solid: shapely.Geometry) -> None:
-        self.shape, self._solid = shapely.geometry.polygon.orient(shape), solid
-        shapely.prepare(self.shape)
-        rings = [shapely.get_coordinates(each)[:-1] for each in (self.shape.exterior, *self.shape.interiors)]
+        self.shape, self._solid = shape, solid
+        shapely.prepare(shape)
+        rings = [ring @ (1, 1j) for ring in rings_of(shape)]
         corners = np.concatenate(rings)
-        before = np.concatenate([np.roll(ring, 1, 0) for ring in rings]) - corners
-        after = np.concatenate([np.roll(ring, -1, 0) for ring in rings]) - corners
+        sides = np.array([np.concatenate([np.roll(ring, by) for ring in rings]) - corners for by in (1, -1)])
         # A shortest path bends only at corners that jut into the free ground.
-        juts = _cross(before, after) > 0
-        self._corners, self._before, self._after = corners[juts], before[juts], after[juts]
-        self._onward: dict[int, list[tuple[int, float]]] = {}
+        juts = (sides[0].conj() * sides[1]).imag > 0
+        self._corners, self._sides = corners[juts], sides[:, juts].conj()
+        self._points: list[Point] = [(corner.real, corner.imag) for corner in self._corners.tolist()]
+        self._onward: dict[int, tuple[Ints, Floats]] = {}
         self._open: dict[tuple[int, int], bool] = {}
 
     def nearest(self, point: Point) -> Point:
@@ -32,45 +37,49 @@ class Area:
         return x, y
 
     def route(self, start: Point, goal: Point) -> list[Point]:
-        """A* that tests a leg for obstacles only when it would use it."""
+        """A* that queues one leg from each corner, and tests it for obstacles only when it would use it."""
         if self._is_open(start, goal):
             return [start, goal]
-        points: list[Point] = [*map(tuple, self._corners.tolist()), start, goal]
+        points = [*self._points, start, goal]
         first, last = len(points) - 2, len(points) - 1
-        to_go = [*np.hypot(*(self._corners - goal).T).tolist(), 0.0, 0.0]
-        ends = self._grazed_from(goal)
-        queue = [(leg + to_go[n], leg, n, first) for n, leg in self._legs(start, self._grazed_from(start))]
-        heapq.heapify(queue)
+        to_goal, from_start = self._corners - complex(*goal), self._corners - complex(*start)
+        to_go, ends, begins = np.abs(to_goal), _grazes(to_goal, self._sides), _grazes(from_start, self._sides)
+
+        def legs(here: int, walked: float, onward: Ints, lengths: Floats) -> Iterator[Leg]:
+            """The best first."""
+            if here != first and ends[here]:
+                yield walked + to_go[here], walked + to_go[here], last, here
+            totals = lengths + to_go[onward]
+            for n in totals.argsort().tolist():
+                if (corner := onward.item(n)) not in came_from:
+                    yield walked + totals.item(n), walked + lengths.item(n), corner, here
+
+        def queue_next(here: int) -> None:
+            if leg := next(waiting[here], None):
+                heapq.heappush(queue, leg)
+
+        queue: list[Leg] = []
         came_from: dict[int, int] = {}
+        waiting = {first: legs(first, 0.0, np.flatnonzero(begins), np.abs(from_start[begins]))}
+        queue_next(first)
         while queue and last not in came_from:
             _, walked, here, previous = heapq.heappop(queue)
-            if here in came_from or not self._leg_is_open(points, previous, here):
-                continue
-            came_from[here] = previous
-            if here != last:
-                for n, leg in [*self._onward_from(here), *([(last, to_go[here])] if ends[here] else [])]:
-                    if n not in came_from:
-                        heapq.heappush(queue, (walked + leg + to_go[n], walked + leg, n, here))
+            if here not in came_from and self._leg_is_open(points, previous, here):
+                came_from[here] = previous
+                if here != last:
+                    waiting[here] = legs(here, walked, *self._onward_from(here))
+                    queue_next(here)
+            queue_next(previous)
         chain = [last if last in came_from else first]
         while chain[-1] != first:
             chain.append(came_from[chain[-1]])
         return [points[n] for n in reversed(chain)]
 
-    def _grazed_from(self, point: Point | Floats) -> Bools:
-        """The corners that a line from the point touches without pointing into the obstacle."""
-        ray = self._corners - point
-        return np.asarray(_cross(ray, self._before) * _cross(ray, self._after) >= -1e-9)
-
-    def _legs(self, point: Point | Floats, usable: Bools) -> list[tuple[int, float]]:
-        lengths = np.hypot(*(self._corners[usable] - point).T)
-        return list(zip(np.flatnonzero(usable).tolist(), lengths.tolist(), strict=True))
-
-    def _onward_from(self, corner: int) -> list[tuple[int, float]]:
+    def _onward_from(self, corner: int) -> tuple[Ints, Floats]:
         if corner not in self._onward:
-            point = self._corners[corner]
-            ray = self._corners - point
-            leaves = _cross(ray, self._before[corner]) * _cross(ray, self._after[corner]) >= -1e-9
-            self._onward[corner] = self._legs(point, leaves & self._grazed_from(point))
+            rays = self._corners - self._corners[corner]
+            onward = np.flatnonzero(_grazes(rays, self._sides[:, corner, None]) & _grazes(rays, self._sides))
+            self._onward[corner] = onward, np.abs(rays[onward])
         return self._onward[corner]
 
     def _leg_is_open(self, points: list[Point], one: int, other: int) -> bool:
@@ -85,5 +94,7 @@ class Area:
         return not shapely.intersects(self._solid, shapely.linestrings([start, end]))
 
 
-def _cross(a: Floats, b: Floats) -> Floats:
-    return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
+def _grazes(rays: np.ndarray, sides: np.ndarray) -> Bools:
+    """Whether each line touches its corner without pointing into the obstacle."""
+    before, after = (rays * sides).imag
+    return np.asarray(before * after >= -1e-9)

@@ -1,6 +1,7 @@
 """A piece's way from one stance to another, on whichever level, and what it climbs."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -50,9 +51,11 @@ def way_through(
     return at_level(0.0)[0]
 
 
+@lru_cache(maxsize=1024)
 def climb_along(board: Board, way: Way, start: Stance, goal: Stance) -> float:
     """What heights add to the way's length in plan: up and down to floors, and the slant of hillsides."""
-    if not any(feature.foot or feature.kind == "floor" for feature in board.terrain):
+    met = board.features_along(way)
+    if not any(feature.foot or feature.kind == "floor" for feature in met):
         return 0.0
     if _level_of(board, way, start, goal):
         rise = abs(goal.z - start.z)
@@ -60,7 +63,7 @@ def climb_along(board: Board, way: Way, start: Stance, goal: Stance) -> float:
     points = points_along(way, _PACE_INCHES)
     hills = board.tops(frozenset({"hill"}), *points.T)
     sloping = np.zeros(len(points), bool)
-    for hill in (feature for feature in board.terrain if feature.foot):
+    for hill in (feature for feature in met if feature.foot):
         heights = hillside(hill, points)[0]
         sloping |= (heights > 0) & (heights >= hills)
     steps = np.hypot(*np.diff(points, axis=0).T)
@@ -94,7 +97,7 @@ def _line(way: Way) -> BaseGeometry:
 
 
 def _meets_a_floor(board: Board, way: Way) -> bool:
-    return any(feature.kind == "floor" and feature.shape.intersects(_line(way)) for feature in board.terrain)
+    return any(feature.kind == "floor" for feature in board.features_along(way))
 
 
 def _is_on_a_floor(board: Board, stance: Stance) -> bool:

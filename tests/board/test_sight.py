@@ -110,7 +110,7 @@ def test_a_curve_costs_no_more_for_being_given_in_more_corners():
     def edges(corners):
         outline = shapely.Point(18, 18).buffer(8, quad_segs=corners // 4).exterior.coords[:-1]
         board = board_with(Terrain(name="tank", kind="building", outline=outline))
-        return board.solids.edges.shape[1], len(shortest_path(board, (5, 18), (32, 20), 0.5))
+        return board.solids.corners.shape[1], len(shortest_path(board, (5, 18), (32, 20), 0.5))
 
     assert max(np.divide(edges(4000), edges(500))) < 1.2
 
