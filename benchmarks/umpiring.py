@@ -13,9 +13,11 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import math
 import statistics
 import time
+import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import click
 import numpy as np
@@ -23,7 +25,9 @@ import shapely.affinity
 
 import tableumpire
 from tableumpire.board.ground import Floats
+from tableumpire.board.groups import middle_of, moved
 from tableumpire.board.pieces import Stance
+from tableumpire.board.terrain import Terrain
 from tableumpire.rules.engine.commands import Act, Begin, Drag, Seen
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.judge import judge, scene_of
@@ -39,9 +43,10 @@ FEATURES = 40
 # What a 1080p camera gives on a 3-foot table. It makes every look be weighed for doubt.
 ERROR = 0.03
 GRID = 72
+RUIN = Path(tableumpire.__file__).parent / "samples" / "terrain" / "ruined-corner.toml"
 
 
-def _feature(random: Random, number: int) -> dict[str, object]:
+def _feature(random: Random, number: int) -> dict[str, Any]:
     """One to a cell of an 8 by 5 grid, so that they spread as a player would lay them."""
     kind = ("woods", "building", "wall", "hill", "woods", "hedge", "ruin")[number % 7]
     x, y = (
@@ -57,7 +62,23 @@ def _feature(random: Random, number: int) -> dict[str, object]:
     return {"name": f"{kind} {number}", "kind": kind, "outline": outline, "objective": number == 1}
 
 
-def crowded_raid(pieces: int, seed: int) -> Game:
+def _built_up(features: list[dict[str, Any]]) -> list[Terrain]:
+    """Every fourth feature gives way to two walls with four windows, a door and a floor. The hills slope."""
+    ruin = [Terrain(**each) for each in tomllib.loads(RUIN.read_text("utf-8"))["terrain"]]
+    found = []
+    for number, feature in enumerate(Terrain(**each) for each in features):
+        if number % 4 == 2:
+            placed = moved(ruin, middle_of(feature), 37 * number)
+            found += [each.but(name=f"{each.name} {number}") for each in placed]
+        elif feature.kind == "hill":
+            top = shapely.affinity.scale(feature.shape, 0.5, 0.5).exterior.coords[:-1]
+            found.append(feature.but(outline=tuple(top), foot=feature.outline))
+        else:
+            found.append(feature)
+    return found
+
+
+def crowded_raid(pieces: int, seed: int, ruins: bool = False) -> Game:
     """Half are infiltrators. Of the sentries, four in five patrol."""
     random = Random(seed)
     roster = []
@@ -67,11 +88,12 @@ def crowded_raid(pieces: int, seed: int) -> Game:
         if number % 2 and number % 5:
             keys["route"] = random.sample([1, 2, 3], random.choice([2, 3]))
         roster.append({"name": f"piece {number}", "at": at, "facing": random.uniform(0, 360), **keys})
+    features = [_feature(random, number) for number in range(FEATURES)]
     scenario = scenario_from(
         {
             "ruleset": "stealth",
             "table": {"width": WIDTH, "depth": DEPTH},
-            "terrain": [_feature(random, number) for number in range(FEATURES)],
+            "terrain": _built_up(features) if ruins else features,
             "pieces": roster,
             "patrol_points": [
                 {"number": n, "at": at} for n, at in enumerate([(36, 44), (58, 16), (14, 16)], 1)
@@ -80,6 +102,21 @@ def crowded_raid(pieces: int, seed: int) -> Game:
         }
     )
     return started(scenario)
+
+
+def round_a_tower(corners: int) -> Game:
+    """A sentry's next move follows a curve that is given in that many corners."""
+    outline = shapely.Point(18, 18).buffer(8, quad_segs=corners // 4).exterior.coords[:-1]
+    pieces = [
+        {"name": "guard", "side": "defenders", "at": [9, 18], "route": [1, 2], "next": 2},
+        {"name": "raider", "side": INFILTRATORS, "at": [30, 18]},
+    ]
+    keys = {
+        "table": {"width": 36, "depth": 36},
+        "terrain": [{"name": "tower", "kind": "building", "outline": outline}],
+        "patrol_points": [{"number": 1, "at": [5, 18]}, {"number": 2, "at": [32, 20]}],
+    }
+    return started(scenario_from({"ruleset": "stealth", "pieces": pieces, **keys}))
 
 
 def started(scenario: Scenario) -> Game:
@@ -132,24 +169,34 @@ def danger_map(game: Game, later: bool) -> float:
 
 @click.command(help=__doc__)
 @click.option("--tables", default=7, help="Random tables of 100 pieces.")
-def main(tables: int) -> None:
+@click.option("--large", default=3, help="Random tables of 1,000 pieces.")
+def main(tables: int, large: int) -> None:
     raid = started(load_scenario(Path(tableumpire.__file__).parent / "samples" / "raid.toml"))
     judge(raid, Act(action="end-turn"))  # loads the libraries
-    medians = {}
-    for pieces, count in ((100, tables), (1000, 3)):
-        cold, moved = [], []
+    medians = []
+    for pieces, count, ruins in ((100, tables, False), (100, tables, True), (1000, large, False)):
+        cold, moves = [], []
         for seed in range(count):
-            game = crowded_raid(pieces, pieces + seed)
+            game = crowded_raid(pieces, pieces + seed, ruins)
             cold.append(milliseconds(umpire, game))
-            moved += after_moves(game, 10 if pieces == 100 else 4)
-        medians[pieces] = statistics.median(cold), statistics.median(moved)
-        click.echo(
-            f"{pieces} pieces: cold {medians[pieces][0]:.0f} ms (worst {max(cold):.0f}), "
-            f"after one move {medians[pieces][1]:.1f} ms (worst {max(moved):.1f})"
-        )
-    growth = [many / few for few, many in zip(medians[100], medians[1000], strict=True)]
-    click.echo(f"10× the pieces, 100× the pairs: cold {growth[0]:.0f}×, after one move {growth[1]:.0f}×")
-    for label, game in (("the sample raid", raid), ("100 pieces", crowded_raid(100, 0))):
+            moves += after_moves(game, 10 if pieces == 100 else 4)
+        if count:
+            medians.append((statistics.median(cold), statistics.median(moves)))
+            click.echo(
+                f"{pieces} pieces{', ten ruins' * ruins}: "
+                f"cold {medians[-1][0]:.0f} ms (worst {max(cold):.0f}), "
+                f"after one move {medians[-1][1]:.1f} ms (worst {max(moves):.1f})"
+            )
+    if large:
+        growth = [many / few for few, many in zip(medians[0], medians[-1], strict=True)]
+        click.echo(f"10× the pieces, 100× the pairs: cold {growth[0]:.0f}×, after one move {growth[1]:.0f}×")
+    games = {
+        "the sample raid": raid,
+        "100 pieces": crowded_raid(100, 0),
+        "ten ruins": crowded_raid(100, 0, True),
+    }
+    games |= {f"a tower of {corners} corners": round_a_tower(corners) for corners in (250, 4000)}
+    for label, game in games.items():
         now, later = danger_map(game, later=False), danger_map(game, later=True)
         click.echo(f"danger map, {GRID}×{GRID}, {label}: now {now:.0f} ms, next move {later:.0f} ms")
 

@@ -60,7 +60,7 @@ class Fans:
 
     def _pairs(self, ignored: Ints, settle: bool) -> tuple[Ints, Ints]:
         solids, (x, y, radius) = self.solids, self.solids.thing_circles
-        # Each side of the rectangle round a fan is a line, and one product gives every circle's depth past it.
+        # Each side of the rectangle round a fan is a line, and one product tries every circle on it.
         cos, sin, ones, half = self._cos, self._sin, np.ones(len(self._x)), self.width / 2
         along, left = cos * self._x + sin * self._y, cos * self._y - sin * self._x
         sides = [

@@ -1,11 +1,10 @@
 """One change to a scenario gives the next scenario, or BadInput."""
 
-from typing import assert_never
-
 from tableumpire.board.inputs.complaints import checked
 from tableumpire.board.table import Table
-from tableumpire.guide import forces, tracing
+from tableumpire.guide import forces
 from tableumpire.guide.forces import Draft, change, named
+from tableumpire.guide.terrain import edit_terrain
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import scenario_from
@@ -29,14 +28,8 @@ def changed(scenario: Scenario, edit: edits.Change) -> Scenario:
             forces.rename_side(draft, edit)
         case edits.EnlargeTags():
             forces.enlarge_tags(draft, edit)
-        case edits.Trace():
-            tracing.trace(draft, edit)
-        case edits.ChangeTerrain():
-            tracing.change_terrain(draft, edit)
-        case edits.RemoveTerrain():
-            draft["terrain"].remove(named(draft["terrain"], edit.name))
         case _:
-            assert_never(edit)
+            edit_terrain(draft, scenario, edit)
     return scenario_from(draft)
 
 

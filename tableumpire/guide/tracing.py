@@ -8,20 +8,25 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
+from tableumpire.board.arrays import Floats
+from tableumpire.board.groups import mapped
 from tableumpire.board.inputs.complaints import checked
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.fields import Point
-from tableumpire.board.terrain import Kind, Terrain
-from tableumpire.guide.forces import Draft, change, free_name, named
+from tableumpire.board.solids import rings_of
+from tableumpire.board.terrain import ONLY_FOR, Kind, Terrain
+from tableumpire.board.wording import say
+from tableumpire.guide.forces import Draft, change, free_name
 from tableumpire.rules.scenarios.scenario import Data
-from tableumpire.web.setup.edits import ChangeTerrain, Trace
-
-Viewpoint = tuple[float, float, float]
+from tableumpire.web.setup.terrain_edits import ChangeTerrain, Tool, Trace, Viewpoint
 
 # The top of these is what shows. The rest are traced round their base, on the table.
-TRACED_ON_TOP: frozenset[Kind] = frozenset({"building", "wall", "hill", "hedge", "ruin", "impassable"})
+TRACED_ON_TOP: frozenset[Kind] = frozenset(
+    {"building", "wall", "hill", "hedge", "ruin", "impassable", "floor"}
+)
 _THICKNESS = {"hedge": 0.6, "trench": 1.25}
 _WALL_INCHES = 0.3
 # A finger wobbles by about this much.
@@ -33,48 +38,61 @@ _MOST_BENDS = 200
 
 def trace(draft: Draft, edit: Trace) -> None:
     name = free_name(str(edit.keys.get("kind")), {each["name"] for each in draft["terrain"]}, numbered=True)
-    feature: Data = {"name": name, **edit.keys}
-    described = _described(feature)
-    shape = _shape(edit.tool, edit.points, _THICKNESS.get(described.kind, _WALL_INCHES))
-    rings = [list(ring.coords)[:-1] for ring in (shape.exterior, *shape.interiors)]
-    _set_rings(feature, rings, _shrink(described, edit.viewpoint), edit.viewpoint)
-    draft["terrain"].append(feature)
+    entry: Data = {"name": name, **edit.keys}
+    described = _described(entry)
+    shape = drawn_shape(edit.tool, edit.points, _THICKNESS.get(described.kind, _WALL_INCHES))
+    set_rings(entry, rings_of(shape), shrink_of(described, edit.viewpoint), edit.viewpoint)
+    draft["terrain"].append(entry)
 
 
-def change_terrain(draft: Draft, edit: ChangeTerrain) -> None:
+def change_terrain(entry: Data, before: Terrain, edit: ChangeTerrain) -> None:
     """With a new height, the outline is corrected again, so that it stays on the same top in the picture."""
-    feature = named(draft["terrain"], edit.name)
-    before = checked(Terrain, feature)
-    change(feature, edit.keys)
-    shrink = _shrink(_described(feature), edit.viewpoint)
+    change(entry, edit.keys)
+    after = _described(entry)
+    shrink = shrink_of(after, edit.viewpoint)
     if edit.rings:
-        _set_rings(feature, edit.rings, shrink, edit.viewpoint)
-    elif (again := shrink / _shrink(before, edit.viewpoint)) != 1:
-        _set_rings(feature, [before.outline, *before.holes], again, edit.viewpoint)
+        set_rings(entry, edit.rings, shrink, edit.viewpoint)
+    elif (again := shrink / shrink_of(before, edit.viewpoint)) != 1:
+        corrected = mapped(before, lambda points: scaled(points, again, edit.viewpoint))
+        entry.update(corrected.model_dump(mode="json", include={"outline", "holes", "openings"}))
+    if before.bottom is not None and "bottom" not in edit.keys:
+        entry["bottom"] = max(0.0, round(before.bottom + after.height - before.height, 3))
+    for key, kinds in ONLY_FOR.items():
+        if after.kind not in kinds and key not in edit.keys:
+            entry.pop(key, None)
 
 
-def _described(feature: Data) -> Terrain:
-    """Its kind and height, checked, whatever its outline is to be."""
-    return checked(Terrain, {**feature, "outline": [(0, 0), (1, 0), (0, 1)], "holes": []})
+def _described(entry: Data) -> Terrain:
+    """Its kind and height, checked, whatever its shape is to be."""
+    keys: dict[str, object] = {key: entry[key] for key in ("name", "kind", "height") if key in entry}
+    return checked(Terrain, {**keys, "outline": [(0, 0), (1, 0), (0, 1)]})
 
 
-def _shrink(feature: Terrain, viewpoint: Viewpoint | None) -> float:
+def shrink_of(feature: Terrain, viewpoint: Viewpoint | None) -> float:
+    """Its true size, as a share of how large it appears."""
     if viewpoint is None or feature.kind not in TRACED_ON_TOP:
         return 1.0
     if feature.height > viewpoint[2] * 0.8:
-        raise BadInput(f"At {feature.height:g}″ high it would nearly reach the camera. Check the height.")
+        form = "At {length} high it would nearly reach the camera. Check the height."
+        raise BadInput(say("reaches-camera", form, feature.height))
     return 1 - feature.height / viewpoint[2]
 
 
-def _set_rings(
-    feature: Data, rings: Sequence[Sequence[Sequence[float]]], shrink: float, viewpoint: Viewpoint | None
-) -> None:
+def scaled(points: ArrayLike, shrink: float, viewpoint: Viewpoint | None) -> Floats:
+    """About the point below the camera."""
     below = np.array(viewpoint[:2] if viewpoint else (0, 0))
-    true = [(below + (np.reshape(ring, (-1, 2)) - below) * shrink).round(2).tolist() for ring in rings]
-    feature["outline"], feature["holes"] = true[0], true[1:]
+    return np.asarray(below + (np.reshape(points, (-1, 2)) - below) * shrink).round(2)
 
 
-def _shape(tool: str, points: Sequence[Point], thickness: float) -> shapely.Polygon:
+def set_rings(
+    entry: Data, rings: Sequence[ArrayLike], shrink: float = 1, viewpoint: Viewpoint | None = None
+) -> None:
+    outline, *holes = (scaled(ring, shrink, viewpoint).tolist() for ring in rings)
+    entry["outline"], entry["holes"] = outline, holes
+
+
+def drawn_shape(tool: Tool, points: Sequence[Point], thickness: float = _WALL_INCHES) -> shapely.Polygon:
+    points = [*points, points[-1]]  # a tap is then a stroke of no length
     whole: shapely.Geometry
     if tool == "rectangle":
         whole = shapely.LineString([points[0], points[-1]]).envelope

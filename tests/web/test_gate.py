@@ -4,7 +4,7 @@ import pytest
 
 from tableumpire.web.pairing import Pairing, TooManyGuesses
 
-OPEN_TO_PLAYERS = {"/", "/api/view", "/api/events", "/api/measure", "/api/danger"}
+OPEN_TO_PLAYERS = {"/", "/api/view", "/api/events", "/api/measure", "/api/danger", "/api/sight.png"}
 
 
 def guarded_routes(app):

@@ -165,3 +165,8 @@ def test_no_query_is_a_server_fault(umpire, path, query):
 def test_no_photo_or_pairing_code_is_a_server_fault(umpire, start, rest, code):
     assert umpire.post("/api/photo", data=start + rest).status_code == 400
     assert umpire.post("/pair", json={"code": code}).status_code in (403, 413, 429)
+
+
+def test_the_view_from_his_eyes_is_a_picture_for_two_pieces_on_the_table(umpire):
+    assert umpire.get("/api/sight.png?from=Ash&to=Birch").data.startswith(b"\x89PNG")
+    assert umpire.get("/api/sight.png?from=Ash&to=Ash").status_code == 404

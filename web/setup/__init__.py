@@ -11,6 +11,7 @@ from tableumpire.rules.engine.commands import Refusal
 from tableumpire.web.gate import only_the_umpire
 from tableumpire.web.setup import edits
 from tableumpire.web.setup.guide import Guide, Json, Workbench
+from tableumpire.web.setup.terrain_edits import Named
 from tableumpire.web.units import units
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -27,7 +28,7 @@ def setup_routes(guide: Guide) -> Blueprint:
     def page() -> Response:
         return current_app.send_static_file("setup.html")
 
-    for part in (_games, _scenario, _camera):
+    for part in (_games, _scenario, _my_terrain, _camera):
         routes.register_blueprint(part(guide), url_prefix="/api/setup")
     return routes
 
@@ -110,6 +111,26 @@ def _scenario(guide: Guide) -> Blueprint:
         letter = request.args.get("paper") == "letter"
         name, data = _bench(guide).kit("letter" if letter else "a4", "tabs" in request.args, units())
         return send_file(io.BytesIO(data), "application/pdf", as_attachment=True, download_name=name)
+
+    return routes
+
+
+def _my_terrain(guide: Guide) -> Blueprint:
+    routes = Blueprint("my_terrain", __name__)
+
+    @routes.get("/my-terrain")
+    def listed() -> Json:
+        return guide.my_terrain.listed()
+
+    @routes.post("/my-terrain/keep")
+    def keep() -> Json:
+        guide.my_terrain.keep(_bench(guide).scenario, _body(Named).name)
+        return listed()
+
+    @routes.post("/my-terrain/forget")
+    def forget() -> Json:
+        guide.my_terrain.forget(_body(Named).name)
+        return listed()
 
     return routes
 

@@ -4,13 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tableumpire.board.inputs import limits
-from tableumpire.board.inputs.fields import Inches, Name, Number, Point, Record
+from tableumpire.board.inputs.fields import Inches, Name, Number, Record
 from tableumpire.board.table import Table
 from tableumpire.calibration.rig_file import Pixel, Side
 from tableumpire.rules.scenarios.scenario import Data
+from tableumpire.web.setup.terrain_edits import TerrainEdit
 
-Points = Annotated[tuple[Point, ...], Field(max_length=limits.TERRAIN_CORNERS)]
 Tagging = Literal["aruco", "qr", "none"]
 
 
@@ -67,38 +66,13 @@ class EnlargeTags(Record):
     qr_mm: Number
 
 
-class Trace(Record):
-    """A feature drawn with a finger, on a picture taken from `viewpoint`, or else on the plain plan."""
-
-    type: Literal["trace"]
-    tool: Literal["rectangle", "wall", "freehand"]
-    points: Annotated[Points, Field(min_length=2)]
-    keys: Data
-    viewpoint: tuple[Number, Number, Annotated[Inches, Field(ge=1)]] | None = None
-
-
-class ChangeTerrain(Record):
-    """`rings` are the outline and then the holes, as they appear from `viewpoint`."""
-
-    type: Literal["change-terrain"]
-    name: Name
-    keys: Data = Field(default_factory=dict)
-    rings: Annotated[tuple[Points, ...], Field(max_length=limits.TERRAIN_CORNERS // 3)] = ()
-    viewpoint: tuple[Number, Number, Annotated[Inches, Field(ge=1)]] | None = None
-
-
-class RemoveTerrain(Record):
-    type: Literal["remove-terrain"]
-    name: Name
-
-
 class Undo(Record):
     type: Literal["undo"]
 
 
 Change = (
     ChangeGame | AddPieces | ChangePiece | RemovePiece | RenameSide | EnlargeTags
-    | Trace | ChangeTerrain | RemoveTerrain
+    | TerrainEdit
 )  # fmt: skip
 Edit = Change | Begin | Undo
 

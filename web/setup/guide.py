@@ -5,6 +5,7 @@ from typing import Protocol
 
 from tableumpire.board.wording import Units
 from tableumpire.calibration.kit import Paper
+from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.web.setup.edits import (
     CameraChoice,
     Delete,
@@ -46,6 +47,9 @@ class Workbench(Protocol):
     @property
     def cameras(self) -> Cameras: ...
 
+    @property
+    def scenario(self) -> Scenario: ...
+
     def state(self) -> Json: ...
 
     def edit(self, edit: Edit, key: str) -> None: ...
@@ -74,7 +78,18 @@ class Workbench(Protocol):
     def place_camera(self, camera: str | None, placing: Placing) -> None: ...
 
 
+class MyTerrain(Protocol):
+    def listed(self) -> Json: ...
+
+    def keep(self, scenario: Scenario, name: str) -> None: ...
+
+    def forget(self, name: str) -> None: ...
+
+
 class Guide(Protocol):
+    @property
+    def my_terrain(self) -> MyTerrain: ...
+
     def workbench(self, new: bool) -> Workbench:
         """With no game in play, always the next game's."""
 

@@ -1,4 +1,4 @@
-// What a finger does to an outline. `rings` are the outline and then its holes, as lists of [x, y].
+// What a finger does to an outline. `rings` are the outline, its holes and any foot, as lists of [x, y].
 
 const mapped = (rings, move) => rings.map((ring) => ring.map(move));
 
@@ -20,9 +20,14 @@ export function boundsOf(ring) {
 export const shifted = (rings, from, to) =>
   mapped(rings, ([x, y]) => [x + to[0] - from[0], y + to[1] - from[1]]);
 
-export function turned(rings, from, to) {
+/** In radians, about the outline's middle. */
+export function turnOf(rings, from, to) {
   const [cx, cy] = boundsOf(rings[0]).middle;
-  const turn = Math.atan2(to[1] - cy, to[0] - cx) - Math.atan2(from[1] - cy, from[0] - cx);
+  return Math.atan2(to[1] - cy, to[0] - cx) - Math.atan2(from[1] - cy, from[0] - cx);
+}
+
+export function turned(rings, turn) {
+  const [cx, cy] = boundsOf(rings[0]).middle;
   const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
   return mapped(rings, ([x, y]) => [
     cx + (x - cx) * cos - (y - cy) * sin,

@@ -2,7 +2,9 @@
 import { get } from "../shared/api.js";
 import { html, useEffect, useState } from "../shared/ui.js";
 import { url, useBench } from "./bench.js";
-import { Choice, Patient, Select, Stepper, Text, Tick } from "./fields.js";
+import { Choice, Patient, Select, Text, Tick } from "./fields.js";
+import { MyTerrain, keep } from "./my-terrain.js";
+import { LengthStepper, PART_HINTS, Parts } from "./parts.js";
 import { PhotoButton, fetchPicture, useReleased } from "./picture.js";
 import { CameraTabs } from "./several.js";
 import { Tracing } from "./tracing.js";
@@ -11,10 +13,14 @@ import { numberIn, rounded, spoken } from "./words.js";
 // What each kind is usually drawn with, and what it does.
 const KINDS = {
   building: ["rectangle", "Blocks sight and movement. Figures may stand on top."],
-  ruin: ["rectangle", "Hard cover, with floors. Hides as dense woods do."],
-  wall: ["wall", "Blocks sight and movement."],
+  ruin: [
+    "rectangle",
+    "An area of hard cover, that hides as dense woods do. For true sight, draw its walls and floors.",
+  ],
+  wall: ["wall", "Blocks sight and movement. It may have windows and doors."],
+  floor: ["rectangle", "A storey, a roof or a bridge: walked on and under."],
   hedge: ["wall", "Blocks sight, and takes a move to cross."],
-  hill: ["freehand", "Blocks sight. Figures walk on its flat top."],
+  hill: ["freehand", "Blocks sight. Trace its flat top, then add its foot if it slopes."],
   woods: ["freehand", "Seen into and out of, never through."],
   trench: ["wall", "Gives cover."],
   clutter: ["freehand", "Makes figures harder to spot."],
@@ -27,14 +33,19 @@ const TOOLS = [
   ["freehand", "Freehand"],
 ];
 const HOW = { rectangle: "Drag from corner to corner of", wall: "Drag along", freehand: "Draw round" };
+// A finger's slip past the edge is no matter.
+const OVERHANG_INCHES = 0.25;
 const DENSITIES = [
   ["sparse", "Sparse"],
   ["dense", "Dense"],
 ];
 
 export function TerrainStep() {
-  const { scenario, kinds, edit, attempt } = useBench();
+  const bench = useBench();
+  const { scenario, kinds, edit, attempt } = bench;
   const [pen, setPen] = useState({ kind: "building", tool: "rectangle" });
+  // What the next stroke adds instead: a `part` of the selected feature, or a `stamp`.
+  const [load, setLoad] = useState({});
   // The next wall is likely as high as the last.
   const [heights, setHeights] = useState({});
   const [selected, setSelected] = useState(null);
@@ -57,10 +68,33 @@ export function TerrainStep() {
   const { viewpoint } = view;
   const change = (what) => edit({ type: "change-terrain", name: feature.name, viewpoint, ...what });
 
+  const loaded = feature || load.stamp ? load : {};
+
+  function select(index) {
+    setSelected(index);
+    setLoad({});
+  }
+
+  async function add(asked) {
+    if (await edit(asked)) select(scenario.terrain.length);
+  }
+
   async function trace(points) {
-    const keys = { kind: pen.kind, height: heights[pen.kind] ?? kinds[pen.kind].height };
-    const after = await edit({ type: "trace", tool: pen.tool, points, keys, viewpoint });
-    if (after) setSelected(after.scenario.terrain.length - 1);
+    if (loaded.stamp)
+      return add({ type: "stamp-terrain", terrain: load.stamp.terrain, at: points[points.length - 1] });
+    if (!loaded.part) {
+      const keys = { kind: pen.kind, height: heights[pen.kind] ?? kinds[pen.kind].height };
+      return add({ type: "trace", tool: pen.tool, points, keys, viewpoint });
+    }
+    const after = await edit({ type: "carve-terrain", name: feature.name, points, viewpoint, ...load });
+    // A wall has many windows.
+    if (after && load.tool !== "wall") setLoad({});
+    return after;
+  }
+
+  function reshape(rings) {
+    if (!feature.foot) return change({ rings });
+    return change({ rings: rings.slice(0, -1), keys: { foot: rings[rings.length - 1] } });
   }
 
   function set(keys) {
@@ -69,28 +103,31 @@ export function TerrainStep() {
   }
 
   function remove() {
-    setSelected(null);
+    select(null);
     edit({ type: "remove-terrain", name: feature.name });
   }
 
   function takePen(kind) {
     setPen({ kind, tool: KINDS[kind][0] });
-    setSelected(null);
+    select(null);
   }
 
   const part = kinds[pen.kind].on_top ? "top" : "base";
-  const hint = feature
-    ? "Drag it or its handles. Double-tap a corner to drop it."
-    : `${HOW[pen.tool]} ${view.picture ? `its ${part}` : "it"}. Tap terrain to change it.`;
+  const hint =
+    PART_HINTS[loaded.part] ??
+    (loaded.stamp && "Tap the table where it stands.") ??
+    (feature && "Drag it or its handles. Double-tap a corner to drop it.") ??
+    `${HOW[pen.tool]} ${view.picture ? `its ${part}` : "it"}. Tap terrain to change it.`;
   return html`
     <section class="canvas">
       <${Tracing}
         view=${view}
-        pen=${pen}
+        pen=${{ ...pen, ...loaded }}
         selected=${feature ? selected : null}
-        onSelect=${setSelected}
+        onSelect=${select}
         onTrace=${trace}
-        onReshape=${(rings) => change({ rings })}
+        onReshape=${reshape}
+        onMove=${(move) => edit({ type: "move-terrain", name: feature.name, viewpoint, ...move })}
       >
         <p class="muted small" role="status">
           ${view.awaited ? "Looking at the table…" : hint}
@@ -102,6 +139,7 @@ export function TerrainStep() {
       <//>
     </section>
     <aside class="stack">
+      <${Overhanging} onSelect=${select} />
       ${
         feature
           ? html`<${Feature}
@@ -109,12 +147,32 @@ export function TerrainStep() {
               feature=${feature}
               set=${set}
               onRemove=${remove}
-              onDone=${() => setSelected(null)}
-            />`
-          : html`<${Palette} pen=${pen} onKind=${takePen} onTool=${(tool) => setPen({ ...pen, tool })} />`
+              onDone=${() => select(null)}
+              onDuplicate=${() => add({ type: "duplicate-terrain", name: feature.name })}
+              onKeep=${() => keep(bench, feature.name)}
+            >
+              <${Parts} feature=${feature} load=${load} onLoad=${setLoad} set=${set} />
+            <//>`
+          : html`
+              <${Palette} pen=${pen} onKind=${takePen} onTool=${(tool) => setPen({ ...pen, tool })} />
+              <${MyTerrain} chosen=${load.stamp} onChoose=${(stamp) => setLoad(stamp ? { stamp } : {})} />
+            `
       }
     </aside>
   `;
+}
+
+function Overhanging({ onSelect }) {
+  const { table, terrain } = useBench().scenario;
+  const isOff = ([x, y]) => Math.max(-x, -y, x - table.width, y - table.depth) > OVERHANG_INCHES;
+  return terrain.map((feature, n) => {
+    const corners = feature.foot ?? feature.outline;
+    if (!corners.some(isOff)) return null;
+    return html`<p class="note warning" role="alert">
+      ${feature.name} is ${corners.every(isOff) ? "off" : "partly off"} the table. Check its place and the
+      table's size. <button onClick=${() => onSelect(n)}>Select it</button>
+    </p>`;
+  });
 }
 
 function Palette({ pen, onKind, onTool }) {
@@ -130,7 +188,7 @@ function Palette({ pen, onKind, onTool }) {
   `;
 }
 
-function Feature({ feature, set, onRemove, onDone }) {
+function Feature({ feature, set, onRemove, onDone, onDuplicate, onKeep, children }) {
   const { units, say } = useBench();
   const inCm = units.name === "cm";
   const shown = (inches) => rounded(units.fromInches(inches), inCm ? 1 : 2);
@@ -156,13 +214,12 @@ function Feature({ feature, set, onRemove, onDone }) {
         value=${feature.kind}
         onChoose=${(kind) => set({ kind, floors: null, density: null })}
       />
-      <${Stepper}
+      <${LengthStepper}
         label="Height above the table"
-        value=${shown(feature.height)}
-        step=${inCm ? 0.5 : 0.25}
-        unit=${inCm ? "\u00a0cm" : "″"}
-        onStep=${(height) => set({ height: inches(height) })}
+        value=${feature.height}
+        onStep=${(height) => set({ height })}
       />
+      ${children}
       ${
         feature.kind === "woods" &&
         html`<${Choice}
@@ -185,6 +242,10 @@ function Feature({ feature, set, onRemove, onDone }) {
         value=${feature.objective}
         onTick=${(objective) => set({ objective })}
       />
+      <div class="across">
+        <${Patient} onClick=${onDuplicate}>Duplicate<//>
+        <${Patient} onClick=${onKeep} aria-label="Keep in My terrain">Keep<//>
+      </div>
       <div class="across">
         <button class="danger" onClick=${onRemove}>Delete</button>
         <button class="primary" onClick=${onDone}>Done</button>

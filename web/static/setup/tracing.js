@@ -1,8 +1,9 @@
 // The drawing surface. A drag on the selected feature changes it; any other drag draws; a tap selects.
+// While the pen holds a part or a stamp, every drag and tap is the pen's.
 import { classes, html, useRef, useState } from "../shared/ui.js";
 import { useBench } from "./bench.js";
 import { Mat, Scenery, pathOf, ringsOf } from "./map.js";
-import { asSeen, boundsOf, gap, handlesOf, shifted, spliced, turned } from "./outlines.js";
+import { asSeen, boundsOf, gap, handlesOf, shifted, spliced, turnOf, turned } from "./outlines.js";
 import { pointIn } from "./picture.js";
 import { useZoom } from "./zoom.js";
 
@@ -15,7 +16,7 @@ const STROKE_STEP = 3;
 const LEAST_SIDE = 70;
 const DOUBLE_TAP_MS = 450;
 
-export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, children }) {
+export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, onMove, children }) {
   const { scenario, kinds } = useBench();
   const { table, terrain } = scenario;
   const svg = useRef();
@@ -27,11 +28,13 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, chi
   const px = 1 / zoom.pxPerInch;
 
   const lifted = (feature) => Boolean(view.viewpoint) && kinds[feature.kind].on_top;
+  const seen = (feature, rings) => (lifted(feature) ? asSeen(rings, feature.height, view.viewpoint) : rings);
   const shown = terrain.map((feature, n) => {
     if (n === selected && sketch.rings) return sketch.rings;
-    return lifted(feature) ? asSeen(ringsOf(feature), feature.height, view.viewpoint) : ringsOf(feature);
+    return [...seen(feature, ringsOf(feature)), ...(feature.foot ? [feature.foot] : [])];
   });
-  const rings = shown[selected];
+  const isLoaded = Boolean(pen.part || pen.stamp);
+  const rings = isLoaded ? null : shown[selected];
   const handles = rings ? [...handlesOf(rings, LEAST_SIDE * px), knobOf(rings, table, px)] : [];
 
   function pointOf(event) {
@@ -64,7 +67,7 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, chi
     const to = pointOf(event);
     if (!now || (!now.made && gap(now.from, to) < TAP * px)) return;
     if (gap(now.stroke[now.stroke.length - 1], to) > STROKE_STEP * px) now.stroke = [...now.stroke, to];
-    now.made = now.rings ? { rings: dragged(now, to, px) } : { stroke: [...now.stroke, to] };
+    now.made = now.rings ? dragged(now, to, px) : { stroke: [...now.stroke, to] };
     setSketch(now.made);
   }
 
@@ -73,8 +76,9 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, chi
     const ended = gesture.current;
     gesture.current = null;
     if (!ended) return;
-    if (!ended.made) return tap(ended, event.timeStamp);
-    await (ended.made.rings ? onReshape(ended.made.rings) : onTrace(ended.made.stroke));
+    if (!ended.made) return isLoaded ? onTrace([ended.from]) : tap(ended, event.timeStamp);
+    const { move, rings, stroke } = ended.made;
+    await (move ? onMove(move) : rings ? onReshape(rings) : onTrace(stroke));
     setSketch((now) => (now === ended.made ? {} : now));
   }
 
@@ -96,7 +100,7 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, chi
     abandon();
   }
 
-  // The low first, so that a hut on a hill can be tapped.
+  // The low first, so that a hut on a hill can be tapped. A hill's top is drawn twice, or it would be a hole.
   const order = terrain.map((_, n) => n).sort((a, b) => terrain[a].height - terrain[b].height);
   return html`
     <div class="surface">
@@ -120,7 +124,7 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, chi
             html`<path
               key=${n}
               class=${classes("outline", terrain[n].kind, n === selected && "selected")}
-              d=${pathOf(shown[n])}
+              d=${pathOf(terrain[n].foot ? [...shown[n], shown[n][0]] : shown[n])}
               data-feature=${n}
               role="button"
               tabindex="0"
@@ -129,6 +133,22 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, chi
             />`,
         )}
         <g class="untouchable">
+          ${terrain.flatMap((feature, n) =>
+            feature.openings.map(({ at, width }, index) => {
+              const [[[x, y]]] = seen(feature, [[at]]);
+              const isShown = n === selected ? !sketch.rings : view.picture;
+              const storey = feature.openings
+                .slice(0, index)
+                .filter((other) => gap(other.at, at) < width).length;
+              return (
+                isShown &&
+                html`
+                  <circle class="opening" cx=${x} cy=${-y} r=${width / 2} />
+                  ${n === selected && html`<text class="label" transform=${`translate(${x} ${-y}) scale(${px})`} y=${18 + 14 * storey}>${index + 1}</text>`}
+                `
+              );
+            }),
+          )}
           ${terrain.map((feature, n) => html`<${Label} feature=${feature} at=${boundsOf(shown[n][0]).middle} px=${px} />`)}
           ${rings && !sketch.rings && lifted(terrain[selected]) && html`<path class="footprint" d=${pathOf(ringsOf(terrain[selected]))} />`}
           ${handles.map(
@@ -139,7 +159,7 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, chi
               </g>
             `,
           )}
-          ${sketch.stroke && html`<${Stroke} pen=${pen} points=${sketch.stroke} px=${px} />`}
+          ${sketch.stroke && !pen.stamp && html`<${Stroke} pen=${pen} points=${sketch.stroke} px=${px} />`}
         </g>
       </svg>
     </div>
@@ -154,15 +174,21 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, chi
 }
 
 /** It turns the feature. It is above it, or below where that would be off the table. */
-function knobOf([outline], table, px) {
-  const { low, high, middle } = boundsOf(outline);
+function knobOf(rings, table, px) {
+  const [{ middle }, { low, high }] = [boundsOf(rings[0]), boundsOf(rings.flat())];
   const above = high[1] + KNOB * px;
   return { at: [middle[0], above < table.depth ? above : low[1] - KNOB * px], isKnob: true };
 }
 
+/** The `rings` to show, and the `move` if it keeps its shape. */
 function dragged({ rings, handle, from }, to, px) {
-  if (!handle) return shifted(rings, from, to);
-  if (handle.isKnob) return turned(rings, from, to);
+  if (!handle) return { rings: shifted(rings, from, to), move: { by: [to[0] - from[0], to[1] - from[1]] } };
+  if (!handle.isKnob) return { rings: reshaped(rings, handle, from, to, px) };
+  const turn = turnOf(rings, from, to);
+  return { rings: turned(rings, turn), move: { degrees: (turn * 180) / Math.PI } };
+}
+
+function reshaped(rings, handle, from, to, px) {
   const moved = (corner) => shifted([[corner]], from, to)[0][0];
   if (handle.isNew) return spliced(rings, handle.which, handle.index, 0, moved(handle.at));
   // Corners too close to tell apart go together, as those at a wall's end do.
@@ -173,7 +199,12 @@ function dragged({ rings, handle, from }, to, px) {
 
 function Label({ feature, at: [x, y], px }) {
   const words = `${feature.objective ? "★ " : ""}${feature.name}`;
-  return html`<text class="label" transform=${`translate(${x} ${-y}) scale(${px})`}>${words}</text>`;
+  return html`<text
+    class="label"
+    transform=${`translate(${x} ${-y}) scale(${px})`}
+    y=${feature.kind === "floor" ? -15 : 0}
+    >${words}</text
+  >`;
 }
 
 function Stroke({ pen, points, px }) {

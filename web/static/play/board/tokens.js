@@ -1,7 +1,7 @@
 // The pieces and dice on the board.
 import { classes, html } from "../../shared/ui.js";
 import { between, clamp, distance, linePath, spot } from "../geometry.js";
-import { shownAt } from "../places.js";
+import { isUpstairs, shownAt } from "../places.js";
 
 const LEGIBLE_PX = 6.5;
 const TRACKING = { covered: "covered", missing: "missing from its place", unseen: "not seen by the camera" };
@@ -45,7 +45,7 @@ export function Nose({ reach }) {
 function describe(piece, game) {
   const resuming =
     game.pause === "resuming" && piece.tracking && (piece.in_place ? "in place" : "not in place");
-  return [piece.name, piece.side, ...piece.badges, resuming || TRACKING[piece.tracking]]
+  return [piece.name, piece.side, isUpstairs(game, piece) && "upstairs", ...piece.badges, resuming || TRACKING[piece.tracking]]
     .filter(Boolean)
     .join(", ");
 }
@@ -80,6 +80,7 @@ export function Token({ standing, game, look, viewport, state, onChoose }) {
           <${Nose} reach=${reach} />
         </g>
         <path class="token" d=${look.shape} transform="scale(${radius})" />
+        ${isUpstairs(game, piece) && html`<path class="nose" d="M0 -7L6 3H-6Z" transform="translate(${radius} ${-radius})" />`}
         ${radius >= LEGIBLE_PX && html`<text font-size=${radius * 0.98} dy="0.36em">${doubt === "missing" ? "?" : piece.initials}</text>`}
       </g>
     </g>

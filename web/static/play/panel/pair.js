@@ -3,6 +3,7 @@ import { classes, html } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 import { IconButton } from "../icons.js";
 import { Odds } from "./actions.js";
+import { EyeView } from "./eye-view.js";
 import { VerdictBadges } from "./piece.js";
 import { SideView } from "./side-view.js";
 
@@ -50,6 +51,7 @@ export function PairCard({ one, other }) {
         <${IconButton} icon="close" label="Back to ${one.name}" onClick=${focus.back} />
       </div>
       <${SideView} view=${sideView} one=${one} other=${other} verdict=${verdict} />
+      <${EyeView} verdict=${verdict} />
     </section>
     <section class=${classes("stack", measured.stale && "stale")}>
       <${Verdict} verdict=${verdict} />

@@ -2,7 +2,7 @@
 import { classes, html } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 import { IconButton } from "../icons.js";
-import { pieceNamed } from "../places.js";
+import { isUpstairs, pieceNamed } from "../places.js";
 import { Emblem } from "../sides.js";
 import { Actions, Odds, actionsOf } from "./actions.js";
 import { WhyUnseen } from "./unseen.js";
@@ -28,6 +28,7 @@ export function Badges({ piece }) {
     ...[...new Set([...piece.badges, ...(piece.out ? [] : piece.status)])]
       .filter((badge) => badge !== piece.out)
       .map((badge) => [badge]),
+    isUpstairs(game, piece) && [`${units.length(piece.place.z)} up`],
     piece.figures > 1 && [`${piece.figures} figures`],
     piece.secret && ["secret"],
   ];

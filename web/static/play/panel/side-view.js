@@ -38,15 +38,10 @@ export function SideView({ view, one, other, verdict }) {
   const half = named && Math.min(WIDTH, caption.length * LETTER_WIDTH) / 2;
 
   return html`
-    <svg
-      class="side-view"
-      viewBox="0 0 ${WIDTH} ${HEIGHT}"
-      role="img"
-      aria-label="Side view: ${verdict.why}"
-    >
+    <svg class="side-view" viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Side view: ${verdict.why}">
       ${highFirst.map(block)}
       <path class="gaze" d=${areaPath([[eye, [x(length), y(target.top)], [x(length), y(target.feet)]]])} />
-      <path class="floor" d="M0 ${FLOOR}H${WIDTH}" />
+      <path class="table-top" d="M0 ${FLOOR}H${WIDTH}" />
       ${figure(one, 0, observer)} ${figure(other, length, target)}
       ${named && html`<text x=${clamp(x((named.start + named.end) / 2), half, WIDTH - half)} y="13" text-anchor="middle">${caption}</text>`}
     </svg>

@@ -1,0 +1,57 @@
+"""Terrain with windows, floors and slopes, drawn with a finger and played on."""
+
+from playwright.sync_api import expect
+
+from tableumpire.rules.scenarios.scenario_file import scenario_from
+from tests.board.layouts import ruin
+from tests.browser.test_setup_guide import draw, eventually, on_screen, tap
+
+PIECES = [{"name": "Ann", "side": "red", "at": (12, 3)}, {"name": "Bo", "side": "blue", "at": (12, 11.5)}]
+BARE = {"table": {"width": 36, "depth": 36}, "pieces": PIECES}
+
+
+def touch(page, x, y):
+    page.touchscreen.tap(**on_screen(page.get_by_label("The table from above"), [(x, -y)])[0])
+
+
+def test_a_hill_gets_its_foot_and_a_stamped_ruin_a_window_and_a_warning_when_off_the_table(
+    dashboard, open_page
+):
+    dashboard.umpire.start(scenario_from(BARE))
+    page = open_page(dashboard.link())
+    page.goto(f"{dashboard.address()}/setup#terrain")
+
+    def terrain():
+        return dashboard.umpire.scenario().terrain
+
+    tap(page, "Hill")
+    draw(page, [(8, 24), (12, 24), (12, 28), (8, 28), (8, 24.3)])
+    tap(page, "Foot")
+    draw(page, [(4, 21), (15, 20), (16, 31), (5, 32), (4, 21.3)])
+    expect(page.get_by_role("button", name="Remove its foot")).to_be_visible()
+    tap(page, "Done")
+    page.get_by_text("My terrain").tap()
+    tap(page, "Ruined corner")
+    touch(page, 25, 12)
+    tap(page, "Window")
+    tap(page, "2.5″ up")
+    touch(page, 22, 12.5)
+    eventually(page, lambda: len(terrain()[1].openings) == 6)
+    assert terrain()[1].openings[-1].bottom == 3.1
+    tap(page, "Window")
+    draw(page, [(26.5, 10.1), (30, 10.1), (36.5, 10.1)])
+    expect(page.get_by_text("ruin is partly off the table")).to_be_visible()
+    assert terrain()[2].shape.bounds[0] > 32
+
+
+def test_one_sees_what_he_sees_and_a_tap_takes_his_target_upstairs(play):
+    screen = play(scenario_from({**BARE, "terrain": ruin()}))
+    screen.select("Ann")
+    screen.tap((12, 11.5))
+    screen.page.get_by_text("See what Ann sees").tap()
+    picture = screen.page.get_by_alt_text("Bo, as Ann sees him")
+    eventually(screen.page, lambda: picture.evaluate("picture => picture.naturalWidth") == 601)
+    screen.press("Select Bo")
+    screen.press("Change floor: 2.5″ up")
+    expect(screen.page.get_by_text("Bo has moved 2.5″, of which 2.5″ is climbing").first).to_be_visible()
+    expect(screen.piece("Bo")).to_have_accessible_name("Bo, blue, upstairs")
