@@ -6,6 +6,7 @@ OpenCV's own reader is not used: it refuses ROS's files and says nothing a playe
 import json
 import math
 import re
+import unicodedata
 from itertools import accumulate
 from pathlib import Path
 from xml.etree import ElementTree
@@ -98,9 +99,10 @@ def _entries(text: str) -> object:
             if "<!ENTITY" in text:
                 raise ValueError(f"defines XML entities, which no lens file does. {_CURE}")
             return _from_xml(ElementTree.fromstring(text))
-        if text.startswith("{"):
-            # OpenCV writes comments, and numbers such as `0.`, which JSON does not allow.
-            text = re.sub(r"(?<=\d)\.(?!\d)", ".0", re.sub(r"(?m)^[ \t]*(//|#|/\*).*$", "", text))
+        # OpenCV writes comments, and numbers such as `0.`, which JSON does not allow.
+        bare = re.sub(r"(?m)^[ \t]*(//|#|/\*).*$", "", text)
+        if bare.lstrip().startswith("{"):
+            text = re.sub(r"(?<=\d)\.(?!\d)", ".0", bare)
             return json.loads(re.sub(r",(?=\s*[\]}])", "", text), parse_int=float)
         # The YAML reader takes seconds to give up on deep nesting.
         if max(accumulate((mark in "[{") - (mark in "]}") for mark in text), default=0) > 20:
@@ -128,7 +130,7 @@ def _from_xml(element: ElementTree.Element) -> object:
 
 
 def _plain(key: object) -> str:
-    return re.sub(r"[^a-z0-9]", "", str(key).casefold())
+    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKC", str(key)).casefold())
 
 
 def _numbers(given: object, key: str) -> list[float]:

@@ -65,6 +65,7 @@ class Pose:
     mirrored: bool
     error: float  # inches, 95 times in 100, at the table's worst corner
     mismatch: Mismatch = NOTHING_AMISS
+    prior: Expected | None = None  # under which it was fitted to the cards
 
     @property
     def notices(self) -> tuple[Text, ...]:
@@ -174,7 +175,7 @@ def _pose_from(
     strays = list({tag.code: tag for tag in seen if tag.code not in used}.values())
     unused = [replace(card, used=False) for card in _cards(strays, lying_of(strays, camera, table))]
     every = sorted(_cards(best.tags, best.fit.askew) + unused, key=lambda card: card.code)
-    return Pose(camera, tuple(every), False, _worst_error(camera, table), mismatch)
+    return Pose(camera, tuple(every), False, _worst_error(camera, table), mismatch, best.prior)
 
 
 def _cards(tags: list[Tag], askew: Floats) -> list[Card]:

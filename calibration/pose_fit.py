@@ -11,7 +11,7 @@ from tableumpire.calibration.card_layout import card_corners
 from tableumpire.calibration.lens import Lens, Size
 
 # These are standard deviations.
-_PRINT_SCALE = 0.03
+PRINT_SCALE = 0.03
 # The logarithm of the focal length, the principal point as a share of the picture's long side, k1, k2,
 # and the logarithm of the stretch.
 _GOOD_CALIBRATION = np.array([0.003, 0.0015, 0.0015, 0.003, 0.003, 0.0002])
@@ -22,7 +22,7 @@ _USUAL_FOCAL = 0.72
 _TAPE_INCHES = 0.5
 # How well anybody could guess a height that was not typed.
 _GUESSED_INCHES = 15.0
-_BEST_CORNER_PX = 0.02
+BEST_CORNER_PX = 0.02
 # The expected spread counts as this many measurements, for three cards say almost nothing of their own.
 _USUAL_CARE = 3
 
@@ -122,17 +122,17 @@ def fit_cards(fit: Fit, cards: Cards, prior: Expected) -> Fit:
 
 
 def _improved(fit: Fit, cards: Cards, prior: Expected, stride: float) -> Fit:
-    slopes, misses = _linearised(fit.camera, cards.centres, fit.askew, cards.corners_px)
+    slopes, misses = linearised(fit.camera, cards.centres, fit.askew, cards.corners_px)
     slopes, misses = slopes / fit.corner_px, misses / fit.corner_px
     # One curled card must not bend the lens to suit it, nor one bumped card move the table.
-    trust = np.repeat(_trust((misses.reshape(-1, 8) ** 2).mean(1), 3), 8)
+    trust = np.repeat(trust_in((misses.reshape(-1, 8) ** 2).mean(1), 3), 8)
     spread = cards.spread * (fit.carelessness, fit.carelessness, 1)
     off = ((fit.askew - cards.meant) / spread) ** 2
-    placed = _trust(off[:, :2].mean(1), 4)
-    of_cards = np.column_stack([placed, placed, _trust(off[:, 2], 5)]) / spread**2
+    placed = trust_in(off[:, :2].mean(1), 4)
+    of_cards = np.column_stack([placed, placed, trust_in(off[:, 2], 5)]) / spread**2
     away, firmness = camera_prior(fit.camera, prior)
     away = np.concatenate([away, [fit.camera.print_scale - 1], (fit.askew - cards.meant).ravel()])
-    firmness = np.concatenate([firmness, [_PRINT_SCALE**-2], of_cards.ravel()])
+    firmness = np.concatenate([firmness, [PRINT_SCALE**-2], of_cards.ravel()])
 
     step, covariance = newton_step(slopes * np.sqrt(trust)[:, None], misses * np.sqrt(trust), away, firmness)
     left = misses - slopes @ step
@@ -155,9 +155,7 @@ def _improved(fit: Fit, cards: Cards, prior: Expected, stride: float) -> Fit:
     squares = placed @ (((askew - cards.meant) / cards.spread)[:, :2] ** 2).sum(1)
     offsets = from_picture[UNKNOWNS + 1 :].reshape(-1, 3)[:, :2].sum()
     carelessness = np.sqrt((_USUAL_CARE + squares) / (_USUAL_CARE + offsets))
-    return Fit(
-        camera, askew, max(float(corner_px), _BEST_CORNER_PX), float(carelessness), float(log_evidence)
-    )
+    return Fit(camera, askew, max(float(corner_px), BEST_CORNER_PX), float(carelessness), float(log_evidence))
 
 
 def newton_step(slopes: Floats, misses: Floats, away: Floats, firmness: Floats) -> tuple[Floats, Floats]:
@@ -168,12 +166,12 @@ def newton_step(slopes: Floats, misses: Floats, away: Floats, firmness: Floats) 
     return step / max(1.0, abs(step[FOCAL]) / 0.15), covariance
 
 
-def _trust(squared: Floats, usual: float) -> Floats:
+def trust_in(squared: Floats, usual: float) -> Floats:
     """Full weight up to `usual` variances away, and a fading one beyond."""
     return np.asarray(np.minimum(1, usual / np.maximum(squared, 1e-12)))
 
 
-def _linearised(camera: Camera, centres: Floats, askew: Floats, corners_px: Floats) -> tuple[Floats, Floats]:
+def linearised(camera: Camera, centres: Floats, askew: Floats, corners_px: Floats) -> tuple[Floats, Floats]:
     """How the corners' pixels change with every unknown, and how far they now miss."""
     count = len(centres)
     corners = card_corners(centres, askew, camera.print_scale)

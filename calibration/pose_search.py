@@ -35,8 +35,8 @@ from tableumpire.calibration.rivals import LEAST_ZOOM, NOTHING_AMISS, Mismatch, 
 from tableumpire.calibration.sampling import Pixels
 
 # Standard deviations of x, y and turn: of a card laid by a careful hand, and of one that is measured twice.
-_LAID_BY_HAND = np.array([0.6 / MM_PER_INCH, 0.6 / MM_PER_INCH, np.radians(1.0)])
-LEFT_ALONE = _LAID_BY_HAND / 15
+LAID_BY_HAND = np.array([0.6 / MM_PER_INCH, 0.6 / MM_PER_INCH, np.radians(1.0)])
+LEFT_ALONE = LAID_BY_HAND / 15
 # When most cards are further out than this, it is the table's shape that is wrong.
 _WORST_LAYOUT_INCHES = 0.4
 # "Fit to page" shrinks by up to 10%. Beyond these it is likelier that the table's size is wrong.
@@ -141,7 +141,7 @@ def _second_look(image: Pixels, table: Table, camera: Camera, tags: list[Tag]) -
 
 
 def _laid_by_hand(tags: list[Tag], askew: Floats, table: Table) -> Cards:
-    return Cards(centres_of(tags, table), corners_of(tags), square_on(askew), _LAID_BY_HAND)
+    return Cards(centres_of(tags, table), corners_of(tags), square_on(askew), LAID_BY_HAND)
 
 
 def lying_of(tags: list[Tag], camera: Camera, table: Table) -> Floats:

@@ -58,7 +58,7 @@ class RigCheck:
     px_per_inch: float  # where the table is seen worst
 
 
-class _Edge(NamedTuple):
+class CardEdge(NamedTuple):
     """The border of one card's black square."""
 
     code: int
@@ -87,7 +87,7 @@ def check_rig(
     own = spots[in_view] if others and in_view.any() else corners
     error = float(radius_95(camera.doubt(own)).max())
     px_per_inch = float(np.sqrt(np.abs(np.linalg.det(camera.slopes(own)[1][..., :2]))).min())
-    edges = [_edge(image, card, cells_across(table.dictionary)) for card in pose.cards if card.used]
+    edges = [card_edge(image, card, cells_across(table.dictionary)) for card in pose.cards if card.used]
     standing = [(piece, found[piece.name]) for piece in pieces if piece.name in found]
     topic, what, cure = pose.mismatch
     findings = [
@@ -170,7 +170,7 @@ def _heights(camera: Camera, corners: Floats, flat_error: float) -> Iterator[Fin
 
 
 def _detail(
-    table: Table, pieces: Sequence[Piece], px_per_inch: float, edges: list[_Edge]
+    table: Table, pieces: Sequence[Piece], px_per_inch: float, edges: list[CardEdge]
 ) -> Iterator[Finding]:
     tags = [(p.tag_mm, QR_CELLS if p.qr else cells_across(table.dictionary)) for p in pieces if p.code]
     usual = Piece.model_fields["tag_mm"].default, cells_across(table.dictionary)
@@ -193,7 +193,7 @@ def _detail(
 
 
 def _lighting(
-    image: Pixels, camera: Camera, table: Table, edges: list[_Edge], standing: list[tuple[Piece, Stance]]
+    image: Pixels, camera: Camera, table: Table, edges: list[CardEdge], standing: list[tuple[Piece, Stance]]
 ) -> Iterator[Finding]:
     paper = float(np.median([edge.white for edge in edges])) if edges else _USUAL_PAPER
     if paper < _DARK:
@@ -239,7 +239,7 @@ def _part_of(table: Table, x: float, y: float) -> str:
     return f"on the {across or along} side" if across or along else "in the middle"
 
 
-def _edge(image: Pixels, card: Card, cells: int) -> _Edge:
+def card_edge(image: Pixels, card: Card, cells: int) -> CardEdge:
     """From profiles across all four sides: through the black border, into the white margin."""
     steps = np.linspace(-0.6, 0.6, 49) / cells
     side = 0.5 + steps + 1j * np.linspace(-0.3, 0.3, 9)[:, None]
@@ -253,4 +253,6 @@ def _edge(image: Pixels, card: Card, cells: int) -> _Edge:
     share = np.clip((profile - black) / max(white - black, 1e-6), 0, 1)
     step_px = float(np.linalg.norm(pixels[:, 1] - pixels[:, 0], axis=-1).mean())
     # For a Gaussian blur, the area under share × (1 − share) is its deviation over √π.
-    return _Edge(card.code, black, white, float((share * (1 - share)).sum()) * step_px * math.sqrt(math.pi))
+    return CardEdge(
+        card.code, black, white, float((share * (1 - share)).sum()) * step_px * math.sqrt(math.pi)
+    )

@@ -13,6 +13,7 @@ _MODULES = {
     "play": "play",
     "scan": "scan",
     "track": "track",
+    "survey": "survey",
     "report": "report",
     "odds": "odds",
     "inspect": "inspect",

@@ -45,6 +45,12 @@ class Viewpoint:
         axes = np.diag([1.0, -1.0, -1.0]) @ lean.T
         return cls(size, np.array([table.width / 2, table.depth / 2, 0]) - distance * axes[2], axes)
 
+    def held_at(self, eye: Floats, target: Floats) -> Self:
+        """The same camera in a hand, upright and pointed at the target."""
+        ahead = (target - eye) / np.linalg.norm(target - eye)
+        right = np.array([ahead[1], -ahead[0], 0]) / math.hypot(*ahead[:2])
+        return replace(self, eye=eye, axes=np.array([right, np.cross(ahead, right), ahead]))
+
     def knocked(self, degrees: float, random: np.random.Generator) -> Self:
         pitch, yaw, roll = degrees * random.uniform(0.5, 1, 3) * random.choice([-1, 1], 3)
         axes = spin(roll) @ spin(yaw, 1) @ spin(pitch, 0) @ self.axes

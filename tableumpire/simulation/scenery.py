@@ -159,7 +159,10 @@ class Scenery:
         inside = np.nonzero(mask > 127)
         heights[inside] = top
         rough = 0.14 if kind == "hedge" else 0.05
-        across, down = (view.raised(ground[inside], top) * self._per_inch).astype(int).T % 256
+        # The roof's grit belongs to its place, so that it matches from one viewpoint to the next.
+        points = view.raised(ground[inside], top)
+        on_roof = shapely.contains_xy(shape, points)[:, None]
+        across, down = np.where(on_roof, points * self._per_inch, np.transpose(inside)).astype(int).T % 256
         picture[inside] = _tinted(picture[inside], 1 + rough * self._grit[down, across])
 
 

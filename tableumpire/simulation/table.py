@@ -192,6 +192,21 @@ class SimulatedTable:
             self._view = self._view.knocked(degrees, self._random)
             self._set_the_scene()
 
+    def photo_from(self, bearing: float, elevation: float = 50.0) -> Image:
+        """Takes the camera there, in degrees from the table's middle, and leaves it."""
+        table = self.board.table
+        outward = spin(bearing) @ spin(-elevation, 1) @ (1, 0, 0)
+        middle, away = (
+            np.array([table.width, table.depth, 0]) / 2,
+            1.05 * math.hypot(table.width, table.depth),
+        )
+        with self._lock:
+            self._view = self._view.held_at(
+                middle + away * outward, middle + 0.06 * away * outward * (1, 1, 0)
+            )
+            self._set_the_scene()
+            return self.draw(0)
+
     def draw(self, seconds: float) -> Image:
         with self._lock:
             moving = self._run_errand(seconds)

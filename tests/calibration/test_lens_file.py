@@ -81,7 +81,7 @@ def test_other_makers_and_windows_give_the_same_lens(text, encoding):
 
 
 def test_a_lens_copied_from_a_web_page_is_read():
-    for text in (ROS.replace(": ", ":\xa0"), SCRIPT.replace("]", ",]")):
+    for text in (ROS.replace(": ", ":\xa0"), SCRIPT.replace("]", ",]"), f"// ours\n{SCRIPT}"):
         assert is_the_lens(parse_lens(f"```\n{text}\n```".encode(), "lens"))
 
 
