@@ -14,7 +14,7 @@ from tableumpire.board.inputs.files import decode_text
 from tableumpire.board.terrain import USUAL_HEIGHT
 from tableumpire.board.wording import Message, Units
 from tableumpire.calibration.advice import advise
-from tableumpire.calibration.kit import Paper, kit_pdf, tabs_pdf
+from tableumpire.calibration.kit import Paper, kit_pdf, lettering_warnings, tabs_pdf
 from tableumpire.calibration.tag_choice import most_distinct
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.changes import changed
@@ -123,7 +123,9 @@ class Workbench(ABC):
         self._begin(parse_scenario(decode_text(data, name), name))
 
     def advice(self, rig: edits.Rig) -> Json:
-        return asdict(advise(self.scenario.table, (rig.width, rig.height), rig.view))
+        scenario = self.scenario
+        advice = advise(scenario.table, (rig.width, rig.height), rig.view)
+        return {**asdict(advice), "warnings": lettering_warnings(scenario.name, scenario.pieces)}
 
     def kit(self, paper: Paper, only_tabs: bool, units: Units) -> tuple[str, bytes]:
         scenario = self.scenario

@@ -15,6 +15,7 @@ class DemoTable(SimulatedSource):
 
     def __init__(self, game: Game, live: Live | None) -> None:
         self.table = SimulatedTable(game.scenario)
+        self.table.wear_all(most_bend=20)
         super().__init__(self.table)
         self.helping_hand = live is not None
         self._carrying = False

@@ -84,3 +84,12 @@ def test_a_bad_lens_is_used_with_a_warning(capsys):
     Path("bad.yml").write_text("K: [900, 0, 320, 0, 900, 240, 0, 0, 1]\nD: [1, -20, 0, 0, 250]")
     assert lens_given(Path("bad.yml")).matrix[0, 0] == 900
     assert "Warning: bad.yml: looks like a bad calibration" in capsys.readouterr().err
+
+
+def test_print_warns_of_letters_that_it_cannot_print_and_can_leave_out_inches(tmp_path):
+    scenario = '[table]\nwidth = 36\ndepth = 36\n[[pieces]]\nname = "\\U00010000"\nside = "red"\naruco = 10\n'
+    (tmp_path / "names.toml").write_text(scenario)
+    arguments = ["print", str(tmp_path / "names.toml"), "--out", str(tmp_path / "kit.pdf"), "--centimetres"]
+    result = CliRunner().invoke(cli, arguments)
+    assert "Warning: No font" in result.stderr
+    assert " cm above the table" in result.stdout and "″" not in result.stdout

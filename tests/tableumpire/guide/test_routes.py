@@ -126,3 +126,10 @@ def test_no_request_is_a_fault_of_the_servers(patient, data, body, query):
         path, method=method, data=body, content_type="application/json", query_string=query
     )
     assert reply.status_code in (200, 400, 404, 409)
+
+
+def test_the_print_step_warns_of_a_name_that_no_font_can_print(tablet):
+    tablet.add("Ann")
+    assert tablet.ask("advice?width=1920&height=1080&view=78")["warnings"] == []
+    tablet.add("\N{LINEAR B SYLLABLE B008 A}nn")
+    assert "print as ?" in tablet.ask("advice?width=1920&height=1080&view=78")["warnings"][0]

@@ -58,6 +58,7 @@ export function PrintStep() {
         onChoose=${setView}
       />
       ${advice && html`<${Advice} advice=${advice} tagged=${tagged} />`}
+      ${advice?.warnings.map((warning) => html`<p class="note warning" role="alert">${warning}</p>`)}
       <${Choice} label="Paper" options=${PAPERS} value=${paper} onChoose=${setPaper} />
       <div class="across">
         <a class="button primary big" href=${inUnits(url("kit.pdf", { paper }))} download>Get the kit (PDF)</a>
