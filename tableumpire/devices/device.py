@@ -47,6 +47,7 @@ class Device:
         self.lens: Lens | None = None  # the one that the observer has
         self._frame: Frame | None = None
         self.look: Look | None = None
+        self.beliefs: Beliefs | None = None  # those that the observer was last given
         self.fault: Text | None = None
         self.uses_old_corners = False
         self.tracking_since = 0.0
@@ -135,7 +136,7 @@ class Device:
             observer = self.observer_for(frame, beliefs.board.table, epoch)
             if observer is not before:
                 self.tracking_since, self._height_checked = time.monotonic(), None
-            evidence = observer.observe(frame, beliefs)
+            self.beliefs, evidence = beliefs, observer.observe(frame, beliefs)
             image = frame.image if observer.picture is None else observer.picture
             pose = observer.pose
             notices = (*pose.notices, *self._doubts_of_height(pose, evidence, beliefs)) if pose else ()

@@ -96,7 +96,10 @@ class Recorder:
             return
         seconds, data = frame.seconds + pace.offset, jpeg(frame.image, _QUALITY)
         pose = device.look.pose if device.look else None
-        shot = Shot(device.name, seconds, data, frame.still, scenario, device.lens, device.optics, pose)
+        tracks = device.beliefs.pieces if device.beliefs else ()
+        shot = Shot(
+            device.name, seconds, data, frame.still, scenario, tracks, device.lens, device.optics, pose
+        )
         with self._lock:
             self._now = max(self._now, seconds)
             self._minute.append(shot)

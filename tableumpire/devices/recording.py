@@ -3,7 +3,7 @@
 README.txt  scenario.toml  rig.toml  camera-1/lens.yml  camera-1/000012345.jpg (the time, in milliseconds)
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.files import write_atomically
+from tableumpire.board.pieces import Stance
 from tableumpire.board.table import Table
 from tableumpire.calibration.lens import Lens
 from tableumpire.calibration.lens_file import load_lens, save_lens
@@ -24,6 +25,7 @@ from tableumpire.rules.scenarios.scenario_file import scenario_toml
 from tableumpire.vision.frames import Frame
 from tableumpire.vision.observer import Observer
 from tableumpire.vision.photos import load_photo
+from tableumpire.vision.tracks import Track
 
 _SCENARIO, _LENS, _STILL = "scenario.toml", "lens.yml", "-photo"
 _README = """This is a recording made by Table Umpire. It holds pictures of the room in which the game
@@ -43,6 +45,7 @@ class Shot:
     jpeg: bytes
     still: bool
     scenario: Scenario
+    tracks: tuple[Track, ...]
     lens: Lens | None
     optics: Optics
     pose: Pose | None
@@ -55,6 +58,7 @@ class RecordingWriter:
         self.folder = folder
         self._numbers: dict[str, int] = {}
         self._scenario: Scenario | None = None
+        self._first: dict[str, Stance] = {}
         self._described: dict[str, tuple[Optics, bool]] = {}
 
     def add(self, shot: Shot) -> Path:
@@ -62,9 +66,12 @@ class RecordingWriter:
         path = self.folder / name / f"{round(shot.seconds * 1000):09}{_STILL * shot.still}.jpg"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            if shot.scenario is not self._scenario:
+            if self._scenario is None:
+                self._first = {track.name: track.stance for track in shot.tracks}
                 write_atomically(self.folder / "README.txt", _README.encode())
-                write_atomically(self.folder / _SCENARIO, scenario_toml(shot.scenario).encode())
+            if shot.scenario is not self._scenario:
+                scenario = _starting_from(self._first, shot.scenario)
+                write_atomically(self.folder / _SCENARIO, scenario_toml(scenario).encode())
                 self._scenario = shot.scenario
             self._describe(name, shot)
             path.write_bytes(shot.jpeg)
@@ -82,6 +89,17 @@ class RecordingWriter:
         # The cards may have been lifted since the camera was found, so the corners go in as well.
         corners = shot.optics.corners if shot.still else _corners(shot.pose, shot.scenario.table)
         Memory(self.folder).note(name, height=shot.optics.camera_height, corners=corners)
+
+
+def _starting_from(places: Mapping[str, Stance], scenario: Scenario) -> Scenario:
+    """A figure with no tag is followed from its `at`, so that must be where the recording finds it."""
+    pieces = [
+        piece.but(at=(round(at.x, 2), round(at.y, 2)))
+        if piece.code is None and (at := places.get(piece.name)) and scenario.table.holds(*at.point)
+        else piece
+        for piece in scenario.pieces
+    ]
+    return scenario.but(pieces=tuple(pieces))
 
 
 def _corners(pose: Pose | None, table: Table) -> Corners | None:

@@ -7,11 +7,14 @@ import pytest
 from click.testing import CliRunner
 
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.pieces import Stance
 from tableumpire.cli import cli
 from tableumpire.devices import Devices, recorder
 from tableumpire.play.umpire import Umpire
+from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.simulation import SimulatedTable
 from tableumpire.vision.frames import Frame
+from tableumpire.vision.tracks import Beliefs, Track
 from tests.filming import Filming
 from tests.rules.playing import yard
 
@@ -77,6 +80,13 @@ def test_past_their_limits_both_kinds_keep_the_newest_pictures(devices, tmp_path
     for folder, most in (devices.recorder.save_the_minute().folder, 10_000), (tmp_path / "evening", 20_000):
         assert 0.9 * most < sum(path.stat().st_size for path in pictures(folder)) <= most
         assert int(pictures(folder)[-1].stem) > 9_900
+
+
+def test_a_figure_with_no_tag_starts_where_the_recording_found_it(devices):
+    devices.photos.beliefs = Beliefs(YARD.board, YARD.pieces, (Track("Cedar", Stance(5, 6, 0, 0), "seen"),))
+    film(devices, 1)
+    recorded = load_scenario(Path(devices.recorder.save_the_minute().folder) / "scenario.toml")
+    assert [piece.at for piece in recorded.pieces] == [(10, 8), (20, 8), (5, 6)]
 
 
 def test_a_second_game_is_recorded_beside_the_first(devices, tmp_path):
