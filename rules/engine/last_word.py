@@ -69,9 +69,9 @@ def _piece_offers(game: Game, name: str, floors: list[float]) -> Iterator[Offer]
         yield Offer(_action("free", "Count it as no move", name), _count_as_no_move, name)
     targets = tuple(Option(id=str(floor), label=_floor_in_words(floor)) for floor in floors)
     if len(targets) == 1:
-        label = say("to-floor", "Change floor: {text}", targets[0].label)
+        only = say("to-floor", "Change floor: {text}", targets[0].label)
         yield Offer(
-            _action("floor", "", name).but(label=label, minor=False), _change_floor, name, targets[0].id
+            _action("floor", "", name).but(label=only, minor=False), _change_floor, name, targets[0].id
         )
     elif targets:
         action = _action("floor", "Change floor", name).but(needs="target", targets=targets, minor=False)

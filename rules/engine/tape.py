@@ -1,7 +1,7 @@
 """Range and sight between a game's pieces, with the players' overrulings applied."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -70,25 +70,35 @@ class Tape:
         lines = self.pairs.look([*eyes, *targets], np.arange(4), np.arange(4, 8))
         return found | {lines.one(self.game.board, n, self.pairs.bystanders).verdict for n in range(4)}
 
-    def distance(self, observer: str, target: str, limits: Iterable[float] = ()) -> Message:
-        """The range, with the height between them where the range alone would mislead."""
-        one, other = self.game.standing(observer), self.game.standing(target)
-        gap, rise = self.range(observer, target), other.feet - one.feet
-        apart = rise > one.piece.height or -rise > other.piece.height
-        if not (apart and (one.piece.elevation or other.piece.elevation or abs(rise) >= gap)):
+    def distance(self, observer: str, target: str, limits: Sequence[float] = ()) -> Message:
+        """The range; and for one who is overhead, or underneath, the height too."""
+        gap, rise = self.range(observer, target), self._rise(observer, target)
+        if abs(rise) <= gap:
             return beside(gap, limits)
         return say(
-            "and-height",
-            "{text} ({length} {text})",
-            beside(gap, limits),
-            abs(rise),
-            "up" if rise > 0 else "down",
+            "overhead", "{text} {text}{length}", beside(gap, limits), "↑" if rise > 0 else "↓", abs(rise)
         )
 
-    def verdict(self, observer: str, target: str, limits: Iterable[float] = ()) -> Verdict:
+    def _rise(self, observer: str, target: str) -> float:
+        """From his feet to the target's, if either is wholly above the other."""
+        one, other = self.game.standing(observer), self.game.standing(target)
+        rise = other.feet - one.feet
+        return rise if rise > one.piece.height or -rise > other.piece.height else 0.0
+
+    def verdict(self, observer: str, target: str, limits: Sequence[float] = ()) -> Verdict:
         """Range and sight with their reason. Rulesets add to it. `limits` are the ranges that matter."""
         found, distance = self.sight(observer, target), self.distance(observer, target, limits)
         word = self.word(observer, target)
+        why = say(
+            "range-and-sight",
+            "{text}, {text}",
+            beside(self.range(observer, target), limits),
+            _in_words(found, bool(word and word.sight)),
+        )
+        if rise := self._rise(observer, target):
+            why = say(
+                "and-height", "{text}, {length} {text}", why, abs(rise), "higher" if rise > 0 else "lower"
+            )
         return Verdict(
             observer=observer,
             target=target,
@@ -98,14 +108,12 @@ class Tape:
             sight=found.verdict,
             shown=found.shown,
             blocker=found.blocker.name if found.blocker else None,
-            why=say(
-                "range-and-sight", "{text}, {text}", distance, _in_words(found, bool(word and word.sight))
-            ),
+            why=why,
             overruled=word is not None,
         )
 
 
-def beside(length: float, limits: Iterable[float]) -> Message:
+def beside(length: float, limits: Sequence[float]) -> Message:
     """A length that is not rounded onto a limit which it misses."""
     if any(0.005 <= abs(length - limit) <= 0.05 for limit in limits):
         return say("fine-length", "{length:fine}", length)

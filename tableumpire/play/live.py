@@ -106,7 +106,7 @@ class Live:
         try:
             self.tap(Amend(scenario=scenario))
         except Refusal as refusal:
-            raise BadInput(str(refusal)) from None
+            raise BadInput(refusal.text) from None
 
     def hear(self, readings: Sequence[Seen | DiceSeen], epoch: int) -> bool:
         """What the camera has to tell. False if it was not taken in, and should be told again."""

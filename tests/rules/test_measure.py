@@ -68,6 +68,6 @@ def test_the_range_to_a_flyer_overhead_gives_its_height():
         {"name": "b", "side": "b", "at": [5, 5], "elevation": 10},
     ]
     players = Players(yard(pieces=pieces))
-    assert str(verdict(players, "a", "b").why) == "0″ (10″ up), in clear sight"
-    assert str(verdict(players, "b", "a").distance) == "0″ (10″ down)"
+    assert str(verdict(players, "a", "b").why) == "0″, in clear sight, 10″ higher"
+    assert str(verdict(players, "b", "a").distance) == "0″ ↓10″"
     assert not players.scene.notices

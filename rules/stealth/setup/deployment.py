@@ -14,6 +14,7 @@ from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth import odds
 from tableumpire.rules.stealth import scene as shown
 from tableumpire.rules.stealth.mission import aim
+from tableumpire.rules.stealth.notes import piece_notes
 from tableumpire.rules.stealth.raid import change_raid, guide, points_of, raid_of
 from tableumpire.rules.stealth.sentries import routes
 from tableumpire.rules.stealth.setup.checks import in_a_line
@@ -277,6 +278,6 @@ def scene(game: Game) -> Scene:
         headline=_headline(game),
         notices=(*shown.spotting_notices(game), *_notices(game)),
         marks=(*_marks(game), *shown.watch_marks(game), *shown.mission_marks(game)),
-        pieces=shown.piece_notes(game),
+        pieces=piece_notes(game),
         has_danger_map=True,
     )

@@ -60,9 +60,9 @@ def _comes_and_spots(game: Game, sentry: str, name: str, points: Floats) -> Bool
     heard = np.flatnonzero(np.hypot(*(points - start).T) <= earshot(game, sentry))
     if not len(heard):
         return caught
-    if is_patroller(post.piece):
+    if is_patroller(game.figure(sentry)):
         ways = _ways(game.board, start, points[heard], post.piece.radius, ON_FOOT)[:, None]
-        move = options.move_of(post.piece)
+        move = options.move_of(game.figure(sentry))
         walked = np.minimum(
             np.arange(0, move + STEP, STEP), np.clip(shapely.length(ways) - options.arrival, 0, move)
         )
