@@ -55,8 +55,9 @@ _LEAST_CELL_PX = 1.2
 _SLACK = 0.5
 # Blurs to try, as shares of a cell. The first is a good lens's.
 _BLURS = (0.3, 0.7, 1.1)
-# Correlations: with the whole of a tag, and with half. Bare mats and figures reach about a tenth less.
-_WHOLE, _HALF = 0.8, 0.9
+# Correlations: with a sharp code, a blurred tag, and half a tag. Bare mats and figures reach about a tenth less.
+_WHOLE, _BLURRED, _HALF = 0.8, 0.8, 0.9
+_MAT = 0.3
 
 
 class Unseen(NamedTuple):
@@ -159,21 +160,25 @@ def _cause_at(
     side = fine * len(white)
     rim = round(side / 6)
     paper = np.pad(white.repeat(fine, 0).repeat(fine, 1), rim, constant_values=1)
-    drawn = [np.asarray(cv2.GaussianBlur(paper, (0, 0), blur * fine), np.float32) for blur in _BLURS]
+    # Beyond the paper is the mat, which blur brings into view.
+    on_mat = np.pad(paper, side, constant_values=_MAT)
+    drawn = [
+        np.asarray(cv2.GaussianBlur(on_mat, (0, 0), blur * fine), np.float32)[side:-side, side:-side]
+        for blur in _BLURS
+    ]
     views = _views(image, camera, size, base, behind, side, len(paper) + 2 * round(_SLACK * side))
     inner = slice(rim, -rim)
 
-    fits = [_best_fit(views, each, inner, inner) for each in drawn]
-    sharpest = int(np.argmax([likeness for likeness, _ in fits]))
-    likeness, seen = fits[sharpest]
-    if likeness > _WHOLE and sharpest == 0:
+    whole = slice(None)
+    sharp, *blurred = (_best_fit(views, each, whole, whole)[0] for each in drawn)
+    if max(blurred) > max(sharp, _BLURRED):
+        return "blurred"
+    likeness, seen = _best_fit(views, drawn[0], inner, inner)
+    if likeness > _WHOLE:
         black, lit = (np.median(seen[inner, inner][paper[inner, inner] == level]) for level in (0, 1))
         margin = np.ones(paper.shape, bool)
         margin[inner, inner] = False
         return "margin" if np.median(seen[margin]) < (black + lit) / 2 else "faint"
-    whole = slice(None)
-    if sharpest and _best_fit(views, drawn[sharpest], whole, whole)[0] > _HALF:
-        return "blurred"
     halves = slice(None, len(paper) // 2), slice(len(paper) // 2, None)
     parts = [*((half, whole) for half in halves), *((whole, half) for half in halves)]
     return "covered" if max(_best_fit(views, drawn[0], *part)[0] for part in parts) > _HALF else "nothing"

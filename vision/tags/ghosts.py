@@ -127,27 +127,30 @@ class Judge:
 
     def __init__(self) -> None:
         self._blur_px, self._spread = np.inf, 0.0
+        self._some_are_trimmed = False
 
     @property
     def blur_px(self) -> float:
         """Where a fit should start."""
         return max(self._blur_px, 0.7) if np.isfinite(self._blur_px) else _USUAL_BLUR_PX
 
-    def are_tags(self, picture: Picture, patches: Patches, clarity: Floats) -> Mask:
-        plain = clarity >= _PLAIN
+    def are_tags(self, picture: Picture, patches: Patches, clarity: Floats, simple: Mask) -> Mask:
+        """A `simple` code is nearly all black."""
+        # A shape that is free to skew fits more things by chance.
+        distortion = distortions(patches.spots)
+        plain = clarity >= _PLAIN + distortion
+        self._some_are_trimmed |= bool((plain & patches.trimmed & ~simple).any())
         if plain.sum() >= 3:
             self._blur_px, self._spread = np.median([patches.blur_px[plain], patches.spread[plain]], axis=1)
         # With no plain tags to go by, the roster's size may be wrong, and this a corner of a larger tag.
         least = _LEAST_CLARITY if np.isfinite(self._blur_px) else _CLEAR_ALONE
-        # A shape that is free to skew fits more things by chance.
-        doubtful = (
-            ~plain & (clarity >= least + 2 * distortions(patches.spots)) & (patches.match >= _LEAST_MATCH)
-        )
-        # A shadow across a tag passes for blur and spread, so a clearer tag is allowed more of both.
-        leeway = np.maximum(clarity, 1) ** 3
+        doubtful = ~plain & (clarity >= least + 2 * distortion) & (patches.match >= _LEAST_MATCH)
+        # What covers part of a tag passes for blur and spread, so a clearer tag is allowed more of both.
+        leeway = np.maximum(clarity, 1) ** 2
         doubtful &= patches.blur_px < (1 + _BLURRIER * leeway) * self._blur_px
         doubtful &= np.abs(patches.spread - self._spread) < _OTHER_SPREAD * leeway
-        tags = plain | doubtful
+        # With no margin, a simple code is any pale speck on something dark.
+        tags = (plain | doubtful) & (self._some_are_trimmed | ~(simple & patches.trimmed))
         marred = tags & ~(plain & (patches.trimmed | (patches.match > _UNMARRED)))
         if marred.any():
             paper, coloured = on_paper(picture, patches.spots[marred])

@@ -124,9 +124,10 @@ class TagReader:
         patterns = patterns_of(self._dictionary)[codes]
         patches = self._fit(picture.quick, picture.camera, upright, patterns)
         read = self._check(picture.colour, picture.camera, patches, codes, patterns, expected)
-        are_tags = self._judge.are_tags(picture, patches, read.clarity)
+        simple = patterns[:, 2:-2, 2:-2].mean((1, 2)) <= 0.25
+        are_tags = self._judge.are_tags(picture, patches, read.clarity, simple)
         needed = np.where(self._expected[codes] == 0, _SURE_OF_PIECE, _SURE_OF_STRANGER)
-        needed += _LIKE_A_HELMET * ((patterns[:, 2:-2, 2:-2].mean((1, 2)) <= 0.25) & (patches.match < 0.8))
+        needed += _LIKE_A_HELMET * (simple & (patches.match < 0.8))
         return _Attempt(patches, codes, are_tags, are_tags & _agrees(read, codes) & (read.odds >= needed))
 
     def _fit(self, image: Pixels, camera: Camera, guess: Guess, patterns: Singles) -> Patches:
