@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tableumpire.board.ground import Bools, Floats
 from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.sampling import Singles
 
 # (n, 3): the centre, and the sides from left to right and from bottom to top.
 Spots = NDArray[np.complex128]
@@ -55,14 +56,15 @@ def magnified(camera: Camera, height: float) -> float:
     return above / max(above - height, 1e-3)
 
 
-def places_in(spots: Spots, places: Floats) -> Spots:
-    """(n, m), for (m, 2) places in a tag's own frame: x right, y to its top, the side 1."""
-    return np.asarray(spots[:, CENTRE, None] + spots[:, RIGHT:] @ places.T)
+def pixels_in(spots: Spots, places: Floats) -> Singles:
+    """(n, m, 2), for spots that are in a view's pixels and for places as `points_in` takes them."""
+    with_ones = np.insert(places, 0, 1, axis=1).T.astype(np.complex64)
+    return np.asarray((spots.astype(np.complex64) @ with_ones)[..., None].view(np.float32))
 
 
 def points_in(spots: Spots, places: Floats) -> Floats:
-    """The same as (n, m, 3) inches."""
-    flat = places_in(spots, places)
+    """(n, m, 3) inches, for (m, 2) places in a tag's own frame: x right, y to its top, the side 1."""
+    flat = spots[:, CENTRE, None] + spots[:, RIGHT:] @ places.T
     return np.stack([flat.real, flat.imag, np.zeros(flat.shape)], -1)
 
 

@@ -12,7 +12,6 @@ from tableumpire.vision.readings import Image
 from tableumpire.vision.spots import NONE_FITTED, Codes, Fitted, Spots, seen_by
 from tableumpire.vision.tags.ghosts import Picture, parts_of_cards, picture_of
 from tableumpire.vision.tags.layers import Box, Layer, layers_for
-from tableumpire.vision.tags.patches import Patches
 from tableumpire.vision.tags.reader import TagReader
 from tableumpire.vision.window import Region
 
@@ -31,8 +30,8 @@ class ArucoSearch:
         proposed = self._propose(image, camera, regions)
         if proposed is None:
             return NONE_FITTED
-        codes, patches = self._reader.read(*proposed)
-        return _fitted(codes.astype(object), patches).only(codes >= RESERVED_IDS)
+        tags = self._reader.read(*proposed)
+        return tags.only(tags.codes >= RESERVED_IDS)
 
     def likest(self, image: Image, camera: Camera, wanted: Codes) -> tuple[Codes, Spots, Bools]:
         """All that is something like a tag, the clearest first: its likest code, and whether it is paper."""
@@ -46,8 +45,7 @@ class ArucoSearch:
         self, image: Image, camera: Camera, codes: Codes, spots: Spots, margins: Floats
     ) -> tuple[Bools, Fitted]:
         """Whether each code is still at its spot."""
-        seen, patches = self._reader.confirm(image, camera, codes.astype(np.intp), spots, margins)
-        return seen, _fitted(codes, patches)
+        return self._reader.confirm(image, camera, codes.astype(np.intp), spots, margins)
 
     def _propose(
         self, image: Image, camera: Camera, regions: Sequence[Region] | None
@@ -78,10 +76,6 @@ class ArucoSearch:
         corners = np.array([(x, y, 0) for x in (0, table.width) for y in (0, table.depth)], float)
         moved = mapper.table_from_pixel(camera.pixel_from_table(corners)) - corners
         return mapper.size != camera.size or not np.abs(moved).max() < _STALE_INCHES
-
-
-def _fitted(codes: Codes, patches: Patches) -> Fitted:
-    return Fitted(codes, patches.spots, patches.covariance, patches.margin, patches.match)
 
 
 def _on_table(camera: Camera, region: Region) -> Box:

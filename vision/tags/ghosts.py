@@ -14,7 +14,7 @@ from tableumpire.calibration.aruco import tag_cells
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.card_layout import card_corners
 from tableumpire.calibration.sampling import Pixels, Singles, grey, sample
-from tableumpire.vision.spots import CENTRE, Spots, distortions, lies_on, places_in, points_in
+from tableumpire.vision.spots import CENTRE, Spots, distortions, lies_on, pixels_in, points_in
 from tableumpire.vision.tags.patches import Patches
 from tableumpire.vision.tags.squares import SIDE_PX
 
@@ -63,7 +63,7 @@ def picture_of(image: Pixels, camera: Camera, table: Table, whole: bool) -> Pict
 
 def worth_fitting(view: Pixels, spots: Spots, paper: float) -> tuple[Ints, Mask]:
     """A quick look, in the view's pixels: the spots that may be tags, and which have lost their margin."""
-    rings = _Rings(sample(view, places_in(spots, _CELLS_AND_BEYOND).view(float)))
+    rings = _Rings(sample(view, pixels_in(spots, _CELLS_AND_BEYOND)))
     cells, black, white = rings.cells, rings.black[:, None], rings.white[:, None]
     # Most of the margin is one white, most of the border one black, and some cell is white.
     near = 0.4 * np.maximum(white - black, 1)
@@ -95,7 +95,8 @@ def worth_fitting(view: Pixels, spots: Spots, paper: float) -> tuple[Ints, Mask]
     )
     best = np.argsort(distortion / 2 - merit, kind="stable")
     best = best[merit[best] > 0]
-    alike = np.abs(spots[best, None] - spots[best]).max(-1) < np.where(whole[best], 0.2, 0.08) * SIDE_PX
+    parts = spots[best].T.astype(np.complex64)
+    alike = np.abs(parts[..., None] - parts[:, None]).max(0) < np.where(whole[best], 0.2, 0.08) * SIDE_PX
     # What is plainly a level tag has no other inside it.
     alike |= lies_on(spots[best], spots[best]) & (whole & (distortion < 0.05))[best]
     best = best[~np.tril(alike, -1).any(1)]

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tableumpire.calibration.sampling import Pixels, Singles, sample
-from tableumpire.vision.spots import Spots, places_in, stepped
+from tableumpire.vision.spots import Spots, pixels_in, stepped
 from tableumpire.vision.tags.squares import LEVELS, MOST_STEP, SIDE_PX
 
 # In tag sides. Each of the four sides is crossed in five places, from the middle outwards.
@@ -33,7 +33,7 @@ def outlined(view: Pixels, squares: Spots) -> Spots:
 def _refined(view: Pixels, spots: Spots) -> tuple[Spots, Singles]:
     """Each side goes to where the view steps best from dark to light. Opposite sides stay parallel."""
     count = len(spots)
-    seen = np.asarray(cv2.LUT(sample(view, places_in(spots, _CROSSINGS).view(float)), LEVELS), np.float32)
+    seen = np.asarray(cv2.LUT(sample(view, pixels_in(spots, _CROSSINGS)), LEVELS), np.float32)
     seen = seen.reshape(4 * count, len(_OUT), len(_ALONG))
     steps = seen[:, 2:] - seen[:, :-2]
     # A little of what the cap takes off is kept, to tell the middle of a strong edge from its flanks.
@@ -43,10 +43,10 @@ def _refined(view: Pixels, spots: Spots) -> tuple[Spots, Singles]:
     likely = np.exp(
         np.maximum(scores - best.reshape(count, 2, 2, 1, 1), -60) / 2
     )  # (n, side, pair, skew, edge)
-    likely *= likely.sum(-1, keepdims=True)[:, ::-1]
-    likely /= likely.sum((3, 4), keepdims=True)
-    (right, top), (left, bottom) = (likely.sum(3) @ _EDGES).transpose(1, 2, 0)
-    upright, level = (likely[:, 0].sum(-1) @ _SKEWS).T
+    likely *= np.einsum("nspke->nspk", likely)[:, ::-1, ..., None]
+    likely /= np.einsum("nspke->nsp", likely)[..., None, None]
+    (right, top), (left, bottom) = np.einsum("nspke,e->spn", likely, _EDGES)
+    upright, level = np.einsum("npke,k->pn", likely[:, 0], _SKEWS)
     width, height = right + left, top + bottom
     change = [(right - left) / 2, (top - bottom) / 2, width - 1, -level * width, upright * height, height - 1]
     return stepped(spots, np.column_stack(change)), best.sum(1)

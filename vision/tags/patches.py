@@ -109,7 +109,7 @@ def fit_patches(
     """
     last = _Round(image, camera, grid, guess, patterns, None)
     for _ in range(rounds - 1):
-        if last.unsettled.max() < 0.03:
+        if last.unsettled.max() < 0.04:
             break
         last = _Round(image, camera, grid, last.guess, patterns, last)
     return last.patches()

@@ -10,8 +10,17 @@ from tableumpire.board.ground import Floats
 from tableumpire.board.table import DICTIONARIES
 from tableumpire.calibration.aruco import cells_across
 from tableumpire.calibration.camera import Camera
-from tableumpire.calibration.sampling import Pixels, Singles, sample
-from tableumpire.vision.spots import FULL_MARGIN, Spots, lies_on, points_in, true_sides, turned
+from tableumpire.calibration.sampling import Pixels, Singles, grey, sample
+from tableumpire.vision.spots import (
+    FULL_MARGIN,
+    NONE_FITTED,
+    Fitted,
+    Spots,
+    lies_on,
+    points_in,
+    true_sides,
+    turned,
+)
 from tableumpire.vision.tags.codes import Decoded, decode, nearest_codes, patterns_of
 from tableumpire.vision.tags.ghosts import Judge, Mask, Picture, on_paper
 from tableumpire.vision.tags.overlay import grid_of
@@ -58,34 +67,46 @@ class TagReader:
         self._expected = np.full(DICTIONARIES[dictionary], np.log(_STRANGER))
         self._expected[list(roster)] = 0
 
-    def read(self, picture: Picture, spots: Spots, trimmed: Mask) -> tuple[Codes, Patches]:
+    def read(self, picture: Picture, spots: Spots, trimmed: Mask) -> Fitted:
         """The tags at some of these spots, the clearest first. There is at least one spot."""
-        rough = self._roughly(picture, spots, trimmed)
-        if not rough:
-            return np.zeros(0, int), rough
-        first = self._attempt(picture, rough, self._expected)
+        guess = self._guess_at(spots, trimmed)
+        codes, turns, plain = self._at_a_glance(picture, spots)
+        # What is plainly a tag has no other inside it, and needs no second outline.
+        unclear = ~lies_on(spots, spots[plain]).any(1)
+        plain &= ~np.tril(lies_on(spots, spots) & plain & (trimmed == trimmed[:, None]), -1).any(1)
+        starts = [(codes[plain], turns[plain], Guess._make(each[plain] for each in guess))]
+        if unclear.any() and (rough := self._roughly(picture, spots[unclear], trimmed[unclear])):
+            starts.append(self._likeliest(picture, rough, self._expected))
+        codes, turns, guesses = zip(*starts, strict=True)
+        if not sum(map(len, codes)):
+            return NONE_FITTED
+        guess = Guess._make(map(np.concatenate, zip(*guesses, strict=True)))
+        first = self._attempt(picture, np.concatenate(codes), np.concatenate(turns), guess, self._expected)
         codes, found = first.codes[first.sure], first.patches[first.sure]
         doubtful = first.are_tags & ~lies_on(first.patches.spots, found.spots).any(1)
         if doubtful.any():
             # A code that is plainly somewhere else is no rival for a tag that is partly covered.
             expected = self._expected.copy()
             expected[codes] = np.log(_SPARE_COPY)
-            second = self._attempt(picture, first.patches[doubtful], expected)
-            codes = np.concatenate([codes, second.codes[second.sure]])
-            found += second.patches[second.sure]
+            again = self._likeliest(picture, first.patches[doubtful], expected)
+            if len(again[0]):
+                second = self._attempt(picture, *again, expected)
+                codes = np.concatenate([codes, second.codes[second.sure]])
+                found += second.patches[second.sure]
         # Part of a large tag can pass for a small one, and two layers can find the same.
         order = np.argsort(-found.match, kind="stable")
         order = order[~np.tril(lies_on(found.spots[order], found.spots[order]), -1).any(1)]
-        return codes[order], found[order]
+        return _fitted(codes[order], found[order])
 
     def confirm(
         self, image: Pixels, camera: Camera, codes: Codes, spots: Spots, margins: Floats
-    ) -> tuple[Mask, Patches]:
+    ) -> tuple[Mask, Fitted]:
         """Whether each code is still at its spot. It was known to be, so it need only be the likeliest."""
         patterns = patterns_of(self._dictionary)[codes]
-        patches = self._fit(image, camera, guess_at(spots, margins, self._judge.blur_px), patterns)
+        patches = self._fit(image, camera, guess_at(spots, margins, self._judge.blur_px), patterns, 1)
         read = self._check(image, camera, patches, codes, patterns, self._expected)
-        return _agrees(read, codes) & (read.clarity >= _STILL_THERE) & (patches.unsettled < _SETTLED), patches
+        there = _agrees(read, codes) & (read.clarity >= _STILL_THERE) & (patches.unsettled < _SETTLED)
+        return there, _fitted(codes, patches)
 
     def likest(
         self, picture: Picture, spots: Spots, trimmed: Mask, wanted: Codes
@@ -104,25 +125,37 @@ class TagReader:
         """Fitted before their codes are known."""
         # Spots are proposed to within a share of the side, which is more of a cell in a finer code.
         rounds = 1 if cells_across(self._dictionary) <= 6 else 2
-        guess = guess_at(spots, np.where(trimmed, _THIN_MARGIN, FULL_MARGIN), self._judge.blur_px)
+        guess = self._guess_at(spots, trimmed)
         rough = fit_patches(picture.quick, picture.camera, self._grid, guess, rounds)
         growth = np.log(true_sides(picture.camera, rough.spots) / true_sides(picture.camera, spots))
         return rough[(rough.match >= _WORTH_READING) & (np.abs(growth) < _MOST_GROWTH)]
 
-    def _attempt(self, picture: Picture, rough: Patches, expected: Floats) -> _Attempt:
-        """Fits each patch to its likeliest code, and reads it again now that it is squarely in place."""
-        codes, turns, strays = nearest_codes(self._dictionary, rough.cells)
-        unsure = strays > _SPOTLESS
-        if unsure.any():
-            codes[unsure], turns[unsure], odds, clarity = self._decode(
-                picture.colour, picture.camera, rough[unsure], expected
-            )
-            hopeful = ~unsure
-            hopeful[unsure] = (clarity >= _HOPELESS) | (odds > 0) | (clarity == clarity.max())
-            codes, turns, rough = codes[hopeful], turns[hopeful], rough[hopeful]
-        upright = rough.guess._replace(spots=turned(rough.spots, turns))
+    def _guess_at(self, spots: Spots, trimmed: Mask) -> Guess:
+        return guess_at(spots, np.where(trimmed, _THIN_MARGIN, FULL_MARGIN), self._judge.blur_px)
+
+    def _at_a_glance(self, picture: Picture, spots: Spots) -> tuple[Codes, Codes, Mask]:
+        """The code and turn that the cells' middles suggest, and whether they do so plainly."""
+        levels = grey(self._middles(picture.quick, picture.camera, spots)).astype(np.float32)
+        levels = levels.reshape(len(spots), *self._grid.blank.shape)
+        inside = levels[:, 1:-1, 1:-1].reshape(len(spots), -1)
+        black, white = inside.min(1)[:, None, None], inside.max(1)[:, None, None]
+        cells = (levels - black) / (white - black + 1)
+        codes, turns, strays = nearest_codes(self._dictionary, cells)
+        return codes, turns, np.maximum(strays, cells[:, self._grid.blank == 0].max(1)) < _WHOLE
+
+    def _likeliest(self, picture: Picture, rough: Patches, expected: Floats) -> tuple[Codes, Codes, Guess]:
+        """The code and turn of each patch that has any hope of being a tag."""
+        codes, turns, odds, clarity = self._decode(picture.colour, picture.camera, rough, expected)
+        hopeful = (clarity >= _HOPELESS) | (odds > 0)
+        return codes[hopeful], turns[hopeful], rough[hopeful].guess
+
+    def _attempt(
+        self, picture: Picture, codes: Codes, turns: Codes, guess: Guess, expected: Floats
+    ) -> _Attempt:
+        """Fits each spot to its code, and reads it again now that it is squarely in place."""
+        upright = guess._replace(spots=turned(guess.spots, turns))
         patterns = patterns_of(self._dictionary)[codes]
-        patches = self._fit(picture.quick, picture.camera, upright, patterns)
+        patches = self._fit(picture.quick, picture.camera, upright, patterns, 2)
         read = self._check(picture.colour, picture.camera, patches, codes, patterns, expected)
         simple = patterns[:, 2:-2, 2:-2].mean((1, 2)) <= 0.25
         are_tags = self._judge.are_tags(picture, patches, read.clarity, simple)
@@ -130,16 +163,15 @@ class TagReader:
         needed += _LIKE_A_HELMET * (simple & (patches.match < 0.8))
         return _Attempt(patches, codes, are_tags, are_tags & _agrees(read, codes) & (read.odds >= needed))
 
-    def _fit(self, image: Pixels, camera: Camera, guess: Guess, patterns: Singles) -> Patches:
-        """Most settle in one round. Those that look like their tag and have not are given more."""
-        patches = fit_patches(image, camera, self._grid, guess, 1, patterns)
-        for rounds, settled in ((2, _SETTLED / 3), (3, _SETTLED)):
-            moving = (patches.unsettled > settled) & (patches.match >= _WORTH_READING)
-            if moving.any():
-                again = fit_patches(
-                    image, camera, self._grid, patches[moving].guess, rounds, patterns[moving]
-                )
-                patches = patches.replaced(moving, again)
+    def _fit(self, image: Pixels, camera: Camera, guess: Guess, patterns: Singles, rounds: int) -> Patches:
+        """Most settle in so many rounds. Those that look like their tag and have not are given more."""
+        patches = fit_patches(image, camera, self._grid, guess, rounds, patterns)
+        moving = (patches.unsettled > _SETTLED / 2) & (patches.match >= _WORTH_READING)
+        if moving.any():
+            again = fit_patches(
+                image, camera, self._grid, patches[moving].guess, 5 - rounds, patterns[moving]
+            )
+            patches = patches.replaced(moving, again)
         return patches
 
     def _check(
@@ -170,11 +202,19 @@ class TagReader:
         return read
 
     def _decode(self, image: Pixels, camera: Camera, patches: Patches, expected: Floats) -> Decoded:
-        middles = (
+        colours = self._middles(image, camera, patches.spots)
+        return decode(self._dictionary, patches.cells, colours.astype(np.float32), patches.margin, expected)
+
+    def _middles(self, image: Pixels, camera: Camera, spots: Spots) -> Pixels:
+        """The picture at the middle of each cell, row by row."""
+        places = (
             np.stack(np.meshgrid(self._grid.middles, -self._grid.middles), -1).reshape(-1, 2).astype(float)
         )
-        colours = sample(image, camera.pixel_from_table(points_in(patches.spots, middles)))
-        return decode(self._dictionary, patches.cells, colours.astype(np.float32), patches.margin, expected)
+        return sample(image, camera.pixel_from_table(points_in(spots, places)))
+
+
+def _fitted(codes: Codes, patches: Patches) -> Fitted:
+    return Fitted(codes.astype(object), patches.spots, patches.covariance, patches.margin, patches.match)
 
 
 def _agrees(read: Decoded, codes: Codes) -> Mask:

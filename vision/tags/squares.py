@@ -112,8 +112,8 @@ def _raise_to_scores(scores: Bytes, levels: Bytes, width: int) -> None:
                 steps[across] = (levels[across:] - levels[:-across]).clip(-MOST_STEP, MOST_STEP)
             pairs = steps[across][short:] + steps[across][:-short]
             fours = pairs[long:] + pairs[:-long]
-            first, opposite, nearer, its_opposite = (fours[halo + start :][:count] for start in starts)
-            apart += [first - opposite, nearer - its_opposite]
+            runs = [fours[halo + start : halo + start + count] for start in starts]
+            apart += [runs[0] - runs[1], runs[2] - runs[3]]
         wide, narrow, tall, low = apart
         np.maximum(best, wide + tall, out=best)
         np.maximum(squashed, np.maximum(wide + low, narrow + tall), out=squashed)
