@@ -64,9 +64,8 @@ def _fused(board: Board, readings: Sequence[Reading]) -> Reading:
     if len(sightings) < 2:
         return readings[0]
     crossing = _crossing(sightings)
-    rays = Rays(
-        *(np.array([each]) for each in crossing[:3]), *np.reshape(crossing[3:], (2, 1, 1)), np.ones(1)
-    )
+    foot, lean, covariance, height, deviation = (np.array([each]) for each in crossing)
+    rays = Rays(foot, lean, covariance, height[None], deviation[None], np.ones(1))
     stood = stand(board, rays)
     ahead = sum(
         cmath.rect(1 / np.trace(each.sighting.covariance), math.radians(each.stance.facing))

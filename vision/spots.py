@@ -90,13 +90,18 @@ def stepped(spots: Spots, steps: Floats) -> Spots:
 def turned(spots: Spots, quarters: NDArray[np.intp]) -> Spots:
     """The same parallelograms, with their tops so many quarter turns further anticlockwise."""
     sides = np.hstack([spots[:, RIGHT:], -spots[:, RIGHT:]])
-    chosen = (quarters[:, None] + [0, 1]) % 4
+    chosen = np.add.outer(quarters, np.arange(2)) % 4
     return np.column_stack([spots[:, CENTRE], np.take_along_axis(sides, chosen, 1)])
 
 
 def lies_on(spots: Spots, others: Spots) -> NDArray[np.bool_]:
     """(spots, others): the one's centre is on the other's paper."""
     return np.asarray(np.abs(spots[:, CENTRE, None] - others[:, CENTRE]) < 0.7 * sides_of(others))
+
+
+def apart(spots: Spots) -> Bools:
+    """Those that lie on no earlier one."""
+    return np.asarray(~np.tril(lies_on(spots, spots), -1).any(1))
 
 
 def distortions(spots: Spots) -> Floats:

@@ -55,7 +55,7 @@ _LEAST_CELL_PX = 1.2
 _SLACK = 0.5
 # Blurs to try, as shares of a cell. The first is a good lens's.
 _BLURS = (0.3, 0.7, 1.1)
-# Correlations: with a sharp code, a blurred tag, and half a tag. Bare mats and figures reach about a tenth less.
+# Correlations: with a sharp code, a blurred tag, and half a tag. Bare mats reach about a tenth less.
 _WHOLE, _BLURRED, _HALF = 0.8, 0.8, 0.9
 _MAT = 0.3
 

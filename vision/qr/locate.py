@@ -191,8 +191,8 @@ def _model(across: int) -> tuple[NDArray[np.bool_], Floats]:
     rightward, upward = -along[known] * _FINE * across, down[known] * _FINE * across
     moves = [place * way for place in (1, x, y) for way in (rightward, upward)]
     # The margin has a level of its own, as it may have been cut off.
-    margin = np.pad(np.zeros((across * _FINE,) * 2, np.float32), _FINE, constant_values=1)
-    margin = cv2.GaussianBlur(margin, (0, 0), 0.4 * _FINE, borderType=cv2.BORDER_REPLICATE)
+    rim = np.pad(np.zeros((across * _FINE,) * 2, np.float32), _FINE, constant_values=1)
+    margin = cv2.GaussianBlur(rim, (0, 0), 0.4 * _FINE, borderType=cv2.BORDER_REPLICATE)
     return known, np.column_stack([soft[known], np.ones(len(x)), margin[known], *moves])
 
 

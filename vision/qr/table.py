@@ -12,7 +12,7 @@ from tableumpire.vision.qr.identify import identify, likenesses
 from tableumpire.vision.qr.locate import Fit, Kind, Square, busy_spots, fits_near, fitted
 from tableumpire.vision.qr.pattern import modules_of
 from tableumpire.vision.readings import Image
-from tableumpire.vision.spots import FULL_MARGIN, Codes, Fitted, Spots, joined, lies_on, magnified
+from tableumpire.vision.spots import FULL_MARGIN, Codes, Fitted, Spots, apart, joined, magnified
 from tableumpire.vision.window import Region, Window, window_on
 
 # Sides within this ratio of each other are found by one search.
@@ -32,7 +32,7 @@ class QrSearch:
         self._across |= {text: fit.square.across for text, fit in found}
         tags = joined([_as_fitted(*each) for each in found])
         # Regions may overlap.
-        return tags.only(~np.tril(lies_on(tags.spots, tags.spots), -1).any(1))
+        return tags.only(apart(tags.spots))
 
     def confirm(
         self, image: Image, camera: Camera, codes: Codes, spots: Spots, _margins: Floats

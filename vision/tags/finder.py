@@ -14,7 +14,7 @@ from tableumpire.board.pieces import Piece
 from tableumpire.calibration.camera import Camera
 from tableumpire.vision.qr import QrSearch
 from tableumpire.vision.readings import Image, Reading, Stranger
-from tableumpire.vision.spots import FULL_MARGIN, Fitted, Spots, joined, lies_on, true_sides
+from tableumpire.vision.spots import FULL_MARGIN, Fitted, Spots, apart, joined, lies_on, true_sides
 from tableumpire.vision.tags.aruco import ArucoSearch
 from tableumpire.vision.tags.placing import Placer
 from tableumpire.vision.tags.tabs import spots_of, tag_corners
@@ -122,7 +122,7 @@ class TagFinder:
             if wanted := [each.code for each in pieces if (each.qr is not None) == is_qr]:
                 codes, spots, paper = search.likest(image, self.camera, np.array(wanted, object))
                 read = search.find(image, self.camera, None).spots
-                unread = ~lies_on(spots, read).any(1) & ~np.tril(lies_on(spots, spots), -1).any(1)
+                unread = ~lies_on(spots, read).any(1) & apart(spots)
                 misses += [
                     NearMiss(self._by_code[codes[n]], spots[n], paper[n]) for n in np.flatnonzero(unread)
                 ]

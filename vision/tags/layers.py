@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from tableumpire.board.ground import Board, Bools, Floats
@@ -66,7 +67,9 @@ def layers_for(camera: Camera, board: Board, pieces: Sequence[Piece]) -> list[La
     below = np.tile(camera.position[:2], 2)
     wanted = []
     for surface in board.surfaces:
-        bounds = surface.shape.bounds if surface.shape else (0, 0, board.table.width, board.table.depth)
+        bounds = (
+            shapely.bounds(surface.shape) if surface.shape else (0, 0, board.table.width, board.table.depth)
+        )
         for size, lift, behind in kinds:
             if surface.height + lift < 0.9 * camera.position[2]:
                 gain = magnified(camera, surface.height + lift)

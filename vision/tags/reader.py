@@ -16,8 +16,10 @@ from tableumpire.vision.spots import (
     NONE_FITTED,
     Fitted,
     Spots,
+    apart,
     lies_on,
     points_in,
+    sides_of,
     true_sides,
     turned,
 )
@@ -52,6 +54,12 @@ _SETTLED = 0.08
 _MOST_GROWTH = 0.17
 
 
+class _Start(NamedTuple):
+    codes: Codes
+    turns: Codes
+    guess: Guess
+
+
 class _Attempt(NamedTuple):
     patches: Patches
     codes: Codes
@@ -69,19 +77,10 @@ class TagReader:
 
     def read(self, picture: Picture, spots: Spots, trimmed: Mask) -> Fitted:
         """The tags at some of these spots, the clearest first. There is at least one spot."""
-        guess = self._guess_at(spots, trimmed)
-        codes, turns, plain = self._at_a_glance(picture, spots)
-        # What is plainly a tag has no other inside it, and needs no second outline.
-        unclear = ~lies_on(spots, spots[plain]).any(1)
-        plain &= ~np.tril(lies_on(spots, spots) & plain & (trimmed == trimmed[:, None]), -1).any(1)
-        starts = [(codes[plain], turns[plain], Guess._make(each[plain] for each in guess))]
-        if unclear.any() and (rough := self._roughly(picture, spots[unclear], trimmed[unclear])):
-            starts.append(self._likeliest(picture, rough, self._expected))
-        codes, turns, guesses = zip(*starts, strict=True)
-        if not sum(map(len, codes)):
+        start = self._start(picture, spots, trimmed)
+        if not len(start.codes):
             return NONE_FITTED
-        guess = Guess._make(map(np.concatenate, zip(*guesses, strict=True)))
-        first = self._attempt(picture, np.concatenate(codes), np.concatenate(turns), guess, self._expected)
+        first = self._attempt(picture, start, self._expected)
         codes, found = first.codes[first.sure], first.patches[first.sure]
         doubtful = first.are_tags & ~lies_on(first.patches.spots, found.spots).any(1)
         if doubtful.any():
@@ -89,13 +88,13 @@ class TagReader:
             expected = self._expected.copy()
             expected[codes] = np.log(_SPARE_COPY)
             again = self._likeliest(picture, first.patches[doubtful], expected)
-            if len(again[0]):
-                second = self._attempt(picture, *again, expected)
+            if len(again.codes):
+                second = self._attempt(picture, again, expected)
                 codes = np.concatenate([codes, second.codes[second.sure]])
                 found += second.patches[second.sure]
         # Part of a large tag can pass for a small one, and two layers can find the same.
         order = np.argsort(-found.match, kind="stable")
-        order = order[~np.tril(lies_on(found.spots[order], found.spots[order]), -1).any(1)]
+        order = order[apart(found.spots[order])]
         return _fitted(codes[order], found[order])
 
     def confirm(
@@ -133,6 +132,20 @@ class TagReader:
     def _guess_at(self, spots: Spots, trimmed: Mask) -> Guess:
         return guess_at(spots, np.where(trimmed, _THIN_MARGIN, FULL_MARGIN), self._judge.blur_px)
 
+    def _start(self, picture: Picture, spots: Spots, trimmed: Mask) -> _Start:
+        """A likely code for each spot that has one. Most tags show theirs with no fitting."""
+        codes, turns, plain = self._at_a_glance(picture, spots)
+        # What is plainly a tag needs no second outline. But a corner of a larger tag can look plain too.
+        within = lies_on(spots, spots) & plain & (sides_of(spots)[:, None] < 1.15 * sides_of(spots))
+        plain &= ~np.tril(within & (trimmed == trimmed[:, None]), -1).any(1)
+        start = _Start(codes[plain], turns[plain], self._guess_at(spots[plain], trimmed[plain]))
+        unclear = ~within.any(1)
+        if not unclear.any() or not (rough := self._roughly(picture, spots[unclear], trimmed[unclear])):
+            return start
+        more = self._likeliest(picture, rough, self._expected)
+        guess = Guess._make(map(np.concatenate, zip(start.guess, more.guess, strict=True)))
+        return _Start(np.append(start.codes, more.codes), np.append(start.turns, more.turns), guess)
+
     def _at_a_glance(self, picture: Picture, spots: Spots) -> tuple[Codes, Codes, Mask]:
         """The code and turn that the cells' middles suggest, and whether they do so plainly."""
         levels = grey(self._middles(picture.quick, picture.camera, spots)).astype(np.float32)
@@ -143,16 +156,15 @@ class TagReader:
         codes, turns, strays = nearest_codes(self._dictionary, cells)
         return codes, turns, np.maximum(strays, cells[:, self._grid.blank == 0].max(1)) < _WHOLE
 
-    def _likeliest(self, picture: Picture, rough: Patches, expected: Floats) -> tuple[Codes, Codes, Guess]:
+    def _likeliest(self, picture: Picture, rough: Patches, expected: Floats) -> _Start:
         """The code and turn of each patch that has any hope of being a tag."""
         codes, turns, odds, clarity = self._decode(picture.colour, picture.camera, rough, expected)
         hopeful = (clarity >= _HOPELESS) | (odds > 0)
-        return codes[hopeful], turns[hopeful], rough[hopeful].guess
+        return _Start(codes[hopeful], turns[hopeful], rough[hopeful].guess)
 
-    def _attempt(
-        self, picture: Picture, codes: Codes, turns: Codes, guess: Guess, expected: Floats
-    ) -> _Attempt:
+    def _attempt(self, picture: Picture, start: _Start, expected: Floats) -> _Attempt:
         """Fits each spot to its code, and reads it again now that it is squarely in place."""
+        codes, turns, guess = start
         upright = guess._replace(spots=turned(guess.spots, turns))
         patterns = patterns_of(self._dictionary)[codes]
         patches = self._fit(picture.quick, picture.camera, upright, patterns, 2)

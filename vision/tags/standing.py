@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from tableumpire.board.ground import Board, Floats, Ints, Surface
+from tableumpire.board.ground import Board, Bools, Floats, Ints, Surface
 from tableumpire.calibration.camera import radius_95
 from tableumpire.vision.spots import Spots, pairs
 
@@ -95,7 +95,7 @@ def _furthest_rival(gaps: Floats, chances: Floats) -> Floats:
     return np.asarray((gaps * (beyond > _RIVAL * chances.sum(1, keepdims=True))).max(1))
 
 
-def _how_usual(above: Floats, raised: Floats) -> Floats:
+def _how_usual(above: Floats, raised: Bools) -> Floats:
     """The density, for each inch, of standing that far above the ground as it was traced."""
     height = np.maximum(above, 1e-3)
     on_something = np.exp(-0.5 * (np.log(height / _USUAL_HEIGHT) / _HEIGHT_SPREAD) ** 2) / (

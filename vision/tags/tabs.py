@@ -6,9 +6,10 @@ faces the camera. So many tilts are tried at once, each weighed by how it fits a
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tableumpire.board.ground import Board, Floats
 from tableumpire.board.pieces import Piece, Stance
@@ -72,7 +73,7 @@ def lie_of(camera: Camera, board: Board, pieces: Sequence[Piece], spots: Spots, 
     weights[:, 1:] *= _how_usual(bend[:, 1:], twist[:, 1:])
     weights /= weights.sum(1, keepdims=True)
 
-    def mean(values: Floats) -> Floats:
+    def mean(values: NDArray[Any]) -> NDArray[Any]:
         return np.asarray(np.einsum("nk,nk...->n...", weights, values))
 
     # A crease that runs askew swings both sides alike from where they were.
