@@ -5,7 +5,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tableumpire.rules.measure import Measure
+from tableumpire.board.wording import say
+from tableumpire.rules.engine.offers import Action
+from tableumpire.rules.engine.ruleset import Offer
+from tableumpire.rules.measure.ruleset import Measure
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tests.browser import scenarios
 from tests.browser.chromium import PHONE
@@ -14,13 +17,15 @@ from tests.rules.skirmish.battles import black, red, scenario
 
 
 def test_dice_of_any_faces_are_tapped_in_and_a_slip_is_taken_back(play, monkeypatch):
-    def act(self, ruling, act):
-        ruling.log("roll", f"Rolled {ruling.roll('Roll the lot.', (6, 10, 100, 20))}.")
+    def roll(ruling):
+        rolled = ruling.roll(say("lot", "Roll the lot."), (6, 10, 100, 20))
+        ruling.log("roll", say("rolled", "Rolled {text}.", str(rolled)))
 
-    monkeypatch.setattr(Measure, "act", act)
+    monkeypatch.setattr(
+        Measure, "offers", lambda *_: [Offer(Action(id="roll", label="Roll", primary=True), roll)]
+    )
     screen = play(yard(), size=PHONE)
-    screen.drag("Ash", (10, 12))
-    screen.take("confirm-all")
+    screen.take("roll")
     expect(screen.headline).to_have_text("Roll the lot.")
     screen.roll(2)
     screen.press("Take the last die back")
