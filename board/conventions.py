@@ -5,11 +5,13 @@ from typing import Annotated, Literal
 from tableumpire.board.inputs.fields import Typed, forgiving
 
 RangeIn = Literal["plan", "3d"]
+RangeFrom = Literal["edge", "centre"]
 SightFrom = Literal["head", "anywhere"]
 
 
 class Conventions(Typed):
     range: Annotated[RangeIn, forgiving(RangeIn)] = "plan"
+    range_from: Annotated[RangeFrom, forgiving(RangeFrom, {"center": "centre"})] = "edge"
     models_block: bool = False
     sight_from: Annotated[SightFrom, forgiving(SightFrom)] = "head"
 

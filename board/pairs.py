@@ -8,7 +8,7 @@ import numpy as np
 
 from tableumpire.board.conventions import USUAL, Conventions
 from tableumpire.board.ground import Board, Bools, Ints
-from tableumpire.board.ranges import Standing, all_ranges
+from tableumpire.board.ranges import Standing, all_gaps, all_ranges
 from tableumpire.board.sight import Sight, SightLines, sights_between
 
 
@@ -30,7 +30,7 @@ class Pairs:
             s for s in standings if conventions.models_block and s.piece.name not in secret
         )
         self.index = {each.piece.name: n for n, each in enumerate(standings)}
-        self.ranges = all_ranges(standings)
+        self.ranges = (all_gaps if conventions.range_from == "centre" else all_ranges)(standings)
         if conventions.range == "3d":
             feet = np.array([each.feet for each in standings], float)
             self.ranges = np.hypot(self.ranges, feet[:, None] - feet)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tableumpire.board.arrays import Floats
 from tableumpire.board.inputs.fields import ROUNDING
@@ -46,7 +47,7 @@ def _rectangle(stance: Stance, width: float, back: float, front: float) -> shape
     return shapely.Polygon([(stance.x + a * cos - b * sin, stance.y + a * sin + b * cos) for a, b in corners])
 
 
-def footprint(standing: Standing) -> tuple[shapely.Geometry, float]:
+def footprint(standing: Standing) -> tuple[BaseGeometry, float]:
     """A base as a shape and the radius to grow it by, so that a round one stays exact."""
     piece, stance = standing
     if piece.is_round:
@@ -67,10 +68,15 @@ def range_between(one: Standing, other: Standing) -> float:
     return max(0.0, range_to_shape(one, core) - radius)
 
 
+def all_gaps(standings: Sequence[Standing]) -> Floats:
+    """(n, n), between centres."""
+    points = np.array([each.stance.point for each in standings], float).reshape(-1, 2)
+    return np.asarray(np.hypot(points[:, None, 0] - points[:, 0], points[:, None, 1] - points[:, 1]))
+
+
 def all_ranges(standings: Sequence[Standing]) -> Floats:
     """(n, n)"""
-    points = np.array([each.stance.point for each in standings], float).reshape(-1, 2)
-    gaps = np.hypot(points[:, None, 0] - points[:, 0], points[:, None, 1] - points[:, 1])
+    gaps = all_gaps(standings)
     is_round = np.array([each.piece.is_round for each in standings], bool)
     if not is_round.all():
         cores = np.array([footprint(each)[0] for each in standings])

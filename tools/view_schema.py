@@ -1,11 +1,18 @@
-"""Prints the JSON Schema of the view, from which the pages' types are generated."""
+"""Prints the JSON Schema of what the pages are sent, from which their types are generated."""
 
 import json
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
+from tableumpire.rules.engine.offers import UnitVerdict
 from tableumpire.web.view import View
+
+
+class Sent(BaseModel):
+    view: View
+    unit_verdict: UnitVerdict
 
 
 class _ForTypeScript(GenerateJsonSchema):
@@ -26,4 +33,4 @@ class _ForTypeScript(GenerateJsonSchema):
 
 
 if __name__ == "__main__":
-    print(json.dumps(View.model_json_schema(mode="serialization", schema_generator=_ForTypeScript)))
+    print(json.dumps(Sent.model_json_schema(mode="serialization", schema_generator=_ForTypeScript)))

@@ -59,6 +59,13 @@ def measuring(backend: Backend) -> Blueprint:
         other = _piece("to", [each for each in known if each != name])
         return Response(eye_picture(pairs, pairs.index[name], pairs.index[other]), mimetype="image/png")
 
+    @routes.get("/units")
+    def unit_verdicts() -> Json:
+        """From one piece's unit to each enemy unit."""
+        game = current_game(backend)
+        known = _known(game)
+        return {"verdicts": rules_of(game).unit_verdicts(game, _piece("from", known), set(known))}
+
     @routes.get("/danger")
     def danger() -> Json:
         """One digit a cell, in rows from the near left: 0 safe, 1 safe only by sneaking, 2 spotted."""

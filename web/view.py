@@ -56,6 +56,7 @@ class PieceView(Record):
     badges: tuple[Text, ...]
     harm: tuple[Text, ...]  # lasting damage and lost figures
     rings: tuple[Ring, ...]
+    spent: bool  # marked as having acted
     active: bool
     secret: bool
 
@@ -108,6 +109,7 @@ class GameView(Record):
     tolerance: Tolerance
     has_danger_map: bool
     has_turns: bool
+    has_units: bool
 
 
 class View(Record):
@@ -227,6 +229,7 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
         tolerance=Tolerance(),
         has_danger_map=scene.has_danger_map,
         has_turns=scene.has_turns,
+        has_units=scene.has_units,
     )
 
 
@@ -277,6 +280,7 @@ def _piece(game: Game, name: str, note: PieceNote, umpire: bool) -> PieceView:
         if state.out or state.figures >= figure.figures
         else (*note.harm, f"{state.figures} of {figure.figures} left"),
         rings=note.rings,
+        spent=note.spent,
         active=name in scene_of(game).active,
         secret=state.secret or note.secret,
     )

@@ -1,1 +1,1 @@
-score cases "$shared"/cases/*.toml
+score cases "$shared"/cases/*.toml "$shared"/club-cases/*.toml

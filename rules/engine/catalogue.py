@@ -32,11 +32,12 @@ class PieceField(Record):
     """A key of `[[pieces]]`, on a figure's sheet.
 
     word: one of `choices`. words: any of them. digits: a list of numbers from 0 to 9. count: from 1 up.
+    length: in inches. weapons: any names, each with its range in the scenario's `[weapons]`.
     """
 
     key: str
     label: Text
-    kind: Literal["word", "words", "text", "digits", "count"]
+    kind: Literal["word", "words", "text", "digits", "count", "length", "weapons"]
     choices: tuple[str, ...] = ()
     default: JsonValue = None
     placeholder: str = ""

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from tableumpire.board.inputs import limits
 from tableumpire.board.inputs.fields import Inches, Name, Number, Point, Record
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.sight import SightWord
@@ -44,13 +45,23 @@ class Answer(Record):
     option: Id | None = None
 
 
-class Drag(Record):
-    """Moves a piece on the tablet. With no `facing` it keeps the one it has."""
+class Placing(Record):
+    """With no `facing` the piece keeps the one it has."""
 
-    type: Literal["drag"] = "drag"
     piece: Name
     to: Point
     facing: Number | None = None
+
+
+class Drag(Placing):
+    """Moves a piece on the tablet, and in the same step any that go `along` with it."""
+
+    type: Literal["drag"] = "drag"
+    along: Annotated[tuple[Placing, ...], Field(max_length=limits.PIECES)] = ()
+
+    @property
+    def placings(self) -> tuple[Placing, ...]:
+        return self, *self.along
 
 
 class Redraw(Record):

@@ -5,7 +5,7 @@ import math
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.walks import climb_along
 from tableumpire.board.wording import say
-from tableumpire.rules.engine.commands import Drag, NameDie, Refusal, Seen
+from tableumpire.rules.engine.commands import NameDie, Placing, Refusal, Seen
 from tableumpire.rules.engine.moves import NUDGE, in_place
 from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.ruling import Ruling
@@ -89,7 +89,7 @@ def heed(ruling: Ruling, seen: Seen) -> None:
         shift(ruling, name, stance, by_word=False)
 
 
-def drag(ruling: Ruling, command: Drag) -> None:
+def drag(ruling: Ruling, command: Placing) -> None:
     game, name = ruling.game, command.piece
     state, errand = game.pieces[name], game.errand_for(name)
     if state.out:

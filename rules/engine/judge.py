@@ -17,6 +17,7 @@ from tableumpire.rules.engine.commands import (
     Judged,
     NameDie,
     Overrule,
+    Placing,
     Redraw,
     Refusal,
     Seen,
@@ -71,8 +72,9 @@ def judge(game: Game, command: Command) -> Step:
 
 
 def _check(game: Game, command: Command) -> None:
-    if isinstance(command, Seen | Drag | Redraw) and command.piece not in game.pieces:
-        raise Refusal("no-piece", say("no-piece", 'There is no piece named "{piece}".', command.piece))
+    for each in command.placings if isinstance(command, Drag) else [command]:
+        if isinstance(each, Seen | Placing | Redraw) and each.piece not in game.pieces:
+            raise Refusal("no-piece", say("no-piece", 'There is no piece named "{piece}".', each.piece))
     if isinstance(command, Act):
         _check_offered(game, command)
     elif isinstance(command, Answer):
@@ -168,7 +170,8 @@ def _apply(ruling: Ruling, command: Judged) -> None:
         case Act():
             _act(ruling, command)
         case Drag():
-            hands.drag(ruling, command)
+            for placing in command.placings:
+                hands.drag(ruling, placing)
         case Seen():
             hands.heed(ruling, command)
         case DiceSeen():

@@ -105,6 +105,7 @@ class Ring(Record):
     kind: Literal["move", "range"]
     label: Text
     radius: float
+    from_centre: bool = False  # for a range that these rules do not take from the edge
 
 
 class PieceNote(Record):
@@ -112,6 +113,7 @@ class PieceNote(Record):
     badges: tuple[Text, ...] = ()
     harm: tuple[Text, ...] = ()  # those of its badges that tell of lasting damage
     rings: tuple[Ring, ...] = ()
+    spent: bool = False  # it is drawn faint, as having acted
     secret: bool = False
 
 
@@ -124,6 +126,7 @@ class Scene(Record):
     pieces: dict[str, PieceNote] = Field(default_factory=dict)
     has_danger_map: bool = False
     has_turns: bool = True
+    has_units: bool = False  # the page asks for `unit_verdicts`, and drags a team as one
     # The engine fills these in.
     actions: tuple[Action, ...] = ()
     active: frozenset[str] = frozenset()
@@ -148,3 +151,18 @@ class Verdict(Record):
     odds: tuple[Chance, ...] = ()
     # The ruleset's own keys in the output of `report`.
     reported: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class UnitVerdict(Record):
+    """How one unit stands to another."""
+
+    observer: str
+    target: str
+    range: float  # the least
+    line: Text
+    targets: tuple[str, ...]  # the target's models, of which this is the nearest:
+    nearest: str
+    covered: tuple[str, ...]
+    # Of the observer's models, those that have a target, and those for which that is too close to call.
+    able: tuple[str, ...]
+    doubtful: tuple[str, ...]

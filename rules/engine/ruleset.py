@@ -1,7 +1,8 @@
 """What a ruleset provides. tests/plugin has a small, whole one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from importlib.resources.abc import Traversable
 from types import MappingProxyType
 from typing import Any, ClassVar, Literal
 
@@ -18,7 +19,7 @@ from tableumpire.rules.engine.catalogue import Catalogue
 from tableumpire.rules.engine.commands import Act
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.moves import path_of
-from tableumpire.rules.engine.offers import Action, Scene, Verdict
+from tableumpire.rules.engine.offers import Action, Scene, UnitVerdict, Verdict
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game, State
 from tableumpire.rules.engine.tape import tape_of
@@ -64,6 +65,8 @@ class Ruleset(ABC):
     scenario_keys: ClassVar[tuple[type[Typed], ...]] = ()
     # The only sides that there can be, each with its colour. With none, the players name them.
     fixed_sides: ClassVar[Mapping[str, str]] = MappingProxyType({})
+    # A folder of ready-made options, for the guide to offer.
+    convention_files: ClassVar[Traversable | None] = None
 
     # Setting up
 
@@ -135,6 +138,10 @@ class Ruleset(ABC):
     def verdict(self, game: Game, observer: str, target: str) -> Verdict:
         """Must also work before `begin`, from the scenario alone."""
         return tape_of(game).verdict(observer, target)
+
+    def unit_verdicts(self, game: Game, name: str, known: Collection[str]) -> list[UnitVerdict]:
+        """From that piece's unit to each enemy one, where the scene `has_units`. Only the `known` count."""
+        return []
 
     def danger(self, game: Game, name: str, points: Floats, later: bool) -> NDArray[np.uint8]:
         """SAFE, SAFE_IF_SNEAKING or SPOTTED at each of points (n, 2); `later`, after the enemy's move."""

@@ -8,7 +8,7 @@ import numpy as np
 from tableumpire.board.pairs import pairs_of
 from tableumpire.board.pieces import bearing
 from tableumpire.board.ranges import Standing, range_error
-from tableumpire.board.sight import Sight, SightWord
+from tableumpire.board.sight import Sight, SightLines, SightWord
 from tableumpire.board.wording import Message, Text, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.commands import Overrule
@@ -63,12 +63,22 @@ class Tape:
         one, other = self.game.standing(observer), self.game.standing(target)
         if (word and word.sight) or not doubt * (one.stance.error + other.stance.error):
             return found
-        towards = bearing(one.stance.point, other.stance.point)
-        # Both to the left, both to the right, the target nearer and the target further.
-        eyes = [_shifted(one, towards + turn, doubt) for turn in (90, -90)] + [one, one]
-        targets = [_shifted(other, towards + turn, doubt) for turn in (90, -90, 180, 0)]
-        lines = self.pairs.look([*eyes, *targets], np.arange(4), np.arange(4, 8))
-        return found | {lines.one(self.game.board, n, self.pairs.bystanders).verdict for n in range(4)}
+        lines = self.shifted_sights([observer], [target], doubt)
+        return found | {lines.one(self.game.board, (0, n), self.pairs.bystanders).verdict for n in range(4)}
+
+    def shifted_sights(
+        self, observers: Sequence[str], targets: Sequence[str], doubt: float = 1.0
+    ) -> SightLines:
+        """(pairs, 4): both to the left, both to the right, the target nearer and the target further."""
+        eyes, ends = list[Standing](), list[Standing]()
+        for one, other in zip(
+            map(self.game.standing, observers), map(self.game.standing, targets), strict=True
+        ):
+            towards = bearing(one.stance.point, other.stance.point)
+            eyes += [_shifted(one, towards + turn, doubt) for turn in (90, -90)] + [one, one]
+            ends += [_shifted(other, towards + turn, doubt) for turn in (90, -90, 180, 0)]
+        lines = self.pairs.look(eyes + ends, np.arange(len(eyes)), len(eyes) + np.arange(len(ends)))
+        return SightLines(*(each.reshape(-1, 4) for each in lines))  # type: ignore[arg-type]
 
     def distance(self, observer: str, target: str, limits: Sequence[float] = ()) -> Message:
         """The range; and for one who is overhead, or underneath, the height too."""

@@ -1,1 +1,1 @@
-"""For players with rules of their own: range, sight and distance moved, for any sides, with no turns."""
+"""For players with rules of their own: whatever they would reach for a tape to ask."""

@@ -1,127 +1,92 @@
 """Plain measuring."""
 
-import math
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Collection, Iterator
+from importlib import resources
 
-from pydantic import Field
+from pydantic import JsonValue
 
 from tableumpire.board.conventions import Conventions
-from tableumpire.board.inputs.complaints import checked
-from tableumpire.board.inputs.fields import Inches
+from tableumpire.board.inputs.complaints import Complaint
 from tableumpire.board.ranges import within
-from tableumpire.board.wording import Text, joined, say
-from tableumpire.rules.engine.caches import by_identity
-from tableumpire.rules.engine.catalogue import Catalogue, Preset, Switch
-from tableumpire.rules.engine.moves import NUDGE, climb_of, gone_round, length_moved, path_of
-from tableumpire.rules.engine.offers import (
-    Action,
-    Notice,
-    PieceNote,
-    Ring,
-    Scene,
-    Verdict,
-)
+from tableumpire.board.wording import Text, say
+from tableumpire.rules.engine.catalogue import Catalogue, PieceField, Preset
+from tableumpire.rules.engine.offers import Action, Scene, UnitVerdict, Verdict
 from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
 from tableumpire.rules.engine.ruling import Ruling
-from tableumpire.rules.engine.state import Game, Move
+from tableumpire.rules.engine.state import Game
 from tableumpire.rules.engine.tape import tape_of
+from tableumpire.rules.measure import moves, objectives, tally, templates
+from tableumpire.rules.measure.keys import Battlefield, ModelKeys, battlefield_of, ranges_of
+from tableumpire.rules.measure.options import SWITCHES, options_of
+from tableumpire.rules.measure.scene import scene
+from tableumpire.rules.measure.unit_verdicts import unit_rows, unit_verdicts
+from tableumpire.rules.measure.units import has_units, units_of
+from tableumpire.rules.measure.zones import zones_of
 from tableumpire.rules.scenarios.scenario import Scenario
 
-
-class Options(Conventions):
-    move: Inches = 6
-    rings: Annotated[tuple[Inches, ...], Field(max_length=12)] = (6, 12, 24)
-
-
-@by_identity
-def _options(scenario: Scenario) -> Options:
-    # A raid that has handed over to plain measuring has options of its own.
-    return checked(Options, scenario.options if scenario.ruleset == "measure" else {}, ("options",))
+_PRESETS = (
+    Preset(label="Figure", keys={}),
+    Preset(label="Unit", keys={}, team=True),
+    Preset(label="Large figure", keys={"base_mm": 40, "height_mm": 50}),
+    Preset(label="Cavalry", keys={"base_mm": [25, 50], "height_mm": 50}),
+    Preset(label="Vehicle", keys={"base_mm": [60, 100], "height_mm": 40, "mount": "top", "tag_mm": 30}),
+    Preset(label="Objective marker", keys={"objective": 3, "base_mm": 40, "height_mm": 2, "mount": "top"}),
+)
 
 
 class Measure(Ruleset):
     title = "Your own rules"
     about = "Range, sight and distance moved, for any game."
     rank = 3
+    state = tally.Tally
+    piece_keys = (ModelKeys,)
+    scenario_keys = (Battlefield,)
+    convention_files = resources.files(__package__) / "conventions"
 
     def check(self, scenario: Scenario) -> None:
-        _options(scenario)
+        options_of(scenario)
+        for number, each in enumerate(battlefield_of(scenario).objectives):
+            if fault := scenario.off_the_table(f'objective "{each.name}"', each.at):
+                raise Complaint(fault, ("objectives", number, "at"))
 
     def catalogue(self, scenario: Scenario) -> Catalogue:
-        return Catalogue(
-            presets=(
-                Preset(label="Figure", keys={}),
-                Preset(label="Large figure", keys={"base_mm": 40, "height_mm": 50}),
-                Preset(label="Cavalry", keys={"base_mm": [25, 50], "height_mm": 50}),
-                Preset(
-                    label="Vehicle",
-                    keys={"base_mm": [60, 100], "height_mm": 40, "mount": "top", "tag_mm": 30},
-                ),
-            ),
-            switches=(
-                Switch(key="move", label="The usual move", default=Options().move, length=True),
-                Switch(key="range", label="Range is measured in", default="plan", choices=("plan", "3d")),
-                Switch(
-                    key="sight_from", label="A figure sees from", default="head", choices=("head", "anywhere")
-                ),
-                Switch(key="models_block", label="Other figures block sight", default=False),
-            ),
+        fields = (
+            PieceField(key="team", label="Unit", kind="text", on_tile=True),
+            PieceField(key="move", label="Move", kind="length", default=options_of(scenario).move),
+            PieceField(key="wounds", label="Wounds", kind="count", default=1),
+            PieceField(key="weapons", label="Weapons", kind="weapons"),
+            PieceField(key="objective", label="If it marks an objective, the radius", kind="length"),
         )
+        return Catalogue(presets=_PRESETS, fields=fields, switches=SWITCHES)
 
     def conventions(self, scenario: Scenario) -> Conventions:
-        return _options(scenario)
+        return options_of(scenario)
 
     def begin(self, ruling: Ruling) -> None:
+        # A raid that hands over is past its deployment.
+        if not ruling.game.turn and zones_of(ruling.game):
+            tally.change_tally(ruling, deploying=True)
         ruling.change(turn=max(1, ruling.game.turn))
         ruling.log("phase", say("measuring-begins", "Measuring begins."))
 
     def handling(self, game: Game, name: str) -> Handling:
-        return "move"
+        return "free" if tally.tally_of(game).deploying or name not in units_of(game.scenario) else "move"
 
     def offers(self, game: Game) -> Iterator[Offer]:
-        moved = _moved(game)
-        for name in moved:
-            yield Offer(Action(id="confirm", label="Confirm move", piece=name), _confirm, name)
-            if (move := game.pieces[name].move) and (
-                move.straight or gone_round(game, name, path_of(game, name))
-            ):
-                label = "Measure the way round" if move.straight else "Measure it straight"
-                yield Offer(Action(id="straight", label=label, piece=name), _straighten, name, move)
-        if moved or any(game.pieces[name].missing for name in game.on_table()):
-            label = "Confirm moves" if moved else "Check missing pieces"
-            yield Offer(Action(id="confirm-all", label=label, primary=True), _confirm_all)
+        if tally.tally_of(game).deploying:
+            yield Offer(Action(id="deployed", label="Begin the game", primary=True), _end_deployment)
+        else:
+            yield from moves.offers(game)
+            yield from tally.offers(game)
+        yield from templates.offers(game)
+        yield from objectives.offers(game)
 
     def scene(self, game: Game) -> Scene:
-        options = _options(game.scenario)
-        rings = (
-            Ring(kind="move", label=say("move-ring", "move {length}", options.move), radius=options.move),
-            *(
-                Ring(kind="range", label=say("length", "{length}", radius), radius=radius)
-                for radius in options.rings
-            ),
-        )
-        moved = _moved(game)
-        return Scene(
-            phase="Measuring",
-            headline="Confirm to measure afresh from here."
-            if moved
-            else "Tap a piece for its ranges, or move one to measure the move.",
-            has_turns=False,
-            notices=tuple(
-                Notice(
-                    text=_how_far(game, name),
-                    tone="plain",
-                    piece=name,
-                )
-                for name in moved
-            ),
-            pieces={name: PieceNote(rings=rings) for name in game.pieces},
-        )
+        return scene(game)
 
     def verdict(self, game: Game, observer: str, target: str) -> Verdict:
-        """The range rings are the only limits that these rules know."""
-        rings = _options(game.scenario).rings
+        """His weapons' ranges, or else the range rings, are the only limits that these rules know."""
+        rings = ranges_of(game.scenario, observer)
         verdict = tape_of(game).verdict(observer, target, rings)
         doubts: list[Text] = [
             say("under-or-over", "under or over {length}", r)
@@ -137,42 +102,16 @@ class Measure(Ruleset):
             why=say("doubts", "{text}; too close to call: {texts:; }", verdict.why, tuple(doubts)),
         )
 
+    def unit_verdicts(self, game: Game, name: str, known: Collection[str]) -> list[UnitVerdict]:
+        return unit_verdicts(game, name, known)
 
-def _how_far(game: Game, name: str) -> Text:
-    path = path_of(game, name)
-    length, climb = length_moved(game, name, path), climb_of(game, name, path)
-    said = say("has-moved", "{piece} has moved {length}.", name, length)
-    if climb >= NUDGE:
-        said = say(
-            "has-climbed", "{piece} has moved {length}, of which {length} is climbing.", name, length, climb
-        )
-    if not (obstacles := gone_round(game, name, path)):
-        return said
-    straight = math.dist(path[0], path[-1])
-    return joined(
-        [
-            said,
-            say("round-or-straight", "That is round {texts}; straight, it is {length}.", obstacles, straight),
-        ]
-    )
+    def reported(self, game: Game) -> dict[str, list[dict[str, JsonValue]]]:
+        return {
+            "units": unit_rows(game) if has_units(game.scenario) else [],
+            "objectives": objectives.rows(game),
+        }
 
 
-def _straighten(ruling: Ruling, name: str, move: Move) -> None:
-    ruling.change_piece(name, move=move.but(straight=not move.straight, via=()))
-
-
-def _confirm(ruling: Ruling, name: str) -> None:
-    path = path_of(ruling.game, name)
-    length = length_moved(ruling.game, name, path)
-    ruling.confirm_move(name)
-    ruling.log("move", say("moved", "{piece} moved {length}.", name, length), name, path=path)
-
-
-def _confirm_all(ruling: Ruling) -> None:
-    for name in _moved(ruling.game):
-        _confirm(ruling, name)
-    ruling.ask_about_missing()
-
-
-def _moved(game: Game) -> list[str]:
-    return [name for name in game.on_table() if game.pieces[name].move]
+def _end_deployment(ruling: Ruling) -> None:
+    tally.change_tally(ruling, deploying=False)
+    ruling.log("phase", say("deployment-over", "The forces are deployed."))

@@ -5,8 +5,9 @@ from typing import Any
 
 from tableumpire.board.inputs.complaints import Complaint
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.inputs.spelling import slug
 from tableumpire.board.table import DICTIONARIES, RESERVED_IDS, Table
-from tableumpire.rules.engine.installed import all_rulesets
+from tableumpire.rules.engine.installed import all_rulesets, ruleset_named
 from tableumpire.rules.scenarios.roster_file import Roster
 from tableumpire.rules.scenarios.scenario import USUAL_RULESET, Data, Scenario
 from tableumpire.rules.scenarios.scenario_file import scenario_from
@@ -22,16 +23,26 @@ def scenario_for(roster: Roster, name: str) -> Scenario:
     """An empty scenario whose ruleset and table suit that roster."""
     figures = [entry.figure for entry in roster.entries]
     claims = {each: ruleset.claim(figures) for each, ruleset in all_rulesets().items()}
-    ruleset = max(claims, key=claims.__getitem__) if any(claims.values()) else USUAL_RULESET
+    ruleset = (
+        max(claims, key=claims.__getitem__) if any(claims.values()) and not roster.is_army else USUAL_RULESET
+    )
     tables = [Table(width=width, depth=depth) for width, depth in _USUAL_TABLES]
     places = [figure.at for figure in figures if figure.at]
-    table = next((each for each in tables if all(each.holds(*at) for at in places)), tables[-1])
+    fitting = (each for each in tables if all(each.holds(*at) for at in places) and not roster.is_army)
+    table = next(fitting, tables[-1])
     return Scenario.model_validate({"name": name, "ruleset": ruleset, "table": table})
 
 
 def with_roster(scenario: Scenario, roster: Roster, choose_tags: ChooseTags) -> Scenario:
     """A figure already there by name takes what its row gives, and loses what its row leaves empty."""
+    if roster.is_army and scenario.ruleset != USUAL_RULESET:
+        rules, needed = (ruleset_named(name).title for name in (scenario.ruleset, USUAL_RULESET))
+        raise BadInput(f'{roster.name}: an army list is for "{needed}", and this scenario is for "{rules}".')
     data = scenario.model_dump(mode="json", exclude_defaults=True)
+    for weapon, reach in roster.ranges.items():
+        weapons = data.setdefault("weapons", {})
+        spelt = next((each for each in weapons if slug(each) == slug(weapon)), weapon)
+        weapons[spelt] = {**weapons.get(spelt, {}), "range": reach}
     data["terrain"] = scenario.terrain
     pieces: dict[str, Data] = {piece["name"]: piece for piece in data.get("pieces", [])}
     wanting = []
@@ -85,4 +96,4 @@ def give_tags(data: dict[str, Any], wanting: list[Data], choose_tags: ChooseTags
 
 def _row_of(complaint: Complaint, roster: Roster) -> str:
     named = (entry.row for entry in roster.entries if f'"{entry.figure.name}"' in str(complaint))
-    return next((f", row {row}" for row in named), "")
+    return next((f", row {row}" for row in named if row), "")

@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 from pydantic import JsonValue
 
+from tableumpire.board.inputs.fields import MM_PER_INCH
+
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _BLANKS = {"", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "\\n"}
 _NO_TAG = {"none", "no", "untagged", "no tag"}
 _MAY_BE_NONE = ("sentry", "route", "next", "unit", "suit", "training", "profile", "team")
-_DECIMALS = ("tag_mm", "base_mm", "height_mm", "elevation", "facing", "x", "y", "z")
+_DECIMALS = ("tag_mm", "base_mm", "height_mm", "elevation", "facing", "x", "y", "z", "move")
 _PLAIN_SIGNS = str.maketrans("\u2212\uff0e\uff0c", "-.,")
 _MOST_LETTERS = 500
 _INCHES = r"″|\"|in|inch|inches"
@@ -71,6 +73,23 @@ def _parts(cell: str, between: str) -> list[str]:
     return [bare for part in parts if (bare := part.strip(" '\"“”"))]
 
 
+def _distance(cell: str) -> float | int:
+    """Inches, unless it says cm."""
+    if cell.casefold().endswith("cm"):
+        return round(_number(cell, "cm") * 10 / MM_PER_INCH, 3)
+    return _number(cell, f"{_INCHES}|”|''")
+
+
+def _ranges(cell: str) -> JsonValue:
+    """One for each weapon. Of a span, its far end."""
+    if re.fullmatch(r"\d+,\d", cell):
+        raise ValueError(
+            f'"{cell}" could be one range or two. Write {cell.replace(",", ".")} or {cell.replace(",", "/")}.'
+        )
+    parts = (re.split(r"(?<=.)[-–]", part)[-1].strip() for part in _parts(cell, r"[,;|+/&\n]"))
+    return [0 if part.casefold() in (*_BLANKS, "melee") else _distance(part) for part in parts]
+
+
 def _words(cell: str) -> JsonValue:
     return [] if cell.casefold() == "none" else [*_parts(cell, r"[,;|+/&\n]|\sand\s")]
 
@@ -113,6 +132,10 @@ _READERS: dict[str, Callable[[str], JsonValue]] = {
     "z": _inches,
     "facing": lambda cell: _number(cell, "°|deg|degrees"),
     "figures": _whole,
+    "count": lambda cell: _whole(cell.strip("xX× ")),
+    "wounds": _whole,
+    "move": _distance,
+    "range": _ranges,
     "maneuvers": _whole,
     "movement": lambda cell: [_inches(part) for part in _parts(cell, r",\s+|[;|/]")],
     "next": _whole,

@@ -8,7 +8,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import ParseError
-from tomlkit.items import Array, Null, Table
+from tomlkit.items import Array, InlineTable, Null, Table
 
 from tableumpire.board.inputs.spelling import slug
 from tableumpire.rules.scenarios.scenario import Scenario
@@ -22,7 +22,8 @@ def with_pieces_rewritten(text: str, before: Scenario, after: Scenario) -> str:
         _put(_under("table", sections)[0], "dictionary", after.table.dictionary)
     lists = _under("pieces", sections)
     entries = [entry for listed in lists for entry in listed]
-    fresh = tomllib.loads(scenario_toml(after))["pieces"]
+    whole = tomllib.loads(scenario_toml(after))
+    fresh = whole["pieces"]
     for old, new, entry, wanted in zip(before.pieces, after.pieces, entries, fresh, strict=False):
         for key in (key for key, value in new if value != getattr(old, key)):
             if key in wanted:
@@ -33,12 +34,38 @@ def with_pieces_rewritten(text: str, before: Scenario, after: Scenario) -> str:
     if lists and isinstance(lists[0], Array):
         lists[0].extend(added)
         added = []
+    armoury = _weapons_rewritten(_under("weapons", sections), whole.get("weapons", {}))
     rewritten = "".join(map(tomlkit.dumps, sections))
+    if armoury:
+        rewritten = f"{rewritten.rstrip()}\n\n{tomlkit.dumps({'weapons': armoury})}"
     if not added:
         return rewritten
     # At the very end, where they cannot come between a comment and what it speaks of.
     heading = _as_spelt(tomllib.loads(text), "pieces")
     return f"{rewritten.rstrip()}\n\n{tomlkit.dumps({heading: added})}"
+
+
+def _weapons_rewritten(tables: list[Any], wanted: dict[str, Any]) -> dict[str, Any]:
+    """Gives the new weapons, unless there is a [weapons] heading to put them under."""
+    plain = next((each for each in tables if not (isinstance(each, Table) and each.is_super_table())), None)
+    left = {}
+    for name, weapon in wanted.items():
+        holder = next((each for each in tables if name in each), plain)
+        if holder is None:
+            left[name] = weapon
+        elif name not in holder:
+            _put(holder, name, _inline(weapon))
+        elif not isinstance(holder[name], Mapping):
+            _put(holder, name, weapon["range"])
+        elif "range" in weapon and holder[name].get("range") != weapon["range"]:
+            _put(holder[name], "range", weapon["range"])
+    return {name: _inline(weapon) for name, weapon in left.items()}
+
+
+def _inline(keys: dict[str, Any]) -> InlineTable:
+    table = tomlkit.inline_table()
+    table.update(keys)
+    return table
 
 
 def _sections(text: str) -> Iterator[tomlkit.TOMLDocument]:

@@ -39,6 +39,7 @@ def command(
         click.echo(json.dumps(found))
     else:
         _show(found["pairs"], found["sentry_moves"])
+        _show_units(found.get("units", []), found.get("objectives", []))
 
 
 def _show(pairs: list[Row], moves: list[Row]) -> None:
@@ -53,6 +54,23 @@ def _show(pairs: list[Row], moves: list[Row]) -> None:
             to = ", ".join(f"{each:.1f}" for each in move["to"]) if isinstance(move["to"], list) else ""
             table.add_row(str(move["name"]), to, f"{move['facing']:.0f}°", str(move["why"]))
         console.print(table)
+
+
+def _show_units(units: list[Row], objectives: list[Row]) -> None:
+    def counts(by_name: object) -> str:
+        return ", ".join(f"{name} {n}" for name, n in by_name.items()) if isinstance(by_name, dict) else ""
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    facing = Table("From", "To", "Range", "In sight", "Can shoot", title="Units")
+    for row in units:
+        cells = row["from"], row["to"], INCHES.length(float(str(row["range"]))), row["in_sight"]
+        facing.add_row(*map(str, cells), counts(row["can_shoot"]))
+    held = Table("Objective", "Models")
+    for row in objectives:
+        held.add_row(str(row["name"]), counts(row["models"]))
+    for table in (facing, held):
+        if table.row_count:
+            console.print(table)
 
 
 def _pairs_table(pairs: list[Row]) -> Table:

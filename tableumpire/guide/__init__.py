@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tableumpire.guide.cameras import Cameras
+from tableumpire.guide.convention_shelf import ConventionShelf
 from tableumpire.guide.my_terrain import MyTerrain
 from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench, shown
@@ -16,6 +17,7 @@ class Guide:
     def __init__(self, host: Umpire, data_dir: Path) -> None:
         self._host, self._shelf = host, Shelf(data_dir)
         self.my_terrain = MyTerrain(data_dir)
+        self.conventions = ConventionShelf(data_dir)
         self._next = NextGame(host, self._shelf)
         self._in_play = GameInPlay(host, self._shelf, Cameras(host, in_play=True))
 

@@ -24,6 +24,10 @@ def changed(scenario: Scenario, edit: edits.Change) -> Scenario:
             forces.change_piece(draft, edit)
         case edits.RemovePiece():
             draft["pieces"].remove(named(draft["pieces"], edit.name))
+        case edits.ChangeWeapon():
+            forces.change_weapon(draft, edit)
+        case edits.RemoveSide():
+            forces.remove_side(draft, edit)
         case edits.RenameSide():
             forces.rename_side(draft, edit)
         case edits.EnlargeTags():

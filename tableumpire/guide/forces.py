@@ -11,9 +11,19 @@ from tableumpire.board.pieces import Piece
 from tableumpire.calibration.tag_choice import most_distinct
 from tableumpire.rules.scenarios.roster import give_tags
 from tableumpire.rules.scenarios.scenario import Data
-from tableumpire.web.setup.edits import AddPieces, ChangePiece, EnlargeTags, RenameSide, Tagging
+from tableumpire.web.setup.edits import (
+    AddPieces,
+    ChangePiece,
+    ChangeWeapon,
+    EnlargeTags,
+    RemoveSide,
+    RenameSide,
+    Tagging,
+)
 
 Draft = dict[str, Any]
+
+_HIS_OWN = ("name", "aruco", "qr", "at")
 
 
 def named(entries: list[Data], name: str) -> Data:
@@ -49,9 +59,22 @@ def add_pieces(draft: Draft, edit: AddPieces) -> None:
 
 def change_piece(draft: Draft, edit: ChangePiece) -> None:
     piece = named(draft["pieces"], edit.name)
+    if edit.team and piece.get("team"):
+        shared = {key: value for key, value in edit.keys.items() if key not in _HIS_OWN}
+        unit = piece["side"], piece["team"]
+        for mate in [each for each in draft["pieces"] if (each["side"], each.get("team")) == unit]:
+            change(mate, shared)
     change(piece, edit.keys)
     if edit.tagging:
         _tag(draft, [piece], edit.tagging)
+
+
+def change_weapon(draft: Draft, edit: ChangeWeapon) -> None:
+    draft.setdefault("weapons", {}).setdefault(edit.name, {})["range"] = edit.range
+
+
+def remove_side(draft: Draft, edit: RemoveSide) -> None:
+    draft["pieces"] = [piece for piece in draft["pieces"] if piece["side"] != edit.side]
 
 
 def rename_side(draft: Draft, edit: RenameSide) -> None:

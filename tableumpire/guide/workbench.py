@@ -23,9 +23,9 @@ from tableumpire.guide.tracing import TRACED_ON_TOP
 from tableumpire.play.umpire import Umpire
 from tableumpire.rules.engine.amending import STRANDED
 from tableumpire.rules.engine.installed import all_rulesets, ruleset_named
+from tableumpire.rules.scenarios.forces_file import read_forces
 from tableumpire.rules.scenarios.roster import scenario_for, with_roster
 from tableumpire.rules.scenarios.roster_changes import roster_changes
-from tableumpire.rules.scenarios.roster_file import parse_roster
 from tableumpire.rules.scenarios.scenario import USUAL_RULESET, Scenario
 from tableumpire.rules.scenarios.scenario_file import parse_scenario, scenario_toml
 from tableumpire.web.looks import looks_of
@@ -100,11 +100,9 @@ class Workbench(ABC):
             self._keys.append(key)
 
     def import_roster(self, data: bytes, name: str) -> Json:
-        roster = parse_roster(data, name)
-
         def enlisted(scenario: Scenario) -> Scenario:
             # A first roster full of suits or sentries shows which rules are meant.
-            if scenario.ruleset == USUAL_RULESET and not (
+            if (scenario.ruleset == USUAL_RULESET or roster.is_army) and not (
                 scenario.pieces or scenario.options or self.in_play
             ):
                 scenario = scenario.but(ruleset=scenario_for(roster, scenario.name).ruleset)
@@ -112,6 +110,7 @@ class Workbench(ABC):
 
         with self._lock:
             before = self.scenario
+            roster = read_forces(data, name, before)
             self._change(enlisted)
             after = self.scenario
         warnings = list(roster.warnings)

@@ -175,8 +175,12 @@ class Umpire:
 def _places_said(tap: Tap, before: Game, after: Game) -> Iterator[tuple[str, Stance | None]]:
     """Where that tap says that miniatures now stand: by a drag, or by Done at the end of an errand."""
     if isinstance(tap, Drag):
-        place = after.pieces[tap.piece].place
-        facing = place.facing if place else 0.0
-        yield tap.piece, after.stance_at(tap.piece, tap.to, facing if tap.facing is None else tap.facing)
+        for each in tap.placings:
+            place = after.pieces[each.piece].place
+            facing = place.facing if place else 0.0
+            yield (
+                each.piece,
+                after.stance_at(each.piece, each.to, facing if each.facing is None else each.facing),
+            )
     elif isinstance(tap, Act) and tap.action in ASIDES and not before.pause:
         yield from ((errand.piece, errand.to) for errand in before.errands if errand not in after.errands)

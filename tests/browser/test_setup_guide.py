@@ -130,7 +130,7 @@ def raise_the_forces(page):
     tap(page, "More")
     tap(page, "Add")
     expect(page.get_by_role("button", name="Scout 3")).to_contain_text(f"Tag {TAGS[2]}")
-    choose_file(page, "Import a CSV roster", "blue.csv", ROSTER.encode("utf-16"))
+    choose_file(page, "Import a list", "blue.csv", ROSTER.encode("utf-16"))
     expect(page.get_by_role("button", name="Piet")).to_contain_text(f"Tag {TAGS[4]}")
 
 

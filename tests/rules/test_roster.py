@@ -7,12 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.rules.scenarios.forces_file import read_forces
 from tableumpire.rules.scenarios.roster import scenario_for, with_roster
 from tableumpire.rules.scenarios.roster_changes import roster_changes
-from tableumpire.rules.scenarios.roster_file import parse_roster
 from tableumpire.rules.scenarios.roster_rewrite import with_pieces_rewritten
 from tableumpire.rules.scenarios.scenario import Figure
 from tableumpire.rules.scenarios.scenario_file import parse_scenario, scenario_toml
+from tableumpire.rules.skirmish.setup.keys import SkirmishKeys
 
 ROWS = [
     ["name", "side", "aruco", "base_mm", "suit", "weapons", "at"],
@@ -62,7 +63,7 @@ def lowest_free(dictionary, taken, count):
 
 
 def imported(text, scenario=None):
-    roster = parse_roster(text.encode(), "army.csv")
+    roster = read_forces(text.encode(), "army.csv")
     return with_roster(scenario or scenario_for(roster, "Test"), roster, lowest_free)
 
 
@@ -106,8 +107,12 @@ SAVED_AS = {
 
 @pytest.mark.parametrize("how", SAVED_AS)
 def test_a_roster_gives_the_same_figures_however_it_was_saved(how):
-    roster = parse_roster(SAVED_AS[how], "army.csv")
-    assert [entry.figure for entry in roster.entries] == FIGURES
+    roster = read_forces(SAVED_AS[how], "army.csv")
+    # Weapons stay as they are typed until a ruleset reads them.
+    figures = [entry.figure for entry in roster.entries]
+    assert [figure.with_keys(figure.keyed(SkirmishKeys)) for figure in figures] == [
+        figure.with_keys(figure.keyed(SkirmishKeys)) for figure in FIGURES
+    ]
     assert roster.warnings == ()
 
 
@@ -145,7 +150,7 @@ def test_movement_is_one_figure_or_a_pair_and_a_switch_is_yes_or_no():
         ("name,team\nA,one", 'row 1: there is no column "side"'),
         ("A,red\nB,blue", "has no header"),
         ("name,side\n", "has a header and no figures"),
-        ("PK\x03\x04", "is a workbook"),
+        ("PK\x03\x04", "is a zip file that is damaged"),
         ("name,side\n" + "".join(f"{n},red\n" for n in range(1001)), "limit of 1000"),
     ],
     ids=lambda each: each[-30:],
@@ -156,18 +161,18 @@ def test_what_is_unclear_is_refused_with_its_row_and_cause(text, message):
 
 
 def test_sizes_that_look_like_inches_are_warned_of_once():
-    (warning,) = parse_roster(b"name,side,height\nA,red,32\nB,red,1.25\nC,red,2", "army.csv").warnings
+    (warning,) = read_forces(b"name,side,height\nA,red,32\nB,red,1.25\nC,red,2", "army.csv").warnings
     assert "row 3, height_mm: was taken as 1.25 mm. If it is in inches, write 32" in warning
 
 
 def test_a_strange_column_and_a_side_spelt_almost_as_another_are_warned_of():
-    roster = parse_roster(b"name,side,points\nA,Pirates,5\nB,Pirates,5\nC,Pirate,5", "army.csv")
+    roster = read_forces(b"name,side,points\nA,Pirates,5\nB,Pirates,5\nC,Pirate,5", "army.csv")
     column, side = roster.warnings
     assert '"points"' in column and 'row 4: "Pirate"' in side
 
 
 def test_a_column_that_only_rhymes_with_a_key_is_left_out():
-    roster = parse_roster(b"name,side,faction,count\nA,red,Orks,1", "army.csv")
+    roster = read_forces(b"name,side,faction,bounds\nA,red,Orks,1", "army.csv")
     assert roster.entries[0].figure == Figure(name="A", side="red") and len(roster.warnings) == 2
 
 
@@ -272,4 +277,4 @@ def test_any_cells_give_a_scenario_that_can_be_saved_or_a_message(columns, cells
 @given(st.integers(0, 150), st.integers(0, 10), st.binary(max_size=6))
 def test_a_damaged_file_gives_figures_or_a_message(at, lost, added):
     with contextlib.suppress(BadInput):
-        assert parse_roster(written()[:at] + added + written()[at + lost :], "army.csv").entries
+        assert read_forces(written()[:at] + added + written()[at + lost :], "army.csv").entries

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from tableumpire.board.inputs.complaints import checked
 from tableumpire.rules.engine.commands import Refusal
+from tableumpire.rules.scenarios.convention_file import ConventionSet
 from tableumpire.web.gate import only_the_umpire
 from tableumpire.web.setup import edits
 from tableumpire.web.setup.guide import Guide, Json, Workbench
@@ -28,7 +29,7 @@ def setup_routes(guide: Guide) -> Blueprint:
     def page() -> Response:
         return current_app.send_static_file("setup.html")
 
-    for part in (_games, _scenario, _my_terrain, _camera):
+    for part in (_games, _scenario, _conventions, _my_terrain, _camera):
         routes.register_blueprint(part(guide), url_prefix="/api/setup")
     return routes
 
@@ -131,6 +132,34 @@ def _my_terrain(guide: Guide) -> Blueprint:
     def forget() -> Json:
         guide.my_terrain.forget(_body(Named).name)
         return listed()
+
+    return routes
+
+
+def _conventions(guide: Guide) -> Blueprint:
+    routes = Blueprint("conventions", __name__)
+
+    @routes.get("/conventions")
+    def listed() -> Json:
+        return guide.conventions.listed(request.args["ruleset"])
+
+    @routes.post("/conventions")
+    def keep() -> Json:
+        return guide.conventions.keep(_body(ConventionSet)).model_dump()
+
+    @routes.post("/conventions/file")
+    def take_in() -> Json:
+        return guide.conventions.take_in(*_upload("the conventions")).model_dump()
+
+    @routes.get("/conventions/file")
+    def share() -> Response:
+        data = io.BytesIO(guide.conventions.file(own := request.args["own"]))
+        return send_file(data, "application/toml", as_attachment=True, download_name=own)
+
+    @routes.post("/conventions/delete")
+    def forget() -> Json:
+        guide.conventions.forget(request.args["own"])
+        return {}
 
     return routes
 

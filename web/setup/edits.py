@@ -41,9 +41,10 @@ class AddPieces(Record):
 
 
 class ChangePiece(Record):
-    """A key of None goes back to its default."""
+    """A key of None goes back to its default. With `team`, his team-mates change alike."""
 
     type: Literal["change-piece"]
+    team: bool = False
     name: Name
     keys: Data = Field(default_factory=dict)
     tagging: Tagging | None = None
@@ -52,6 +53,17 @@ class ChangePiece(Record):
 class RemovePiece(Record):
     type: Literal["remove-piece"]
     name: Name
+
+
+class ChangeWeapon(Record):
+    type: Literal["change-weapon"]
+    name: Name
+    range: Inches
+
+
+class RemoveSide(Record):
+    type: Literal["remove-side"]
+    side: Name
 
 
 class RenameSide(Record):
@@ -71,7 +83,7 @@ class Undo(Record):
 
 
 Change = (
-    ChangeGame | AddPieces | ChangePiece | RemovePiece | RenameSide | EnlargeTags
+    ChangeGame | AddPieces | ChangePiece | RemovePiece | ChangeWeapon | RemoveSide | RenameSide | EnlargeTags
     | TerrainEdit
 )  # fmt: skip
 Edit = Change | Begin | Undo

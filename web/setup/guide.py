@@ -5,6 +5,7 @@ from typing import Protocol
 
 from tableumpire.board.wording import Units
 from tableumpire.calibration.kit import Paper
+from tableumpire.rules.scenarios.convention_file import ConventionSet
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.web.setup.edits import (
     CameraChoice,
@@ -86,7 +87,22 @@ class MyTerrain(Protocol):
     def forget(self, name: str) -> None: ...
 
 
+class ConventionShelf(Protocol):
+    def listed(self, ruleset: str) -> Json: ...
+
+    def keep(self, conventions: ConventionSet) -> ConventionSet: ...
+
+    def take_in(self, data: bytes, name: str) -> ConventionSet: ...
+
+    def file(self, own: str) -> bytes: ...
+
+    def forget(self, own: str) -> None: ...
+
+
 class Guide(Protocol):
+    @property
+    def conventions(self) -> ConventionShelf: ...
+
     @property
     def my_terrain(self) -> MyTerrain: ...
 

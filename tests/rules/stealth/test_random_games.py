@@ -90,7 +90,11 @@ def next_command(players, count):
     tasks = [action for action in players.scene.actions if action.id.endswith("task")]
     if tasks and random.random() < 0.5:
         return Act(action=tasks[0].id, piece=tasks[0].piece)
-    return mishap(game, random) if random.random() < 0.2 else random_command(game, random)
+    return (
+        mishap(game, random)
+        if random.random() < 0.2 and len(game.on_table()) > 1
+        else random_command(game, random)
+    )
 
 
 @pytest.mark.parametrize("first", range(0, 200, 40))

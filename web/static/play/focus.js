@@ -38,6 +38,8 @@ const stageOf = (game) => JSON.stringify([game.turn, game.phase, game.pause, gam
 export function useFocus(game) {
   // With nobody in the game there is only measuring.
   const [state, setState] = useState(game.pieces.length ? NOTHING : { ...NOTHING, mode: { kind: "ruler", points: [] } });
+  // Whether a model is dragged without his unit.
+  const [alone, dragAlone] = useState(false);
   const change = (changes) => setState((old) => ({ ...old, ...changes }));
   const mode = standing(state.mode, game);
   const selected = pieceNamed(game, state.selected) ?? null;
@@ -59,6 +61,8 @@ export function useFocus(game) {
     other: other?.place ? other : null,
     mode,
     panel: state.panel,
+    alone,
+    dragAlone,
     select: (name) => change({ ...NOTHING, selected: name }),
     compare: (name, second) => change({ ...NOTHING, selected: name, other: second }),
     enter: (next) => change({ mode: next, other: null, panel: null }),

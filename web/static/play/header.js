@@ -1,9 +1,11 @@
 // The one line that says what to do next, and how far the camera can be trusted.
 import { classes, html } from "../shared/ui.js";
 import { usePlay } from "./context.js";
+import { movingWith } from "./formations.js";
 import { instruction } from "./hints.js";
 import { Icon } from "./icons.js";
 import { nextName } from "./naming.js";
+import { pieceNamed } from "./places.js";
 
 const CAMERA_STATES = {
   none: ["No camera", "plain"],
@@ -26,6 +28,8 @@ function modeLine(play) {
   const { mode } = play.focus;
   if (mode.kind === "ruler") return rulerLine(play);
   if (mode.kind === "name") return `Tap ${nextName(play.game, mode.name)}.`;
+  const placing = mode.kind === "place" && !play.picture && movingWith(play, pieceNamed(play.game, mode.piece));
+  if (placing.length > 1) return `Tap where the front of ${placing[0].team} goes.`;
   if (mode.kind === "place") return `Tap where ${mode.piece} stands.`;
   if (mode.kind === "redraw") return `Tap the corners that ${mode.piece} went round.`;
   return `${mode.action.label}: ${mode.action.needs === "point" ? "tap a point on the board" : "choose one"}.`;

@@ -28,9 +28,9 @@ function useProblem() {
   return [problem?.text, (text) => setProblem({ text })];
 }
 
-/** Verdicts from the selected piece: to the other if there is one, or else to every enemy. */
-function useMeasured({ selected, other }, version) {
-  const query = selected?.place && { from: selected.name, ...(other && { to: other.name }) };
+/** Verdicts from the selected piece: to the other if there is one, or else to every enemy, unless units answer for them. */
+function useMeasured(game, { selected, other }, version) {
+  const query = selected?.place && (other || !game.has_units) && { from: selected.name, ...(other && { to: other.name }) };
   return useFetched(query ? withQuery("/api/measure", query) : null, version);
 }
 
@@ -76,7 +76,11 @@ export function Screen({ view, live, settings }) {
     umpire: view.role === "umpire",
     units: unitsNamed(settings.units),
     looks: looksOf(game),
-    measured: useMeasured(focus, version),
+    measured: useMeasured(game, focus, version),
+    unitVerdicts: useFetched(
+      game.has_units && focus.selected?.place ? withQuery("/api/units", { from: focus.selected.name }) : null,
+      version,
+    ),
     danger: useDanger(game, focus.selected, version),
   };
   useShortcuts(play);

@@ -1,6 +1,7 @@
 // Step 2: who is on the table.
 import { classes, html, useState } from "../shared/ui.js";
 import { upload, useBench, useLook } from "./bench.js";
+import { useDroppedFiles } from "./dropping.js";
 import { Choice, FileButton, Patient, Stepper, Text } from "./fields.js";
 import { sideClass } from "./map.js";
 import { PieceSheet } from "./piece.js";
@@ -29,11 +30,13 @@ export function ForcesStep() {
     bench.say(`${file.name}: ${done.filter(Boolean).join(", ") || "nothing has changed"}.`);
   }
 
+  useDroppedFiles(importRoster);
+
   return html`
     <section class="stack">
       <div class="row spread">
         <h1>Who is fighting?</h1>
-        <${FileButton} onFile=${importRoster}>Import a CSV roster<//>
+        <${FileButton} onFile=${importRoster}>Import a list<//>
       </div>
       ${imported?.warnings.map((warning) => html`<p class="note warning">${warning}</p>`)}
       ${imported?.changed.length > 0 && html`<div class="note small">${imported.changed.map((change) => html`<p>${change}</p>`)}</div>`}
@@ -46,7 +49,8 @@ export function ForcesStep() {
         html`<div class="empty">
           <p><b>Nobody yet.</b> Add figures here, and each is given its own tag.</p>
           <p class="small">
-            Have a spreadsheet? Save it as CSV, with a column for <i>name</i> and one for <i>side</i>.
+            Or drop a file here: an army list from BattleScribe, New Recruit or Army Forge, or a spreadsheet
+            with a column for <i>name</i> and one for <i>side</i>.
           </p>
         </div>`
       }
@@ -57,7 +61,7 @@ export function ForcesStep() {
 }
 
 function Side({ side, seen, onOpen }) {
-  const { scenario, catalogue, fixed_sides: fixed, edit } = useBench();
+  const { scenario, catalogue, fixed_sides: fixed, in_play: inPlay, edit } = useBench();
   const [renaming, setRenaming] = useState(false);
   const pieces = scenario.pieces.filter((piece) => piece.side === side);
   const rename = (to) => edit({ type: "rename-side", side, to }).then(() => setRenaming(false));
@@ -67,6 +71,7 @@ function Side({ side, seen, onOpen }) {
         <h2>${spoken(side)}</h2>
         <span class="muted">${count(pieces.length, "figure")}</span>
         ${!fixed && html`<button class="quiet small" onClick=${() => setRenaming(!renaming)}>Rename</button>`}
+        ${!fixed && !inPlay && html`<button class="quiet small" onClick=${() => edit({ type: "remove-side", side })}>Remove all</button>`}
       </div>
       ${renaming && html`<${Text} label="Name of this side" value=${side} maxlength="80" onCommit=${rename} />`}
       <div class="roster">

@@ -4,6 +4,7 @@ import { html, useState } from "../shared/ui.js";
 import { useBench } from "./bench.js";
 import { Choice, Figure, Length, Select, Stepper, Text, Tick } from "./fields.js";
 import { useSides } from "./recruit.js";
+import { Weapons } from "./weapons.js";
 import { TAGGINGS, isTagged, spoken, taggingOf } from "./words.js";
 
 const SHAPES = [
@@ -16,12 +17,14 @@ const MOUNTS = [
 ];
 
 export function PieceSheet({ piece, onClose }) {
-  const { catalogue, in_play: inPlay, edit, leave } = useBench();
+  const { scenario, catalogue, in_play: inPlay, edit, leave } = useBench();
   const sides = useSides();
   const [unsure, setUnsure] = useState(false);
-  const set = (keys) => edit({ type: "change-piece", name: piece.name, keys });
+  const [forTeam, setForTeam] = useState(false);
+  const mates = scenario.pieces.filter(({ team, side }) => team && team === piece.team && side === piece.side);
+  const set = (keys, team = false) => edit({ type: "change-piece", name: piece.name, keys, team });
   const setter = (key) => (value) =>
-    set({ ...goneWith(key, catalogue.fields), [key]: value === "" ? null : value });
+    set({ ...goneWith(key, catalogue.fields), [key]: value === "" ? null : value }, forTeam);
   const applies = (field) => Object.entries(field.only_with).every(([key, value]) => piece[key] === value);
 
   function remove() {
@@ -33,6 +36,7 @@ export function PieceSheet({ piece, onClose }) {
 
   return html`
     <${Sheet} title=${piece.name} onClose=${onClose} wide>
+      ${mates.length > 1 && html`<${Tick} label="Change all ${mates.length} of ${piece.team} alike" value=${forTeam} onTick=${setForTeam} />`}
       <div class="halves">
         <div class="stack">
           <div class="across">
@@ -93,6 +97,8 @@ function goneWith(key, fields) {
 /** One of the ruleset's own keys. */
 function RulesField({ field: { kind, label, choices, placeholder }, value, onSet }) {
   if (kind === "count") return html`<${Stepper} label=${label} value=${value} least=${1} onStep=${onSet} />`;
+  if (kind === "length") return html`<${Length} label=${label} value=${value} optional onCommit=${onSet} />`;
+  if (kind === "weapons") return html`<${Weapons} label=${label} value=${value ?? []} onSet=${onSet} />`;
   if (kind === "word" || kind === "words") {
     const chosen = kind === "words" ? (value ?? []) : value;
     return html`<${Words} label=${label} words=${choices} value=${chosen} onSet=${onSet} />`;

@@ -1,6 +1,7 @@
 // Step 1: the rules, and the size of the table.
 import { html } from "../shared/ui.js";
 import { useBench } from "./bench.js";
+import { ConventionPicker } from "./conventions.js";
 import { Choice, Figure, Length, Select, Text, Tick } from "./fields.js";
 import { Plan } from "./map.js";
 import { boundsOf } from "./outlines.js";
@@ -53,6 +54,7 @@ export function TableStep() {
         disabled=${inPlay}
         onChoose=${changeRules}
       />
+      <${ConventionPicker} />
       <${TableSize} table=${table} onResize=${(sides) => change({ table: sides })} />
       ${strays.length > 0 && html`<p class="note warning">${count(strays.length, "piece of terrain lies", "pieces of terrain lie")} beyond the edge of a table this small.</p>`}
       ${stranded.map((why) => html`<p class="note warning">${why} Undo takes this back.</p>`)}

@@ -1,4 +1,5 @@
 // What a tap or a drag on the board means.
+import { carried, inRanks, moveAll, movingWith } from "../formations.js";
 import { ahead, bearing, clamp, distance, nearest, spot } from "../geometry.js";
 import { nameFigure, pieceOn } from "../naming.js";
 import { take } from "../panel/actions.js";
@@ -81,9 +82,13 @@ export function placeFigure(play, name, [x, y]) {
     return focus.leave();
   }
   const gaps = [x, y, game.table.width - x, game.table.depth - y];
-  drag(piece, [x, y], 90 * gaps.indexOf(Math.min(...gaps)), Boolean(picture));
+  const facing = 90 * gaps.indexOf(Math.min(...gaps));
+  // On the picture each miniature is where it is, and gets a tap of its own.
+  const models = picture ? [piece] : movingWith(play, piece);
+  if (models.length > 1) moveAll(play, inRanks(game, models, { x, y, facing }));
+  else drag(piece, [x, y], facing, Boolean(picture));
   const waiting = undeployed(game).filter(
-    (each) => each !== piece && !pending.some((sent) => sent.piece === each.name),
+    (each) => !models.includes(each) && !pending.some((sent) => sent.piece === each.name),
   );
   const next = waiting.find(({ side }) => side === piece.side);
   focus.select(null);
@@ -134,6 +139,12 @@ export function tapBoard(play, viewport, pixel) {
   return Boolean(die || focus.mode);
 }
 
+export function putDown(play, piece, place) {
+  const placings = carried(play, piece, place);
+  if (placings.length > 1) moveAll(play, placings);
+  else play.drag(piece, spot(place), place.facing);
+}
+
 /** A drag whose every point gives a place for the piece. `hold` shows it under the finger. */
 function carry(play, piece, hold, placeAt) {
   return {
@@ -142,7 +153,7 @@ function carry(play, piece, hold, placeAt) {
     drop(pixel) {
       const place = placeAt(pixel);
       hold(null);
-      play.drag(piece, spot(place), place.facing);
+      putDown(play, piece, place);
     },
   };
 }

@@ -1,5 +1,7 @@
 // The page's own marks: moves, errands, ranges, sight lines and the ruler.
+import { carried, unitOf } from "../formations.js";
 import { distance, lengthOf, spot } from "../geometry.js";
+import { unitMarks } from "../panel/unit.js";
 import { errandFor, pieceNamed } from "../places.js";
 
 // More lines than this hide the board; the panel lists them all.
@@ -20,10 +22,13 @@ export const withoutArrows = (marks) => marks.filter(({ kind }) => !["arrow", "g
 export function moveMarks(game, units) {
   return game.pieces
     .filter((piece) => piece.start && piece.place)
-    .flatMap(({ name, path, moved }) => [
-      { kind: "spot", points: [path[0]], role: "move" },
-      { kind: "arrow", points: path, role: "move", piece: name, label: units.length(moved) },
-    ]);
+    .flatMap((piece) => {
+      const { name, path, moved } = piece;
+      const furthest = unitOf(game, piece).reduce((most, each) => (each.moved > most.moved ? each : most));
+      const arrow = { kind: "arrow", points: path, piece: name };
+      if (furthest !== piece) return { ...arrow, tone: "plain" };
+      return [{ kind: "spot", points: [path[0]], role: "move" }, { ...arrow, role: "move", label: units.length(moved) }];
+    });
 }
 
 function errandMarks(game) {
@@ -50,9 +55,10 @@ const resumingMarks = (game) =>
 
 /** Moves are measured between centres from where the piece began; ranges from its base's edge. */
 function ringMarks(piece) {
-  return piece.rings.map(({ kind, label, radius }) => {
+  return piece.rings.map(({ kind, label, radius, from_centre: fromCentre }) => {
     const ring = { kind: "ring", label, radius, points: [spot(piece.place)], role: `${kind}-ring` };
     if (kind === "move") return { ...ring, points: [spot(piece.start ?? piece.place)] };
+    if (fromCentre) return ring;
     if (piece.round) return { ...ring, radius: radius + piece.width / 2 };
     return { ...ring, around: [piece.length, piece.width], facing: piece.place.facing };
   });
@@ -121,12 +127,16 @@ function modeMarks({ game, focus: { mode }, units, ruler }) {
 }
 
 /** `held` is the piece under the finger: {piece, x, y, facing}. */
-function heldMarks(held, { game, units }) {
+function heldMarks(held, play) {
+  const { game, units } = play;
   const piece = pieceNamed(game, held.piece);
   const start = piece?.place && !errandFor(game, piece.name) && spot(piece.start ?? piece.place);
   const label = start && !held.turning ? units.length(distance(start, spot(held))) : "";
   const line = label && { kind: "line", points: [start, spot(held)], role: "ruler" };
-  return [ghost(held.piece, held, "dragged", { label, urgent: true }), line].filter(Boolean);
+  const ghosts = (piece ? carried(play, piece, held) : []).map((each) =>
+    ghost(each.piece, each, "dragged", each.piece === held.piece && { label, urgent: true }),
+  );
+  return [...ghosts, line].filter(Boolean);
 }
 
 export function marksFor(play, held, cursor) {
@@ -144,6 +154,7 @@ export function marksFor(play, held, cursor) {
     ...(game.pause ? [] : errandMarks(game)),
     ...(measuring && !other ? ringMarks(selected) : []),
     ...(measuring && !held && (other || !(game.prompt || danger.data)) ? sightMarks(play) : []),
+    ...(measuring && !held ? unitMarks(play) : []),
     ...(mode ? modeMarks(play) : []),
     ...(held ? heldMarks(held, play) : []),
     ...(cursor ? [{ kind: "spot", points: [cursor], role: "ruler" }] : []),

@@ -13,6 +13,7 @@ import {
   knobOf,
   mayDrag,
   onTable,
+  putDown,
   tapBoard,
   targetFor,
   wantsPoint,
@@ -52,7 +53,7 @@ function useKeys(play, viewport, held, hold) {
       steer(ARROWS[event.key], event.shiftKey);
     } else if (event.key === "Enter" && cursor) choosePoint(play, cursor, viewport.scale);
     else if (["Enter", "Escape"].includes(event.key) && held) {
-      if (event.key === "Enter") play.drag(pieceNamed(game, held.piece), spot(held), held.facing);
+      if (event.key === "Enter") putDown(play, pieceNamed(game, held.piece), held);
       hold(null);
     }
   }

@@ -66,7 +66,7 @@ export function Token({ standing, game, look, viewport, state, onChoose }) {
   };
   return html`
     <g
-      class=${classes("piece", `side-${look.colour}`, state, doubt, awaited && "awaited", piece.out && "out", piece.secret && "secret", piece.active && "active")}
+      class=${classes("piece", `side-${look.colour}`, state, doubt, awaited && "awaited", piece.out && "out", piece.secret && "secret", piece.active && "active", piece.spent && "spent")}
       style=${{ transform: `translate(${place.x}px, ${place.y}px)` }}
       role="img"
       aria-label=${describe(piece, game)}

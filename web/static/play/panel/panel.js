@@ -15,6 +15,7 @@ import { Enemies, PieceCard } from "./piece.js";
 import { Prompt, SoFar, Targets } from "./prompt.js";
 import { Chips, Roster } from "./roster.js";
 import { Unfinished } from "./unfinished.js";
+import { EnemyUnits, UnitAnswer } from "./unit.js";
 import { WhereIs } from "./unseen.js";
 
 function Ending() {
@@ -55,9 +56,10 @@ function Overview() {
 function Selection() {
   const { game, focus } = usePlay();
   const { selected, other } = focus;
-  if (other) return html`<${PairCard} one=${selected} other=${other} />`;
+  if (other) return html`<${UnitAnswer} /><${PairCard} one=${selected} other=${other} />`;
   const notes = html`<${Notices} plain />`;
-  if (selected) return html`<${PieceCard} piece=${selected}>${notes}<//><${Enemies} piece=${selected} />`;
+  const Ranges = game.has_units ? EnemyUnits : Enemies;
+  if (selected) return html`<${PieceCard} piece=${selected}>${notes}<//><${Ranges} piece=${selected} />`;
   return html`${notes}${!game.prompt && html`<${Overview} />`}`;
 }
 

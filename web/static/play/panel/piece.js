@@ -5,6 +5,7 @@ import { IconButton } from "../icons.js";
 import { isUpstairs, pieceNamed } from "../places.js";
 import { Emblem } from "../sides.js";
 import { Actions, Odds, actionsOf } from "./actions.js";
+import { UnitOrders } from "./unit.js";
 import { WhyUnseen } from "./unseen.js";
 
 const TRACKING = {
@@ -122,6 +123,7 @@ export function PieceCard({ piece, children }) {
         ${free && piece.start && html`<button class="choice" onClick=${enter("redraw")}>Redraw the path</button>`}
         ${free && !piece.place && !piece.out && html`<button class="choice" onClick=${enter("place")}>Put it on the board</button>`}
       <//>
+      ${free && html`<${UnitOrders} piece=${piece} />`}
       ${children}
     </section>
   `;

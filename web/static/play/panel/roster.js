@@ -1,6 +1,7 @@
 // Every piece and its state, side by side.
 import { classes, html } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
+import { unitOf } from "../formations.js";
 import { undeployed } from "../places.js";
 import { Emblem } from "../sides.js";
 import { Badges } from "./piece.js";
@@ -43,11 +44,16 @@ export function Roster() {
 /** A few pieces as buttons, under a caption. */
 export function Chips({ caption, pieces }) {
   const play = usePlay();
-  const chip = (piece) => html`
-    <button key=${piece.name} onClick=${() => choose(play, piece)}>
-      <${Emblem} look=${play.looks.get(piece.side)} />${piece.name}
-    </button>
-  `;
+  // A unit is one button.
+  const chip = (piece) => {
+    const unit = unitOf(play.game, piece).filter((each) => pieces.includes(each));
+    return (
+      unit[0] === piece &&
+      html`<button key=${piece.name} onClick=${() => choose(play, piece)}>
+        <${Emblem} look=${play.looks.get(piece.side)} />${unit.length > 1 ? `${piece.team} ×${unit.length}` : piece.name}
+      </button>`
+    );
+  };
   return (
     pieces.length > 0 &&
     html`

@@ -33,7 +33,7 @@ def test_a_line_that_grazes_a_wall_is_too_close_to_call_until_the_players_rule()
 
 
 def moved(players):
-    return " ".join(str(notice.text) for notice in players.scene.notices)
+    return " ".join(str(notice.text) for notice in players.scene.notices if notice.tone == "plain")
 
 
 def test_a_range_just_beyond_a_ring_is_not_rounded_onto_it():
