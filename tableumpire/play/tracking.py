@@ -1,5 +1,6 @@
 """The game's one tracker: evidence comes in from every device and from the players, and commands go out."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -24,6 +25,8 @@ from tableumpire.vision.tracks import Beliefs
 _LONGEST_WAIT = 6.0
 # A camera that sends nothing for this long will settle nothing.
 _SILENCE = 1.0
+# Between a hand leaving a figure and its tag being found, nothing seems to be under way.
+_LULL = 0.4
 _OLD_CORNERS = (
     "The table's corners are as you tapped them last time. "
     "If the camera has moved, tap them again: Menu, Change the set-up, Calibrate."
@@ -38,8 +41,16 @@ class _Epoch:
         self.tracker, self.news = Tracker(_as_built(game), game.scenario.pieces), News()
         self.heard: dict[Device, Beliefs] = {}  # what each was last given
         self.spoken_for: set[str] = set()  # placed by the players since the last photo
+        self.is_settling = False
+        self._settling_at: dict[str, float] = {}  # by each source's own clock
         # One from before a pause says nothing of the table that is set out after it.
         self.old_photo = photo if game.pause else None
+
+    def note_settling(self, evidence: Evidence) -> None:
+        source, now = evidence.source, evidence.seconds
+        if self.tracker.beliefs.settling:
+            self._settling_at[source] = now
+        self.is_settling = 0 <= now - self._settling_at.get(source, -math.inf) < _LULL and not evidence.final
 
     def keep_up_with(self, game: Game) -> None:
         if game.scenario is self.scenario:
@@ -130,9 +141,13 @@ class LiveTracking:
         """Until the moves under way have reached the game, for as long as a tap can be kept waiting."""
         deadline = time.monotonic() + _LONGEST_WAIT
         with self._weighed:
-            while is_carrying() or (self._devices.cameras and self.beliefs and self.beliefs.settling):
+            while is_carrying() or self._is_settling():
                 if time.monotonic() > deadline or not self._weighed.wait(_SILENCE):
                     return
+
+    def _is_settling(self) -> bool:
+        epoch = self._current()
+        return bool(self._devices.cameras and epoch and epoch.is_settling)
 
     def report(self) -> None:
         with self._weighed:
@@ -169,6 +184,7 @@ class LiveTracking:
         news = [] if evidence.blind else epoch.news.untold(beliefs)
         if news and self._live.hear(news, epoch.number):
             epoch.news.told(beliefs)
+        epoch.note_settling(evidence)
         self._weighed.notify_all()
 
 

@@ -49,7 +49,7 @@ def jpeg(image):
 
 @pytest.fixture
 def dashboard(tmp_path, monkeypatch):
-    monkeypatch.setattr("tableumpire.guide.cameras.list_cameras", list)
+    monkeypatch.setattr("tableumpire.devices.owner.list_cameras", list)
     with Dashboard(tmp_path) as dashboard:
         dashboard.serve()
         yield dashboard

@@ -3,6 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -13,11 +14,13 @@ from tableumpire.board.pieces import Stance
 from tableumpire.cli.demo import RAID
 from tableumpire.devices import Optics
 from tableumpire.play.picture import _marked
+from tableumpire.play.tracking import _Epoch
 from tableumpire.play.umpire import Umpire
 from tableumpire.rules.engine.commands import Act, Drag, Refusal
-from tableumpire.rules.engine.state import Errand
+from tableumpire.rules.engine.state import Errand, new_game
 from tableumpire.rules.scenarios.scenario_file import load_scenario
 from tableumpire.simulation import SimulatedTable
+from tableumpire.vision.evidence import Evidence
 from tests.filming import Filming
 from tests.rules.playing import yard
 
@@ -171,6 +174,16 @@ def test_a_tap_waits_for_a_move_that_is_still_settling(umpire, camera, monkeypat
     # The same tap on a second screen was meant for the same moment, and is not applied after it.
     (refusal,) = filter(None, (tap.exception() for tap in taps))
     assert isinstance(refusal, Refusal) and refusal.code == "stale"
+
+
+def test_a_lull_of_one_frame_in_a_move_does_not_let_a_tap_through():
+    epoch = _Epoch(1, "yard", new_game(yard()), None)
+    epoch.tracker, settling = SimpleNamespace(), []
+    for frame, names in enumerate(["", "Ash", "", "Ash", "", "", "", "", ""]):
+        epoch.tracker.beliefs = SimpleNamespace(settling=names)
+        epoch.note_settling(Evidence("camera", frame / 8))
+        settling.append(epoch.is_settling)
+    assert settling == [False] + [True] * 6 + [False] * 2
 
 
 def test_a_tap_does_not_wait_for_ever_on_a_camera_that_has_fallen_silent(umpire, camera):
