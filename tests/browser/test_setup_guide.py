@@ -1,7 +1,9 @@
 """The guide, by touch, with the simulated table as a network camera that it knows nothing about."""
 
+import itertools
 import re
 import time
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -38,13 +40,23 @@ DUEL = {
 class Phone(Http):
     def answer(self, _method, _path):
         self.reply(200, "Content-Type: multipart/x-mixed-replace; boundary=frame")
+        shades = itertools.cycle([0, 255])
         while self.server.on:
-            self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + self.server.picture + b"\r\n")
+            picture = flickered(self.server.picture, next(shades))
+            self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + picture + b"\r\n")
             time.sleep(0.2)
 
 
 def jpeg(image):
     return cv2.imencode(".jpg", image)[1].tobytes()
+
+
+@lru_cache(2)
+def flickered(picture, shade):
+    """A camera that sends the very same picture for ever is taken for frozen."""
+    image = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR)
+    image[0, 0] = shade
+    return jpeg(image)
 
 
 @pytest.fixture
