@@ -1,16 +1,17 @@
 """What an observer, or the player, tells the tracker."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tableumpire.board.pieces import Die, Stance
+from tableumpire.calibration.sampling import Singles
 from tableumpire.vision.readings import Reading, Stranger
 
 PLAYER = "player"
 
 # How the place looks where a piece was sought and its tag not read.
 #   hidden: something is in the way      filled: a figure, or something laid over one, is there
-#   empty: the ground shows              unknown: in view, with no earlier picture to compare
+#   empty: the ground shows              unknown: in view, but the picture cannot tell
 Spot = Literal["hidden", "filled", "empty", "unknown"]
 
 
@@ -21,6 +22,36 @@ class DiceLook:
     found: tuple[Die, ...]
     in_view: frozenset[int] = frozenset()  # it should have found these
     changed: frozenset[int] = frozenset()  # their spots look different
+
+
+class SeenFigure(NamedTuple):
+    """A base with something on it. It has no name until the tracker gives it one."""
+
+    stance: Stance
+    base: float  # the width that it was sought at
+    strength: float  # about 0.7 for a clear one, and under 0.4 for chance
+    look: Singles  # its colours. The dot product of two is 1 if they are the same
+
+
+class Departure(NamedTuple):
+    name: str
+    strength: float
+    look: Singles
+    filled: bool  # something else is there now, or he is but has turned
+
+
+@dataclass
+class FigureLook:
+    """How the table differs from when it was last at rest."""
+
+    complete: bool = False  # the hands have gone, and nothing is left to compare
+    arrivals: list[SeenFigure] = field(default_factory=list)
+    departures: list[Departure] = field(default_factory=list)
+    strays: list[SeenFigure] = field(default_factory=list)  # all that has gone, whether a piece or not
+    touched: set[str] = field(default_factory=set)  # a hand passed over these
+    hidden: set[str] = field(default_factory=set)  # something lies on these
+    unchanged: set[str] = field(default_factory=set)
+    confirmed: dict[str, Stance] = field(default_factory=dict)  # there is a base where the player said
 
 
 @dataclass
@@ -39,11 +70,13 @@ class Evidence:
     unchanged: set[str] = field(default_factory=set)  # it looks just as it did when it was read
     spots: dict[str, Spot] = field(default_factory=dict)
     refuted: list[Reading] = field(default_factory=list)  # arrivals and copies that are not there now
+    figures: FigureLook | None = None
+    bound_for: dict[str, Stance] = field(default_factory=dict)  # where the rules have sent pieces
     dice: DiceLook | None = None
     strangers: tuple[Stranger, ...] | None = None  # all that this source knows of
     placed: dict[str, Stance | None] = field(default_factory=dict)  # on the player's word
 
 
 def players_word(name: str, stance: Stance | None) -> Evidence:
-    """The piece stands there, or is off the table. A tag in sight overrules this."""
+    """The piece stands there, or is off the table. A tag that is in sight overrules this."""
     return Evidence(PLAYER, placed={name: stance})

@@ -9,6 +9,7 @@ import numpy as np
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.table import Table
+from tableumpire.board.wording import Text
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.lens import Lens
 from tableumpire.calibration.pose import Pose, find_camera
@@ -65,7 +66,7 @@ class Observer:
         self._given = camera
         self._keeper: PoseKeeper | None = None
         self._sought = -math.inf
-        self.trouble: str | None = None  # why the table cannot be read just now, with the cure
+        self.trouble: Text | None = None  # why the table cannot be read just now, with the cure
 
     def observe(self, frame: Frame, beliefs: Beliefs) -> Evidence:
         """The beliefs only say where to look."""
@@ -107,7 +108,7 @@ class Observer:
             self._searches.look(keeper.pose.camera, beliefs, picture, evidence)
         return evidence
 
-    def _trouble_of(self, keeper: PoseKeeper, sees: bool) -> str | None:
+    def _trouble_of(self, keeper: PoseKeeper, sees: bool) -> Text | None:
         elapsed, self._last_look = min(self._now - self._last_look, 0.5), self._now
         blind = self._blind_seconds + (-elapsed if sees else elapsed)
         self._blind_seconds = min(max(blind, 0.0), _LOST_SECONDS + 0.7)
@@ -131,7 +132,7 @@ class Observer:
         try:
             return find_camera(image, table, lens, self._camera_height)
         except BadInput as error:
-            self.trouble = str(error)
+            self.trouble = error.text
             return None
 
     def _show(self, image: Image, pose: Pose | None) -> Image:
@@ -161,7 +162,7 @@ class Observer:
         evidence.dice, evidence.strangers = DiceLook(seen.dice), seen.strangers
         roster, read = {piece.name: piece for piece in beliefs.roster}, {each.name for each in seen.pieces}
         for track in beliefs.pieces:
-            if track.name not in read:
+            if track.name not in read and roster[track.name].code is not None:
                 hidden = is_out_of_sight(board, pose.camera, roster[track.name], track.stance)
                 evidence.spots[track.name] = "hidden" if hidden else "unknown"
         return evidence

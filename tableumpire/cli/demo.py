@@ -13,14 +13,18 @@ RAID = Path(__file__).parent.parent / "samples" / "raid.toml"
 
 
 @click.command("demo")
+@click.option("--no-tags", is_flag=True, help="Plain miniatures, followed by their bases and their paint.")
 @server_options
-def command(host: str, port: int, data_dir: Path | None, no_browser: bool) -> None:
+def command(no_tags: bool, host: str, port: int, data_dir: Path | None, no_browser: bool) -> None:
     """The sample raid on a simulated table, seen through the real detector and tracker."""
     with (
         tempfile.TemporaryDirectory(prefix="table-umpire-", ignore_cleanup_errors=True) as scratch,
         Dashboard(data_dir or Path(scratch), host) as dashboard,
     ):
-        remarks = open_afresh(dashboard.umpire, load_scenario(RAID))
+        scenario = load_scenario(RAID)
+        if no_tags:
+            scenario = scenario.but(pieces=tuple(piece.but(aruco=None, qr=None) for piece in scenario.pieces))
+        remarks = open_afresh(dashboard.umpire, scenario)
         dashboard.umpire.simulate()
         remarks.append(
             "The table is simulated. Drag a miniature on the page, and the camera will find it there."

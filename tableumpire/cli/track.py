@@ -12,7 +12,9 @@ from tableumpire.cli.lens_option import lens_given
 from tableumpire.cli.options import FILE, camera_height_option, json_option, lens_option
 from tableumpire.devices import Optics
 from tableumpire.devices.recording import replay, scenario_in
+from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tableumpire.vision.evidence import players_word
 from tableumpire.vision.observer import Observer
 from tableumpire.vision.sources.files import video_frames
 from tableumpire.vision.tracking.tracker import Tracker
@@ -43,6 +45,7 @@ def command(
         raise click.UsageError("Missing option '--scenario'.")
     scenario = load_scenario(scenario_path or scenario_in(video))
     tracker = Tracker(scenario.board, scenario.pieces)
+    start_untagged(tracker, scenario)
     lens, located = lens_given(lens_path), False
     frames = (
         replay(video, scenario.table, Optics(lens, camera_height))
@@ -52,11 +55,14 @@ def command(
     for number, (observer, frame) in enumerate(frames):
         before, trouble = tracker.beliefs, observer.trouble
         now = tracker.weigh(observer.observe(frame, before))
-        located |= observer.pose is not None
+        if observer.pose and not located:
+            located = True
+            for notice in observer.pose.notices:
+                click.echo(f"Warning: {notice}", err=True)
         if as_json:
             click.echo(json.dumps(_line(number, now)))
         elif located:
-            troubles = [observer.trouble] if observer.trouble and observer.trouble != trouble else []
+            troubles = [str(observer.trouble)] if observer.trouble and observer.trouble != trouble else []
             for news in troubles + _news(before, now):
                 click.echo(f"{frame.seconds // 60:3.0f}:{frame.seconds % 60:04.1f}  {news}")
     if not located:
@@ -65,11 +71,18 @@ def command(
         _print_table(tracker.beliefs)
 
 
+def start_untagged(tracker: Tracker, scenario: Scenario) -> None:
+    for piece in scenario.pieces:
+        if piece.code is None and piece.at:
+            tracker.weigh(players_word(piece.name, scenario.board.stance(*piece.at, piece.facing)))
+
+
 def _line(number: int, beliefs: Beliefs) -> dict[str, object]:
     pieces = [
         {"name": track.name, "x": round(track.stance.x, 4), "y": round(track.stance.y, 4)}
         | {"z": track.stance.z, "facing": round(track.stance.facing, 2) % 360}
         | {"error": round(track.stance.error, 4), "state": track.state}
+        | {"known_by": track.known_by, "facing_from": track.facing_from}
         for track in beliefs.pieces
     ]
     dice = [
@@ -85,6 +98,11 @@ def _news(before: Beliefs, now: Beliefs) -> list[str]:
         f"{copy.name}'s tag is also at {copy.stance.x:.1f}, {copy.stance.y:.1f}. Take one off the table."
         for copy in now.copies
         if copy.name not in told
+    ]
+    news += [
+        f"Is it {' or '.join(doubt.names)} at {doubt.place.x:.1f}, {doubt.place.y:.1f}?"
+        for doubt in now.doubts
+        if doubt not in before.doubts
     ]
     news += [f"{name} is lifted" for name in now.lifted]
     for name, start, end, distance in ((m.name, m.start, m.end, m.distance) for m in now.moves):

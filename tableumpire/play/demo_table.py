@@ -19,8 +19,8 @@ class DemoTable(SimulatedSource):
         super().__init__(self.table)
         self.helping_hand = live is not None
         self._carrying = False
-        self._tagged = {figure.name for figure in game.scenario.pieces if figure.code is not None}
-        for name in self._tagged:
+        self._names = {figure.name for figure in game.scenario.pieces}
+        for name in self._names:
             state = game.pieces[name]
             if state.place and not state.secret:
                 self.table.put(name, *state.place.point, state.place.facing, state.place.z)
@@ -38,7 +38,7 @@ class DemoTable(SimulatedSource):
     def carry(self, drag: Drag, snapshot: Snapshot) -> bool:
         """Moves the miniature. False if the camera cannot follow it, so the game must be told as well."""
         game = snapshot.game
-        if game is None or drag.piece not in self._tagged & game.pieces.keys():
+        if game is None or drag.piece not in self._names & game.pieces.keys():
             return False
         state = game.pieces[drag.piece]
         if state.secret or state.out:
@@ -55,6 +55,9 @@ class DemoTable(SimulatedSource):
         )
         self.table.carry(drag.piece, *drag.to, kept if drag.facing is None else drag.facing, z)
         self._carrying = True
+        # With no tag the camera can tell neither who a newcomer is, nor which way he faces.
+        if game.figure(drag.piece).code is None and (state.seen is None or drag.facing is not None):
+            return False
         return bool(game.pause) or not state.missing
 
     def _run(self, live: Live) -> None:
@@ -69,7 +72,7 @@ class DemoTable(SimulatedSource):
                 self._do(errand)
 
     def _do(self, errand: Errand) -> None:
-        if errand.piece not in self._tagged:
+        if errand.piece not in self._names:
             return
         if errand.to:
             self.table.carry(errand.piece, *errand.to.point, errand.to.facing, errand.to.z)

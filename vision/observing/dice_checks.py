@@ -19,6 +19,8 @@ from tableumpire.vision.tracks import Beliefs, DieTrack
 
 _MOST_RECHECKS = 2
 _RECHECK_SECONDS = 0.1
+# A die that shows another face is less like itself than this.
+_UNCHANGED = 0.95
 
 
 class DiceChecks:
@@ -54,7 +56,7 @@ class DiceChecks:
             return self.search(image, seconds, [self.owed.popleft()])
         if seconds - self._last_recheck < _RECHECK_SECONDS:
             return None
-        areas = self._doubtful()
+        areas = self._doubtful(image, seconds)
         if len(areas) < _MOST_RECHECKS:
             self._last_recheck = seconds
         return self.search(image, seconds, areas) if areas else None
@@ -89,14 +91,19 @@ class DiceChecks:
         self._tried |= dict.fromkeys(in_view, seconds)
         return DiceLook(tuple(found), frozenset(in_view), frozenset(changed))
 
-    def _doubtful(self) -> list[Area]:
+    def _doubtful(self, image: Image, seconds: float) -> list[Area]:
         overview, tracks = self._overview, self._tracks
         cells = overview.cells_of(self._tops([track.die for track in tracks]))
         due = []
         for track, row, column, clear in zip(tracks, *cells, overview.is_clear(cells), strict=True):
             tried = self._tried.get(track.number, -np.inf)
             touched = max(overview.stirred[row, column], overview.altered[row, column]) > tried
-            if clear and (touched or track.in_doubt) and overview.shows_ground(row, column):
+            if not (clear and (touched or track.in_doubt) and overview.shows_ground(row, column)):
+                continue
+            read = None if track.in_doubt else self._read.get(track.number)
+            if read and read[1] @ self._looks(image, [track.die])[0] > _UNCHANGED:
+                self._tried[track.number] = seconds
+            else:
                 due.append((tried, overview.around(int(row), int(column), 0.4)))
         return [area for _, area in sorted(due)[:_MOST_RECHECKS]]
 

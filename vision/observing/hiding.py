@@ -31,7 +31,7 @@ def look_alike(one: Singles, other: Singles) -> bool:
     return float(one @ other) > _LEAST_LIKENESS
 
 
-def is_bare_ground(spot: Image, around: Image) -> bool:
+def is_bare_ground(spot: Image | Singles, around: Image | Singles) -> bool:
     """Whether (n, 3) tones are mostly those that lay round the spot before. A card's or a token's are not."""
     near = np.abs(spot[:, None].astype(np.int16) - around) <= (1.5, 1, 1) * LEAST_CHANGE
     return bool((near.all(2).mean(1) >= _COMMON).mean() > 0.35)

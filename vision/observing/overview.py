@@ -14,15 +14,17 @@ from numpy.typing import NDArray
 from tableumpire.board.ground import Floats
 from tableumpire.board.table import Table
 from tableumpire.calibration.camera import Camera
+from tableumpire.calibration.sampling import Singles, sample
 from tableumpire.vision.observing.tones import (
     LEAST_CHANGE,
     Mask,
     beyond,
+    gains_to_match,
     has_left,
-    sample_tones,
     shows_through,
     square,
     tolerance_for,
+    tones_of,
 )
 from tableumpire.vision.readings import Image
 
@@ -45,6 +47,8 @@ _LEAST_ARM, _LEAST_COVER = 2.0, 18.0
 _WRIST_INCHES = 1.5
 # The smallest die changes more cells than this.
 _FEWEST_CELLS = 3
+# In tones, and well under what a worn tag in poor light or a green die on grass gives.
+_TAG_CONTRAST, _DIE_REDNESS = 40, 9
 _KNOT = 8
 _ALL = slice(None), slice(None)
 
@@ -65,6 +69,15 @@ class Area(NamedTuple):
     def cells(self) -> int:
         return (self.right - self.left) * (self.bottom - self.top)
 
+    def grown(self, cells: int) -> "Area":
+        return Area(self.left - cells, self.top - cells, self.right + cells, self.bottom + cells)
+
+    def inside(self, other: "Area") -> "Area":
+        return Area(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def holds_cell(self, row: int, column: int) -> bool:
+        return self.top <= row < self.bottom and self.left <= column < self.right
+
     def holds(self, cells: Cells) -> NDArray[np.bool_]:
         rows, columns = cells
         return (rows >= self.top) & (rows < self.bottom) & (columns >= self.left) & (columns < self.right)
@@ -74,14 +87,15 @@ class Overview:
     def __init__(
         self, table: Table, camera: Camera, image: Image, seconds: float, margin: float = _MARGIN_INCHES
     ) -> None:
-        self._margin = margin
         sides = table.depth + 2 * margin, table.width + 2 * margin
-        self._per_inch = min(_PER_INCH, _MOST_CELLS / max(sides))
-        rows, columns = (_KNOT * math.ceil(side * self._per_inch / _KNOT) for side in sides)
-        self._shape = rows, columns
+        self.per_inch = min(_PER_INCH, _MOST_CELLS / max(sides))
+        rows, columns = (_KNOT * math.ceil(side * self.per_inch / _KNOT) for side in sides)
+        self._shape, self.whole = (rows, columns), Area(0, 0, columns, rows)
+        self.corner = np.full(2, -margin)  # inches
         self._point_at(camera)
         self._now = self._relearnt = self.last_stir = seconds
-        self.tones = sample_tones(image, self._map, None, self._probes)
+        self.gains = np.ones(3, np.float32)  # that bring the picture to the light of the first one
+        self.tones = tones_of(self._colours(image), self.gains)
         self._bare = self.tones.copy()  # the table without hands
         self._searched = self.tones.copy()  # each place as it was when last searched
         self._tolerance = LEAST_CHANGE
@@ -103,14 +117,25 @@ class Overview:
         # Exact at every eighth cell, with one spare all round because `resize` repeats its outermost values.
         down, across = ((np.arange(-1, n // _KNOT + 1) + 0.5) * _KNOT for n in self._shape)
         knots = self._pixels(np.stack(np.meshgrid(across, down), -1)).astype(np.float32)
-        pixels = cv2.resize(knots, None, fx=_KNOT, fy=_KNOT)[_KNOT:-_KNOT, _KNOT:-_KNOT]
+        self._padded_map = cv2.resize(knots, None, fx=_KNOT, fy=_KNOT)[
+            _KNOT - 1 : 1 - _KNOT, _KNOT - 1 : 1 - _KNOT
+        ]
+        pixels = self._padded_map[1:-1, 1:-1]
         self._map = np.ascontiguousarray(pixels, np.float32)
         shown = cv2.inRange(pixels, np.zeros(2), np.array(camera.size) - 1.0)
         self._rim = cv2.erode(shown, square(5), borderValue=(0,)) == 0
         self._probes = np.flatnonzero(shown)[:: max(1, cv2.countNonZero(shown) // 400) | 1]
 
+    def _colours(self, image: Image) -> Image:
+        return np.asarray(cv2.blur(sample(image, self._map), (2, 2)), np.uint8)
+
+    def pixels_in(self, area: Area, zoom: int) -> Singles:
+        """(rows, columns, 2): where in the picture that area is, at so many points across each cell."""
+        coarse = self._padded_map[area.top : area.bottom + 2, area.left : area.right + 2]
+        return np.asarray(cv2.resize(coarse, None, fx=zoom, fy=zoom)[zoom:-zoom, zoom:-zoom], np.float32)
+
     def _pixels(self, cells: Floats) -> Floats:
-        flat = cells / self._per_inch - self._margin
+        flat = cells / self.per_inch + self.corner
         points = np.concatenate([flat, np.zeros_like(flat[..., :1])], -1)
         return np.asarray(np.nan_to_num(self.camera.pixel_from_table(points)).clip(-2e4, 2e4))
 
@@ -118,7 +143,7 @@ class Overview:
         """Where (..., 3) points show: each hides a spot of the table further from the camera."""
         eye = self.camera.position
         flat = eye[:2] + (points[..., :2] - eye[:2]) * eye[2] / np.maximum(eye[2] - points[..., 2:], 1.0)
-        cells = ((flat + self._margin) * self._per_inch).astype(np.intp)
+        cells = ((flat - self.corner) * self.per_inch).astype(np.intp)
         cells = np.minimum(np.maximum(cells, 0), (self._shape[1] - 1, self._shape[0] - 1))
         return cells[..., 1], cells[..., 0]
 
@@ -134,12 +159,25 @@ class Overview:
         reach = self._cells(inches)
         return Area(column - reach, row - reach, column + reach + 1, row + reach + 1)
 
+    def near(self, cells: NDArray[np.bool_], inches: float) -> NDArray[np.bool_]:
+        return self._grown(cells.view(np.uint8), inches) > 0
+
+    def may_hold(self, area: Area) -> tuple[bool, bool]:
+        """Whether what has changed there could be a tag, and whether a red or green die."""
+        tones = self.tones[area.window]
+        changed = self._grown(beyond(cv2.absdiff(tones, self._searched[area.window]), self._tolerance), 0) > 0
+        contrast = cv2.morphologyEx(tones[..., 0], cv2.MORPH_GRADIENT, square(3))[changed]
+        redness = np.abs(tones[..., 1][changed] - np.median(tones[..., 1]))
+        return bool((contrast > _TAG_CONTRAST).any()), bool((redness > _DIE_REDNESS).sum() >= _FEWEST_CELLS)
+
     def tones_near(self, row: int, column: int, inner: float, outer: float) -> Image:
         """(n, 3): of the cells that are between those many inches from that one."""
-        rows, columns = _ring(inner * self._per_inch, outer * self._per_inch)
-        return self.tones[
-            (rows + row).clip(0, self._shape[0] - 1), (columns + column).clip(0, self._shape[1] - 1)
-        ]
+        rows, columns = _ring(inner * self.per_inch, outer * self.per_inch)
+        rows, columns = (
+            (rows + row).clip(0, self._shape[0] - 1),
+            (columns + column).clip(0, self._shape[1] - 1),
+        )
+        return np.asarray(self.tones[rows, columns])
 
     def tiles(self, across: int) -> list[Area]:
         """The whole table in that many rows and columns."""
@@ -171,7 +209,9 @@ class Overview:
 
     def update(self, image: Image, seconds: float) -> None:
         before, self._now = self.tones, seconds
-        self.tones = sample_tones(image, self._map, self._bare, self._probes)
+        colours = self._colours(image)
+        self.gains = gains_to_match(colours, self._bare, self._probes)
+        self.tones = tones_of(colours, self.gains)
         if self._reframed is not None:
             # What has come into the picture or left it is no change on the table.
             before = before.copy()
@@ -258,7 +298,7 @@ class Overview:
             columns, rows = np.asarray(outline, np.int32).reshape(-1, 2).T
             at_rim = self._rim[rows, columns]
             is_arm = at_rim.sum() >= self._cells(_WRIST_INCHES)
-            if cv2.contourArea(outline) < (_LEAST_ARM if is_arm else _LEAST_COVER) * self._per_inch**2:
+            if cv2.contourArea(outline) < (_LEAST_ARM if is_arm else _LEAST_COVER) * self.per_inch**2:
                 continue
             stirred = float(self.stirred[rows, columns].max())
             if self._now - stirred < _UNMASK_SECONDS:
@@ -279,7 +319,7 @@ class Overview:
         self.cover, self.near_cover = self._grown(cover, 0.3), self._grown(cover, 1.0)
 
     def _cells(self, inches: float) -> int:
-        return max(1, round(inches * self._per_inch))
+        return max(1, round(inches * self.per_inch))
 
     def _grown(self, mask: cv2.typing.MatLike, inches: float) -> Mask:
         return np.asarray(cv2.dilate(mask, square(2 * self._cells(inches) + 1)), np.uint8)

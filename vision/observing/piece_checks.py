@@ -13,7 +13,7 @@ from tableumpire.vision.observing.hiding import is_among_trees, is_bare_ground, 
 from tableumpire.vision.observing.overview import Cells, Overview
 from tableumpire.vision.observing.tag_search import TagSearch
 from tableumpire.vision.readings import Image, Reading
-from tableumpire.vision.tracking.sightings import agree
+from tableumpire.vision.tracking.means import agree
 from tableumpire.vision.tracks import TURN_DEGREES, Beliefs, Track
 
 # Measuring costs much the same for one piece as for several, so what can wait is gathered up.
@@ -22,6 +22,8 @@ _URGENT_SECONDS, _PATIENT_SECONDS = 0.09, 0.25
 _COMPARE_SECONDS = 1.0
 # A tag that has moved by a millimetre is less like itself than this.
 _UNCHANGED = 0.93
+# A figure whose tab a neighbour has stood on is still this much like itself.
+_UNTOUCHED = 0.88
 # A few are measured even so, for a rest to follow a pose that has improved.
 _ROTATION, _ROTATION_SECONDS = 6, 8.0
 _NEARBY = 0.5 * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
@@ -61,6 +63,7 @@ class PieceChecks:
             for rest in compress(rests, self._overview.cover[self._cells(rests)[0]]):
                 evidence.spots[rest.name] = "hidden"
                 self._tried.pop(rest.name, None)
+        rests = [rest for rest in rests if self._has_a_tag_to_measure(rest.name)]
         if measure and self._now - self._last_measure >= _URGENT_SECONDS:
             self._measure(image, beliefs, rests, evidence)
         if evidence.readings:
@@ -71,9 +74,13 @@ class PieceChecks:
                 if evidence.spots.get(reading.name) == "hidden":
                     del evidence.spots[reading.name]
 
+    def _has_a_tag_to_measure(self, name: str) -> bool:
+        """Where only the figure was seen, nothing says where its tab lies."""
+        return self.tags.pieces[name].code is not None and self._tracks[name].known_by != "figure"
+
     def _rest(self, track: Track) -> Reading:
         """As this source saw it, if it did: another's may be too far out to measure from."""
-        own = track.sightings.get(self._source)
+        own = track.means.get(self._source)
         return own.reading if own else Reading(track.name, track.stance, self._source)
 
     def _measure(self, image: Image, beliefs: Beliefs, rests: list[Reading], evidence: Evidence) -> None:
@@ -160,16 +167,16 @@ class PieceChecks:
             overview.tones_near(row, column, 0, piece.radius),
             overview.tones_near(tag[0].item(), tag[1].item(), 0, piece.tag_size / 2),
         )
-        bare = any(is_bare_ground(spot, memory.ground) for spot in spots)
-        gone = not look_alike(memory.figure, figure) and (
-            bare or is_among_trees(self.tags.board, rest.stance)
-        )
-        return "empty" if gone else "filled"
+        at_body, at_tag = (is_bare_ground(spot, memory.ground) for spot in spots)
+        if look_alike(memory.figure, figure):
+            # A wall beside him may be most of how he looked.
+            return "unknown" if at_tag and memory.figure @ figure < _UNTOUCHED else "filled"
+        return "empty" if at_body or at_tag or is_among_trees(self.tags.board, rest.stance) else "filled"
 
     def _on_its_level(self, reading: Reading) -> Reading:
         """At a hill's edge one tag can be read as on top or as below. Unstirred, that is no move."""
         track = self._tracks.get(reading.name)
-        if track is None or track.stance.z == reading.stance.z:
+        if track is None or track.known_by != "tag" or track.stance.z == reading.stance.z:
             return reading
         rest = self._rest(track)
         if rest.stance.z not in self.tags.board.ground_heights(*(rest.stance.point + _NEARBY).T):

@@ -1,5 +1,6 @@
 """Deciding where to search each frame: where it has changed, and the rest in turn."""
 
+import math
 from collections import deque
 from itertools import compress, cycle
 
@@ -7,8 +8,9 @@ import numpy as np
 
 from tableumpire.calibration.camera import Camera
 from tableumpire.vision.evidence import Evidence
+from tableumpire.vision.figures.watch import FigureWatch
 from tableumpire.vision.observing.dice_checks import DiceChecks
-from tableumpire.vision.observing.overview import Area, Overview
+from tableumpire.vision.observing.overview import Area, Cells, Overview
 from tableumpire.vision.observing.piece_checks import PieceChecks
 from tableumpire.vision.observing.tag_search import TagSearch
 from tableumpire.vision.readings import Image, Reading, Stranger
@@ -19,9 +21,11 @@ _PARTS_ACROSS = 2
 # Unchanged places are searched too, a tile at a time, for whatever was missed.
 _TILES_ACROSS, _TILE_SECONDS = 5, 4.0
 _MOST_AREAS = 3
-_SECOND_LOOK_SECONDS = 0.3
-# Hands are slow, so looking more often than this adds nothing. A quiet table needs less still.
-_LOOK_SECONDS, _QUIET_LOOK_SECONDS, _QUIET_SECONDS = 0.09, 0.24, 1.0
+_SECOND_LOOK_SECONDS = 0.0, 0.3
+_SOUGHT_SECONDS = 8.0
+# Seconds between looks: while something settles, while an arm is in, and when all is quiet.
+_KEEN, _ARM_IN, _QUIET = 0.09, 0.19, 0.29
+_QUIET_SECONDS = 0.6
 
 
 class Searches:
@@ -31,40 +35,56 @@ class Searches:
         self._overview = overview = Overview(beliefs.board.table, camera, image, seconds)
         self.pieces = PieceChecks(overview, self._tags)
         self._dice = DiceChecks(overview, beliefs.board)
+        self._figures = FigureWatch(overview, image, seconds)
         self._strangers: dict[int | str, Stranger] = {}
         self._parts, self._tiles = overview.tiles(_PARTS_ACROSS), cycle(overview.tiles(_TILES_ACROSS))
         self._search_everywhere()
         self._last_tile = self._last_look = seconds
-        self._had_areas = False
-        # Changes in which one look found nothing, with when to look once more.
-        self._second_looks: deque[tuple[float, Area]] = deque(maxlen=8)
+        self._had_areas = self._settling = False
+        self._last_read: dict[str, float] = {}
+        # Where something has been put down, with when to look once more for a tag there.
+        self._second_looks: deque[tuple[float, Area]] = deque(maxlen=12)
 
     def is_due(self, seconds: float) -> bool:
-        busy = self._owed or self._had_areas or self._dice.owed
+        if self._owed or self._had_areas or self._dice.owed:
+            return True
         quiet = seconds - self._overview.last_stir > _QUIET_SECONDS
-        return bool(busy) or seconds - self._last_look >= (_QUIET_LOOK_SECONDS if quiet else _LOOK_SECONDS)
+        wait = (
+            _KEEN if self._settling else _QUIET if quiet else _ARM_IN if self._overview.has_cover else _KEEN
+        )
+        return seconds - self._last_look >= wait
 
     def look(self, camera: Camera, beliefs: Beliefs, image: Image, evidence: Evidence) -> None:
         """Fills in the evidence. A frame is spent on searching or on measuring, so that none is slow."""
         self._last_look = seconds = evidence.seconds
         self._adapt(camera, beliefs, evidence.source)
         self._dice.learn(beliefs)
+        self._last_read |= {each.name: seconds for each in beliefs.pieces if each.is_read}
         self._overview.update(image, seconds)
-        evidence.hands_in = self._overview.has_cover
+        evidence.hands_in = self._overview.has_cover or self._figures.unfinished
         if self._owed:
-            areas = [self._owed.popleft()]
+            areas = for_tags = [self._owed.popleft()]
         else:
             # Endless change, such as a screen on the table, must not keep a move from being measured.
-            areas = [] if self._had_areas else self._areas_to_search(seconds)
-            self._had_areas = bool(areas)
+            areas, for_tags, for_dice = (
+                ([], [], []) if self._had_areas else self._areas_to_search(beliefs, seconds)
+            )
+            self._had_areas = bool(for_tags or for_dice)
             dice = self._dice
-            evidence.dice = dice.search(image, seconds, areas) if areas else dice.recheck(image, seconds)
+            evidence.dice = (
+                dice.search(image, seconds, for_dice) if for_dice else dice.recheck(image, seconds)
+            )
         for area in areas:
             self._overview.mark_searched(area)
-        if areas:
-            evidence.readings = self._search_for_tags(image, areas)
+        if for_tags:
+            evidence.readings = self._search_for_tags(image, for_tags)
             evidence.strangers = tuple(self._strangers.values())
-        self.pieces.check(image, beliefs, evidence, measure=not areas)
+        self.pieces.check(image, beliefs, evidence, measure=not for_tags)
+        if not (for_tags or evidence.readings):
+            evidence.figures = self._figures.look(image, beliefs, seconds)
+            for wait in _SECOND_LOOK_SECONDS:
+                self._second_looks.extend((seconds + wait, area) for area in self._figures.filled)
+        self._settling = any(each.name not in evidence.in_hand for each in evidence.readings)
 
     def _adapt(self, camera: Camera, beliefs: Beliefs, source: str) -> None:
         """To a new pose, terrain or roster."""
@@ -80,24 +100,52 @@ class Searches:
         # A die counts when it has been found twice, and one look in three may miss it.
         self._dice.owed = deque(self._parts * 3)
 
-    def _areas_to_search(self, seconds: float) -> list[Area]:
-        if areas := self._overview.changed_areas(_MOST_AREAS, self._parts[0].cells // 2):
-            self._second_looks.extend((seconds + _SECOND_LOOK_SECONDS, area) for area in areas)
-        elif self._second_looks and self._second_looks[0][0] <= seconds:
-            areas = [self._second_looks.popleft()[1]]
-        elif seconds - self._last_tile >= _TILE_SECONDS:
-            areas, self._last_tile = [next(self._tiles)], seconds
-        return areas
+    def _areas_to_search(self, beliefs: Beliefs, seconds: float) -> tuple[list[Area], list[Area], list[Area]]:
+        """Those that have changed; and where to look for tags, and for dice. Both are dear."""
+        overview = self._overview
+        if areas := overview.changed_areas(_MOST_AREAS, self._parts[0].cells // 2):
+            tags, dice = zip(*map(overview.may_hold, areas), strict=True)
+            strangers = self._strangers_cells()
+            for_tags = [
+                area for area, may in zip(areas, tags, strict=True) if may or area.holds(strangers).any()
+            ]
+            return areas, for_tags, list(compress(areas, dice))
+        due: list[Area] = []
+        while self._second_looks and self._second_looks[0][0] <= seconds and len(due) < _MOST_AREAS:
+            due.append(self._second_looks.popleft()[1])
+        if due := self._unexplained(due, beliefs, seconds):
+            return [], due, []
+        if seconds - self._last_tile >= _TILE_SECONDS and not overview.has_cover:
+            self._last_tile, tile = seconds, next(self._tiles)
+            return [], [tile], [tile]
+        return [], [], []
+
+    def _unexplained(self, areas: list[Area], beliefs: Beliefs, seconds: float) -> list[Area]:
+        """All, while a tag that has just gone has not turned up. Otherwise those with no tag read in them."""
+        if not areas:
+            return []
+        read = [
+            *beliefs.arrivals,
+            *(Reading(each.name, each.stance) for each in beliefs.pieces if each.is_read),
+        ]
+        unread = {piece.name for piece in beliefs.roster if piece.code is not None} - {
+            each.name for each in read
+        }
+        if any(seconds - self._last_read.get(name, -math.inf) < _SOUGHT_SECONDS for name in unread):
+            return areas
+        tags = self._overview.cells_of(self._tags.centres(read)[0])
+        return [area for area in areas if unread and not area.holds(tags).any()]
+
+    def _strangers_cells(self) -> Cells:
+        places = [(each.x, each.y, 0) for each in self._strangers.values()]
+        return self._overview.cells_of(np.array(places).reshape(-1, 3))
 
     def _search_for_tags(self, image: Image, areas: list[Area]) -> list[Reading]:
         readings, strangers = self._tags.search(image, [self._overview.region_px(area) for area in areas])
         tags = self._overview.cells_of(self._tags.centres(readings)[0])
         self._overview.accept_as_ground(tags)
-        for look in [each for each in self._second_looks if each[1].holds(tags).any()]:
-            self._second_looks.remove(look)
-        if known := list(self._strangers.values()):
-            cells = self._overview.cells_of(np.array([(each.x, each.y, 0) for each in known]))
-            for stranger in compress(known, self._overview.is_in_view(cells, areas)):
-                del self._strangers[stranger.code]
+        in_view = self._overview.is_in_view(self._strangers_cells(), areas)
+        for code in list(compress(self._strangers, in_view)):
+            del self._strangers[code]
         self._strangers |= {stranger.code: stranger for stranger in strangers}
         return readings

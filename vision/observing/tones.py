@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tableumpire.board.ground import Floats
-from tableumpire.calibration.sampling import Singles, sample
+from tableumpire.calibration.sampling import Singles
 from tableumpire.vision.readings import Image
 
 Mask = NDArray[np.uint8]  # 0 or 255
@@ -23,15 +23,15 @@ _VALUES = np.arange(256, dtype=np.float32)[None, :, None] / np.float32(_DARK)
 LEAST_CHANGE = np.array([12.0, 6.0, 9.0])
 
 
-def sample_tones(image: Image, pixels: Singles, like: Image | None, probes: Probes) -> Image:
-    """The picture at (rows, columns, 2) pixels, with its light brought to that of the tones `like`."""
-    small = cv2.blur(sample(image, pixels), (2, 2))
-    gains = np.ones(3, np.float32)
-    if like is not None:
-        then = _DARK * np.expm1((_probed(like, probes) - _MIX[:, 3]) @ _UNMIX / _STEPS)
-        gains = _middle(np.maximum(then + 1, 1) / (_probed(small, probes) + np.float32(1)))
+def gains_to_match(colours: Image, like: Image, probes: Probes) -> Singles:
+    """Of blue, green and red, that bring the light of these colours to that of the tones `like`."""
+    then = _DARK * np.expm1((_probed(like, probes) - _MIX[:, 3]) @ _UNMIX / _STEPS)
+    return _middle(np.maximum(then + 1, 1) / (_probed(colours, probes) + np.float32(1)))
+
+
+def tones_of(colours: Image, gains: Singles) -> Image:
     logs = np.minimum(_STEPS * np.log1p(_VALUES * gains) + 0.5, 255).astype(np.uint8)
-    return np.asarray(cv2.transform(cv2.LUT(small, logs), _MIX), np.uint8)
+    return np.asarray(cv2.transform(cv2.LUT(colours, logs), _MIX), np.uint8)
 
 
 def tolerance_for(step: cv2.typing.MatLike, probes: Probes) -> Floats:

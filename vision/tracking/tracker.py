@@ -9,6 +9,7 @@ from tableumpire.vision.evidence import Evidence
 from tableumpire.vision.readings import Reading, Stranger
 from tableumpire.vision.tracking.absence import is_missing
 from tableumpire.vision.tracking.dice_tracker import DiceTracker
+from tableumpire.vision.tracking.figure_tracker import FigureTracker
 from tableumpire.vision.tracking.piece_tracker import PieceTracker
 from tableumpire.vision.tracks import Beliefs, SettledMove, Track
 
@@ -19,6 +20,7 @@ class Tracker:
     def __init__(self, board: Board, pieces: Sequence[Piece]) -> None:
         self._pieces: dict[str, PieceTracker] = {}
         self._dice = DiceTracker()
+        self._figures = FigureTracker()
         self._strangers: dict[str, tuple[Stranger, ...]] = {}  # by source
         self._hands_in: set[str] = set()  # the sources that see a hand
         self._handled: set[str] = set()  # covered or lifted by a hand that has not left yet
@@ -29,11 +31,8 @@ class Tracker:
         """New terrain or a new roster in mid-game. Pieces that keep their names keep their tracks."""
         self._board, self._roster = board, tuple(pieces)
         self._by_name = {piece.name: piece for piece in pieces}
-        self._pieces = {
-            piece.name: self._pieces.get(piece.name) or PieceTracker(piece.name)
-            for piece in pieces
-            if piece.code is not None
-        }
+        self._pieces = {name: self._pieces.get(name) or PieceTracker(name) for name in self._by_name}
+        self._figures.change(self._pieces, self._by_name)
         self._believe()
 
     def drop(self, source: str) -> Beliefs:
@@ -49,9 +48,12 @@ class Tracker:
             for piece in self._pieces.values():
                 piece.drop(evidence.source)
         for name in evidence.placed.keys() & self._pieces.keys():
+            for other, stance in self._figures.answer(name, evidence.placed[name]):
+                self._pieces[other].place(stance)
             self._pieces[name].place(evidence.placed[name])
         moves = self._weigh_readings(evidence)
         self._weigh_spots(evidence)
+        moves += self._figures.weigh(evidence)
         if evidence.dice:
             self._dice.weigh(evidence.dice, evidence.final)
         if evidence.strangers is not None:
@@ -108,7 +110,8 @@ class Tracker:
             self._dice.revision,
             tuple(strangers.values()),
             tuple(piece.copy for piece in pieces if piece.copy),
-            frozenset(self._handled.union(arrival.name for arrival in arrivals)),
+            frozenset(self._handled.union(self._figures.settling, (arrival.name for arrival in arrivals))),
+            tuple(self._figures.doubts),
             arrivals,
             self._dice.tracks,
             tuple(moves),

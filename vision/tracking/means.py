@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tableumpire.board.pieces import Stance, turn_between
 from tableumpire.vision.readings import Reading
-from tableumpire.vision.tracks import MOVE_INCHES, TURN_DEGREES, Sighting
+from tableumpire.vision.tracks import MOVE_INCHES, TURN_DEGREES, MeanReading
 
 # Readings from one viewpoint that are this close differ by noise alone, and are averaged.
 _NOISE_INCHES, _NOISE_DEGREES = 0.04, 2.5
@@ -34,15 +34,15 @@ def has_turned(start: Stance, end: Stance, error: float = 0.0) -> bool:
     return abs(turn_between(start.facing, end.facing)) >= max(TURN_DEGREES, math.degrees(error))
 
 
-def with_reading(sighting: Sighting, reading: Reading) -> Sighting:
-    count = sighting.count + 1
-    mean = _between(sighting.reading.stance, reading.stance, 1 / min(count, _LONGEST_MEMORY))
-    return Sighting(replace(reading, stance=mean._replace(z=reading.stance.z)), sighting.viewpoint, count)
+def with_reading(mean: MeanReading, reading: Reading) -> MeanReading:
+    count = mean.count + 1
+    stance = _between(mean.reading.stance, reading.stance, 1 / min(count, _LONGEST_MEMORY))
+    return MeanReading(replace(reading, stance=stance._replace(z=reading.stance.z)), mean.viewpoint, count)
 
 
-def fused(sightings: Collection[Sighting]) -> Reading:
+def fused(means: Collection[MeanReading]) -> Reading:
     """Weighed by their errors. Cameras share the anchor cards' error, so the best one's is kept."""
-    best, *others = sorted((each.reading for each in sightings), key=lambda each: each.stance.error)
+    best, *others = sorted((each.reading for each in means), key=lambda each: each.stance.error)
     mean, weight = best.stance, _weight(best)
     for other in others:
         weight += _weight(other)

@@ -1,0 +1,95 @@
+"""Naming figures that have no tag, from evidence alone."""
+
+import numpy as np
+import pytest
+
+from tableumpire.board.pieces import Piece, Stance
+from tableumpire.vision.evidence import Departure, Evidence, FigureLook, SeenFigure, players_word
+from tableumpire.vision.readings import Reading
+from tableumpire.vision.tracking.tracker import Tracker
+from tests.vision.tracking.game import SCENARIO
+
+RED, BLUE = np.float32([0.9, 0.436, 0]), np.float32([0, 0.436, 0.9])
+PAINT = {"ann": RED, "twin": RED, "bob": BLUE}
+
+
+class Table:
+    def __init__(self):
+        pieces = [Piece(name=name, side="a", aruco=10 if name == "bob" else None) for name in PAINT]
+        self.tracker, self.seconds = Tracker(SCENARIO.board, pieces), 0.0
+        self.base = pieces[0].base[0]
+        for name, y in zip(PAINT, (2, 3.2, 6), strict=True):
+            self.tracker.weigh(players_word(name, Stance(2, y)))
+
+    def hands_leave(self, lifted=(), put_down=(), complete=True, **more):
+        """`put_down` is of x, y and paint. Gives who moved."""
+        self.seconds += 1
+        arrivals = [SeenFigure(Stance(x, y, error=0.12), self.base, 0.7, paint) for x, y, paint in put_down]
+        look = FigureLook(complete, arrivals, [Departure(name, 0.7, PAINT[name], False) for name in lifted])
+        beliefs = self.tracker.weigh(Evidence("camera", self.seconds, figures=look, **more))
+        return sorted(move.name for move in beliefs.moves)
+
+    def track(self, name):
+        return next(track for track in self.tracker.beliefs.pieces if track.name == name)
+
+    @property
+    def doubts(self):
+        return self.tracker.beliefs.doubts
+
+
+@pytest.fixture
+def table():
+    return Table()
+
+
+def test_two_that_cross_are_told_apart_by_their_paint(table):
+    assert table.hands_leave(["ann", "bob"], [(6, 2, BLUE), (6, 6, RED)]) == ["ann", "bob"]
+    assert (table.track("ann").stance.point, table.doubts) == ((6, 6), ())
+
+
+def test_twins_that_are_moved_together_are_asked_about_and_one_answer_settles_both(table):
+    assert table.hands_leave(["ann", "twin"], [(6, 2, RED), (6, 3.2, RED)]) == ["ann", "twin"]
+    assert {(doubt.names, doubt.place.y) for doubt in table.doubts} == {
+        (("ann", "twin"), 2),
+        (("twin", "ann"), 3.2),
+    }
+    table.tracker.weigh(players_word("twin", Stance(6, 2)))
+    assert (table.track("twin").stance.y, table.track("ann").stance.y, table.doubts) == (2, 3.2, ())
+
+
+def test_twins_that_are_moved_one_after_the_other_are_known_by_the_order(table):
+    assert table.hands_leave(["ann"], [(6, 3.2, RED)], complete=False) == ["ann"]
+    assert table.hands_leave(["twin"], [(6, 2, RED)]) == ["twin"]
+    assert table.doubts == ()
+
+
+def test_a_thing_of_another_colour_is_not_the_casualty(table):
+    assert table.hands_leave(["ann"], [(6, 2, BLUE)]) == []
+    assert table.track("ann").state == "missing"
+
+
+def test_one_who_went_out_of_sight_is_known_again_by_his_paint(table):
+    table.hands_leave(["ann"])
+    assert table.hands_leave(put_down=[(9, 9, RED)]) == ["ann"]
+
+
+def test_a_casualty_whom_the_player_took_off_never_comes_back(table):
+    table.hands_leave(["ann"])
+    table.tracker.weigh(players_word("ann", None))
+    assert table.hands_leave(put_down=[(9, 9, RED)]) == []
+
+
+def test_he_faces_the_way_he_walked_unless_the_rules_sent_him(table):
+    table.hands_leave(["ann"], [(5, 5, RED)])
+    assert (table.track("ann").stance.facing, table.track("ann").facing_from) == (45, "walk")
+    table.hands_leave(["ann"], [(9, 5, RED)], bound_for={"ann": Stance(9.2, 5, 0, 200)})
+    assert (table.track("ann").stance.facing, table.track("ann").facing_from) == (200, "rules")
+
+
+def test_his_tag_corrects_him_with_no_move(table):
+    table.hands_leave(["bob"], [(6, 6, BLUE)])
+    before = table.track("bob")
+    assert table.hands_leave(readings=[Reading("bob", Stance(6.17, 6, 0, 130, 0.04))]) == []
+    after = table.track("bob")
+    assert (after.stance.x, after.stance.facing, after.known_by) == (6.17, 130, "tag")
+    assert after.revision > before.revision

@@ -1,0 +1,147 @@
+"""Explaining one changed patch of the table: where a base has come, and where one has gone.
+
+A figure is a rim of its base's size with a body above it, which leans away from the camera. Each edge of
+the change belongs to the picture that is the sharper there, so one difference tells arrivals from departures.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from statistics import median
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+
+from tableumpire.board.ground import Floats
+from tableumpire.calibration.sampling import Singles
+from tableumpire.vision.figures.looks import look_of
+from tableumpire.vision.figures.plate import Patch
+from tableumpire.vision.figures.rims import Complexes, Edges, edges_of, rim_scores
+
+When = Literal["before", "now"]
+
+# Bases are bevelled, and seldom measured. A smaller circle pays for it, or any helmet would do.
+_SIZES, _SIZE_COSTS = (0.8, 0.9, 1.0), np.array([0.16, 0.06, 0.0], np.float32)[:, None, None]
+_BODY_SHARE = 0.3
+_SQUARE = 0.45
+_UP_THE_BODY = (0.1, 0.4, 0.7)
+_FULL_CHANGE = np.array([14.0, 8.0, 10.0], np.float32)
+
+
+class Base(NamedTuple):
+    """On the table's plane, where a raised one looks further from the camera than it is."""
+
+    point: Floats
+    rim: float  # about the share of it that shows
+    body: float  # the share of the figure's outline that has changed
+
+    @property
+    def strength(self) -> float:
+        return self.rim + _BODY_SHARE * self.body
+
+
+class Change:
+    def __init__(self, patch: Patch, eye: Floats, heights: Sequence[float]) -> None:
+        """`heights` are those of the figures in play."""
+        self._patch = patch
+        middle = patch.point(np.array(patch.now.shape[1::-1]) / 2)
+        lean = (middle - eye[:2]) / eye[2] * patch.per_inch
+        self._lean_px, self._tallest_px = lean * median(heights), lean * max(heights)
+        self._rims: dict[tuple[When, bool, float], Singles] = {}
+
+    def bases(self, when: When, radius: float, least: float, most: int = 4) -> list[Base]:
+        """Those that are in that picture and not in the other, the clearest first."""
+        rims, found = self._rim(when, radius), []
+        strengths = rims + _BODY_SHARE * self._body
+        for _ in range(most):
+            _, strength, _, (x, y) = cv2.minMaxLoc(strengths)
+            if strength < least:
+                break
+            if self._squareness(when, x, y, radius) < _SQUARE:
+                found.append(self._base(rims, x, y))
+            # His head is round too.
+            reach = round(radius * self._patch.per_inch)
+            head = np.round(np.add((x, y), self._tallest_px)).astype(int)
+            cv2.circle(strengths, (x, y), reach, (-1,), -1)
+            cv2.line(strengths, (x, y), head.tolist(), (-1,), round(1.4 * reach))
+        return found
+
+    def base_near(self, when: When, radius: float, ends: Floats, reach: float, changed: bool = True) -> Base:
+        """The best within reach of the line between two points. Unless `changed`, by that picture alone."""
+        rims = self._rim(when, radius, changed)
+        start, end = np.round(self._patch.pixel(ends)).astype(int).tolist()
+        near = cv2.line(
+            np.zeros(rims.shape, np.uint8), start, end, (1,), 2 * math.ceil(reach * self._patch.per_inch)
+        )
+        x, y = cv2.minMaxLoc(rims + _BODY_SHARE * self._body if changed else rims, near)[3]
+        return self._base(rims, x, y) if x >= 0 else Base(ends[0], 0.0, 0.0)
+
+    def look(self, when: When, point: Floats, radius: float) -> Singles:
+        """The colours of the figure there, as far as it is what changed."""
+        weights = self._changed * self._outline(point, 0.75 * radius)
+        return look_of(getattr(self._patch, when)[weights > 0], weights[weights > 0])
+
+    def surrounds(self, point: Floats, radius: float) -> float:
+        """The share that has changed of a ring round the figure there."""
+        ring = self._outline(point, 1.6 * radius) > self._outline(point, 1.25 * radius)
+        return float(self._changed[ring].mean()) if ring.any() else 0.0
+
+    def colours_at(self, point: Floats, radius: float) -> tuple[Singles, Singles]:
+        """(n, 3) each: tones of the base's place now, and of the ground round it before."""
+        spot = self._outline(point, radius, leaning=False) > 0
+        ring = self._outline(point, 2 * radius) > self._outline(point, 1.2 * radius)
+        return self._patch.now[spot][::7], self._patch.before[ring][::7]
+
+    def _squareness(self, when: When, x: int, y: int, radius: float) -> float:
+        """The share of the edges there that lie along two axes, as those of a tag do."""
+        reach = round(1.15 * radius * self._patch.per_inch)
+        edges = (
+            self._own_edges(when)[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1] ** 2
+        )
+        return float(abs(edges.sum()) / (np.abs(edges).sum() + 1))
+
+    def _own_edges(self, when: When) -> Complexes:
+        return self._difference.directions * (self._newness if when == "now" else 1 - self._newness)
+
+    def _outline(self, point: Floats, radius: float, leaning: bool = True) -> cv2.typing.MatLike:
+        foot = self._patch.pixel(point)
+        ends = np.round([foot, foot + _UP_THE_BODY[-1] * leaning * self._lean_px]).astype(int).tolist()
+        blank = np.zeros(self._patch.now.shape[:2], np.uint8)
+        return cv2.line(blank, ends[0], ends[1], (1,), round(2 * radius * self._patch.per_inch))
+
+    def _base(self, rims: Singles, x: int, y: int) -> Base:
+        return Base(self._patch.point(np.array([x, y])), float(rims[y, x]), float(self._body[y, x]))
+
+    def _rim(self, when: When, radius: float, changed: bool = True) -> Singles:
+        if (key := (when, changed, radius)) not in self._rims:
+            directions = self._own_edges(when) if changed else self._edges[when].directions
+            radii = tuple(round(2 * size * radius * self._patch.per_inch) / 2 for size in _SIZES)
+            self._rims[key] = (rim_scores(directions, radii) - _SIZE_COSTS).max(0)
+        return self._rims[key]
+
+    @cached_property
+    def _edges(self) -> dict[When, Edges]:
+        return {"before": edges_of(self._patch.before), "now": edges_of(self._patch.now)}
+
+    @cached_property
+    def _difference(self) -> Edges:
+        return edges_of(self._patch.now - self._patch.before)
+
+    @cached_property
+    def _newness(self) -> Singles:
+        before, now = (cv2.blur(each.energy, (3, 3)) + 1 for each in self._edges.values())
+        return np.asarray((2.5 * now / (now + before) - 0.75).clip(0, 1), np.float32)
+
+    @cached_property
+    def _changed(self) -> Singles:
+        first, second, third = cv2.split(
+            np.abs(cv2.blur(self._patch.now - self._patch.before, (3, 3))) / _FULL_CHANGE
+        )
+        return np.asarray((np.maximum(np.maximum(first, second), third) - 0.5).clip(0, 1), np.float32)
+
+    @cached_property
+    def _body(self) -> Singles:
+        blurred = cv2.GaussianBlur(self._changed, (0, 0), 0.15 * self._patch.per_inch)
+        shifts = [np.column_stack([np.eye(2), -up * self._lean_px]) for up in _UP_THE_BODY]
+        return np.asarray(np.mean([cv2.warpAffine(blurred, each, blurred.shape[::-1]) for each in shifts], 0))
