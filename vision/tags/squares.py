@@ -34,8 +34,8 @@ MOST_STEP = np.int8(7)
 _LEAST_SCORE = 42
 # More things look like a squashed one by chance.
 _LEAST_SQUASHED = 52
-# Places and angles that score this share of the best are averaged with it.
-_NEARLY = 0.85
+# What scores this share of the best is averaged with it. A squashed square fits more angles nearly.
+_NEARLY = 0.75, 0.88
 # A large table has 1,000 or so. A picture of pure noise has more than OpenCV can resample at once.
 _MOST_SQUARES = 2_500
 # Pixels scored at a time: few enough that the working copies stay in the processor's cache.
@@ -82,21 +82,21 @@ def _spots_at(highest: NDArray[np.bool_], best: Bytes, levels: Bytes, squashed: 
 
     near = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
     places = np.column_stack(np.divmod(peaks, width)[::-1]) + _mean_of_best(
-        best[peaks[:, None] + near @ (1, width)], near
+        best[peaks[:, None] + near @ (1, width)], near, _NEARLY[0]
     )
     inner, outer = _taps()[:, : 1 + squashed] @ (1, width)
     steps = levels[np.add.outer(peaks, outer)] - levels[np.add.outer(peaks, inner)]
     pairs = steps.clip(-MOST_STEP, MOST_STEP).sum(-1)  # (n, width, angle, pair)
     by_angle = (pairs[:, 0] + pairs[:, squashed, :, ::-1]).max(-1)
     turns = 2 * np.pi * np.arange(_ANGLES) / _ANGLES
-    cos, sin = _mean_of_best(by_angle, np.column_stack([np.cos(turns), np.sin(turns)])).T
+    cos, sin = _mean_of_best(by_angle, np.column_stack([np.cos(turns), np.sin(turns)]), _NEARLY[squashed]).T
     right = SIDE_PX * np.exp(0.25j * np.arctan2(sin, cos))
     return np.column_stack([places @ [1, 1j], right, 1j * right])
 
 
-def _mean_of_best(scores: NDArray[np.integer], values: NDArray[np.number]) -> Floats:
+def _mean_of_best(scores: NDArray[np.integer], values: NDArray[np.number], nearly: float) -> Floats:
     """The mean of the values that score nearly best, which is finer than the steps between them."""
-    weights = np.maximum(scores - _NEARLY * scores.max(1, keepdims=True), 0)
+    weights = np.maximum(scores - nearly * scores.max(1, keepdims=True), 0)
     return np.asarray(weights @ values / (weights.sum(1, keepdims=True) + 1e-9))
 
 
