@@ -43,6 +43,7 @@ class Mark(Record):
     facing: float = 0
     spread: float = 0
     label: Text = ""
+    essential: bool = False  # the label is shown even where it must cover something
     why: Text = ""
     tone: Tone = "plain"
     piece: str | None = None

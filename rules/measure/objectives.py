@@ -51,9 +51,9 @@ def rows(game: Game) -> list[dict[str, JsonValue]]:
 
 def marks(game: Game) -> Iterator[Mark]:
     for objective, piece in _all_of(game):
-        at = (objective.at,)
-        yield Mark(kind="ring", points=at, radius=objective.radius, tone="good", piece=piece)
-        yield Mark(kind="spot", points=at, label=_held(game, objective), tone="good", piece=piece)
+        spot = Mark(kind="spot", points=(objective.at,), tone="good", piece=piece)
+        yield spot
+        yield spot.but(kind="ring", radius=objective.radius, label=_held(game, objective), essential=True)
 
 
 def _held(game: Game, objective: Objective) -> Text:

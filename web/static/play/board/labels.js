@@ -92,7 +92,7 @@ function wanted({ game, standing, marks, lit, viewport }) {
     size: 0.8,
     places: placesFor(mark, viewport),
     // The distance under a finger is wanted even in a crowd.
-    always: mark.role === "dragged",
+    always: mark.essential || mark.role === "dragged",
   });
   const isRepeat = (mark, n, all) =>
     mark.piece && all.slice(0, n).some(({ piece, label }) => piece === mark.piece && label === mark.label);
