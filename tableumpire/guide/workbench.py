@@ -20,6 +20,7 @@ from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.changes import changed
 from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.tracing import TRACED_ON_TOP
+from tableumpire.guide.walk_round import WalkRound
 from tableumpire.play.umpire import Umpire
 from tableumpire.rules.engine.amending import STRANDED
 from tableumpire.rules.engine.installed import all_rulesets, ruleset_named
@@ -55,6 +56,7 @@ class Workbench(ABC):
         self._lock = threading.RLock()
         self._steps: deque[_Step] = deque(maxlen=_UNDO_STEPS)
         self._keys: deque[str] = deque(maxlen=_UNDO_STEPS)
+        self.walk_round = WalkRound(lambda: (self.id, self.scenario), self._change)
 
     @property
     @abstractmethod

@@ -106,7 +106,9 @@ def _shape(top: Patch) -> shapely.Polygon:
     box = _rectangle(centres(cells))
     inside = cells_in(box, cells)
     astray = (inside ^ cells).sum()
-    if astray < 0.25 * (inside | cells).sum() and astray * CELL_AREA < _ROUGH_INCHES * box.length:
+    # A thin wall may be ragged by as much as it is thick, but an arm of an L reaches well clear.
+    is_whole = astray < 0.25 * (inside | cells).sum() or cells_in(box.buffer(0.3), cells)[cells].mean() > 0.97
+    if is_whole and astray * CELL_AREA < _ROUGH_INCHES * box.length:
         return _thinned(box)
     shape = shapes_of(cells)[0]
     yard = morphed(cells_in(shape, cells) & ~cells, cv2.MORPH_OPEN, 2 * _GAP_INCHES)

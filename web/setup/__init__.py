@@ -13,6 +13,7 @@ from tableumpire.web.gate import only_the_umpire
 from tableumpire.web.setup import edits
 from tableumpire.web.setup.guide import Guide, Json, Workbench
 from tableumpire.web.setup.terrain_edits import Named
+from tableumpire.web.setup.walk_round import Correction
 from tableumpire.web.units import units
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -29,7 +30,7 @@ def setup_routes(guide: Guide) -> Blueprint:
     def page() -> Response:
         return current_app.send_static_file("setup.html")
 
-    for part in (_games, _scenario, _conventions, _my_terrain, _camera):
+    for part in (_games, _scenario, _conventions, _my_terrain, _walk_round, _camera):
         routes.register_blueprint(part(guide), url_prefix="/api/setup")
     return routes
 
@@ -160,6 +161,45 @@ def _conventions(guide: Guide) -> Blueprint:
     def forget() -> Json:
         guide.conventions.forget(request.args["own"])
         return {}
+
+    return routes
+
+
+def _walk_round(guide: Guide) -> Blueprint:
+    routes = Blueprint("walk_round", __name__)
+
+    @routes.get("/walk-round")
+    def state() -> Json:
+        return _bench(guide).walk_round.state()
+
+    @routes.post("/walk-round/photo")
+    def photo() -> Json:
+        _bench(guide).walk_round.add_photo(*_upload("the photo"))
+        return state()
+
+    @routes.post("/walk-round/measure")
+    def measure() -> Json:
+        _bench(guide).walk_round.measure()
+        return state()
+
+    @routes.post("/walk-round/correct")
+    def correct() -> Json:
+        _bench(guide).walk_round.correct(_body(Correction))
+        return state()
+
+    @routes.post("/walk-round/accept")
+    def accept() -> Json:
+        (bench := _bench(guide)).walk_round.accept()
+        return bench.state()
+
+    @routes.post("/walk-round/forget")
+    def forget() -> Json:
+        _bench(guide).walk_round.forget()
+        return state()
+
+    @routes.get("/walk-round/plan.jpg")
+    def plan() -> Response:
+        return _jpeg(_bench(guide).walk_round.plan())
 
     return routes
 

@@ -17,6 +17,7 @@ from tableumpire.web.setup.edits import (
     Rig,
     WebcamSetting,
 )
+from tableumpire.web.setup.walk_round import WalkRound
 
 Json = Mapping[str, object]
 
@@ -47,6 +48,9 @@ class Workbench(Protocol):
 
     @property
     def cameras(self) -> Cameras: ...
+
+    @property
+    def walk_round(self) -> WalkRound: ...
 
     @property
     def scenario(self) -> Scenario: ...

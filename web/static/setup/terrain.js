@@ -8,6 +8,7 @@ import { LengthStepper, PART_HINTS, Parts } from "./parts.js";
 import { PhotoButton, fetchPicture, useReleased } from "./picture.js";
 import { CameraTabs } from "./several.js";
 import { Tracing } from "./tracing.js";
+import { WalkRound } from "./walk-round.js";
 import { numberIn, rounded, spoken } from "./words.js";
 
 // What each kind is usually drawn with, and what it does.
@@ -50,6 +51,7 @@ export function TerrainStep() {
   const [heights, setHeights] = useState({});
   const [selected, setSelected] = useState(null);
   const [view, setView] = useState({ awaited: true });
+  const [isWalking, setWalking] = useState(false);
   useReleased(view.picture);
 
   async function retake() {
@@ -63,6 +65,8 @@ export function TerrainStep() {
   useEffect(() => {
     retake();
   }, []);
+
+  if (isWalking) return html`<${WalkRound} onDone=${() => setWalking(false)} />`;
 
   const feature = scenario.terrain[selected];
   const { viewpoint } = view;
@@ -154,6 +158,7 @@ export function TerrainStep() {
               <${Parts} feature=${feature} load=${load} onLoad=${setLoad} set=${set} />
             <//>`
           : html`
+              <button onClick=${() => setWalking(true)}>Measure it from photos</button>
               <${Palette} pen=${pen} onKind=${takePen} onTool=${(tool) => setPen({ ...pen, tool })} />
               <${MyTerrain} chosen=${load.stamp} onChoose=${(stamp) => setLoad(stamp ? { stamp } : {})} />
             `
