@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
+from shapely.geometry.base import BaseGeometry
 
 from tableumpire.board.arrays import Bools as Bools
 from tableumpire.board.arrays import Floats as Floats
@@ -27,7 +28,7 @@ from tableumpire.board.terrain import RAISED, SOLID, Kind, Terrain
 STEP = 0.25
 # No miniature stands under anything lower than this.
 _HEADROOM = 0.5
-_STOOD_ON = RAISED | {"floor"}
+_STOOD_ON: frozenset[Kind] = frozenset({*RAISED, "floor"})
 
 
 class Surface(NamedTuple):
@@ -36,7 +37,7 @@ class Surface(NamedTuple):
     height: float  # of its flat part
     feature: Terrain | None = None
     is_floor: bool = False  # there is room under it, so it buries nothing
-    shape: shapely.Geometry | None = None  # where it is; None for the table
+    shape: BaseGeometry | None = None  # where it is; None for the table
 
     @property
     def slopes(self) -> bool:
@@ -161,7 +162,7 @@ class Board:
         return Stance(x, y, min(heights, key=lambda each: abs(each - z)), facing % 360, error)
 
     def levels(self) -> list[float]:
-        """Every height of level ground and of floors that are solid, from the table's up."""
+        """Every height of level ground and of `floor` features, from the table's up."""
         tops = (feature.height for feature in self.terrain if feature.kind in _STOOD_ON)
         return sorted({0.0, *tops})
 

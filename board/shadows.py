@@ -64,7 +64,7 @@ class Shadows:
             return found
         ends = np.ones(len(pair) * count)
         more = np.repeat(pair, count), np.tile(np.arange(count), len(pair)), ends, ends
-        return Stretches(*map(np.concatenate, zip(found, more, strict=True)))
+        return Stretches._make(map(np.concatenate, zip(found, more, strict=True)))
 
     def _cast(self, found: Stretches) -> tuple[Floats, Floats]:
         fans, solids = self.fans, self.fans.solids

@@ -116,7 +116,7 @@ class Figures:
         """Of each target, as its observer sees it."""
         slant = self._bearings(observers, targets) - np.radians(self._facing[targets])
         across = self._width[targets] * np.abs(np.cos(slant)) + self._length[targets] * np.abs(np.sin(slant))
-        return np.where(self._is_round[targets], self._width[targets], across)
+        return np.asarray(np.where(self._is_round[targets], self._width[targets], across))
 
     def eyes(self, observers: Ints, targets: Ints, left: Floats | float, up: Floats | float) -> Floats:
         """A point of each observer, in shares of his width and height."""

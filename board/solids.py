@@ -125,7 +125,7 @@ def polygons_of(shape: BaseGeometry) -> list[shapely.Polygon]:
 @lru_cache(maxsize=2048)
 def slab_of_piece(standing: Standing) -> Slab:
     core, radius = footprint(standing)
-    shape = core.buffer(radius, quad_segs=_ARC_SEGMENTS) if radius else core
+    shape = shapely.buffer(core, radius, quad_segs=_ARC_SEGMENTS) if radius else core
     return Slab(cast(shapely.Polygon, shape), standing.feet, standing.eye[2], "loose")
 
 

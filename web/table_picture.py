@@ -7,6 +7,7 @@ from flask import Blueprint, Response, request
 from tableumpire.board.inputs.complaints import checked
 from tableumpire.board.inputs.fields import Coordinate, Name, Point, Record
 from tableumpire.vision.bases import Base
+from tableumpire.vision.knocks import Knock
 from tableumpire.web.backend import Backend
 from tableumpire.web.gate import only_the_umpire, role
 
@@ -17,6 +18,9 @@ class Pictured(Protocol):
 
     def base_at(self, tap: Point, name: str | None) -> Base | None:
         """That of the miniature tapped. It has the size of the piece named, or else any usual size."""
+
+    def knocks(self) -> list[Knock]:
+        """Terrain that is no longer where it was when this was first asked."""
 
     def share(self, shared: bool) -> None: ...
 
@@ -50,6 +54,11 @@ def table_picture(backend: Backend, pictured: Pictured) -> Blueprint:
         # A name's size would tell the players that there is such a piece.
         found = pictured.base_at((tapped.x, tapped.y), tapped.piece if role() == "umpire" else None)
         return {"base": found._asdict() if found else None}
+
+    @routes.post("/api/knocks")
+    def knocks() -> dict[str, object]:
+        found = pictured.knocks()
+        return {"knocks": [{"name": feature.name, "by": by, "degrees": turn} for feature, by, turn in found]}
 
     @routes.post("/api/share-picture")
     def share() -> dict[str, bool]:

@@ -1,6 +1,8 @@
-"""The picture that lies under the map, and the bases that taps on it snap to."""
+"""The picture under the map, the bases that taps on it snap to, and terrain that has moved in it."""
 
+import math
 import threading
+import time
 import zlib
 from operator import is_not
 
@@ -14,9 +16,13 @@ from tableumpire.devices import Devices, Look
 from tableumpire.play.live import Live
 from tableumpire.vision.bases import Base, find_base
 from tableumpire.vision.jpegs import jpeg
+from tableumpire.vision.knocks import Knock, KnockWatch
 from tableumpire.vision.overhead import lean, overhead
 from tableumpire.vision.readings import Image
 from tableumpire.web.backend import PictureState
+
+# Between looks for knocked terrain, however many screens ask.
+_KNOCK_SECONDS = 2.0
 
 
 class TablePicture:
@@ -26,6 +32,9 @@ class TablePicture:
         self._live, self._devices = live, devices
         self._drawing = threading.Lock()
         self._drawn: tuple[Image, Camera, Board, bytes] | None = None
+        self._watching = threading.Lock()
+        self._watched, self._watch, self._looked = "", KnockWatch(), -math.inf
+        self._knocks: list[Knock] = []
 
     def jpeg(self) -> bytes | None:
         """Drawn once for each frame, however many screens ask."""
@@ -43,6 +52,16 @@ class TablePicture:
         if (piece := game.scenario.roster.get(name or "")) is None:
             return find_base(*seen, tap)
         return find_base(*seen, tap, [piece.base[0] * MM_PER_INCH], piece.height) if piece.is_round else None
+
+    def knocks(self) -> list[Knock]:
+        with self._watching:
+            if (seen := self._seen()) is None:
+                return []
+            if (game_id := self._live.snapshot().game_id) != self._watched:
+                self._watched, self._watch, self._looked = game_id, KnockWatch(), -math.inf
+            if time.monotonic() - self._looked >= _KNOCK_SECONDS:
+                self._looked, self._knocks = time.monotonic(), self._watch.look(*seen)
+            return [knock for knock in self._knocks if knock.feature in seen[2].terrain]
 
     def share(self, shared: bool) -> None:
         self._live.share_the_picture(shared)

@@ -1,10 +1,13 @@
 """Terrain with windows, floors and slopes, drawn with a finger and played on."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tableumpire.rules.scenarios.scenario_file import scenario_from
+from tableumpire.simulation import SimulatedTable
 from tests.board.layouts import ruin
-from tests.browser.test_setup_guide import draw, eventually, on_screen, tap
+from tests.browser.test_setup_guide import draw, eventually, jpeg, on_screen, tap
+from tests.vision.test_knocks import town
 
 PIECES = [{"name": "Ann", "side": "red", "at": (12, 3)}, {"name": "Bo", "side": "blue", "at": (12, 11.5)}]
 BARE = {"table": {"width": 36, "depth": 36}, "pieces": PIECES}
@@ -55,3 +58,16 @@ def test_one_sees_what_he_sees_and_a_tap_takes_his_target_upstairs(play):
     screen.press("Change floor: 2.5″ up")
     expect(screen.page.get_by_text("Bo has moved 2.5″, of which 2.5″ is climbing").first).to_be_visible()
     expect(screen.piece("Bo")).to_have_accessible_name("Bo, blue, upstairs")
+
+
+def test_the_map_follows_knocked_terrain_at_a_tap(dashboard, play):
+    screen = play(town())
+    dashboard.umpire.take_photo(jpeg(SimulatedTable(town()).draw(0)))
+    with screen.page.expect_response("**/api/knocks"):
+        pass
+    dashboard.umpire.take_photo(jpeg(SimulatedTable(town((1, 0))).draw(0)))
+    expect(screen.page.get_by_text("To put it back: 1″ towards the left edge.")).to_be_visible()
+    screen.press("Move it on the map")
+    expect(screen.page.get_by_label("Knocked terrain")).to_be_hidden()
+    corners = [each.outline[0] for each in dashboard.umpire.scenario().terrain[:2]]
+    assert corners == [pytest.approx(each.outline[0], abs=0.15) for each in town((1, 0)).terrain[:2]]

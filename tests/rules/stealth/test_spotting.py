@@ -254,7 +254,7 @@ def test_the_danger_map_agrees_with_the_verdicts(later):
     players = Raiders(sample("raid"))
     players.act("start")
     game, random = players.game, Random(1)
-    points = np.array([[random.uniform(0, 36), random.uniform(0, 36)] for _ in range(150)])
+    points = np.array([[random.uniform(0, 36), random.uniform(0, 36)] for _ in range(190)])
 
     def is_spotted(point, status):
         there = moved_to(game, "Alpha 1", point, status)

@@ -8,6 +8,7 @@ import { Actions, Questions, actionsOf, stepsOf } from "./actions.js";
 import { DangerKey } from "./danger-key.js";
 import { Errand, Resuming } from "./errand.js";
 import { Latest, Log } from "./log.js";
+import { Knocked } from "./knocked.js";
 import { Notices, UnknownTags } from "./notices.js";
 import { Naming, PictureKey, Upgrades, WhoIsThis, isJustMeasuring } from "./on-the-picture.js";
 import { PairCard } from "./pair.js";
@@ -123,5 +124,5 @@ export function Panel() {
     game.errands[0]?.piece,
   ];
   useLayoutEffect(() => panel.current.scrollTo(0, 0), subject);
-  return html`<aside class="panel" ref=${panel}><${Unfinished} /><${PANELS[focus.panel] ?? Now} /></aside>`;
+  return html`<aside class="panel" ref=${panel}><${Unfinished} /><${Knocked} /><${PANELS[focus.panel] ?? Now} /></aside>`;
 }

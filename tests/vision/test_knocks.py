@@ -1,0 +1,43 @@
+import pytest
+
+from tableumpire.board.groups import middle_of, moved
+from tableumpire.rules.scenarios.scenario_file import scenario_from
+from tableumpire.simulation import SimulatedTable
+from tableumpire.vision.knocks import KnockWatch
+from tests.board.layouts import box, ruin
+from tests.tableumpire.guide.tables import camera_over
+
+HUT = box("hut", "building", 24, 22, 29, 26)
+
+
+def town(by=(0, 0), degrees=0):
+    """With the ruin knocked that far."""
+    x, y = middle_of(ruin()[0])
+    terrain = [*moved(ruin(), (x + by[0], y + by[1]), degrees), HUT]
+    pieces = [{"name": "Ann", "side": "red", "at": (26, 24)}]
+    return scenario_from({"table": {"width": 36, "depth": 36}, "terrain": terrain, "pieces": pieces})
+
+
+@pytest.fixture(scope="module")
+def table():
+    return SimulatedTable(town())
+
+
+def looks(table, pictures):
+    watch, camera = KnockWatch(), camera_over(table)
+    return [watch.look(picture, camera, table.board) for picture in pictures]
+
+
+def test_a_knocked_ruin_is_told_of_at_the_second_look_and_until_it_is_put_back(table):
+    before, after = table.draw(0), SimulatedTable(town((0.8, -0.5), 10)).draw(0)
+    _, first, (knock,), back = looks(table, [before, after, after, before])
+    assert (first, back, knock.feature.name) == ([], [], "ruin")
+    assert knock.by == pytest.approx((0.8, -0.5), abs=0.15)
+    assert knock.degrees == pytest.approx(10, abs=1)
+
+
+def test_a_figure_who_crosses_a_roof_and_a_book_on_a_wall_are_no_knock(table):
+    before = table.draw(0)
+    table.put("Ann", 27.5, 24.5)
+    table.cover(12, 10)
+    assert looks(table, [before, *[table.draw(0)] * 3]) == [[]] * 4
