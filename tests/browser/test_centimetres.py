@@ -84,6 +84,8 @@ def test_the_kit_the_camera_and_the_terrain(page, dashboard):
     draw(page, [(10, 10), (12, 12), (15, 15)])
     tap(page, "More")
     expect(page.locator("output")).to_have_text("8\u00a0cm")
+    fill(page, "Heights of its floors, such as 0 7.5", "500")
+    shows(page, "nearly reach the camera")
     fill(page, "Heights of its floors, such as 0 7.5", "5,08")
     tap(page, "Save", "link")
     shows(page, "91.4 × 91.4 cm")

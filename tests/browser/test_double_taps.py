@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tableumpire.rules.engine.commands import Drag
 from tests.browser import scenarios
+from tests.browser.test_prompts import duel
 from tests.rules.playing import yard
 
 
@@ -40,13 +41,16 @@ def test_start_and_done_tapped_twice_do_not_end_the_raiders_turn(play):
 
 
 def test_a_die_tapped_twice_answers_one_roll(play):
-    screen = play(scenarios.raid())
-    screen.take("start")
-    screen.drag("Fox", (14, 2))
-    screen.take("end-turn")
+    screen = play(duel())
+    for action in ("start", "chit:red", "activate:Ash", "order:advance"):
+        screen.take(action)
+    screen.roll(3)
+    screen.drag("Ash", (12, 10))
+    screen.take("confirm")
+    screen.press(re.compile("^Birch A casualty"))
     before = screen.view["revision"]
-    tap_twice(screen, middle(screen.button("6", screen.panel)))
-    assert screen.view["revision"] == before + 1
+    tap_twice(screen, middle(screen.button("4", screen.panel)))
+    assert screen.view["revision"] == before + 1 and screen.game["prompt"]
 
 
 def test_a_spot_tapped_twice_gets_one_figure(play):

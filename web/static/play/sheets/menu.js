@@ -3,6 +3,7 @@ import { post } from "../../shared/api.js";
 import { html } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 import { Actions, actionsOf } from "../panel/actions.js";
+import { PictureKey } from "../panel/on-the-picture.js";
 import { ReportLink } from "../report-link.js";
 import { speak } from "../sounds.js";
 import { Segments } from "./segments.js";
@@ -70,6 +71,7 @@ export function Menu({ onClose }) {
     ${umpire && view.camera.table_picture && html`<${Segments} label="Players see the table’s picture" choices=${ON_OFF} value=${view.picture_shared} onChoose=${share} />`}
     <h3 class="caption">This screen</h3>
     ${SETTINGS.map(([key, label, choices]) => html`<${Segments} label=${label} choices=${choices} value=${settings[key]} onChoose=${(value) => choose(key, value)} />`)}
+    <${PictureKey} />
     ${
       game.notes &&
       html`<h3 class="caption">The scenario</h3>
