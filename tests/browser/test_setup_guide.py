@@ -128,7 +128,7 @@ def describe_the_table(page):
     fill(page, "Name of the game", "Barn <b>raid</b>")
     tap(page, "cm")
     tap(page, "120 × 90")
-    expect(page.get_by_label("Width")).to_have_value("120")
+    expect(page.get_by_label("Width", exact=True)).to_have_value("120")
     fill(page, "Width", "91,44")
     fill(page, "Depth", "91.44")
     tap(page, "in")
