@@ -25,6 +25,7 @@ import numpy as np
 
 from tableumpire.calibration.aruco import opencv_dictionary
 from tableumpire.calibration.lens_file import load_lens, save_lens
+from tableumpire.cli.track import start_untagged
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.scenarios.scenario_file import load_scenario, save_scenario, scenario_from
 from tableumpire.simulation import SimulatedTable
@@ -36,6 +37,8 @@ from tableumpire.vision.tracks import Beliefs
 
 RATE = 15
 MOST_MEAN, MOST_SLOWEST = 0.25, 2.0
+# OpenCV costs much the same on every frame, and far more than tracking does.
+PEER_EVERY = 10
 MOST_MB = {"1080p": 400, "4K": 1000}
 MOST_GROWTH_MB = 20
 
@@ -80,6 +83,7 @@ def simulate(folder: Path, width: int, size: tuple[int, int], seconds: int) -> P
 def tracking_of(clip: Path) -> tuple[Callable[[Frame], Beliefs], Scenario]:
     scenario = load_scenario(clip / "scenario.toml")
     tracker, observer = Tracker(scenario.board, scenario.pieces), Observer(lens=load_lens(clip / "lens.yml"))
+    start_untagged(tracker, scenario)
     return lambda frame: tracker.weigh(observer.observe(frame, tracker.beliefs)), scenario
 
 
@@ -93,9 +97,10 @@ def cpu_ratios(clip: Path) -> tuple[float, float]:
         start = time.thread_time()
         moves += len(track(frame).moves)
         between = time.thread_time()
-        detector.detectMarkers(frame.image)
+        if len(ours) % PEER_EVERY == 0:
+            detector.detectMarkers(frame.image)
+            theirs.append(time.thread_time() - between)
         ours.append(between - start)
-        theirs.append(time.thread_time() - between)
     unit, slowest = np.mean(theirs), np.sort(ours)[-max(1, round(len(ours) / 100)) :]
     mean, worst = float(np.mean(ours) / unit), float(slowest.mean() / unit)
     print(

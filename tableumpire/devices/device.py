@@ -149,7 +149,7 @@ class Device:
         if self.lens or not self.optics.camera_height:
             return ()
         if self._height_checked is None or evidence.seconds - self._height_checked[0] > _HEIGHT_SECONDS:
-            own = (track.means.get(self.name) for track in beliefs.pieces)
+            own = (track.means.get(self.name) for track in beliefs.pieces if track.known_by == "tag")
             resting = [each.reading for each in own if each and each.viewpoint == evidence.viewpoint]
             readings = evidence.readings if evidence.final else resting
             doubt = doubt_height(pose.camera, beliefs.board, beliefs.roster, readings)

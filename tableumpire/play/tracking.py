@@ -15,6 +15,7 @@ from tableumpire.devices import Device, Devices
 from tableumpire.play.health import health_of
 from tableumpire.play.live import Live
 from tableumpire.play.news import News
+from tableumpire.play.untagged import errands_of, places_to_tell
 from tableumpire.rules.engine.state import Game
 from tableumpire.vision.evidence import Evidence, players_word
 from tableumpire.vision.frames import Frame
@@ -126,6 +127,11 @@ class LiveTracking:
             epoch.heard[device] = beliefs
             if device.source and device.is_tracking and self._devices.photos.frame:
                 self._devices.photos.forget_photo()
+            if not frame.still and (game := self._live.snapshot().game):
+                evidence.placed, evidence.bound_for = (
+                    places_to_tell(game, epoch.tracker.beliefs),
+                    errands_of(game),
+                )
             self._weigh(epoch, evidence)
 
     def take_word(self, places: Mapping[str, Stance | None]) -> None:

@@ -66,11 +66,14 @@ class PoseKeeper:
         if (not steady and self._lost_since is None) or seconds - self._tried < _RETRY_SECONDS:
             return False
         self._tried = seconds
-        self.awaits_focus = self.lost_for(seconds) < _BLUR_SECONDS and landmarks.is_blurred(image)
+        # On a plain mat every landmark may go at once: the cards are lifted, or one arm hides the figures.
+        unmoved = not steady and landmarks.outlines_agree(image, self.pose.camera)
+        self.awaits_focus = (
+            not unmoved and self.lost_for(seconds) < _BLUR_SECONDS and landmarks.is_blurred(image)
+        )
         if self.awaits_focus:
             return False
-        # On a plain mat every landmark may go at once: the cards are lifted, or one arm hides the figures.
-        if steady or landmarks.outlines_agree(image, self.pose.camera):
+        if steady or unmoved:
             self._renew_in_place(landmarks, check, image, seconds)
             return True
         return self._recover(landmarks, image, seconds)

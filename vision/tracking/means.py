@@ -4,7 +4,9 @@ import math
 from collections.abc import Collection
 from dataclasses import replace
 
+from tableumpire.board.ground import Board
 from tableumpire.board.pieces import Stance, turn_between
+from tableumpire.vision.fusion import agreeing, fuse
 from tableumpire.vision.readings import Reading
 from tableumpire.vision.tracks import MOVE_INCHES, TURN_DEGREES, MeanReading
 
@@ -34,15 +36,23 @@ def has_turned(start: Stance, end: Stance, error: float = 0.0) -> bool:
     return abs(turn_between(start.facing, end.facing)) >= max(TURN_DEGREES, math.degrees(error))
 
 
+def rays_meet(one: Reading, other: Reading) -> bool:
+    """On a crate that nobody traced, two cameras put one piece in two places."""
+    return bool(one.sighting and other.sighting) and len(agreeing([one, other])) == 1
+
+
 def with_reading(mean: MeanReading, reading: Reading) -> MeanReading:
     count = mean.count + 1
     stance = _between(mean.reading.stance, reading.stance, 1 / min(count, _LONGEST_MEMORY))
     return MeanReading(replace(reading, stance=stance._replace(z=reading.stance.z)), mean.viewpoint, count)
 
 
-def fused(means: Collection[MeanReading]) -> Reading:
+def fused(board: Board, means: Collection[MeanReading]) -> Reading:
     """Weighed by their errors. Cameras share the anchor cards' error, so the best one's is kept."""
     best, *others = sorted((each.reading for each in means), key=lambda each: each.stance.error)
+    if others and all(each.sighting for each in (best, *others)):
+        # Their rays cross at his true height, whatever the terrain says.
+        return replace(best, stance=fuse(board, [best, *others]).stance)
     mean, weight = best.stance, _weight(best)
     for other in others:
         weight += _weight(other)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
+from tableumpire.board.ground import Board
 from tableumpire.board.pieces import Stance, bearing
 from tableumpire.vision.evidence import PLAYER, Evidence
 from tableumpire.vision.readings import Reading
@@ -12,6 +13,7 @@ from tableumpire.vision.tracking.means import (
     fused,
     has_shifted,
     has_turned,
+    rays_meet,
     with_reading,
 )
 from tableumpire.vision.tracks import FacingFrom, MeanReading, SettledMove, Track, TrackState
@@ -35,8 +37,8 @@ class _Arrival:
 
 
 class PieceTracker:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, board: Board) -> None:
+        self.name, self.board = name, board
         self.track: Track | None = None
         self.copy: Reading | None = None
         self.is_held = False  # covered by a token, or only guessed at, however still its place keeps
@@ -56,7 +58,7 @@ class PieceTracker:
         """On the player's word. It is held there until it is seen."""
         if stance and self.copy and stance.gap(self.copy.stance) < _APART_INCHES:
             # The other copy was taken for the piece.
-            real, self.copy = self.copy, fused(self._means.values())
+            real, self.copy = self.copy, fused(self.board, self._means.values())
             self._rest_at(MeanReading(real), "covered")
         elif self.track and self.track.is_read:
             return
@@ -164,7 +166,9 @@ class PieceTracker:
         error = rest.error + read.error
         if self.track.known_by == "figure":
             return not has_shifted(rest, read, max(error, _FIGURE_INCHES))
-        return not has_shifted(rest, read, error) and not has_turned(rest, read, error)
+        others = [each.reading for source, each in self._means.items() if source != evidence.source]
+        same_place = not has_shifted(rest, read, error) or any(rays_meet(each, reading) for each in others)
+        return same_place and not has_turned(rest, read, error)
 
     def _confirm(self, reading: Reading, evidence: Evidence, in_hand: bool) -> None:
         source, own = evidence.source, self._own(evidence.source, evidence.viewpoint)
@@ -179,7 +183,7 @@ class PieceTracker:
         # It is where it was, whatever another source makes of it.
         self._arrivals.clear()
         self._see(source)
-        rest = fused(self._means.values()).stance
+        rest = fused(self.board, self._means.values()).stance
         corrected = own is None and self._start is not None and has_shifted(self._start, rest)
         if own is None:
             self._start = rest
@@ -230,7 +234,7 @@ class PieceTracker:
             return
         states = self._states.values()
         state: TrackState = "seen" if "seen" in states else "missing" if "missing" in states else "covered"
-        old, reading = self.track, fused(self._means.values())
+        old, reading = self.track, fused(self.board, self._means.values())
         if news is None and old:
             news = (old.state == "missing") != (state == "missing") or (old.source, state) == (PLAYER, "seen")
         revision = (old.revision if old else 0) + bool(news)

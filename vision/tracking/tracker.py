@@ -31,7 +31,9 @@ class Tracker:
         """New terrain or a new roster in mid-game. Pieces that keep their names keep their tracks."""
         self._board, self._roster = board, tuple(pieces)
         self._by_name = {piece.name: piece for piece in pieces}
-        self._pieces = {name: self._pieces.get(name) or PieceTracker(name) for name in self._by_name}
+        self._pieces = {name: self._pieces.get(name) or PieceTracker(name, board) for name in self._by_name}
+        for piece in self._pieces.values():
+            piece.board = board
         self._figures.change(self._pieces, self._by_name)
         self._believe()
 

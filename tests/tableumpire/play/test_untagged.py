@@ -1,0 +1,51 @@
+"""Figures with no tag, in a game in play."""
+
+from contextlib import closing
+from secrets import token_hex
+
+import pytest
+
+from tableumpire.play.umpire import Umpire
+from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.scenarios.scenario_file import scenario_from
+from tableumpire.simulation import SimulatedTable
+from tests.filming import Filming
+
+PATROL = scenario_from(
+    {
+        "ruleset": "stealth",
+        "table": {"width": 24, "depth": 18},
+        "pieces": [
+            {"name": "Ash", "side": "infiltrators", "at": [6, 5]},
+            {
+                "name": "Rover",
+                "side": "defenders",
+                "at": [10, 13],
+                "sentry": "patrol",
+                "route": [1, 2],
+                "next": 2,
+            },
+        ],
+        "patrol_points": [{"number": 1, "at": [7, 13]}, {"number": 2, "at": [19, 13]}],
+    }
+)
+
+
+def test_an_untagged_raider_is_followed_and_a_sentrys_guided_move_ticks_off(tmp_path):
+    with closing(Umpire(tmp_path)) as umpire:
+
+        def act(action):
+            umpire.tap(Act(action=action), token_hex(), umpire.snapshot().moment)
+
+        umpire.start(PATROL)
+        camera = Filming(umpire, SimulatedTable(PATROL, (960, 720)))
+        camera.watch()
+        act("start")
+        camera.table.put("Ash", 8, 4.5)
+        camera.watch(1)
+        assert umpire.snapshot().game.pieces["Ash"].move.to.point == pytest.approx((8, 4.5), abs=0.15)
+        act("end-turn")
+        (errand,) = umpire.snapshot().game.errands
+        camera.table.put("Rover", *errand.to.point, errand.to.facing)
+        camera.watch(1)
+        assert umpire.snapshot().game.errands == ()
