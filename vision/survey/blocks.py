@@ -25,11 +25,11 @@ from tableumpire.vision.survey.sweep import CELLS_PER_INCH
 
 # A window that merely touches an edge matches at the edge's height, so tops come out this much too wide.
 _FAT_INCHES = 0.11
+# For the same reason, the blank middle of a plain roof comes out this much too narrow.
+_PLAIN_SHORT_INCHES = 0.2
 _THINNEST_INCHES = 0.25
 # A rectangle fits if the edge strays from it by less than this, on average.
 _ROUGH_INCHES = 0.17
-# For the same reason, the blank middle of a plain roof comes out this much too narrow.
-_PLAIN_SHORT_INCHES = 0.2
 # Parts of one top lie within this of each other.
 _GAP_INCHES = 0.6
 # Round the largest patch that a figure or a die makes.

@@ -16,6 +16,8 @@ _SKIRT_INCHES = 0.32
 _FIGURE_INCHES = 1.2
 # What is this near to the summit's height is the flat top.
 _TOP_INCHES = 0.1
+# Higher than anything, so that an erosion passes over it.
+_UNKNOWN = np.float32(100)
 
 
 def hill_of(patch: Patch) -> Terrain | None:
@@ -29,9 +31,9 @@ def hill_of(patch: Patch) -> Terrain | None:
         return None
     within = cells_in(skirt[0], patch.cells)
     rim = patch.relief.height[patch.cells & ~morphed(within, cv2.MORPH_ERODE, 0.25)]
-    smooth = cv2.medianBlur(np.where(patch.cells, patch.relief.height, np.float32(np.inf)), 5)
+    smooth = cv2.medianBlur(np.where(patch.cells, patch.relief.height, _UNKNOWN), 5)
     ground = cv2.erode(np.where(within, smooth, np.float32(0)), disc(_FIGURE_INCHES))
-    ground = cv2.dilate(np.where(np.isfinite(ground), ground, np.float32(0)), disc(_FIGURE_INCHES))
+    ground = cv2.dilate(np.where(ground < _UNKNOWN, ground, np.float32(0)), disc(_FIGURE_INCHES))
     summit = float(ground.max())
     if summit < _LEAST_HEIGHT or not rim.size or np.percentile(rim, 30) > min(_SKIRT_INCHES, summit / 2):
         return None

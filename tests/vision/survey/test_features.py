@@ -59,6 +59,13 @@ def test_a_thing_that_matches_nowhere_is_pointed_out_and_not_invented(felt):
     assert features == () and shapely.Polygon(outline).hausdorff_distance(HOUSE) < 0.7
 
 
+def test_a_hill_whose_top_is_hidden_is_as_high_as_what_shows():
+    from_middle = np.hypot(*(np.indices(SHAPE) / 8 - 10))
+    sides = shapely.Point(10, 10).buffer(4.5) - shapely.Point(10, 10).buffer(1.5)
+    (hill,) = Drawn().top(sides, 0.3 * (5 - from_middle)).found()
+    assert (hill.kind, hill.height) == ("hill", pytest.approx(1.05, abs=0.2))
+
+
 def test_a_pitched_roof_is_as_high_as_its_ridge():
     (house,) = Drawn().top(HOUSE, 3.5 - 0.6 * np.abs(np.arange(160)[:, None] / 8 - 9)).found()
     assert (house.kind, house.height) == ("building", pytest.approx(3.5, abs=0.2))
