@@ -90,7 +90,10 @@ def advance(screen):
 
 @every_device
 def test_a_whole_turn_of_a_skirmish(play, dashboard, size, theme):
-    screen = play(scenarios.skirmish(), size=size, theme=theme)
+    contact = scenarios.skirmish()
+    # Too many for a lucky first turn to wipe out.
+    pieces = tuple(each.but(figures=4) if each.side == "blue" else each for each in contact.pieces)
+    screen = play(contact.but(pieces=pieces), size=size, theme=theme)
     screen.take("start")
     for _ in range(30):
         settle(screen)
