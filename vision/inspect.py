@@ -32,15 +32,16 @@ class Inspection(NamedTuple):
     dice: list[SeenDie]
 
 
-def inspect(image: Image, dictionary: str, die_px: float | None = None) -> Inspection:
-    """`die_px` is about how many pixels wide a die is."""
+def inspect(image: Image, dictionary: str, die_px: float | None = None, all_dice: bool = False) -> Inspection:
+    """`die_px` is about how many pixels wide a die is. Dice are the red and green ones, unless `all_dice`."""
     picture = grey(image)
     tags: list[SeenTag] = []
     for tag in (*(SeenTag(*code) for code in qr.search(picture)), *_aruco_tags(picture, dictionary)):
         if not any(_covers(other, *tag.corners_px.mean(0)) for other in tags):
             tags.append(tag)
     tags.sort(key=lambda tag: (isinstance(tag.code, str), tag.code))
-    dice = sorted(dice_in_photo(image, die_px), key=lambda die: (die.colour != "red", die.value or 7))
+    dice = dice_in_photo(image, die_px, all_dice)
+    dice.sort(key=lambda die: (die.colour != "red", die.colour, die.value or 7))
     return Inspection(tags, dice)
 
 

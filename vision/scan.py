@@ -35,7 +35,9 @@ def scan(
     if camera is None:
         return _located_scan(image, board, pieces, lens, camera_height)[1]
     found = TagFinder(camera, board, pieces).find(image)
-    return Scan(camera, found.pieces, tuple(find_dice(image, camera, board)), found.strangers, found.copies)
+    roster = {piece.name: piece for piece in pieces}
+    dice = find_dice(image, camera, board, tagged=[(roster[each.name], each.stance) for each in found.pieces])
+    return Scan(camera, found.pieces, tuple(dice), found.strangers, found.copies)
 
 
 def scan_photos(

@@ -48,21 +48,24 @@ def _die_px(_context: click.Context, _option: click.Parameter, pixels: float | N
     metavar="N",
     help="About how many pixels wide a die is. Without it, every size is tried.",
 )
+@click.option("--all-dice", is_flag=True, help="Dice of every colour, not only red and green.")
 @json_option
-def command(photos: tuple[Path, ...], dictionary: str, die_px: float | None, as_json: bool) -> None:
+def command(
+    photos: tuple[Path, ...], dictionary: str, die_px: float | None, all_dice: bool, as_json: bool
+) -> None:
     """List the tags, QR codes and dice in any photos. No table is needed."""
     complaints = []
     for path in photos:
         # One bad file does not cost the player the rest.
         try:
-            found = inspect(load_photo(path).image, dictionary, die_px)
+            found = inspect(load_photo(path).image, dictionary, die_px, all_dice)
         except BadInput as error:
             complaints.append(str(error))
             continue
         if as_json:
             click.echo(json.dumps(_as_data(path, found)))
         else:
-            _show(path, found, dictionary)
+            _show(path, found, dictionary, all_dice)
     if complaints:
         raise BadInput("\n".join(complaints))
 
@@ -73,15 +76,17 @@ def _as_data(path: Path, found: Inspection) -> dict[str, object]:
         "tags": [{"code": tag.code, "corners": tag.corners_px.round(2).tolist()} for tag in found.tags],
         "dice": [
             {"colour": die.colour, "value": die.value, "x": round(die.x, 1), "y": round(die.y, 1)}
+            | ({"emblem": True} if die.oddity == "emblem" else {})
             for die in found.dice
         ],
     }
 
 
-def _show(path: Path, found: Inspection, dictionary: str) -> None:
+def _show(path: Path, found: Inspection, dictionary: str, all_dice: bool) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     if not found.tags and not found.dice:
-        console.print(f"{path}: no {dictionary} tags, QR codes, or red or green dice.", soft_wrap=True)
+        dice = "dice" if all_dice else "red or green dice"
+        console.print(f"{path}: no {dictionary} tags, QR codes, or {dice}.", soft_wrap=True)
         return
     console.print(f"{path}: places are in pixels from the top left.", soft_wrap=True)
     numbers = (Column(heading, justify="right") for heading in "xy")
@@ -91,5 +96,6 @@ def _show(path: Path, found: Inspection, dictionary: str) -> None:
         x, y = corners.mean(0)
         table.add_row("QR code" if isinstance(code, str) else "tag", repr(code), f"{x:.0f}", f"{y:.0f}")
     for die in found.dice:
-        table.add_row(f"{die.colour} die", str(die.value or "unread"), f"{die.x:.0f}", f"{die.y:.0f}")
+        name = "die" if die.colour == "other" else f"{die.colour} die"
+        table.add_row(name, str(die.value or die.oddity or "unread"), f"{die.x:.0f}", f"{die.y:.0f}")
     console.print(table)

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from tableumpire.calibration.aruco import tag_cells
 from tableumpire.cli import cli
-from tests.vision.tabletop import BLACK, GREEN, die_face, qr_picture
+from tests.vision.tabletop import BLACK, BLUE, GREEN, WHITE, die_face, qr_picture
 
 
 def photo_of(path, *things):
@@ -49,6 +49,21 @@ def test_tags_codes_and_dice_are_given_in_pixels(photo, hint):
         {"colour": "red", "value": 5, "x": pytest.approx(162, abs=2), "y": pytest.approx(72, abs=2)},
         {"colour": "green", "value": 2, "x": pytest.approx(112, abs=2), "y": pytest.approx(212, abs=2)},
     ]
+
+
+def test_all_dice_adds_the_other_colours_and_gives_an_emblem_no_value(tmp_path):
+    star = die_face(0, BLUE)
+    points = np.tile([40, 16], 5) * np.exp(2j * np.pi * np.arange(10) / 10) + 50 + 50j
+    cv2.fillPoly(star, [np.int32(np.column_stack([points.real, points.imag]))], WHITE)
+    faces = [die_face(5), die_face(3, BLUE), die_face(4, (90, 220, 235), BLACK), star]
+    photo = photo_of(tmp_path / "mixed.png", *((face, 60 + 90 * n, 100, 26) for n, face in enumerate(faces)))
+
+    def dice(*flags):
+        found = json.loads(run(photo, "--json", "--die-px", "26", *flags).stdout)["dice"]
+        return [(die["colour"], die["value"], die.get("emblem", False)) for die in found]
+
+    assert dice() == [("red", 5, False)]
+    assert dice("--all-dice")[1:] == [("other", 3, False), ("other", 4, False), ("other", None, True)]
 
 
 def test_a_close_up_of_a_die_needs_no_hint(tmp_path):

@@ -66,6 +66,9 @@ class Tabletop:
         paper = cv2.cvtColor(np.pad(code, len(code) // 6, constant_values=230), cv2.COLOR_GRAY2BGR)
         self._paste(paper, _level_square(centre, z + piece.tag_lift, piece.tag_size * 4 / 3, facing - 90))
 
+    def put_paper(self, picture, x, y, side, turn):
+        self._paste(picture, _level_square(complex(x, y), 0, side, turn))
+
     def cover(self, x, y, side, z=0):
         self._paste(die_face(0, (40, 80, 40)), _level_square(complex(x, y), z, side, 0))
 

@@ -14,6 +14,7 @@ from tableumpire.board.ground import Floats
 from tableumpire.vision.dice import spotter
 from tableumpire.vision.dice.faces import (
     CLOSE,
+    COCKED,
     KIND,
     POSE,
     WIDE,
@@ -26,12 +27,14 @@ from tableumpire.vision.dice.faces import (
 )
 from tableumpire.vision.dice.network import Tensor
 from tableumpire.vision.readings import Image
-from tools.dice_training.pictures import SIDES, Picture, Thing
+from tools.dice_training.mats import SIDES
+from tools.dice_training.pictures import Picture, Thing
 
 Indices = NDArray[np.intp]
 Trained = Callable[[Tensor], Tensor]
 
 IGNORED = -1
+ANY_COLOUR = 4  # a kind: a die whose colours were shuffled
 # With no table the tilt is unknown. Steeper than this, a side could not be told from the top.
 _STEEPEST_UNKNOWN = 0.75
 _SPOTTER_VIEW = View(40, 40 / spotter.PX_PER_SIDE)
@@ -82,7 +85,8 @@ class Lessons:
         )
         nearest, gap = gaps.argmin(-1), gaps.min(-1)
         shown = self.visible[which[:, None, None], nearest] > 0.75
-        kinds = np.where(gap > 0.7, 0, np.where((gap < 0.36) & shown, 1, IGNORED))
+        meaning = self.meaning[which[:, None, None], nearest].astype(int)
+        kinds = np.where(gap > 0.7, 0, np.where((gap < 0.36) & shown, meaning, IGNORED))
         poses = np.take_along_axis(shifts, nearest[..., None, None], 3)[..., 0, :]
         return Lesson(log_colours(self._cut(aims, _SPOTTER_VIEW)), kinds, kinds, poses)
 
@@ -107,13 +111,13 @@ class Lessons:
         answers = np.concatenate(
             [network(log_colours(self._cut(some, _SPOTTER_VIEW))) for some in _batches(whole)]
         )
-        which, rows, columns = np.nonzero(answers[..., 0] > -3.5)
-        odds, *shift = answers[which, rows, columns].T
-        centres = SIDES / 2 + _GRID[rows, columns] + np.transpose(shift)
-        self._keep(Aims(which, centres, whole.frames[which]), odds, 0.95)
+        odds = answers[..., [spotter.MARKER, spotter.ANY_DIE]].max(-1)
+        which, rows, columns = cells = np.nonzero(odds > -3.5)
+        centres = SIDES / 2 + _GRID[rows, columns] + answers[cells][:, spotter.WAY]
+        self._keep(Aims(which, centres, whole.frames[which]), odds[cells], 0.95)
 
     def keep_aligners_decoys(self, network: Trained) -> None:
-        aims = self.decoys.only(np.unique(np.searchsorted(self.decoy_shares, self.rng.random(150_000))))
+        aims = self.decoys.only(np.unique(np.searchsorted(self.decoy_shares, self.rng.random(80_000))))
         for _ in range(2):
             answers = np.concatenate(
                 [
@@ -123,8 +127,8 @@ class Lessons:
             )
             moved = Faces(aims.centres, aims.frames, aims.centres).corrected(answers[:, POSE])
             aims = Aims(aims.pictures, moved.centres, moved.axes)
-        nothing, red, green = answers[:, KIND].T
-        self._keep(aims, np.maximum(red, green) - nothing, 0.5)
+        kinds = answers[:, KIND]
+        self._keep(aims, kinds[:, 1:].max(1) - kinds[:, 0], 0.5)
 
     def _keep(self, aims: Aims, log_odds: Tensor, clear: float) -> None:
         """Those at least `clear` sides from any die. The more convincing, the more often they come up."""
@@ -158,6 +162,11 @@ class Lessons:
         shown = found & (self.visible[which, die] > 0.8)
         kinds = np.where(shown, self.meaning[which, die], np.where(gap > far, 0, IGNORED))
         values = np.where(found & (self.visible[which, die] > 0.5), self.value[which, die] - 1, IGNORED)
+        # A cocked die cannot be told from a level one unless the camera's tilt is known.
+        values[unknown & (values == COCKED - 1)] = IGNORED
+        stack, shuffled = self._punchy(self._cut(aims, view), punch), self.rng.random(count) < 0.15
+        stack[shuffled] = stack[shuffled][..., self.rng.permutation(3)]
+        kinds[shuffled & (kinds > 0)] = ANY_COLOUR
         edge = np.linalg.solve(aims.frames, rotations(self.yaw[which, die]))[:, :, 0]
         turn = 4 * np.arctan2(edge[:, 1], edge[:, 0])
         growth = np.log(self.size[which, die] / _scales(aims))
@@ -165,12 +174,7 @@ class Lessons:
             [self._shifts(aims)[np.arange(count), die], growth, np.cos(turn), np.sin(turn)]
         )
         leans = (self._leans(aims) + self.rng.normal(0, 0.03, (count, 2))) * ~unknown[:, None]
-        return Lesson(
-            crop_inputs(self._punchy(self._cut(aims, view), punch), leans),
-            kinds.astype(int),
-            values.astype(int),
-            poses,
-        )
+        return Lesson(crop_inputs(stack, leans), kinds.astype(int), values.astype(int), poses)
 
     def _punchy(self, stack: Image, share: float) -> Image:
         """That share of the crops get the added contrast and colour that phones give their photos."""

@@ -7,20 +7,22 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from tableumpire.vision.dice.faces import COCKED, EMBLEM
 from tableumpire.vision.readings import Image
 from tools.dice_training import paint, solids
+from tools.dice_training.makes import Make, paint_die, some_make
+from tools.dice_training.mats import CANVAS, SIDES, clouds, mat, tray
 from tools.dice_training.paint import Lighting, colour, pick
 from tools.dice_training.solids import PX_PER_SIDE, Array, Solid
 
-SIDES = 6.5
-_CANVAS = int(SIDES * PX_PER_SIDE)
-_MEANINGS = {"red": 1, "wine": 1, "green": 2, "teal": 2}
-_GROUNDS = {"earth": 3, "grass": 3, "grey": 2.5, "rust": 3, "snow": 3, "red": 0.3, "leaf": 0.5, "any": 1}
 _MIXES = {
-    "dice": {"die": 15, "figure": 2, "crate": 1.5, "barrel": 1.2, "bush": 0.3},
-    "squad": {"die": 1.5, "figure": 8, "crate": 0.7, "barrel": 0.5},
+    "dice": {"die": 15, "figure": 2, "crate": 1.2, "barrel": 1.5, "bush": 0.3},
+    "squad": {"die": 1.5, "figure": 8, "crate": 0.7, "barrel": 0.7},
     "wood": {"die": 1.5, "figure": 1.5, "bush": 7},
 }
+_VALUE_SHARES = np.array([1, 1, 1, 1, 1, 1, 0.75]) / 6.75  # the last is an emblem
+
+Placed = tuple[str, Solid, complex]  # its kind, its shape, and the middle of its top in sides
 
 
 class Thing(NamedTuple):
@@ -30,7 +32,7 @@ class Thing(NamedTuple):
     y: float
     size: float
     yaw: float
-    meaning: int  # 0 for nothing, 1 for a red die, 2 for a green one
+    meaning: int  # 0 for nothing, 1 for a red die, 2 for a green one, 3 for another
     value: int  # 0 for what is not a die
     visible: float = 1.0
 
@@ -57,156 +59,149 @@ class Studio:
             for kind, share in makers.items()
         }
 
-    def picture(self) -> Picture:
+    def pictures(self, cameras: int) -> list[Picture]:
+        """One arrangement, as that many cameras show it."""
         rng = self.rng
-        towards = np.array([*rng.normal(0, 0.45, 2), 1], np.float32)
-        light = Lighting(towards / np.linalg.norm(towards), rng.uniform(0.25, 0.8))
-        mix = _MIXES[pick(rng, dice=7, squad=1.8, wood=1.2)]
+        # A lamp beside the camera lights the sides that show as brightly as the tops.
+        towards = np.array([*rng.normal([0, self.lean * (rng.random() < 0.4)], 0.4), 1], np.float32)
+        light = Lighting(towards / np.linalg.norm(towards), rng.uniform(0.25, 0.8), rng.uniform(0.1, 0.6))
+        mix = pick(rng, dice=4.8, handful=2.6, squad=1.8, wood=0.8)
+        in_tray = rng.random() < {"handful": 0.75, "dice": 0.2}.get(mix, 0)
+        canvas = tray(rng) if in_tray else mat(rng, wooded=mix == "wood")
+        things = self._draw(canvas, self._handful() if mix == "handful" else self._strewn(mix), light)
+        return [Picture(_photograph(canvas, self.lean, rng), self.lean, things) for _ in range(cameras)]
+
+    def _draw(self, canvas: Array, placed: list[Placed], light: Lighting) -> list[Thing]:
+        rng = self.rng
         leaves = colour(pick(rng, leaf=8, green=1, grass=1, rust=0.5), rng)
-        canvas, owner = _mat(rng, wooded=mix is _MIXES["wood"]), np.full((_CANVAS, _CANVAS), -1)
+        makes = [some_make(rng) for _ in range(rng.choice([1, 2, 9, 9]))]
+        owner, nearest = np.full((CANVAS, CANVAS), -1), np.full((CANVAS, CANVAS), -9.0)
         things, tops, shadows = [], [], []
-        for index, (x, y) in enumerate(_places(rng)):
-            solid, colours, meaning, value = self._something(pick(rng, **mix), leaves, light)
-            rows, columns = solid.rows + y, solid.columns + x
+        for index, (kind, solid, place) in enumerate(placed):
+            colours, meaning, value = self._painted(kind, solid, makes[index % len(makes)], leaves, light)
+            x, y = int(place.real * PX_PER_SIDE), int(place.imag * PX_PER_SIDE)
             shadows.append(_shadow(solid, (x, y), self.lean, light))
-            inside = (rows >= 0) & (rows < _CANVAS) & (columns >= 0) & (columns < _CANVAS)
-            canvas[rows[inside], columns[inside]] = colours[inside]
-            owner[rows[inside], columns[inside]] = index
+            rows, columns = solid.rows + y, solid.columns + x
+            inside = (rows >= 0) & (rows < CANVAS) & (columns >= 0) & (columns < CANVAS)
             top = solid.points[2] > 0.95 * solid.height
             tops.append((rows[top & inside], columns[top & inside], max(1, top.sum())))
+            inside[inside] = solid.heights[inside] > nearest[rows[inside], columns[inside]]
+            shown = rows[inside], columns[inside]
+            canvas[shown], owner[shown], nearest[shown] = colours[inside], index, solid.heights[inside]
             middle = (x + 0.5) / PX_PER_SIDE, (y + 0.5) / PX_PER_SIDE
             things.append(Thing(*middle, solid.size, solid.yaw, meaning, value))
-        soft = cv2.GaussianBlur(np.max(shadows, 0), (0, 0), rng.uniform(0.7, 2))
+        soft = cv2.GaussianBlur(np.max(shadows, 0), (0, 0), np.exp(rng.uniform(-1, 0.7)))
         canvas *= cv2.merge([1 - cv2.resize(soft, owner.shape) * (owner < 0)] * 3)
-        if rng.random() < 0.15:
+        if rng.random() < 0.12:
             _cover(canvas, owner, rng)
-        things = [
+        return [
             thing._replace(visible=(owner[rows, columns] == index).sum() / whole)
             for index, (thing, (rows, columns, whole)) in enumerate(zip(things, tops, strict=True))
         ]
-        return Picture(_photograph(canvas, self.lean, rng), self.lean, things)
 
-    def _something(self, kind: str, leaves: Array, light: Lighting) -> tuple[Solid, Array, int, int]:
+    def _painted(
+        self, kind: str, solid: Solid, make: Make, leaves: Array, light: Lighting
+    ) -> tuple[Array, int, int]:
         rng = self.rng
-        solid = self.solids[kind][rng.integers(len(self.solids[kind]))]
         if kind == "bush":
-            return solid, paint.paint_bush(solid, leaves, light, rng), 0, 0
+            return paint.paint_bush(solid, leaves, light, rng), 0, 0
         if kind != "die":
-            return (
-                solid,
-                (paint.paint_figure if kind == "figure" else paint.paint_prop)(solid, light, rng),
-                0,
-                0,
-            )
-        others = {"white": 1, "yellow": 1, "amber": 1, "blue": 1, "purple": 0.7, "black": 1.3}
-        body, value = pick(rng, red=11, wine=1, green=5, teal=1.3, **others), int(rng.integers(1, 7))
-        return solid, paint.paint_die(solid, body, value, light, rng), _MEANINGS.get(body, 0), value
+            return (paint.paint_figure if kind == "figure" else paint.paint_prop)(solid, light, rng), 0, 0
+        value = int(rng.choice(EMBLEM, p=_VALUE_SHARES)) + 1
+        cocked = solid.tilt >= solids.COCKED_RADIANS
+        return paint_die(solid, make, value, light, rng), make.meaning, COCKED if cocked else value
+
+    def _solid(self, kind: str) -> Solid:
+        return self.solids[kind][self.rng.integers(len(self.solids[kind]))]
+
+    def _strewn(self, mix: str) -> list[Placed]:
+        placed: list[Placed] = []
+        room = self.rng.uniform(1.1, 1.9)
+        for place in self.rng.uniform(0.8, SIDES - 0.8, (22, 2)) @ [1, 1j]:
+            if len(placed) < 9 and all(abs(place - other) > room for _, _, other in placed):
+                kind = pick(self.rng, **_MIXES[mix])
+                placed.append((kind, self._solid(kind), place))
+        return placed
+
+    def _handful(self) -> list[Placed]:
+        """Each die rests against another, many of them face to face."""
+        rng = self.rng
+        placed, flush = [("die", self._solid("die"), SIDES / 2 * (1 + 1j))], rng.uniform(0.1, 0.9)
+        for _ in range(45):
+            _, other, beside = placed[rng.integers(len(placed))]
+            solid = other if rng.random() < flush and not other.tilt else self._solid("die")
+            way = np.exp(1j * other.yaw) * 1j ** rng.integers(4)
+            gap = _reach(solid, way) + _reach(other, way) + rng.uniform(0, 0.06)
+            place = beside + way * (gap + 1j * rng.normal(0, 0.25))
+            within = max(abs(place.real - SIDES / 2), abs(place.imag - SIDES / 2)) < SIDES / 2 - 0.7
+            if within and len(placed) < 12 and all(_clear(solid, each, at - place) for _, each, at in placed):
+                placed.append(("die", solid, place))
+        return placed
 
 
-def _places(rng: Generator) -> list[tuple[int, int]]:
-    """In pixels, the furthest first; some touch."""
-    places: list[tuple[int, int]] = []
-    room = rng.uniform(1.1, 1.9) * PX_PER_SIDE
-    for x, y in rng.integers(0.8 * PX_PER_SIDE, _CANVAS - 0.8 * PX_PER_SIDE, (22, 2)).tolist():
-        if len(places) < 9 and all(np.hypot(x - other[0], y - other[1]) > room for other in places):
-            places.append((x, y))
-    return sorted(places, key=lambda place: place[1])
+def _reach(die: Solid, way: complex) -> float:
+    """From its middle, in that direction. Rounded corners reach less far than a square's."""
+    own = way * np.exp(-1j * die.yaw)
+    return die.size * (0.1 + 0.4 * (abs(own.real) + abs(own.imag)))
 
 
-def _clouds(cells: int, rng: Generator) -> Array:
-    coarse = rng.standard_normal((cells, cells), np.float32)
-    return cv2.resize(coarse, (_CANVAS, _CANVAS), interpolation=cv2.INTER_CUBIC)
-
-
-def _ground(name: str, rng: Generator) -> Array:
-    base = colour(name, rng)
-    rough = rng.uniform(0, 0.25) * (rng.random() < 0.85)
-    shade = np.exp(sum(rough * rng.random() * _clouds(cells, rng) for cells in (5, 22, 70)))
-    return cv2.merge([shade * float(channel) for channel in base])
-
-
-def _square(centre: Array, half: Array, turn: float) -> Array:
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * half
-    return centre + corners @ np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
-
-
-def _fill(canvas: Array, corners: Array, shade: Array) -> None:
-    cv2.fillConvexPoly(canvas, corners.round().astype(np.int32), shade.tolist())
-
-
-def _mat(rng: Generator, wooded: bool) -> Array:
-    """Ground with terrain edges, grit, and tags on tabs and on vehicles."""
-    canvas = _ground(pick(rng, **_GROUNDS), rng)
-    if wooded or rng.random() < 0.3:
-        patch = _clouds(3, rng) > (-0.8 if wooded else 0.3)
-        other = _ground("leaf", rng) * rng.uniform(0.25, 1) if wooded else _ground(pick(rng, **_GROUNDS), rng)
-        np.copyto(canvas, other, where=patch[..., None])
-    for _ in range(rng.integers(0, 25) * (rng.random() < 0.6)):
-        x, y = rng.integers(0, _CANVAS, 2).tolist()
-        cv2.circle(
-            canvas, (x, y), int(rng.integers(1, 5)), (canvas[y, x] * rng.uniform(0.3, 2.5)).tolist(), -1
-        )
-    for _ in range(rng.integers(0, 2 if wooded else 4)):
-        centre, turn = rng.uniform(0, _CANVAS, 2), rng.uniform(0, 7)
-        half = PX_PER_SIDE * (rng.uniform(0.5, 1.1) if rng.random() < 0.7 else rng.uniform(1.1, 2.5))
-        if rng.random() < 0.35:
-            hull = colour(pick(rng, red=4, teal=1, grey=1, rust=1), rng) + rng.uniform(0, 0.5) ** 2
-            _fill(canvas, _square(centre, half * rng.uniform(1.1, 1.7, 2), turn), hull)
-        paper, ink = colour("white", rng), colour("black", rng)
-        _fill(canvas, _square(centre, half, turn), paper)
-        _fill(canvas, _square(centre, 0.75 * half, turn), ink)
-        for cell in rng.integers(0, 4, (9, 2)):
-            middle = _square(centre, (cell - 1.5) * half / 4, turn)[2]
-            _fill(canvas, _square(middle, half / 8, turn), paper)
-    return canvas
+def _clear(one: Solid, other: Solid, apart: complex) -> bool:
+    ways = (np.exp(1j * die.yaw) * turn for die in (one, other) for turn in (1, 1j))
+    return abs(apart) > 1.5 or any(
+        abs((apart / way).real) > _reach(one, way) + _reach(other, way) - 0.01 for way in ways
+    )
 
 
 def _shadow(solid: Solid, place: tuple[int, int], lean: float, light: Lighting) -> Array:
     """Worked at a quarter of the size, as it is soft."""
-    heights = solid.points[2, ::3]
+    heights = solid.heights[::3]
     fall = PX_PER_SIDE * heights / light.towards[2]
     rows = solid.rows[::3] + place[1] + PX_PER_SIDE * lean * heights - fall * light.towards[1]
     columns = solid.columns[::3] + place[0] - fall * light.towards[0]
-    shadow = np.zeros((_CANVAS // 4, _CANVAS // 4), np.float32)
+    shadow = np.zeros((CANVAS // 4, CANVAS // 4), np.float32)
     shadow[tuple(np.clip(np.stack([rows, columns]) / 4, 0, len(shadow) - 1).astype(int))] = 1 - light.ambient
     return shadow
 
 
 def _cover(canvas: Array, owner: Array, rng: Generator) -> None:
     """Fingers, foliage or a wall in front."""
-    cover = np.zeros((_CANVAS, _CANVAS), np.uint8)
+    cover = np.zeros((CANVAS, CANVAS), np.uint8)
     for _ in range(rng.integers(1, 3)):
-        start, end = rng.integers(0, _CANVAS, (2, 2)).tolist()
+        start, end = rng.integers(0, CANVAS, (2, 2)).tolist()
         cv2.line(cover, start, end, 1, int(rng.uniform(0.6, 1.5) * PX_PER_SIDE))
     round_off = np.minimum(0.55 + cv2.distanceTransform(cover, cv2.DIST_L2, 3) / 25, 1)
-    shade = round_off * np.exp(rng.uniform(0, 0.2) * _clouds(40, rng))
+    shade = round_off * np.exp(rng.uniform(0, 0.2) * clouds(40, rng))
     canvas[cover > 0] = shade[cover > 0, None] * colour(pick(rng, skin=3, leaf=2, grey=1, any=1), rng)
     owner[cover > 0] = -1
 
 
 def _photograph(canvas: Array, lean: float, rng: Generator) -> Image:
-    dim = rng.random() < 0.26
-    side_px = rng.uniform(15, 22) if dim else np.exp(rng.uniform(np.log(10.5), np.log(30)))
-    if rng.random() < 0.3:  # the edge of a tree's shadow
-        canvas *= (
-            1 - rng.uniform(0.2, 0.7) * np.clip(0.5 + rng.uniform(1, 8) * _clouds(4, rng), 0, 1)[..., None]
-        )
+    dim = rng.random() < 0.13
+    cheap = not dim and rng.random() < 0.3  # overexposed, smoothed and then sharpened
+    side_px = rng.uniform(15, 22) if dim or cheap else np.exp(rng.uniform(np.log(11.5), np.log(33)))
+    if rng.random() < 0.2:  # the edge of a tree's shadow
+        shade = rng.uniform(0.2, 0.7) * np.clip(0.5 + rng.uniform(1, 8) * clouds(4, rng), 0, 1)
+        canvas = canvas * cv2.merge([1 - shade] * 3)
     blur = rng.uniform(0.3, 1.05) if side_px < 20 or dim else rng.uniform(0.3, 0.07 * side_px)
     stretch = np.exp(rng.normal(0, 0.12, 2))
     sigmas = blur * stretch * PX_PER_SIDE / side_px
     canvas = cv2.GaussianBlur(canvas, (0, 0), sigmas[0], sigmaY=sigmas[1])
-    size = round(SIDES * side_px), round(SIDES * side_px / np.hypot(1, lean))
+    # A tilted camera foreshortens the tops. One that looks straight down through a wide lens does not.
+    squash = np.hypot(1, lean) ** np.clip(rng.uniform(-0.4, 1.8), 0, 1)
+    size = round(SIDES * side_px), round(SIDES * side_px / squash)
     light = cv2.resize(canvas, size, interpolation=cv2.INTER_AREA)
     warmth = rng.uniform(0.05, 0.6) if dim else rng.normal(0.03, 0.12)
-    exposure = rng.uniform(0.2, 0.55) if dim else np.exp(rng.uniform(-0.7, 0.3))
+    exposure = rng.uniform(0.2, 0.55) if dim else np.exp(rng.uniform(-0.7, 0.3) + 0.35 * cheap)
     light *= (exposure * np.exp([-1.3 * warmth, rng.normal(0, 0.03), 0.6 * warmth])).astype(np.float32)
-    grain = rng.uniform(0.025, 0.09) if dim else 0.022 * rng.random() ** 1.5
+    grain = rng.uniform(0.02, 0.075) if dim else 0.022 * rng.random() ** 1.5
     noise = rng.standard_normal(light.shape, np.float32)
     light += grain * noise * np.sqrt(np.maximum(light, 0) + rng.uniform(0.005, 0.08))
     if rng.random() < 0.4:  # a camera that eases highlights in place of clipping them
         light = 1.5 * light / (1 + 0.7 * light)
     shown = 255 * cv2.pow(np.clip(light, 1e-5, 1), 1 / rng.uniform(1.9, 2.4))
-    if rng.random() < 0.4:
+    if cheap:
+        shown = cv2.bilateralFilter(shown, 3, rng.uniform(4, 20), 2)
+    if cheap or rng.random() < 0.3:
         shown += rng.uniform(0, 0.5 if dim else 1.0) * (shown - cv2.GaussianBlur(shown, (0, 0), 1.2))
     quality = int(rng.uniform(75, 96) if rng.random() < 0.75 else rng.uniform(45, 75))
     _, data = cv2.imencode(

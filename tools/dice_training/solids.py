@@ -7,6 +7,7 @@ and a point one side lower is drawn `lean` sides further down the picture.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ Array = NDArray[np.float32]
 Distance = Callable[[Array], Array]  # from (3, n) points to the surface
 
 PX_PER_SIDE = 32
+COCKED_RADIANS = 0.55
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,12 @@ class Solid:
     columns: NDArray[np.intp]
     points: Array  # (3, n), before it was turned by `yaw`
     normals: Array  # (3, n)
+    heights: Array  # (n,) above the table
     parts: NDArray[np.intp]
     yaw: float
     size: float
     height: float
+    tilt: float  # radians
 
 
 def _vector(*values: float) -> Array:
@@ -65,40 +69,47 @@ def _drum(radius: float, height: float) -> Distance:
     return lambda points: np.maximum(_length(points[:2]) - radius, points[2] - height)
 
 
-def _march(parts: Sequence[Distance], lean: float, size: float, height: float, rng: Generator) -> Solid:
-    """`size` is its width, and no part of it reaches as far as that from its axis."""
-    yaw = rng.uniform(0, 2 * np.pi)
-    cos, sin = np.cos(yaw), np.sin(yaw)
-    turn = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]], np.float32)
-    reach = int(0.8 * size * PX_PER_SIDE)
+def _march(
+    parts: Sequence[Distance], lean: float, size: float, height: float, rng: Generator, tilt: float = 0.0
+) -> Solid:
+    """`size` is its width, and no part reaches as far as that from its axis. It tilts about its top."""
+    yaw, hinge = rng.uniform(0, 2 * np.pi, 2)
+    turns = [tilt * np.array([np.cos(hinge), np.sin(hinge), 0]), np.array([0, 0, yaw])]
+    turn = np.matmul(*(cv2.Rodrigues(each)[0] for each in turns)).astype(np.float32)
+    reach = int((0.8 + tilt * (0.6 + lean / 2)) * size * PX_PER_SIDE)
     rows, columns = np.mgrid[-reach : reach + int(lean * height * PX_PER_SIDE), -reach:reach].reshape(2, -1)
-    starts = np.stack([columns / PX_PER_SIDE, rows / PX_PER_SIDE, np.full(len(rows), height)])
-    ray = turn.T @ _vector(0, -lean, -1) / np.float32(np.hypot(lean, 1))
-    points = turn.T @ starts.astype(np.float32) - 0.05 * ray
+    starts = np.stack([columns, rows, 0 * rows]).astype(np.float32) / PX_PER_SIDE
+    ray, top = turn.T @ _vector(0, -lean, -1) / np.float32(np.hypot(lean, 1)), _vector(0, 0, height)
+    points = top + turn.T @ starts - (0.05 + 1.5 * tilt) * ray
 
     def distances(at: Array) -> Array:
         return np.stack([part(at) for part in parts])
 
     flying = np.arange(len(rows))
     for _ in range(28):
-        step = distances(points[:, flying]).min(0)
+        step = distances(points.take(flying, 1)).min(0)
         points[:, flying] += ray * step
-        flying = flying[(step > 0.004) & (points[2, flying] > 0)]
+        flying = flying[(step > 0.004) & (step < 3) & (points[2, flying] > (-1 if tilt else 0))]
     hit = (points[2] > 0) & (distances(points).min(0) < 0.02)
-    points = points[:, hit]
+    points = points.compress(hit, 1)
     here = distances(points)
     slope = np.stack([distances(points + 0.01 * _vector(*axis)).min(0) - here.min(0) for axis in np.eye(3)])
     normals = turn @ (slope / (_length(slope) + 1e-9))
-    return Solid(rows[hit], columns[hit], points, normals, here.argmin(0), yaw, size, height)
+    heights = height + (turn @ (points - top))[2]
+    return Solid(rows[hit], columns[hit], points, normals, heights, here.argmin(0), yaw, size, height, tilt)
 
 
 def die(lean: float, rng: Generator) -> Solid:
-    """From a casino's sharp cube to one whose corners are ground off."""
+    """From a casino's sharp cube to one with round faces. Some lie on slopes, and some are cocked."""
     size = rng.uniform(0.88, 1.12)
     centre = _vector(0, 0, size / 2)
-    cube = _box(centre, _vector(1, 1, 1) * size / 2, size * rng.uniform(0.03, 0.19))
-    corners = _ball(centre, size * (rng.uniform(0.68, 0.8) if rng.random() < 0.35 else 1))
-    return _march([lambda points: np.maximum(cube(points), corners(points))], lean, size, size, rng)
+    ground_off = rng.random() < 0.45
+    cube = _box(centre, _vector(1, 1, 1) * size / 2, size * rng.uniform(0.02, 0.1 if ground_off else 0.19))
+    corners = _ball(centre, size * (rng.uniform(0.67, 0.78) if ground_off else 1))
+    tilt = rng.choice([0, rng.uniform(0.05, 0.35), rng.uniform(COCKED_RADIANS, 0.78)], p=[0.84, 0.1, 0.06])
+    return _march(
+        [lambda points: np.maximum(cube(points), corners(points))], lean, size, size, rng, float(tilt)
+    )
 
 
 def crate(lean: float, rng: Generator) -> Solid:

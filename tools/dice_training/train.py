@@ -1,9 +1,10 @@
 """Makes the weights in vision/dice. Needs PyTorch 2.9 or later, which the product itself does not.
 
-From the project's folder: python -m tools.dice_training.train
+From the project's folder: python -m tools.dice_training.train --start vision/dice
 
-It takes about 25 minutes of one core. The weights differ a little from one run to another, so
-run the checks on new ones: the limits in vision/dice/reader.py are on their scores.
+That goes on from the present weights, and takes about 20 minutes of one core. With no `--start` the
+schedules need to be several times as long. The weights differ a little from one run to another, so run the
+checks on new ones: the limits in vision/dice/reader.py are on their scores.
 """
 
 import argparse
@@ -18,19 +19,20 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tableumpire.vision import dice
-from tableumpire.vision.dice.faces import KIND, POSE, VALUE
-from tools.dice_training.lessons import IGNORED, Lesson, Lessons
+from tableumpire.vision.dice import spotter
+from tableumpire.vision.dice.faces import INPUTS, KIND, OUTPUTS, POSE, VALUE
+from tools.dice_training.lessons import ANY_COLOUR, IGNORED, Lesson, Lessons
 from tools.dice_training.pictures import Picture, Studio
 
 # Inputs, then each layer's size, stride and outputs.
 SHAPES = {
-    "spotter": (3, [(4, 2, 16), (3, 2, 24), (3, 1, 32), (1, 1, 32), (1, 1, 3)]),
-    "aligner": (6, [(4, 2, 32), (3, 1, 32), (3, 2, 64), (4, 1, 96), (1, 1, 96), (1, 1, POSE.stop)]),
-    "reader": (6, [(4, 2, 32), (3, 2, 48), (3, 1, 64), (3, 1, 64), (3, 1, 96), (1, 1, POSE.stop)]),
+    "spotter": (3, [(4, 2, 16), (3, 2, 24), (3, 1, 32), (1, 1, 32), (1, 1, 4)]),
+    "aligner": (INPUTS, [(4, 2, 32), (3, 1, 32), (3, 2, 64), (4, 1, 96), (1, 1, 96), (1, 1, OUTPUTS)]),
+    "reader": (INPUTS, [(4, 2, 32), (3, 2, 48), (3, 1, 64), (3, 1, 64), (3, 1, 96), (1, 1, OUTPUTS)]),
 }
 # Steps, and crops in each.
-SCHEDULES = {"spotter": (4000, 96), "aligner": (6000, 192), "reader": (16000, 192)}
-CAMERA_ANGLES, PICTURES_EACH = 64, 480
+SCHEDULES = {"spotter": (1500, 64), "aligner": (2200, 128), "reader": (2500, 128)}
+CAMERA_ANGLES, ARRANGEMENTS_EACH, CAMERAS_EACH = 48, 130, 3
 
 
 class Network(nn.Module):
@@ -50,13 +52,32 @@ class Network(nn.Module):
 
     def forward(self, pictures: Tensor) -> Tensor:
         x = pictures.permute(0, 3, 1, 2)
-        with torch.autocast("cpu", torch.bfloat16):
-            for (size, stride, outputs), kernel, norm in zip(
-                self.shape, self.kernels, self.norms, strict=False
-            ):
-                square = kernel.view(outputs, size, size, -1).permute(0, 3, 1, 2)
-                x = norm(functional.conv2d(x, square, stride=stride)).relu_()
-        return functional.linear(x.permute(0, 2, 3, 1).float(), self.kernels[-1], self.bias)
+        for n, norm in enumerate(self.norms):
+            x = norm(self._convolve(x, n)).relu_()
+        return functional.linear(x.permute(0, 2, 3, 1), self.kernels[-1], self.bias)
+
+    def _convolve(self, x: Tensor, n: int) -> Tensor:
+        size, stride, outputs = self.shape[n]
+        return functional.conv2d(
+            x, self.kernels[n].view(outputs, size, size, -1).permute(0, 3, 1, 2), stride=stride
+        )
+
+    @torch.no_grad()
+    def load(self, path: Path, pictures: np.ndarray) -> None:
+        """The norms are unfolded by how these pictures come out. New inputs and outputs start at 0."""
+        saved, x = np.load(path), torch.from_numpy(pictures).permute(0, 3, 1, 2)
+        for n, ((size, _, outputs), kernel) in enumerate(zip(self.shape, self.kernels, strict=True)):
+            weights = torch.from_numpy(saved[f"weights{n}"] * saved[f"scale{n}"]).permute(3, 0, 1, 2)
+            bias = torch.from_numpy(saved[f"bias{n}"])
+            kernel.zero_().view(outputs, size, size, -1)[: len(weights), ..., : weights.shape[3]] = weights
+            if n == len(self.norms):
+                self.bias[: len(bias)] = bias
+                return
+            x = self._convolve(x, n) + bias[:, None, None]
+            self.norms[n].weight[:], self.norms[n].bias[:] = x.std((0, 2, 3)), x.mean((0, 2, 3))
+            x = x.relu()
+            # The norm makes a kernel's length mean nothing, but for how far each step turns it.
+            kernel *= 2.5 / (kernel.norm(dim=1, keepdim=True) + 1e-9)
 
     @torch.no_grad()
     def answer(self, pictures: np.ndarray) -> np.ndarray:
@@ -76,19 +97,47 @@ class Network(nn.Module):
         np.savez_compressed(path, **saved)
 
 
+class Muon(torch.optim.Optimizer):
+    """Steps along the orthogonalised momentum. PyTorch's own works in bfloat16, which many CPUs emulate."""
+
+    @torch.no_grad()
+    def step(self) -> None:
+        [group] = self.param_groups
+        for kernel in group["params"]:
+            momentum = self.state[kernel].setdefault("momentum", torch.zeros_like(kernel))
+            way = kernel.grad.lerp(momentum.lerp_(kernel.grad, 0.1), 0.9)
+            way /= way.norm() + 1e-7
+            for _ in range(5):  # Newton-Schulz
+                gram = way @ way.T
+                way = 3.4445 * way + (2.0315 * gram @ gram - 4.775 * gram) @ way
+            kernel -= group["lr"] * (way + 0.03 * kernel)
+
+
 def spotter_losses(answers: Tensor, lesson: Lesson) -> list[Tensor]:
     kinds, poses = torch.from_numpy(lesson.kinds), torch.from_numpy(lesson.poses).float()
     # A missed die is lost for good; a false spot only costs a second look.
-    weights = (kinds == 0) + 4.0 * (kinds == 1)
-    odds = functional.binary_cross_entropy_with_logits(answers[..., 0], (kinds == 1).float(), weights)
-    return [odds, functional.smooth_l1_loss(answers[..., 1:][kinds != 0], poses[kinds != 0], beta=0.1)]
+    losses = [
+        functional.binary_cross_entropy_with_logits(
+            answers[..., output], wanted.float(), (kinds >= 0) + 3.0 * wanted
+        )
+        for output, wanted in ((spotter.MARKER, (kinds == 1) | (kinds == 2)), (spotter.ANY_DIE, kinds > 0))
+    ]
+    return [
+        *losses,
+        functional.smooth_l1_loss(answers[..., spotter.WAY][kinds != 0], poses[kinds != 0], beta=0.1),
+    ]
 
 
 def crop_losses(answers: Tensor, lesson: Lesson, name: str) -> list[Tensor]:
     answers = answers[:, 0, 0]
     kinds, values = torch.from_numpy(lesson.kinds), torch.from_numpy(lesson.values)
     poses = torch.from_numpy(lesson.poses).float()
-    kind_losses = functional.cross_entropy(answers[:, KIND], kinds, ignore_index=IGNORED, reduction="none")
+    colours = answers[:, KIND[1:]]
+    odds = colours.logsumexp(1) - answers[:, KIND[0]]
+    kind_losses = functional.binary_cross_entropy_with_logits(
+        odds, (kinds > 0).float(), (kinds != IGNORED).float(), reduction="none"
+    )
+    coloured = (kinds > 0) & (kinds != ANY_COLOUR)
     if name == "reader":
         # A few drawn dice show no pip or edge. Made to report those, it would report leaves and crates too.
         hopeless = (kind_losses * (kinds > 0)).topk(len(kinds) // 64).indices
@@ -98,6 +147,7 @@ def crop_losses(answers: Tensor, lesson: Lesson, name: str) -> list[Tensor]:
     )
     return [
         kind_losses.mean(),
+        functional.cross_entropy(colours[coloured], kinds[coloured] - 1) * 0.4,
         functional.cross_entropy(answers[:, VALUE], values, ignore_index=IGNORED)
         * (1 if name == "reader" else 0.2),
         misses[:3].sum() * 2,
@@ -105,12 +155,14 @@ def crop_losses(answers: Tensor, lesson: Lesson, name: str) -> list[Tensor]:
     ]
 
 
-def train(name: str, lessons: Lessons) -> Network:
+def train(name: str, lessons: Lessons, start: Path | None) -> Network:
     torch.manual_seed(0)
     network = Network(name)
     steps, count = SCHEDULES[name]
+    if start:
+        network.load(start / f"{name}.npz", getattr(lessons, name)(512).inputs)
     optimisers = [
-        torch.optim.Muon(list(network.kernels)[:-1], lr=0.02, weight_decay=0.03, momentum=0.9),
+        Muon(list(network.kernels)[:-1], {"lr": 0.018}),
         torch.optim.AdamW([network.kernels[-1], network.bias, *network.norms.parameters()], lr=0.006),
     ]
     slopes = [
@@ -137,9 +189,9 @@ def draw_pictures(cache: Path | None) -> list[Picture]:
         return pickle.loads(cache.read_bytes())
     rng, pictures = np.random.default_rng(0), []
     # Most cameras hang overhead; the far edge of a table seen from a tripod leans the most.
-    for lean in np.interp(np.linspace(0, 1, CAMERA_ANGLES), [0, 0.65, 0.85, 1], [0.02, 0.55, 0.85, 1.4]):
-        studio = Studio(float(lean), rng)
-        pictures += [studio.picture() for _ in range(PICTURES_EACH)]
+    for lean in np.interp(np.linspace(0, 1, CAMERA_ANGLES), [0, 0.6, 0.85, 1], [0.02, 0.55, 0.9, 1.4]):
+        studio = Studio(float(lean), rng, variety=4)
+        pictures += [each for _ in range(ARRANGEMENTS_EACH) for each in studio.pictures(CAMERAS_EACH)]
     if cache:
         cache.write_bytes(pickle.dumps(pictures))
     return pictures
@@ -148,18 +200,19 @@ def draw_pictures(cache: Path | None) -> list[Picture]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path(dice.__file__).parent)
+    parser.add_argument("--start", type=Path, help="a folder of weights to go on from")
     parser.add_argument("--cache", type=Path, help="a file that keeps the drawings between runs")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     lessons = Lessons(draw_pictures(arguments.cache), np.random.default_rng(1))
-    spotter = train("spotter", lessons)
-    lessons.keep_spotters_decoys(spotter.answer)
-    aligner = train("aligner", lessons)
-    lessons.keep_aligners_decoys(aligner.answer)
-    reader = train("reader", lessons)
-    for name, network in zip(SHAPES, (spotter, aligner, reader), strict=True):
+    keep_decoys = {"spotter": lessons.keep_spotters_decoys, "aligner": lessons.keep_aligners_decoys}
+    for name in SHAPES:
+        network = train(name, lessons, arguments.start)
         network.save(arguments.out / f"{name}.npz")
+        if name in keep_decoys:
+            keep_decoys[name](network.answer)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Red and green dice, and their values.
+"""Dice and their values.
 
 Three small networks look in turn: the spotter at the whole picture, the aligner round each spot for the top
 face's place, size and turn, and the reader at that face seen square on. They have only ever been shown the

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -22,9 +23,11 @@ class View(NamedTuple):
 
 WIDE = View(24, 2.7)
 CLOSE = View(32, 2.0)
-# The aligner's and the reader's outputs.
-KIND = slice(0, 3)  # nothing, a red die, a green die
-VALUE = slice(3, 9)
+# The aligner's and the reader's outputs. New ones go last, so that training can go on from older weights.
+KIND = [0, 1, 2, 14]  # nothing, a red die, a green die, a die of another colour
+VALUE = [3, 4, 5, 6, 7, 8, 15, 16]  # one to six, then these two
+EMBLEM, COCKED = 7, 8
+INPUTS, OUTPUTS = 9, 17
 POSE = slice(9, 14)  # the shift in sides; the log of the size; cosine and sine of four times the turn
 
 
@@ -40,22 +43,32 @@ class Faces:
     def __getitem__(self, which: NDArray[np.bool_ | np.intp]) -> "Faces":
         return Faces(self.centres[which], self.axes[which], self.leans[which])
 
+    def __add__(self, other: "Faces") -> "Faces":
+        pairs = (self.centres, other.centres), (self.axes, other.axes), (self.leans, other.leans)
+        return Faces(*map(np.concatenate, pairs))
+
     def turned(self, radians: NDArray[np.floating]) -> "Faces":
         turn = rotations(radians)
         return Faces(self.centres, self.axes @ turn, np.einsum("nji,nj->ni", turn, self.leans))
 
-    def and_backed_off(self, which: NDArray[np.bool_]) -> "Faces":
-        """These, and after them the chosen ones again, smaller and further from the side that shows.
+    def mirrored(self) -> "Faces":
+        return Faces(self.centres, self.axes * [-1, 1], self.leans * [-1, 1])
 
-        A side as well lit as the top draws the networks towards it.
+    def other_starts(self) -> tuple["Faces", NDArray[np.intp]]:
+        """Smaller, and further from the side that shows, with the index of the face that each came from.
+
+        A side as well lit as the top draws the networks towards it. With no lean known, it may be any side.
         """
-        some = self[which]
-        away = -0.2 * some.leans / np.maximum(np.linalg.norm(some.leans, axis=1, keepdims=True), 0.2)
-        return Faces(
-            np.concatenate([self.centres, some.centres + np.einsum("nij,nj->ni", some.axes, away)]),
-            np.concatenate([self.axes, 0.9 * some.axes]),
-            np.concatenate([self.leans, some.leans]),
+        known = self.leans.any(1)
+        whose = np.repeat(np.arange(len(self)), np.where(known, 1, 4))
+        some = self[whose]
+        ways = some.leans / np.maximum(np.linalg.norm(some.leans, axis=1, keepdims=True), 0.2)
+        ways[~known[whose]] = np.tile(
+            [(0.7, 0), (0, 0.7), (-0.7, 0), (0, -0.7)], (np.count_nonzero(~known), 1)
         )
+        return Faces(
+            some.centres - 0.22 * np.einsum("nij,nj->ni", some.axes, ways), 0.88 * some.axes, some.leans
+        ), whose
 
     def corrected(self, poses: Tensor) -> "Faces":
         centres = self.centres + np.einsum("nij,nj->ni", self.axes, poses[:, :2])
@@ -100,18 +113,26 @@ def log_colours(image: Image) -> Tensor:
 
 
 def crop_inputs(stack: Image, leans: Floats) -> Tensor:
-    """Brightness, redness, blueness, the middle's contrast stretched, and the lean."""
-    luma = [0.114, 0.587, 0.299]
-    inputs = _mixed(stack.astype(np.float32), [luma, [0, -1, 1], [1, -1, 0], luma, [0, 0, 0], [0, 0, 0]])
-    quarter = stack.shape[1] // 4
-    middle = inputs[:, quarter:-quarter, quarter:-quarter, 0].reshape(len(stack), -1)
-    mean, spread = middle.mean(1), middle.std(1)
-    gains, offsets = np.zeros((2, len(stack), 1, 6), np.float32)
-    gains[:, 0, :3], offsets[:, 0, 0] = 2 / (mean[:, None] + 10), -2
-    # Under glare the pips are barely paler than the face.
-    gains[:, 0, 3] = 0.6 / (spread + 2)
-    offsets[:, 0, 3], offsets[:, 0, 4:] = -mean * gains[:, 0, 3], 2 * leans
-    rows = inputs.reshape(len(stack), stack.shape[1], -1)
-    rows *= np.tile(gains, stack.shape[2])
-    rows += np.tile(offsets, stack.shape[2])
+    """Brightness, redness and blueness; the same with the middle's contrast stretched; and the lean."""
+    count, pixels = stack.shape[:2]
+    colours = _mixed(stack.astype(np.float32), [[0.114, 0.587, 0.299], [0, -1, 1], [1, -1, 0]])
+    middle = colours.reshape(count, -1, 3)[:, _middle(pixels)]
+    mean = middle.mean(1)
+    # Under glare the pips differ from the face by a few grey levels, or only in hue.
+    stretch = 0.6 / (middle.std(1) + 2)
+    # Each input is a weighted sum of the three colours and of 1.
+    weights = np.zeros((count, 4, INPUTS), np.float32)
+    weights[:, [0, 1, 2], [0, 1, 2]], weights[:, 3, 0] = 2 / (mean[:, :1] + 10), -2
+    weights[:, [0, 1, 2], [3, 6, 7]], weights[:, 3, [3, 6, 7]] = stretch, -mean * stretch
+    weights[:, 3, 4:6], weights[:, 3, 8] = 2 * leans, leans.any(1)
+    padded = np.ones((count, pixels * pixels, 4), np.float32)
+    padded[..., :3] = colours.reshape(count, -1, 3)
+    inputs: Tensor = (padded @ weights).reshape(count, pixels, pixels, INPUTS)
     return np.clip(inputs, -4, 4, out=inputs)
+
+
+@cache
+def _middle(pixels: int) -> NDArray[np.intp]:
+    """The pixels of a crop that lie on the top face, even if that is round."""
+    offsets = np.arange(pixels) - (pixels - 1) / 2
+    return np.flatnonzero(np.hypot(offsets, offsets[:, None]) < 0.2 * pixels)

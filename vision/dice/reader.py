@@ -5,15 +5,35 @@ from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from tableumpire.board.ground import Floats
 from tableumpire.vision.dice import network
-from tableumpire.vision.dice.faces import CLOSE, KIND, POSE, VALUE, WIDE, Faces, crop_inputs, crops, rotations
+from tableumpire.vision.dice.faces import (
+    CLOSE,
+    COCKED,
+    EMBLEM,
+    KIND,
+    OUTPUTS,
+    POSE,
+    VALUE,
+    WIDE,
+    Faces,
+    crop_inputs,
+    crops,
+    rotations,
+)
 from tableumpire.vision.dice.network import Tensor
 from tableumpire.vision.dice.spotter import likely_spots
 from tableumpire.vision.readings import Image
 from tableumpire.vision.window import scales
 
+Colour = Literal["red", "green", "other"]
+# What a face is seen to be when it gives no value.
+Oddity = Literal["emblem", "cocked"]
+
+_COLOURS: tuple[Colour, ...] = ("red", "green", "other")
+_ODDITIES: dict[int, Oddity] = {EMBLEM: "emblem", COCKED: "cocked"}
 _VIEWS = {"aligner": WIDE, "reader": CLOSE}
 _SHIFT = slice(POSE.start, POSE.start + 2)
 # The networks have seen dice of up to this many pixels; larger ones are halved until they fit.
@@ -25,12 +45,14 @@ _SMALLEST_GUESS_PX = 14.0
 _MOST_SIDES_ACROSS = 120
 # Limits on the log odds of being a die.
 _HOPEFUL = -2.5  # to go on after a look by the aligner
-_STILL_HOPEFUL = (-1.5, 0.0)  # and after the reader's first and second
-_WORTH_ANOTHER_START = 1.5
-_SURE_OF_DIE = 2.5  # to be reported: nearly all leaves and crates in dim, grainy pictures stay under 2
+_STILL_HOPEFUL = -1.5  # and after one by the reader
+_WORTH_ANOTHER_START = (-0.5, 1.5)  # in each round
+SURE_OF_DIE = 2.5  # to be reported: nearly all leaves and crates in dim, grainy pictures stay under 2
+_SURE_IN_A_TRAY = 1.0  # where every die is asked for, and little else is about
+_CLEAR_PIPS = 1.8  # is added for a face that is read: what is mistaken for a die seldom has a clear value
 _PLAINLY_A_DIE = 6.0  # to need no further look
 # Limits on a value's chance: to be given, and to need no further look.
-_SURE_OF_VALUE = 0.9
+_SURE_OF_VALUE = 0.7
 _PLAIN_VALUE = 0.9995
 # In sides. A face that had to be shifted further is not yet where it lies, however plain it is.
 _CENTRED = 0.15
@@ -43,34 +65,38 @@ _SAME_DIE = 0.7
 class SeenDie(NamedTuple):
     """`x` and `y` are the pixel at the middle of the top face."""
 
-    colour: Literal["red", "green"]
+    colour: Colour
     value: int | None
     x: float
     y: float
     side_px: float
     log_odds: float
+    oddity: Oddity | None = None
 
 
-def dice_in_photo(image: Image, side_px: float | None = None) -> list[SeenDie]:
+def dice_in_photo(image: Image, side_px: float | None = None, all_colours: bool = False) -> list[SeenDie]:
     """In any picture taken from above. Without `side_px` every size is tried, which is slower."""
-    if side_px is not None:
-        return read_dice(image, side_px)
     least = max(_SMALLEST_GUESS_PX, max(image.shape) / _MOST_SIDES_ACROSS)
-    sizes = [size for step in range(12) if (size := least * 1.8**step) < min(image.shape[:2])]
-    return _one_for_each_place([die for size in sizes for die in read_dice(image, size)])
+    guesses = [size for step in range(12) if (size := least * 1.8**step) < min(image.shape[:2])]
+    dice = [
+        die for size in ([side_px] if side_px else guesses) for die in read_dice(image, size, all_colours)
+    ]
+    return _one_for_each_place(
+        [die for die in dice if die.log_odds > (_SURE_IN_A_TRAY if all_colours else SURE_OF_DIE)]
+    )
 
 
 def read_dice(
-    image: Image, side_px: float, faces_at: Callable[[Floats], Faces] | None = None
+    image: Image, side_px: float, all_colours: bool, faces_at: Callable[[Floats], Faces] | None = None
 ) -> list[SeenDie]:
-    """The dice whose side is from half of `side_px` to one and a half times it.
+    """What is more likely a die than not, with a side from half of `side_px` to one and a half times it.
 
     `faces_at` tells how a face would look at (n, 2) pixels, and leaves out those where no die can be.
     """
     shrink = 1
     while side_px / shrink > _LARGEST_PX:
         image, shrink = np.asarray(cv2.pyrDown(image), np.uint8), 2 * shrink
-    spots = likely_spots(image, side_px / shrink, _MOST_SPOTS) * shrink
+    spots = likely_spots(image, side_px / shrink, _MOST_SPOTS, all_colours) * shrink
     if not len(spots):
         return []
     faces = faces_at(spots) if faces_at else _square_on(spots, side_px)
@@ -79,31 +105,52 @@ def read_dice(
         die._replace(x=die.x * shrink, y=die.y * shrink, side_px=die.side_px * shrink)
         for die in _read(image, faces)
     ]
-    return _one_for_each_place(dice)
+    return [die for die in _one_for_each_place(dice) if all_colours or die.colour != "other"]
 
 
 def _read(image: Image, faces: Faces) -> list[SeenDie]:
     """Each look squares the faces up a little more. Only the doubtful ones get every look."""
     for _ in range(2):
         wide = _look("aligner", image, faces)
-        hopeful = _log_odds(wide).max(1) > _HOPEFUL
+        hopeful = _log_odds(wide) > _HOPEFUL
         faces, wide = faces.corrected(wide[:, POSE])[hopeful], wide[hopeful]
-    plain, faces, wide = _sifted(image, faces, wide, _STILL_HOPEFUL[0])
-    again = _log_odds(wide).max(1) > _WORTH_ANOTHER_START
-    faces, wide = faces.and_backed_off(again), np.concatenate([wide, wide[again]])
-    more, faces, _ = _sifted(image, faces, wide, _STILL_HOPEFUL[1])
+    plain, faces, wide, odds = _sifted(image, faces, wide)
+    for least in _WORTH_ANOTHER_START:
+        if not len(faces):
+            return plain
+        kept, again = np.flatnonzero(odds > _STILL_HOPEFUL), np.flatnonzero(_log_odds(wide) > least)
+        starts, whose = faces[again].other_starts()
+        more, faces, wide, odds = _sifted(
+            image, faces[kept] + starts, wide[np.concatenate([kept, again[whose]])]
+        )
+        plain += more
+        best = _best_of_each(faces, odds, plain)
+        faces, wide, odds = faces[best], wide[best], odds[best]
+    faces = faces.corrected(_look("reader", image, faces)[:, POSE])
     close, wide = _look("reader", image, faces, turns=4), _look("aligner", image, faces, turns=2)
-    return plain + more + _verdicts(faces.corrected(close[:, POSE]), close, wide)
+    faces = faces.corrected(close[:, POSE])
+    close = (close + _look("reader", image, faces.mirrored(), turns=4)) / 2
+    return plain + _verdicts(faces, close, wide)
 
 
-def _sifted(image: Image, faces: Faces, wide: Tensor, least: float) -> tuple[list[SeenDie], Faces, Tensor]:
-    """One look by the reader: the plain dice, and the faces still in doubt with the aligner's answers."""
+def _sifted(image: Image, faces: Faces, wide: Tensor) -> tuple[list[SeenDie], Faces, Tensor, Tensor]:
+    """One look by the reader: the plain dice, and the rest with the aligner's answers and their odds."""
     close = _look("reader", image, faces)
-    faces, odds = faces.corrected(close[:, POSE]), _joint_odds(close, wide).max(1)
+    faces, odds = faces.corrected(close[:, POSE]), _log_odds(_joint(close, wide))
     centred = np.abs(close[:, _SHIFT]).max(1) < _CENTRED
     plain = centred & (odds > _PLAINLY_A_DIE) & (_value_chance(close) > _PLAIN_VALUE)
-    doubtful = ~plain & (odds > least)
-    return _verdicts(faces[plain], close[plain], wide[plain]), faces[doubtful], wide[doubtful]
+    return _verdicts(faces[plain], close[plain], wide[plain]), faces[~plain], wide[~plain], odds[~plain]
+
+
+def _best_of_each(faces: Faces, odds: Tensor, plain: list[SeenDie]) -> NDArray[np.intp]:
+    """Those still hopeful, without the many starts that have led to one face or to a die already read."""
+    read, kept = np.array([complex(die.x, die.y) for die in plain]), list[int]()
+    places, sides = faces.centres @ [1, 1j], scales(faces.axes)
+    for n in np.argsort(-odds)[: np.count_nonzero(odds > _STILL_HOPEFUL)]:
+        is_new = (np.abs(read - places[n]) > _SAME_DIE * sides[n]).all()
+        if is_new and (np.abs(places[kept] - places[n]) > _CENTRED * sides[n]).all():
+            kept.append(n)
+    return np.array(kept, np.intp)
 
 
 def _square_on(spots: Floats, side_px: float) -> Faces:
@@ -113,7 +160,7 @@ def _square_on(spots: Floats, side_px: float) -> Faces:
 def _look(name: str, image: Image, faces: Faces, turns: int = 1) -> Tensor:
     """The network's answers. The mean over 2 or 4 `turns` is surer."""
     if not len(faces):
-        return np.zeros((0, POSE.stop), np.float32)
+        return np.zeros((0, OUTPUTS), np.float32)
     angles = np.arange(len(faces) * turns) * 2 * np.pi / turns
     each = faces[np.repeat(np.arange(len(faces)), turns)].turned(angles)
     batches = (each[some] for some in np.array_split(np.arange(len(each)), 1 + len(each) // _BATCH))
@@ -124,13 +171,12 @@ def _look(name: str, image: Image, faces: Faces, turns: int = 1) -> Tensor:
 
 
 def _log_odds(answers: Tensor) -> Tensor:
-    """(n, 2): of a red die and of a green one, each against nothing."""
-    kinds = answers[:, KIND]
-    return kinds[:, 1:] - kinds[:, :1]
+    """Of a die, whatever its colour."""
+    return np.asarray(np.logaddexp.reduce(answers[:, KIND[1:]], 1) - answers[:, KIND[0]])
 
 
-def _joint_odds(close: Tensor, wide: Tensor) -> Tensor:
-    return (1 - _ALIGNERS_SAY) * _log_odds(close) + _ALIGNERS_SAY * _log_odds(wide)
+def _joint(close: Tensor, wide: Tensor) -> Tensor:
+    return (1 - _ALIGNERS_SAY) * close + _ALIGNERS_SAY * wide
 
 
 def _value_chance(close: Tensor) -> Tensor:
@@ -139,13 +185,17 @@ def _value_chance(close: Tensor) -> Tensor:
 
 
 def _verdicts(faces: Faces, close: Tensor, wide: Tensor) -> list[SeenDie]:
-    odds = _joint_odds(close, wide).tolist()
-    values = ((close[:, VALUE].argmax(1) + 1) * (_value_chance(close) > _SURE_OF_VALUE)).tolist()
+    joint = _joint(close, wide)
+    chance = _value_chance(close)
+    shown = (close[:, VALUE].argmax(1) + 1) * (chance > _SURE_OF_VALUE)
+    clear = np.interp(chance, [_SURE_OF_VALUE, 0.9], [0, _CLEAR_PIPS]) * (shown < EMBLEM)
+    odds = (_log_odds(joint) + clear).tolist()
+    colours = joint[:, KIND[1:]].argmax(1).tolist()
     places = np.column_stack([faces.centres, scales(faces.axes)]).tolist()
     return [
-        SeenDie("red" if red > green else "green", value or None, x, y, side, max(red, green))
-        for (red, green), value, (x, y, side) in zip(odds, values, places, strict=True)
-        if max(red, green) > _SURE_OF_DIE
+        SeenDie(_COLOURS[colour], face if 0 < face < EMBLEM else None, x, y, side, sure, _ODDITIES.get(face))
+        for colour, face, (x, y, side), sure in zip(colours, shown.tolist(), places, odds, strict=True)
+        if sure > 0
     ]
 
 

@@ -1,61 +1,106 @@
 """Dice on a table, where the camera's pose gives their size, their tilt and their place."""
 
+import math
+from collections.abc import Sequence
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from tableumpire.board.ground import Board, Floats
-from tableumpire.board.inputs.fields import MM_PER_INCH
-from tableumpire.board.pieces import Die
+from tableumpire.board.pieces import Die, Piece, Stance
 from tableumpire.calibration.camera import Camera
 from tableumpire.vision.dice.faces import Faces
-from tableumpire.vision.dice.reader import read_dice
+from tableumpire.vision.dice.reader import SURE_OF_DIE, SeenDie, read_dice
+from tableumpire.vision.dice.rests import Rests, rests_at, side_of
 from tableumpire.vision.readings import Image
-from tableumpire.vision.window import Region, pixel_axes, scales, window_on
+from tableumpire.vision.tags import tag_corners
+from tableumpire.vision.window import Region, scales, window_on
 
 # As shares of `die_mm`. Few players measure their dice, and 12 to 20 mm pass for the usual 16.
 _SIZES = (0.72, 1.35)
-# In sides from a die's middle. The middle counts for most, as a die may overhang an edge.
-_FOOTPRINT = 0.4 * np.array([(0, 0), (0, 0), (0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
+# A tag that is taken for a die is put at another height, and so up to this far from where it is.
+_PARALLAX_INCHES = 2.0
 
 
-def find_dice(image: Image, camera: Camera, board: Board, region: Region | None = None) -> list[Die]:
-    """The dice on the table; with `region`, those of which the top face's middle is in that box of pixels."""
-    side = board.table.die_mm / MM_PER_INCH
-    window = window_on(image, camera, board, region, beyond=side, rim=1.5 * side)
+class LyingDie(NamedTuple):
+    """Where it touches the ground, in inches."""
+
+    seen: SeenDie
+    x: float
+    y: float
+    z: float
+
+
+def find_dice(
+    image: Image,
+    camera: Camera,
+    board: Board,
+    region: Region | None = None,
+    tagged: Sequence[tuple[Piece, Stance]] = (),
+) -> list[Die]:
+    """The red and green dice on the table; with `region`, those whose tops are in that box of pixels.
+
+    `tagged` are pieces whose tags have been read. A die would hide a tag, so one seen there is its ink.
+    """
+    dice = [
+        Die(seen.colour, seen.value, x, y, z)
+        for seen, x, y, z in likely_dice(image, camera, board, region)
+        if seen.colour != "other" and seen.log_odds > SURE_OF_DIE and board.table.holds(x, y)
+    ]
+    dice = [die for die in dice if not any(_is_tag(die, *each, camera, side_of(board)) for each in tagged)]
+    return sorted(dice, key=lambda die: (die.colour != "red", die.value or 7))
+
+
+def likely_dice(
+    image: Image,
+    camera: Camera,
+    board: Board,
+    region: Region | None,
+    all_colours: bool = False,
+    beyond: float = 0.0,
+) -> list[LyingDie]:
+    """On the table, or up to `beyond` inches from it."""
+    side, table = side_of(board), board.table
+    window = window_on(image, camera, board, region, beyond=side + beyond, rim=1.5 * side)
     if window is None:
         return []
 
     def faces_at(spots: Floats) -> Faces:
-        tops = _tops(spots + window.origin, camera, board, side)
-        leans = (camera.position[:2] - tops[:, :2]) / (camera.position[2] - tops[:, 2:])
-        on_table = (tops[:, :2] > -side) & (
-            tops[:, :2] < [board.table.width + side, board.table.depth + side]
-        )
-        return Faces(spots, side * pixel_axes(camera, tops), leans)[np.flatnonzero(on_table.all(1))]
+        rests = rests_at(spots + window.origin, camera, board)
+        half = np.array([table.width, table.depth]) / 2
+        near = (np.abs(rests.feet[:, :2] - half) < half + side + beyond).all(1)
+        return _faces(spots, rests, camera, side)[near]
 
-    seen = read_dice(window.image, side * window.px_per_inch, faces_at)
+    seen = read_dice(window.image, side * window.px_per_inch, all_colours, faces_at)
     if not seen:
         return []
     pixels = np.array([(die.x, die.y) for die in seen]) + window.origin
-    tops = _tops(pixels, camera, board, side)
-    sizes = np.array([die.side_px for die in seen]) / (side * scales(pixel_axes(camera, tops)))
+    sides_px = np.array([die.side_px for die in seen])
+    rests = rests_at(pixels, camera, board)
+    sizes = sides_px / scales(_faces(pixels, rests, camera, side).axes)
     wanted = window.holds(pixels) & (sizes > _SIZES[0]) & (sizes < _SIZES[1])
-    dice = [
-        Die(die.colour, die.value, x, y, board.ground_height(x, y))
-        for die, (x, y, _) in compress(zip(seen, tops.tolist(), strict=True), wanted)
-        if board.table.holds(x, y)
+    return [
+        LyingDie(die, *foot) for die, foot in compress(zip(seen, rests.feet.tolist(), strict=True), wanted)
     ]
-    return sorted(dice, key=lambda die: (die.colour != "red", die.value or 7))
 
 
-def _tops(pixels: Floats, camera: Camera, board: Board, side: float) -> Floats:
-    """(n, 3) inches: each pixel as the top of a die, on the level of ground that bears it best.
+def _is_tag(die: Die, piece: Piece, stance: Stance, camera: Camera, side: float) -> bool:
+    if math.dist((die.x, die.y), stance.point) > abs(piece.tag_behind) + _PARALLAX_INCHES:
+        return False
+    middle = tag_corners(piece, stance).mean(0)
+    behind = camera.table_from_pixel(camera.pixel_from_table([die.x, die.y, die.z + side]), middle[2])
+    return math.dist(behind, middle) < piece.tag_size / 2
 
-    Between equals the highest wins, since it would hide the others.
-    """
-    levels = np.array([level for level in board.levels()[::-1] if level + side < camera.position[2]] or [0.0])
-    tops = camera.table_from_pixel(pixels, levels[:, None] + side)  # (levels, n, 3)
-    feet = tops[:, :, None, :2] + side * _FOOTPRINT
-    borne = (board.ground_heights(feet[..., 0], feet[..., 1]) == levels[:, None, None]).sum(2)
-    return np.asarray(tops[borne.argmax(0), np.arange(len(pixels))])
+
+def _faces(centres: Floats, rests: Rests, camera: Camera, side: float) -> Faces:
+    """Seen from the ground that each lies on, so that a die on a hillside looks level."""
+    up = rests.normals
+    along = np.cross([0, 1, 0], up)
+    along /= np.linalg.norm(along, axis=1, keepdims=True)
+    frames = np.stack([along, np.cross(up, along), up], -1)  # (n, 3, 3): the columns are the die's axes
+    tops = rests.feet + side * up
+    to_camera = np.einsum("ni,nij->nj", camera.position - tops, frames)
+    return Faces(
+        centres, side * camera.slopes(tops)[1] @ frames[..., :2], to_camera[:, :2] / to_camera[:, 2:]
+    )

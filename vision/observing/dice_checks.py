@@ -26,6 +26,7 @@ _UNCHANGED = 0.95
 class DiceChecks:
     def __init__(self, overview: Overview, board: Board) -> None:
         self._overview, self._board = overview, board
+        self._beliefs = Beliefs(board, ())
         self._tracks: tuple[DieTrack, ...] = ()
         self.owed: deque[Area] = deque()
         self._last_recheck = -np.inf
@@ -36,7 +37,7 @@ class DiceChecks:
 
     def learn(self, beliefs: Beliefs) -> None:
         """What the tracker made of the last look."""
-        self._board, self._tracks = beliefs.board, beliefs.die_tracks
+        self._beliefs, self._board, self._tracks = beliefs, beliefs.board, beliefs.die_tracks
         if not self._just_found:
             return
         for die, seconds, look in self._just_found:
@@ -63,10 +64,12 @@ class DiceChecks:
 
     def search(self, image: Image, seconds: float, areas: list[Area]) -> DiceLook:
         overview, tracks = self._overview, self._tracks
+        roster = {piece.name: piece for piece in self._beliefs.roster}
+        tagged = [(roster[each.name], each.stance) for each in self._beliefs.pieces if each.is_read]
         found = [
             die
             for area in areas
-            for die in find_dice(image, overview.camera, self._board, overview.region_px(area))
+            for die in find_dice(image, overview.camera, self._board, overview.region_px(area), tagged)
         ]
         # A red sleeve, or a die between fingers, is not on the table.
         cells = overview.cells_of(self._tops(found))

@@ -3,9 +3,11 @@ import math
 import numpy as np
 import pytest
 
+from tableumpire.board.pieces import Piece, Stance
 from tableumpire.board.terrain import Terrain
+from tableumpire.calibration.aruco import tag_cells
 from tableumpire.vision.dice import find_dice
-from tests.vision.tabletop import BLACK, BLUE, GREEN, SAND, WHITE, Tabletop
+from tests.vision.tabletop import BLACK, BLUE, GREEN, RED, SAND, WHITE, Tabletop
 
 HILL = Terrain(name="hill", kind="hill", height=2, outline=[(13, 12), (18, 12), (18, 18), (13, 18)])
 
@@ -44,6 +46,30 @@ def test_a_die_on_a_hill_is_placed_where_it_lies_and_not_where_it_appears():
     table.put_die(4, 16, 16, z=2)
     [die] = dice_on(table)
     assert (die.x, die.y, die.z) == pytest.approx((16, 16, 2), abs=0.05)
+
+
+def test_a_die_on_a_hillside_is_placed_on_the_slope():
+    table = Tabletop(HILL.but(foot=((7, 6), (18, 6), (18, 18), (7, 18))))
+    table.put_die(5, 10, 16, z=1)
+    [die] = dice_on(table)
+    assert (die.value, die.x, die.y, die.z) == pytest.approx((5, 10, 16, 1), abs=0.25)
+
+
+def test_tags_in_red_or_green_ink_are_no_dice():
+    table = Tabletop()
+    tagged = []
+    for code in range(30):
+        x, y = 2 + 2.7 * (code % 6), 3 + 3 * (code // 6)
+        piece = Piece(name=str(code), side="red", aruco=code)
+        tagged.append((piece, Stance(x + piece.tag_behind, y, 0, 0)))
+        cells = np.pad(
+            tag_cells("DICT_4X4_100", code).repeat(10, 0).repeat(10, 1), code % 3 * 4, constant_values=1
+        )
+        paper = np.where(cells[..., None], WHITE, GREEN if code % 4 == 0 else RED).astype(np.uint8)
+        table.put_paper(paper, x, y, 0.7 + code % 3 * 0.1, 13 * code)
+    table.put_die(3, 2, 3.9)
+    dice = find_dice(table.photo(), table.camera, table.board, tagged=tagged)
+    assert [die.value for die in dice] == [3]
 
 
 def test_a_die_just_behind_a_low_wall_is_not_put_on_top_of_it():

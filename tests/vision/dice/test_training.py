@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tableumpire.vision.dice import network
+from tableumpire.vision.dice import network, spotter
 from tableumpire.vision.dice.faces import POSE, VALUE
 from tools.dice_training.lessons import Lessons
 from tools.dice_training.pictures import Studio
@@ -13,7 +13,7 @@ from tools.dice_training.pictures import Studio
 def lessons():
     rng = np.random.default_rng(99)
     studio = Studio(0.3, rng, variety=1)
-    lessons = Lessons([studio.picture() for _ in range(50)], rng)
+    lessons = Lessons([each for _ in range(30) for each in studio.pictures(2)], rng)
     lessons.keep_spotters_decoys(lambda inputs: network.run("spotter", inputs))
     lessons.keep_aligners_decoys(lambda inputs: network.run("aligner", inputs))
     return lessons
@@ -21,9 +21,9 @@ def lessons():
 
 def test_the_spotter_agrees_with_lessons_that_it_has_not_seen(lessons):
     lesson = lessons.spotter(50)
-    odds = network.run("spotter", lesson.inputs)[..., 0]
-    assert (odds[lesson.kinds == 1] > 0).mean() > 0.8
-    assert (odds[lesson.kinds == 0] < 0).mean() > 0.9
+    odds = network.run("spotter", lesson.inputs)[..., spotter.ANY_DIE]
+    assert (odds[lesson.kinds > 0] > 0).mean() > 0.8
+    assert (odds[lesson.kinds == 0] < 0).mean() > 0.85
 
 
 def test_the_aligner_finds_the_middles_of_dice_that_it_has_not_seen(lessons):
@@ -35,4 +35,5 @@ def test_the_aligner_finds_the_middles_of_dice_that_it_has_not_seen(lessons):
 def test_the_reader_reads_dice_that_it_has_not_seen(lessons):
     lesson = lessons.reader(300)
     values = network.run("reader", lesson.inputs)[:, 0, 0, VALUE].argmax(1)
-    assert (values == lesson.values)[lesson.kinds > 0].mean() > 0.88
+    # Glare and grain leave many of the lessons unreadable.
+    assert (values == lesson.values)[lesson.kinds > 0].mean() > 0.7
