@@ -17,7 +17,9 @@ from tableumpire.rules.engine.tape import holds
 # Keeps these ids apart from a ruleset's.
 PREFIX = "table:"
 # These keep up with the table rather than change the game, so undo passes over them.
-ASIDES = frozenset(PREFIX + name for name in ("pause", "resume", "continue", "done", "all-done", "dice"))
+ASIDES = frozenset(
+    PREFIX + name for name in ("pause", "resume", "continue", "done", "all-done", "dice", "enemy-dice")
+)
 
 
 def _action(name: str, label: Text, piece: str | None = None, *, primary: bool = False) -> Action:
@@ -51,8 +53,7 @@ def offers(game: Game) -> Iterator[Offer]:
 
 
 def _offers_in_play(game: Game) -> Iterator[Offer]:
-    label = "We roll our own dice" if game.app_rolls else "Let the app roll the dice"
-    yield Offer(_action("dice", label), lambda ruling: ruling.change(app_rolls=not game.app_rolls))
+    yield from _who_rolls(game)
     if not game.outcome:
         yield Offer(_action("end", "End the game here"), _end)
     for name, state in game.pieces.items():
@@ -60,6 +61,19 @@ def _offers_in_play(game: Game) -> Iterator[Offer]:
             yield Offer(_action("return", "Bring back into play", name), _return, name)
         elif state.place:
             yield from _piece_offers(game, name, _other_floors(game, state.place))
+
+
+def _who_rolls(game: Game) -> Iterator[Offer]:
+    ours = not (game.app_rolls or game.app_rolls_for)
+    label = "Let the app roll the dice" if ours else "We roll our own dice"
+    yield Offer(_action("dice", label), lambda ruling: ruling.change(app_rolls=ours, app_rolls_for=None))
+    if not game.app_rolls_for and len(game.scenario.sides) > 1:
+        sides = tuple(Option(id=side, label=side) for side in game.scenario.sides)
+        action = _action("enemy-dice", "Let the app roll for the enemy only")
+        yield Offer(
+            action.but(needs="target", targets=sides, why="Which side is the enemy?"),
+            lambda ruling, side: ruling.change(app_rolls=False, app_rolls_for=side),
+        )
 
 
 def _piece_offers(game: Game, name: str, floors: list[float]) -> Iterator[Offer]:

@@ -84,10 +84,16 @@ class Ruling:
         odds: Sequence[Chance] = (),
         marks: Sequence[Mark] = (),
         by_app: bool = False,
+        side: str | None = None,
     ) -> tuple[int, ...]:
-        """`dice` gives each die's faces. Chits and directions are dice too, rolled `by_app`."""
+        """`dice` gives each die's faces. Chits and directions are dice too, rolled `by_app`.
+
+        The roll is that `side`'s, or else the piece's.
+        """
         if not dice:
             return ()
+        if enemy := self.game.app_rolls_for:
+            by_app |= enemy == (side or (piece and self.game.figure(piece).side))
         prompt = Prompt(text=text, dice=tuple(dice), piece=piece, why=why, odds=tuple(odds), by_app=by_app)
         return self.ask(prompt.but(marks=tuple(marks))).dice
 

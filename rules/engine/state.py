@@ -122,6 +122,7 @@ class Game(Record):
     app_rolls: bool = False
     seed: int = 0  # of the app's dice, from their first roll on
     rolled: dict[str, int] = Field(default_factory=dict)  # how often, by the id of the prompt
+    app_rolls_for: str | None = None  # the enemy's side, when the app rolls only his dice
     outcome: Outcome | None = None
     states: dict[str, SerializeAsAny[State]] = Field(default_factory=dict)  # by ruleset
 

@@ -65,4 +65,5 @@ def gone_back(now: Game, then: Game) -> Game:
         pause=now.pause,
         app_rolls=now.app_rolls,
         seed=now.seed,
+        app_rolls_for=now.app_rolls_for,
     )

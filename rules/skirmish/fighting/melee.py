@@ -131,27 +131,31 @@ def _declare(ruling: Ruling, one: str, other: str) -> Captures:
     return choices[ruling.choose(text, options, piece=one, why=why)][0]
 
 
+def _roll_fight(
+    ruling: Ruling, throws: dict[str, Throw], again: str, odds: Sequence[Chance]
+) -> tuple[int, ...]:
+    """As one roll, unless the app rolls for one of them only."""
+    (one, own), (other, theirs) = throws.items()
+    why = "Tap the dice as they fall. The higher score wins, and twice the loser's kills."
+    if not ruling.game.app_rolls_for:
+        form = "{text}Roll {text} for {piece}, then {text} for {piece}."
+        text = say("roll-fight", form, again, str(own), one, str(theirs), other)
+        return ruling.roll(text, own.dice + theirs.dice, piece=one, why=why, odds=odds)
+    rolled: tuple[int, ...] = ()
+    for name, throw in throws.items():
+        text = say("roll-own-fight", "{text}Roll {text} for {piece}.", again, str(throw), name)
+        rolled += ruling.roll(text, throw.dice, piece=name, why=why, odds=odds)
+    return rolled
+
+
 def _fight(ruling: Ruling, one: str, other: str) -> Result:
     for name in (one, other):
         ruling.reveal(name, say("in-a-fight", "{piece} is in a fight. Put the miniature here.", name))
     options, (own, theirs) = forces_of(ruling.game.scenario).options, _dice(ruling.game, one, other)
     captures, again = _declare(ruling, one, other), ""
     while True:
-        rolled = ruling.roll(
-            say(
-                "roll-fight",
-                "{text}Roll {text} for {piece}, then {text} for {piece}.",
-                again,
-                str(own),
-                one,
-                str(theirs),
-                other,
-            ),
-            own.dice + theirs.dice,
-            piece=one,
-            why="Tap the dice as they fall. The higher score wins, and twice the loser's kills.",
-            odds=melee_odds(ruling.game, one, other, captures),
-        )
+        odds = melee_odds(ruling.game, one, other, captures)
+        rolled = _roll_fight(ruling, {one: own, other: theirs}, again, odds)
         scores = [own.total(rolled[: own.count]), theirs.total(rolled[own.count :])]
         mine, yours = (max(score, options.lowest_score) for score in scores)
         result = fight_result(mine, yours, captures, options)

@@ -63,7 +63,7 @@ def offers(game: Game) -> Iterator[Offer]:
 def _roll_opening(ruling: Ruling, side: str) -> Opening:
     why = "1 is a scurry, when all may move. 6 is a firefight, when all may shoot. Otherwise half do both."
     (die,) = ruling.roll(
-        say("roll-opening", "Roll for the {text}' turn.", side), why=why, odds=odds.opening_odds()
+        say("roll-opening", "Roll for the {text}' turn.", side), why=why, odds=odds.opening_odds(), side=side
     )
     opening = odds.opening_of(die)
     ruling.log("phase", say("opening", "The {text} roll {count}, {text}.", side, die, odds.OPENINGS[opening]))
