@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.calibration.sampling import Singles
 from tableumpire.vision.readings import Reading, Stranger
+from tableumpire.vision.rolls import Roll
 
 PLAYER = "player"
 
@@ -73,6 +74,7 @@ class Evidence:
     figures: FigureLook | None = None
     bound_for: dict[str, Stance] = field(default_factory=dict)  # where the rules have sent pieces
     dice: DiceLook | None = None
+    roll: Roll | None = None  # a throw that has just settled
     strangers: tuple[Stranger, ...] | None = None  # all that this source knows of
     placed: dict[str, Stance | None] = field(default_factory=dict)  # on the player's word
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from tableumpire.board.ground import Board
 from tableumpire.board.pieces import Die, Piece, Stance
 from tableumpire.vision.readings import Reading, Stranger
+from tableumpire.vision.rolls import Roll
 
 # The one threshold. A smaller shift is followed, but is no news until such shifts add up to this.
 MOVE_INCHES, TURN_DEGREES = 0.15, 5.0
@@ -91,3 +92,5 @@ class Beliefs:
     # What the last evidence changed.
     moves: tuple[SettledMove, ...] = ()
     lifted: tuple[str, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+    roll_wanted: bool = False  # the game is waiting for one

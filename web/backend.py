@@ -9,6 +9,7 @@ from tableumpire.board.wording import Text
 from tableumpire.rules.engine.commands import Tap
 from tableumpire.rules.engine.state import Event, Game
 from tableumpire.rules.storage.history import Step
+from tableumpire.vision.dice.reader import Oddity
 from tableumpire.vision.tracks import TrackState
 
 
@@ -49,6 +50,19 @@ class CameraHealth(DeviceHealth):
     devices: tuple[DeviceHealth, ...] = ()
 
 
+class ThrownDie(Record):
+    value: int | None = None
+    oddity: Oddity | None = None
+
+
+class Throw(Record):
+    """What the camera has read for the roll that is being asked for."""
+
+    number: int  # rises when the dice change
+    dice: tuple[ThrownDie, ...]
+    seconds: float | None  # they answer the roll this long after they were shown; None: a tap is needed
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """All that a screen may be shown. `serial` rises whenever any of it changes."""
@@ -66,6 +80,7 @@ class Snapshot:
     camera: CameraHealth = field(default_factory=CameraHealth)
     trouble: str | None = None  # such as a full disk
     picture_shared: bool = False  # the umpire lets the players see the straightened picture
+    throw: Throw | None = None
 
 
 class Backend(Protocol):
@@ -76,6 +91,9 @@ class Backend(Protocol):
 
     def tap(self, tap: Tap, key: str, moment: int | None) -> int:
         """Gives the revision, once it is stored. Raises a Refusal."""
+
+    def correct_throw(self, number: int, die: int | None, value: int | None) -> None:
+        """With no die, it only stops the throw from answering the roll. Raises a Refusal."""
 
     def take_photo(self, data: bytes) -> None:
         """Updates the board from a photo of the table. Raises BadInput."""

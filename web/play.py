@@ -23,6 +23,12 @@ class Tapped(Record):
     tap: Annotated[Tap, Field(discriminator="type")]
 
 
+class Correction(Record):
+    number: int
+    die: Annotated[int, Field(ge=0)] | None = None
+    value: Annotated[int, Field(ge=1, le=6)] | None = None
+
+
 def play(backend: Backend) -> Blueprint:
     routes = Blueprint("play", __name__)
     streams = Streams(backend)
@@ -52,6 +58,14 @@ def play(backend: Backend) -> Blueprint:
         request.max_content_length = _TAP_BYTES
         tapped = checked(Tapped, request.get_json())
         return {"revision": backend.tap(tapped.tap, tapped.key, tapped.moment)}
+
+    @routes.post("/api/throw")
+    def correct_throw() -> dict[str, int]:
+        only_the_umpire()
+        request.max_content_length = _TAP_BYTES
+        told = checked(Correction, request.get_json())
+        backend.correct_throw(told.number, told.die, told.value)
+        return {"serial": backend.snapshot().serial}
 
     @routes.post("/api/photo")
     def photo() -> dict[str, int]:

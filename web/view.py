@@ -14,7 +14,7 @@ from tableumpire.rules.engine.offers import Action, Mark, Notice, PieceNote, Pro
 from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.state import Event, Game
 from tableumpire.vision.tracks import TrackState
-from tableumpire.web.backend import CameraHealth, Snapshot
+from tableumpire.web.backend import CameraHealth, Snapshot, Throw
 from tableumpire.web.looks import Look, initials_of, looks_of
 
 Role = Literal["umpire", "player"]
@@ -125,6 +125,7 @@ class View(Record):
     log_length: int  # of the whole log, so that a page can tell which lines are new
     camera: CameraHealth
     picture_shared: bool
+    throw: Throw | None
     trouble: str | None
 
 
@@ -176,6 +177,7 @@ def view_of(snapshot: Snapshot, role: Role) -> View:
         if umpire
         else CameraHealth(state=camera.state, rate=camera.rate, table_picture=picture),
         picture_shared=snapshot.picture_shared,
+        throw=snapshot.throw if umpire else None,
         trouble=snapshot.trouble if umpire else None,
     )
 

@@ -40,7 +40,7 @@ def command(
     camera_height: float | None,
     as_json: bool,
 ) -> None:
-    """Follow the pieces and dice through a video, or a folder that `play` recorded, and list the moves."""
+    """Follow a video, or a folder that `play` recorded, and list the moves and the rolls."""
     if scenario_path is None and not video.is_dir():
         raise click.UsageError("Missing option '--scenario'.")
     scenario = load_scenario(scenario_path or scenario_in(video))
@@ -89,7 +89,8 @@ def _line(number: int, beliefs: Beliefs) -> dict[str, object]:
         {"colour": d.colour, "value": d.value, "x": round(d.x, 3), "y": round(d.y, 3)} for d in beliefs.dice
     ]
     moves = [{"name": move.name, "distance": round(move.distance, 4)} for move in beliefs.moves]
-    return {"frame": number, "pieces": pieces, "dice": dice, "moves": moves}
+    rolls = [{"values": [die.value for die in roll.dice]} for roll in beliefs.rolls]
+    return {"frame": number, "pieces": pieces, "dice": dice, "moves": moves, "rolls": rolls}
 
 
 def _news(before: Beliefs, now: Beliefs) -> list[str]:
@@ -111,6 +112,8 @@ def _news(before: Beliefs, now: Beliefs) -> list[str]:
             news.append(f"{name} moves {distance:.2f}″ to {end.x:.2f}, {end.y:.2f}")
         else:
             news.append(f"{name} turns {abs(turn):.0f}° {'left' if turn > 0 else 'right'}")
+    for roll in now.rolls:
+        news.append(f"Rolled {', '.join(str(die.value or die.oddity or 'unread') for die in roll.dice)}")
     return news
 
 

@@ -15,7 +15,7 @@ from tableumpire.rules.storage.journal import NotSaved
 from tableumpire.rules.storage.sitting import Sitting
 from tableumpire.saved_games import Saved, SavedGames
 from tableumpire.vision.tracks import TrackState
-from tableumpire.web.backend import CameraHealth, Snapshot
+from tableumpire.web.backend import CameraHealth, Snapshot, Throw
 
 _LOG_LINES = 200
 
@@ -32,6 +32,8 @@ class Live:
         self._tracks: Mapping[str, TrackState] = {}
         self._trouble: str | None = None
         self._picture_shared = False
+        self._throw: Throw | None = None
+        self._thrown_for: tuple[int, int] | None = None  # the epoch and the moment
         self._writer = threading.RLock()
         # Apart from the writer's lock, so that a slow disk never holds up a screen.
         self._news = threading.Condition()
@@ -141,6 +143,13 @@ class Live:
             self._picture_shared = shared
             self._publish()
 
+    def show_throw(self, throw: Throw, asked: Snapshot) -> None:
+        """For as long as the roll that was being asked for in that snapshot is."""
+        with self._writer:
+            if asked.game_id == self._snapshot.game_id:
+                self._throw, self._thrown_for = throw, (self.epoch, asked.moment)
+                self._publish()
+
     def warn(self, trouble: str) -> None:
         """Shown on the umpire's screen until the next tap that succeeds."""
         with self._writer:
@@ -194,6 +203,7 @@ class Live:
                 log=list(islice(history.newest_events(), _LOG_LINES))[::-1],
                 log_length=sum(len(step.events) for step in history.done),
                 tracks=self._tracks,
+                throw=self._throw if self._thrown_for == (self.epoch, sitting.moment) else None,
                 camera=self._camera,
                 trouble=self._trouble,
                 picture_shared=self._picture_shared,

@@ -1,6 +1,9 @@
 """Turns the tracker's beliefs into commands: only what the game has not been told yet."""
 
+from tableumpire.board.pieces import Die
 from tableumpire.rules.engine.commands import DiceSeen, Seen
+from tableumpire.vision.rolls import Roll
+from tableumpire.vision.tracking.dice_tracker import is_same_die
 from tableumpire.vision.tracks import Beliefs
 
 
@@ -11,6 +14,12 @@ class News:
         self._pieces: dict[str, int] = {}
         self._afresh: set[str] = set()
         self._dice: int | None = None
+        self._rolled: dict[Die, bool] = {}  # and whether the tracker has listed it yet
+
+    def set_aside(self, roll: Roll) -> None:
+        """Red and green dice that answered a roll mark nothing for as long as they lie there."""
+        self._rolled |= {Die(d.colour, None, d.x, d.y): False for d in roll.dice if d.colour != "other"}
+        self._dice = None
 
     def await_afresh(self, names: set[str]) -> None:
         """The next word of each of these is a better measurement, and no move."""
@@ -28,7 +37,10 @@ class News:
             if track.state != "covered" and track.revision != self._pieces.get(track.name)
         ]
         if beliefs.dice_revision != self._dice:
-            news.append(DiceSeen(dice=beliefs.dice))
+            markers = (
+                die for die in beliefs.dice if not any(is_same_die(die, each) for each in self._rolled)
+            )
+            news.append(DiceSeen(dice=tuple(markers)))
         return news
 
     def told(self, beliefs: Beliefs) -> None:
@@ -38,3 +50,5 @@ class News:
             for track in beliefs.pieces
         }
         self._dice = beliefs.dice_revision
+        listed = {each: any(is_same_die(die, each) for die in beliefs.dice) for each in self._rolled}
+        self._rolled = {each: now for each, now in listed.items() if now or not self._rolled[each]}

@@ -15,6 +15,7 @@ from tableumpire.devices import Device, Devices
 from tableumpire.play.health import health_of
 from tableumpire.play.live import Live
 from tableumpire.play.news import News
+from tableumpire.play.throws import Throws, dice_wanted
 from tableumpire.play.untagged import errands_of, places_to_tell
 from tableumpire.rules.engine.state import Game
 from tableumpire.vision.evidence import Evidence, players_word
@@ -81,6 +82,7 @@ class _Epoch:
 class LiveTracking:
     def __init__(self, live: Live, devices: Devices) -> None:
         self._live, self._devices = live, devices
+        self.throws = Throws(live)
         self._epoch: _Epoch | None = None
         self._weighed = threading.Condition()
         devices.on_frame, devices.on_change = self.take, self.report
@@ -113,6 +115,8 @@ class LiveTracking:
             self._devices.recorder.keep(device, frame, epoch.game_id, epoch.scenario)
 
     def _hear(self, device: Device, frame: Frame, epoch: _Epoch, beliefs: Beliefs, again: bool) -> None:
+        if dice_wanted(self._live.snapshot()):
+            beliefs = replace(beliefs, roll_wanted=True)
         evidence = device.observe(frame, beliefs, epoch.number)
         with self._weighed:
             overtaken = frame.still and frame is not device.frame
@@ -187,6 +191,9 @@ class LiveTracking:
         except Exception:
             self._epoch = None
             raise
+        for roll in beliefs.rolls:
+            if self.throws.hear(roll):
+                epoch.news.set_aside(roll)
         news = [] if evidence.blind else epoch.news.untold(beliefs)
         if news and self._live.hear(news, epoch.number):
             epoch.news.told(beliefs)

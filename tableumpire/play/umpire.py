@@ -64,6 +64,9 @@ class Umpire:
                     self.tracking.take_word(dict(_places_said(tap, before.game, after)))
             return revision
 
+    def correct_throw(self, number: int, die: int | None, value: int | None) -> None:
+        self.tracking.throws.correct(number, die, value)
+
     def steps(self) -> Sequence[Step]:
         return self.live.steps()
 

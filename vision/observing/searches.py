@@ -12,6 +12,7 @@ from tableumpire.vision.figures.watch import FigureWatch
 from tableumpire.vision.observing.dice_checks import DiceChecks
 from tableumpire.vision.observing.overview import Area, Cells, Overview
 from tableumpire.vision.observing.piece_checks import PieceChecks
+from tableumpire.vision.observing.rolls import RollWatch
 from tableumpire.vision.observing.tag_search import TagSearch
 from tableumpire.vision.readings import Image, Reading, Stranger
 from tableumpire.vision.tracks import Beliefs
@@ -36,6 +37,7 @@ class Searches:
         self.pieces = PieceChecks(overview, self._tags)
         self._dice = DiceChecks(overview, beliefs.board)
         self._figures = FigureWatch(overview, image, seconds)
+        self._rolls = RollWatch(overview)
         self._strangers: dict[int | str, Stranger] = {}
         self._parts, self._tiles = overview.tiles(_PARTS_ACROSS), cycle(overview.tiles(_TILES_ACROSS))
         self._search_everywhere()
@@ -49,9 +51,8 @@ class Searches:
         if self._owed or self._had_areas or self._dice.owed:
             return True
         quiet = seconds - self._overview.last_stir > _QUIET_SECONDS
-        wait = (
-            _KEEN if self._settling else _QUIET if quiet else _ARM_IN if self._overview.has_cover else _KEEN
-        )
+        keen = self._settling or self._rolls.is_reading
+        wait = _KEEN if keen else _QUIET if quiet else _ARM_IN if self._overview.has_cover else _KEEN
         return seconds - self._last_look >= wait
 
     def look(self, camera: Camera, beliefs: Beliefs, image: Image, evidence: Evidence) -> None:
@@ -74,6 +75,7 @@ class Searches:
             evidence.dice = (
                 dice.search(image, seconds, for_dice) if for_dice else dice.recheck(image, seconds)
             )
+        evidence.roll = self._rolls.update(image, beliefs, seconds, areas)
         for area in areas:
             self._overview.mark_searched(area)
         if for_tags:

@@ -7,10 +7,12 @@ from tableumpire.board.ground import Board
 from tableumpire.board.pieces import Piece
 from tableumpire.vision.evidence import Evidence
 from tableumpire.vision.readings import Reading, Stranger
+from tableumpire.vision.rolls import Roll
 from tableumpire.vision.tracking.absence import is_missing
 from tableumpire.vision.tracking.dice_tracker import DiceTracker
 from tableumpire.vision.tracking.figure_tracker import FigureTracker
 from tableumpire.vision.tracking.piece_tracker import PieceTracker
+from tableumpire.vision.tracking.roll_tracker import RollTracker
 from tableumpire.vision.tracks import Beliefs, SettledMove, Track
 
 
@@ -19,8 +21,8 @@ class Tracker:
 
     def __init__(self, board: Board, pieces: Sequence[Piece]) -> None:
         self._pieces: dict[str, PieceTracker] = {}
-        self._dice = DiceTracker()
         self._figures = FigureTracker()
+        self._dice, self._rolls = DiceTracker(), RollTracker()
         self._strangers: dict[str, tuple[Stranger, ...]] = {}  # by source
         self._hands_in: set[str] = set()  # the sources that see a hand
         self._handled: set[str] = set()  # covered or lifted by a hand that has not left yet
@@ -62,7 +64,9 @@ class Tracker:
             self._strangers[evidence.source] = evidence.strangers
         if evidence.hands_in is not None:
             (self._hands_in.add if evidence.hands_in else self._hands_in.discard)(evidence.source)
-        return self._believe(moves)
+        return self._believe(
+            moves, self._rolls.weigh(evidence.roll, evidence.source) if evidence.roll else ()
+        )
 
     def _weigh_readings(self, evidence: Evidence) -> list[SettledMove]:
         for reading in evidence.refuted:
@@ -93,7 +97,7 @@ class Tracker:
     def _tracks(self) -> tuple[Track, ...]:
         return tuple(piece.track for piece in self._pieces.values() if piece.track)
 
-    def _believe(self, moves: Sequence[SettledMove] = ()) -> Beliefs:
+    def _believe(self, moves: Sequence[SettledMove] = (), rolls: tuple[Roll, ...] = ()) -> Beliefs:
         tracks, pieces = self._tracks(), self._pieces.values()
         was = {track.name: track.state for track in self.beliefs.pieces}
         unseen = {track.name for track in tracks if track.state != "seen"}
@@ -118,5 +122,6 @@ class Tracker:
             self._dice.tracks,
             tuple(moves),
             lifted,
+            rolls=rolls,
         )
         return self.beliefs

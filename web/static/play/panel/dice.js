@@ -6,7 +6,7 @@ const MOST_BUTTONS = 20;
 // Each face's pips on a three by three grid.
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-const Pips = ({ value }) => html`
+export const Pips = ({ value }) => html`
   <svg viewBox="-0.9 -0.9 3.8 3.8" aria-hidden="true">
     ${PIPS[value - 1].map((place) => html`<circle cx=${place % 3} cy=${Math.floor(place / 3)} r="0.38" />`)}
   </svg>

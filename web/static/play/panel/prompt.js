@@ -4,9 +4,22 @@ import { usePlay } from "../context.js";
 import { Choice, Odds, take } from "./actions.js";
 import { Dice } from "./dice.js";
 import { Lines } from "./log.js";
+import { ThrowHint, Thrown } from "./throw.js";
+
+function Roll({ dice }) {
+  const { view, tap } = usePlay();
+  const answer = (rolled) => tap({ type: "answer", dice: rolled });
+  if (view.throw) return html`<${Thrown} thrown=${view.throw} wanted=${dice.length} onRolled=${answer} />`;
+  const { state, simulated } = view.camera;
+  const readable = state === "tracking" && !simulated && dice.every((faces) => faces === 6);
+  return html`
+    ${readable && html`<${ThrowHint} count=${dice.length} />`}
+    <${Dice} key="${view.moment} ${dice}" dice=${dice} onRolled=${answer} />
+  `;
+}
 
 export function Prompt({ prompt }) {
-  const { view, tap } = usePlay();
+  const { tap } = usePlay();
   const option = ({ id, ...rest }) =>
     html`<${Choice} key=${id} ...${rest} onClick=${() => tap({ type: "answer", option: id })} />`;
   return html`
@@ -16,11 +29,7 @@ export function Prompt({ prompt }) {
       ${
         prompt.options.length
           ? html`<div class="choices">${prompt.options.map(option)}</div>`
-          : html`<${Dice}
-              key="${view.moment} ${prompt.dice}"
-              dice=${prompt.dice}
-              onRolled=${(dice) => tap({ type: "answer", dice })}
-            />`
+          : html`<${Roll} dice=${prompt.dice} />`
       }
     </section>
   `;
