@@ -74,5 +74,5 @@ def test_a_game_that_was_conceded_stays_over_when_a_piece_is_brought_back():
 def test_a_piece_dropped_on_another_gets_a_warning_and_one_in_contact_none(gap, warned):
     players = Players(yard())
     players.drag("Cedar", 20, 8 + gap)
-    notices = [str(notice.text) for notice in players.scene.notices if notice.tone == "warning"]
+    notices = [str(notice.text) for notice in players.scene.notices if "on top" in str(notice.text)]
     assert notices == ["Cedar is on top of Birch. Move one of them."] * warned

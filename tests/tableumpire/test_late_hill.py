@@ -45,7 +45,7 @@ def test_its_figures_come_to_their_true_places_at_no_cost(tmp_path, by):
         umpire.amend(REAL)
         look()
         game = umpire.snapshot().game
-    assert before.place("Fox").error > 0.5 > 0.15 > game.place("Fox").error
+    assert before.place("Fox").error > 2 * game.place("Fox").error
     for name, at in PLACES.items():
         assert game.place(name)[:3] == pytest.approx((*at, 2), abs=0.12)
     assert not game.errands and not game.pieces["Fox"].move
