@@ -44,7 +44,9 @@ class Check(NamedTuple):
 class Landmarks:
     def __init__(self, image: Image, camera: Camera, board: Board) -> None:
         self._shrink = max(1, round(max(camera.size) / _SEARCH_PX))
-        self._key = self._small(image)
+        # A green mat may be as bright as the wood round it.
+        self._key_colours = self._shrunk(image)
+        self._key: cv2.typing.MatLike = grey(self._key_colours)
         self._key_px = self._corners(camera, board)
         self._key_camera = camera
         self._points = _on_the_ground(self._key_px, camera, board)
@@ -142,23 +144,28 @@ class Landmarks:
         ).mean(0)
         back = np.column_stack([np.eye(2), -shift / self._shrink])
         small = cv2.warpAffine(
-            self._small(image), back, self._key.shape[::-1], borderMode=cv2.BORDER_REPLICATE
+            self._shrunk(image), back, self._key.shape[::-1], borderMode=cv2.BORDER_REPLICATE
         )
         # Across and down apart, as an edge does not show a slide along itself.
         for axis in ((1, 0), (0, 1)):
-            then, now = (cv2.Sobel(each, cv2.CV_32F, *axis) for each in (self._key, small))
-            strong = (np.abs(then) > 40) & (np.abs(now) > 20)
-            if (
-                strong.sum() < len(small) / 4
-                or np.median(np.abs(np.log(np.abs(now[strong] / then[strong])))) > 0.2
-            ):
+            then, now = (cv2.Sobel(each, cv2.CV_32F, *axis) for each in (self._key_colours, small))
+            clear = np.abs(now) > max(16.0, _NOISE * float(np.median(np.abs(now[::4, ::4]))))
+            # Much has come or gone since. What is left must fit better here than a pixel to either side.
+            left, here, right = (
+                np.count_nonzero(np.abs(np.roll(then, step, axis[0])[clear] / now[clear] - 1) < 0.25)
+                for step in (-1, 0, 1)
+            )
+            if here < max(len(small), 1.3 * left, 1.3 * right):
                 return False
         return True
 
     def _small(self, image: Image) -> cv2.typing.MatLike:
+        return grey(self._shrunk(image))
+
+    def _shrunk(self, image: Image) -> Image:
         height, width = (side // self._shrink for side in image.shape[:2])
         whole = image[: height * self._shrink, : width * self._shrink]
-        return grey(np.asarray(cv2.resize(whole, (width, height)), np.uint8))
+        return np.asarray(cv2.resize(whole, (width, height)), np.uint8)
 
     def _corners(self, camera: Camera, board: Board) -> Floats:
         width, depth = board.table.width, board.table.depth

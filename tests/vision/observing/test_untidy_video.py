@@ -6,8 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
+from tableumpire.simulation import SimulatedTable
 from tableumpire.vision.evidence import players_word
+from tableumpire.vision.observer import Observer
 from tableumpire.vision.scan import scan
+from tableumpire.vision.tracking.tracker import Tracker
 from tests.vision.tracking.game import MM, SCENARIO, Game
 
 
@@ -113,3 +116,24 @@ def test_of_two_copies_video_takes_the_one_that_a_scan_does_until_the_player_say
         "seen",
         pytest.approx(17.5, abs=0.1),
     )
+
+
+def test_a_bare_felt_mat_is_still_watched_when_every_landmark_has_gone():
+    game = started(scenario=SCENARIO.but(terrain=(), pieces=SCENARIO.pieces[:1]), felt=True)
+    game.table.lift_anchors()
+    game.table.lift("guard")
+    for die in game.table.dice:
+        game.table.lift_die(die.x, die.y)
+    game.play(2)
+    assert_a_move_is_followed(game)
+
+
+def test_a_second_camera_gives_the_height_of_a_hill_that_nobody_traced():
+    flat = SCENARIO.but(terrain=())
+    game, other = started(), Game()
+    game.tracker = other.tracker = Tracker(flat.board, flat.pieces)
+    other.table = SimulatedTable(SCENARIO, (1280, 960), tilt=28)
+    game.observer, other.observer = Observer("above", game.table.lens), Observer("aside", other.table.lens)
+    assert [move for _ in range(6) for each in (game, other) for move in each.play(0.2)] == []
+    stance = other.track("sniper").stance
+    assert (stance.z, stance.point) == (pytest.approx(2, abs=0.2), pytest.approx((17.5, 12), abs=0.1))
