@@ -10,7 +10,7 @@ from tableumpire.rules.engine.commands import Tap
 from tableumpire.rules.engine.state import Event, Game
 from tableumpire.rules.storage.history import Step
 from tableumpire.vision.dice.reader import Oddity
-from tableumpire.vision.tracks import TrackState
+from tableumpire.vision.tracks import FacingFrom, KnownBy, TrackState
 
 
 class UnknownTag(Record):
@@ -38,11 +38,30 @@ class PictureState(Record):
     photo: int | None = None  # changes with the photo; None for a live camera
 
 
+class Followed(Record):
+    """A piece whose place or facing does not come from its tag."""
+
+    name: str
+    known_by: KnownBy
+    facing_from: FacingFrom
+
+
+class FigureDoubt(Record):
+    """The figure there was taken for the first of these. A drag of the right piece to it settles that."""
+
+    names: tuple[str, ...]
+    x: float
+    y: float
+    facing: float
+
+
 class CameraHealth(DeviceHealth):
     """Of all the cameras together, which is that of the one that sees best."""
 
     simulated: bool = False  # dragging a piece then moves the simulated miniature
     has_picture: bool = False
+    followed: tuple[Followed, ...] = ()
+    doubts: tuple[FigureDoubt, ...] = ()
     table_picture: PictureState | None = None
     unknown_tags: tuple[UnknownTag, ...] = ()
     notices: tuple[Text, ...] = ()  # what is amiss while tracking goes on

@@ -49,7 +49,7 @@ class PieceView(Record):
     moved: float | None
     seen: Place | None  # where the camera last saw the miniature
     in_place: bool  # the camera sees it where the game has it
-    tracking: TrackState | Literal["unseen"] | None  # None: no tag, or no camera
+    tracking: TrackState | Literal["unseen"] | None  # None: no camera, or no tag and not yet found
     figures: int
     status: tuple[str, ...]
     about: Text
@@ -188,6 +188,8 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
     umpire = not curtain.drawn
     watching = snapshot is not None and snapshot.camera.state != "none"
     tracks = snapshot.tracks if snapshot else {}
+    followed = snapshot.camera.followed if snapshot else ()
+    by_looks = {each.name for each in followed if each.known_by == "figure"}
     return GameView(
         name=scenario.name,
         notes=scenario.notes if umpire else "",
@@ -205,7 +207,7 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
         winner=game.outcome.winner if game.outcome else None,
         pieces=tuple(
             _piece(game, figure.name, scene.pieces.get(figure.name, _NO_NOTE), umpire).but(
-                tracking=_tracking(game, figure.name, tracks) if watching else None
+                tracking=_tracking(game, figure.name, tracks, by_looks) if watching else None
             )
             for figure in scenario.pieces
             if figure.name not in curtain.hidden
@@ -239,10 +241,10 @@ _NO_NOTE = PieceNote()
 
 
 def _tracking(
-    game: Game, name: str, tracks: Mapping[str, TrackState]
+    game: Game, name: str, tracks: Mapping[str, TrackState], by_looks: set[str]
 ) -> TrackState | Literal["unseen"] | None:
     state = game.pieces[name]
-    if game.figure(name).code is None:
+    if game.figure(name).code is None and name not in by_looks:
         return None
     if name not in tracks:
         return "unseen"

@@ -8,7 +8,7 @@ from tableumpire.play.table_picture import picture_state
 from tableumpire.vision.readings import Reading
 from tableumpire.vision.tracks import Beliefs
 from tableumpire.vision.unseen import two_copies
-from tableumpire.web.backend import CameraHealth, CameraState, DeviceHealth, UnknownTag
+from tableumpire.web.backend import CameraHealth, CameraState, DeviceHealth, FigureDoubt, Followed, UnknownTag
 
 # The table is as well watched as its best camera watches it.
 _BEST_FIRST: tuple[CameraState, ...] = ("tracking", "photo", "paused", "searching", "lost", "none")
@@ -29,6 +29,15 @@ def health_of(devices: Devices, beliefs: Beliefs | None, paused: bool) -> Camera
         rate=best.rate,
         simulated=isinstance(devices.first.source, DemoTable),
         has_picture=bool(devices.looks()),
+        followed=tuple(
+            Followed(name=track.name, known_by=track.known_by, facing_from=track.facing_from)
+            for track in (beliefs.pieces if beliefs else ())
+            if (track.known_by, track.facing_from) != ("tag", "tag")
+        ),
+        doubts=tuple(
+            FigureDoubt(names=each.names, x=each.place.x, y=each.place.y, facing=each.place.facing)
+            for each in (beliefs.doubts if beliefs else ())
+        ),
         table_picture=picture_state(devices, beliefs.board.table) if beliefs else None,
         unknown_tags=tuple(
             UnknownTag(code=tag.code, x=round(tag.x), y=round(tag.y))

@@ -10,7 +10,7 @@ const LONGEST_WAIT_MS = 15_000;
 function hasArrived(drag, view) {
   const piece = pieceNamed(view.game, drag.piece);
   if (!piece || drag.revision === undefined || view.revision < drag.revision) return !piece;
-  if (!view.camera.simulated || !piece.tagged) return true;
+  if (!view.camera.simulated || !(piece.tagged || piece.tracking)) return true;
   const there = (place) =>
     place && distance(spot(place), spot(drag)) < 0.25 && Math.abs(turnBetween(place.facing, drag.facing)) < 8;
   return there(piece.seen) || there(piece.place);

@@ -16,7 +16,7 @@ function standing(mode, game) {
     return action ? { ...mode, action } : null;
   }
   const piece = pieceNamed(game, mode.piece);
-  const unplaced = piece && !piece.out && (!piece.place || piece.tracking === "missing");
+  const unplaced = piece && !piece.out && (mode.again || !piece.place || piece.tracking === "missing");
   return (mode.kind === "redraw" ? piece?.start : unplaced) ? mode : null;
 }
 

@@ -81,7 +81,7 @@ function Side({ side, seen, onOpen }) {
               <b>${piece.name}</b>
               ${described(piece, catalogue) && html`<small>${described(piece, catalogue)}</small>`}
               <small class=${classes(seen.has(piece.name) && "seen")}>
-                ${isTagged(piece) ? `Tag ${piece.aruco ?? piece.qr}` : "Dragged"}${seen.has(piece.name) && " · in view"}
+                ${isTagged(piece) ? `Tag ${piece.aruco ?? piece.qr}` : "No tag"}${seen.has(piece.name) && " · in view"}
               </small>
             </button>
           `,
@@ -118,7 +118,7 @@ function Recruit() {
     <${PickProfile} recruit=${recruit} />
     <${Choice} label="Tracked by" options=${TAGGINGS} value=${tagging} onChoose=${setTagging} />
     ${tagging === "qr" && html`<p class="muted small">QR codes need three times the pixels: a 4K camera.</p>`}
-    ${tagging === "none" && html`<p class="muted small">You will drag these on the screen.</p>`}
+    ${tagging === "none" && html`<p class="muted small">Tap each once on the picture, and a live camera follows it. Without one, you drag them.</p>`}
     <div class="across">
       <${Stepper} label="How many" value=${many} least=${1} onStep=${setMany} />
       <${Patient} class="primary" onClick=${add}>${asTeam ? "Add a team" : "Add"}<//>

@@ -1,5 +1,6 @@
 // What a tap or a drag on the board means.
 import { carried, inRanks, moveAll, movingWith } from "../formations.js";
+import { answerDoubt, doubtAsked } from "../doubts.js";
 import { ahead, bearing, clamp, distance, nearest, spot } from "../geometry.js";
 import { nameFigure, pieceOn } from "../naming.js";
 import { take } from "../panel/actions.js";
@@ -122,6 +123,12 @@ export function tapBoard(play, viewport, pixel) {
   const point = viewport.toTable(pixel);
   if (wantsPoint(focus.mode)) {
     choosePoint(play, onTable(game.table, point), viewport.scale);
+    return true;
+  }
+  const asked = doubtAsked(play);
+  const meant = asked && nearest(asked.places, spot, point, Math.max(1, FINGER_PX / viewport.scale));
+  if (meant) {
+    answerDoubt(play, asked.name, meant);
     return true;
   }
   const piece = pieceAt(game, point, viewport.scale);

@@ -1,5 +1,6 @@
 // The page's own marks: moves, errands, ranges, sight lines and the ruler.
 import { carried, unitOf } from "../formations.js";
+import { doubtMarks } from "../doubts.js";
 import { distance, lengthOf, spot } from "../geometry.js";
 import { unitMarks } from "../panel/unit.js";
 import { errandFor, pieceNamed } from "../places.js";
@@ -150,6 +151,7 @@ export function marksFor(play, held, cursor) {
     // The danger map says all that the arcs do, and more exactly.
     ...ruled.filter(({ kind }) => kind !== "arc" || !danger.data),
     ...(game.prompt?.marks ?? []).map((mark) => ({ ...mark, role: "asked", urgent: true })),
+    ...doubtMarks(play),
     ...moveMarks(game, units),
     ...(game.pause ? [] : errandMarks(game)),
     ...(measuring && !other ? ringMarks(selected) : []),

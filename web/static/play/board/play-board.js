@@ -1,5 +1,5 @@
 // The board in play: what is drawn on it, and how fingers and keys work it.
-import { html, useState } from "../../shared/ui.js";
+import { classes, html, useState } from "../../shared/ui.js";
 import { Announcer } from "../announcer.js";
 import { usePlay } from "../context.js";
 import { spot } from "../geometry.js";
@@ -71,12 +71,18 @@ export function PlayBoard() {
   const aimed = focus.mode?.action;
   const asked = [game.prompt?.piece, !game.pause && game.errands[0]?.piece];
   const lit = [focus.selected?.name, focus.other?.name, ...asked].filter(Boolean);
+  const walked = play.view.camera.followed.filter((each) => each.facing_from === "walk").map(({ name }) => name);
+  const stateOf = (piece) =>
+    classes(
+      aimed && targetFor(game, aimed, piece) ? "target" : lit.includes(piece.name) && "selected",
+      walked.includes(piece.name) && "walked",
+    );
 
   return html`
     <${Board}
       ...${{ game, viewport, lit, knob, picture, onKeyDown }}
       marks=${marksFor(play, held, cursor)}
-      stateOf=${(piece) => (aimed && targetFor(game, aimed, piece) ? "target" : lit.includes(piece.name) && "selected")}
+      stateOf=${stateOf}
       shading=${danger.data && html`<${Danger} map=${danger.data} stale=${danger.stale} table=${game.table} />`}
       onTap=${(pixel) => tapBoard(play, viewport, pixel)}
       onGrab=${(pixel) => grabBoard(play, viewport, pixel, hold)}

@@ -7,6 +7,7 @@ import { PausePhoto, PhotoButton, Thumbnail } from "../sheets/camera.js";
 import { Actions, Questions, actionsOf, stepsOf } from "./actions.js";
 import { DangerKey } from "./danger-key.js";
 import { Errand, Resuming } from "./errand.js";
+import { HowKnown, WhichIs } from "./following.js";
 import { Latest, Log } from "./log.js";
 import { Knocked } from "./knocked.js";
 import { Notices, UnknownTags } from "./notices.js";
@@ -60,7 +61,8 @@ function Selection() {
   if (other) return html`<${UnitAnswer} /><${PairCard} one=${selected} other=${other} />`;
   const notes = html`<${Notices} plain />`;
   const Ranges = game.has_units ? EnemyUnits : Enemies;
-  if (selected) return html`<${PieceCard} piece=${selected}>${notes}<//><${Ranges} piece=${selected} />`;
+  if (selected)
+    return html`<${PieceCard} piece=${selected}><${HowKnown} piece=${selected} />${notes}<//><${Ranges} piece=${selected} />`;
   return html`${notes}${!game.prompt && html`<${Overview} />`}`;
 }
 
@@ -101,6 +103,7 @@ function Now() {
     ${game.errands.length > 0 && html`<${Errand} errand=${game.errands[0]} />`}
     <${WhoIsThis} />
     <${Questions} />
+    <${WhichIs} />
     <${WhereIs} />
     <${Notices} />
     <${DangerKey} />

@@ -79,7 +79,7 @@ export function WhyUnseen({ piece }) {
     const timer = setTimeout(() => setSettled(subject), settled.startsWith(`${name} `) ? PATIENCE_MS : 0);
     return () => clearTimeout(timer);
   }, [subject]);
-  const unseen = umpire && place && tracking && tracking !== "seen" && view.camera.has_picture;
+  const unseen = umpire && piece.tagged && place && tracking && tracking !== "seen" && view.camera.has_picture;
   const address = unseen && settled === subject ? `/api/unseen?${new URLSearchParams({ piece: name })}` : null;
   const photo = view.camera.state === "photo" && view.serial;
   const { data } = useFetched(address, `${asked} ${place?.x} ${place?.y} ${photo}`);
