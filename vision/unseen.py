@@ -57,6 +57,7 @@ _SLACK = 0.5
 _BLURS = (0.3, 0.7, 1.1)
 # Correlations: with a sharp code, a blurred tag, and half a tag. Bare mats reach about a tenth less.
 _WHOLE, _BLURRED, _HALF = 0.8, 0.8, 0.9
+# Between the tag's black (0) and its white (1).
 _MAT = 0.3
 
 

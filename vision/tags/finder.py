@@ -70,16 +70,18 @@ class TagFinder:
         Of two copies of a tag, the piece is given the one nearer the table's near left corner.
         """
         tags = joined([search.find(image, self.camera, regions) for search in (self._aruco, self._qr)])
-        pieces = self._bearers(tags)
+        pieces, table = self._bearers(tags), self.board.table
+        placed = self._placer.place(self.camera, pieces, tags)
         readings, strangers = [], []
-        for code, piece, each in zip(
-            tags.codes, pieces, self._placer.place(self.camera, pieces, tags), strict=True
-        ):
+        for code, piece, each in zip(tags.codes, pieces, placed, strict=True):
             if code in self._by_code:
-                readings += [each] * (self._is_its_size(each) and self.board.table.holds(*each.stance.point))
+                if self._is_its_size(each) and table.holds(*each.stance.point):
+                    readings.append(each)
+            # A QR code is never read by chance, whatever its size.
             elif isinstance(code, str) or self._is_its_size(each):
                 x, y, _ = tag_corners(piece, each.stance, each.tab).mean(0).tolist()
-                strangers += [Stranger(code, x, y)] * self.board.table.holds(x, y)
+                if table.holds(x, y):
+                    strangers.append(Stranger(code, x, y))
         order = list(self._by_name)
         readings.sort(key=lambda each: (order.index(each.name), math.hypot(*each.stance.point)))
         first = {each.name: each for each in reversed(readings)}

@@ -30,6 +30,7 @@ _CELLS_AND_BEYOND = np.vstack([_CELLS, _CELLS[_MARGIN] * 1.45])
 _LEAST_RIM, _WHOLE_RIM = 0.56, 0.92
 # Blur evens out a small tag's border and margin, but this share of the margin is still the lighter.
 _LEAST_STEPS = 0.8
+# A margin this much dimmer than the code is trimmed, if these shares of the border and its outline show.
 _TRIMMED, _TRIMMED_BORDER, _TRIMMED_STEPS = 0.84, 0.85, 0.8
 # Paper is lighter than most mats. On snow it is about as bright as the cards, or far lighter than its ink.
 _LIGHTER_THAN_MAT, _AS_BRIGHT_AS_CARDS, _LIGHTER_THAN_INK = 1.12, 0.75, 3.2
@@ -43,9 +44,9 @@ _CLEAR_ALONE = 1.2
 _COLOURED = 0.15
 # No grille matches a code this well.
 _UNMARRED = 0.85
-_USUAL_BLUR_PX = 0.9
 # Real tags there stay within half again the usual blur, and within 0.5 of the usual spread.
 _BLURRIER, _OTHER_SPREAD = 0.6, 0.5
+_USUAL_BLUR_PX = 0.9
 
 
 class Picture(NamedTuple):
