@@ -57,6 +57,8 @@ _SLACK = 0.5
 _BLURS = (0.3, 0.7, 1.1)
 # Correlations: with a sharp code, a blurred tag, and half a tag. Bare mats reach about a tenth less.
 _WHOLE, _BLURRED, _HALF = 0.8, 0.8, 0.9
+# A sharp edge climbs more than this share of a tag's contrast in one cell.
+_SHARP = 0.8
 # Between the tag's black (0) and its white (1).
 _MAT = 0.3
 
@@ -171,8 +173,10 @@ def _cause_at(
     inner = slice(rim, -rim)
 
     whole = slice(None)
-    sharp, *blurred = (_best_fit(views, each, whole, whole)[0] for each in drawn)
-    if max(blurred) > max(sharp, _BLURRED):
+    likeness, seen = max((_best_fit(views, each, whole, whole) for each in drawn[1:]), key=lambda fit: fit[0])
+    # A covered tag is also more like a blurred one than a sharp one, but it keeps some sharp edges.
+    steepest = np.hypot(*np.gradient(seen)).max() * fine
+    if likeness > _BLURRED and steepest < _SHARP * np.ptp(seen):
         return "blurred"
     likeness, seen = _best_fit(views, drawn[0], inner, inner)
     if likeness > _WHOLE:

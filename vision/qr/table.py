@@ -17,6 +17,8 @@ from tableumpire.vision.window import Region, Window, window_on
 
 # Sides within this ratio of each other are found by one search.
 _SAME_SIDE = 1.08
+# Codes are the busiest spots. After this many in a row that are none, only level ones are sought.
+_PATIENCE = 4
 
 
 class QrSearch:
@@ -86,16 +88,19 @@ def _codes(
     others = [(side, across) for side, across in others if across >= 21]
     ways = (kinds, False), (kinds, True), (others, False)
     spots = busy_spots(window, min(side for side, _ in kinds), most=2 * len(roster) + 30)
-    for rank, place in enumerate((camera.table_from_pixel(spots) @ [1, 1j, 0]).tolist()):
+    in_vain = 0
+    for place in (camera.table_from_pixel(spots) @ [1, 1j, 0]).tolist():
         if any(abs(place - square.centre) < 0.7 * abs(square.right) for square in found):
             continue
-        tries = ways if rank <= len(roster) else ways[:2]
+        tries = ways if in_vain < _PATIENCE else ways[:1]
+        in_vain += 1
         for fit in (fit for some, bent in tries for fit in fits_near(image, camera, place, some, bent=bent)):
             text, centre = _text_of(image, camera, fit, roster), fit.square.centre
             if window.holds(camera.pixel_from_table([centre.real, centre.imag, 0])):
                 yield text, fit
             if text:
                 found.append(fit.square)
+                in_vain = 0
                 break
 
 
