@@ -71,12 +71,12 @@ class Patch:
 
 
 def matched(relief: Relief) -> Bools:
-    return relief.agreement > np.maximum(_FAINT * relief.sure, relief.table_agreement / _OUTSHONE)
+    return np.asarray(relief.agreement > np.maximum(_FAINT * relief.sure, relief.table_agreement / _OUTSHONE))
 
 
 def blank(relief: Relief) -> Bools:
     """Where nothing matches, at any height."""
-    return ~matched(relief) & np.asarray(cv2.blur(relief.table_agreement, (3, 3)) < 0.6 * relief.sure, bool)
+    return np.asarray(~matched(relief) & (cv2.blur(relief.table_agreement, (3, 3)) < 0.6 * relief.sure), bool)
 
 
 def patches_of(relief: Relief) -> list[Patch]:
