@@ -28,7 +28,7 @@ def hillside(hill: Terrain, points: Floats) -> tuple[Floats, Floats]:
         heights[sloping] = hill.height * to_foot / span
         uphill = hill.height * (from_foot * to_top / to_foot - from_top * to_foot / to_top) / span**2
         gradients[sloping] = np.c_[uphill.real, uphill.imag]
-    return heights, gradients
+    return np.asarray(heights, np.float64), np.asarray(gradients)
 
 
 class Relief:

@@ -17,7 +17,7 @@ from tableumpire.vision.readings import Image
 
 # Inches: the furthest knock that is sought, the least that is told of, and the rim that shows a top's edges.
 _FURTHEST, _LEAST, _RIM = 2.5, 0.25, 0.2
-_TURNS = np.arange(-30, 31, 3)
+_TURNS = range(-30, 31, 3)
 _PER_INCH, _MOST_PIXELS = 10, 160
 # Correlations. A hand on it lowers every match alike, so a knock must fit plainly better than rest.
 _AT_REST, _ELSEWHERE, _BETTER = 0.9, 0.7, 0.15
