@@ -19,7 +19,7 @@ _MOST_CELLS = 160
 def hillside(hill: Terrain, points: Floats) -> tuple[Floats, Floats]:
     """The height (n,) and its gradient (n, 2) at points (n, 2). Beyond the foot both are 0."""
     on_top = shapely.intersects_xy(hill.shape, points)
-    heights, gradients = hill.height * on_top, np.zeros(points.shape)
+    heights, gradients = np.where(on_top, hill.height, 0.0), np.zeros(points.shape)
     sloping = ~on_top & shapely.intersects_xy(hill.footprint, points)
     if hill.foot and sloping.any():
         from_foot, from_top = (_from_ring(ring, points[sloping]) for ring in (hill.foot, hill.outline))
@@ -28,7 +28,7 @@ def hillside(hill: Terrain, points: Floats) -> tuple[Floats, Floats]:
         heights[sloping] = hill.height * to_foot / span
         uphill = hill.height * (from_foot * to_top / to_foot - from_top * to_foot / to_top) / span**2
         gradients[sloping] = np.c_[uphill.real, uphill.imag]
-    return np.asarray(heights, np.float64), np.asarray(gradients)
+    return heights, np.asarray(gradients)
 
 
 class Relief:

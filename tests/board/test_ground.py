@@ -15,6 +15,12 @@ def test_a_hillside_rises_from_its_foot_to_its_top():
     assert board.features_at(7, 15) == [HILL]
 
 
+def test_a_hill_of_the_usual_height_slopes_too():
+    assert board_with(box("hill", "hill", 10, 10, 20, 20, foot=FOOT)).ground_height(8, 15) == pytest.approx(
+        0.5
+    )
+
+
 def test_the_slope_is_how_fast_the_ground_rises():
     board = board_with(HILL)
     x, y = np.random.default_rng(0).uniform(4, 26, (2, 10, 20))

@@ -47,7 +47,10 @@ def test_a_z_with_nothing_to_stand_on_is_refused():
 def test_the_camera_gives_the_floor_and_the_climb_counts():
     players = measuring()
     assert seen(players, 13, 13, 2.45) == 2.5
-    assert notices(players) == ["Ann has moved 9.5″, of which 2.5″ is climbing."]
+    assert notices(players) == [
+        "Ann has moved 9.5″, of which 2.5″ is climbing.",
+        "Too far: Ann has gone 9.5″ of 6″.",
+    ]
     assert seen(players, 14, 13, 0) == 0
 
 
