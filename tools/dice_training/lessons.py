@@ -18,8 +18,8 @@ from tableumpire.vision.dice.faces import (
     KIND,
     POSE,
     WIDE,
+    Crop,
     Faces,
-    View,
     crop_inputs,
     crops,
     log_colours,
@@ -37,7 +37,7 @@ IGNORED = -1
 ANY_COLOUR = 4  # a kind: a die whose colours were shuffled
 # With no table the tilt is unknown. Steeper than this, a side could not be told from the top.
 _STEEPEST_UNKNOWN = 0.75
-_SPOTTER_VIEW = View(40, 40 / spotter.PX_PER_SIDE)
+_SPOTTER_VIEW = Crop(40, 40 / spotter.PX_PER_SIDE)
 _CELLS = np.arange(0, _SPOTTER_VIEW.pixels - spotter.FIELD + 1, spotter.STRIDE) / spotter.PX_PER_SIDE
 _GRID = np.stack(np.meshgrid(*[_CELLS - _CELLS.mean()] * 2), -1)  # sides from the crop's middle
 _DECOY_SHARE = 0.25
@@ -150,7 +150,7 @@ class Lessons:
             which, centres, frames @ self._frames(turns + rng.integers(4, size=count) * np.pi / 2, sizes)
         )
 
-    def _lesson(self, aims: Aims, view: View, near: float, far: float, punch: float = 0) -> Lesson:
+    def _lesson(self, aims: Aims, view: Crop, near: float, far: float, punch: float = 0) -> Lesson:
         """A die within `near` sides is the answer. With none within `far`, nothing is."""
         which, count = aims.pictures, len(aims.pictures)
         unknown = (self.rng.random(count) < 0.4) & (self.lean[which] < _STEEPEST_UNKNOWN)
@@ -202,7 +202,7 @@ class Lessons:
         stretch = np.where(which[:, None], np.sqrt(px[:, ::-1] / px), 1)
         return aims._replace(frames=aims.frames * stretch[:, :, None])
 
-    def _cut(self, aims: Aims, view: View) -> Image:
+    def _cut(self, aims: Aims, view: Crop) -> Image:
         px = self.px_per_side[aims.pictures]
         faces = Faces(aims.centres * px - 0.5, aims.frames * px[:, :, None], np.zeros_like(px))
         return crops([self.pictures[each].image for each in aims.pictures], faces, view)

@@ -14,15 +14,15 @@ from tableumpire.vision.dice.network import Tensor
 from tableumpire.vision.readings import Image
 
 
-class View(NamedTuple):
+class Crop(NamedTuple):
     """A square crop: its pixels across, and the die sides that they span."""
 
     pixels: int
     sides: float
 
 
-WIDE = View(24, 2.7)
-CLOSE = View(32, 2.0)
+WIDE = Crop(24, 2.7)
+CLOSE = Crop(32, 2.0)
 # The aligner's and the reader's outputs. New ones go last, so that training can go on from older weights.
 KIND = [0, 1, 2, 14]  # nothing, a red die, a green die, a die of another colour
 VALUE = [3, 4, 5, 6, 7, 8, 15, 16]  # one to six, then these two
@@ -81,7 +81,7 @@ def rotations(radians: NDArray[np.floating]) -> Floats:
     return np.stack([cos, -sin, sin, cos], -1).reshape(-1, 2, 2).astype(float)
 
 
-def crops(images: Sequence[Image], faces: Faces, view: View) -> Image:
+def crops(images: Sequence[Image], faces: Faces, view: Crop) -> Image:
     """(n, pixels, pixels, 3): each face, from its own image, seen square on."""
     fine = 2 * view.pixels  # sampled twice as finely and then averaged, against aliasing
     steps = faces.axes * view.sides / fine

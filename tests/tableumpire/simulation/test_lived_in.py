@@ -6,6 +6,7 @@ import pytest
 import zxingcpp
 
 from tableumpire.board.terrain import Terrain
+from tableumpire.rules.stealth.setup.keys import Markers
 from tableumpire.simulation import SimulatedTable, Wear
 from tests.tableumpire.simulation.test_table import SIZE, tags_in
 from tests.vision.tracking.game import MM, SCENARIO
@@ -17,7 +18,7 @@ HILL = Terrain(
     outline=[(13, 6), (16, 6), (16, 12), (13, 12)],
     foot=[(9, 3), (20, 3), (20, 15), (9, 15)],
 )
-LARGE = SCENARIO.but(terrain=(), patrol_points=(), pieces=(SCENARIO.pieces[0].but(tag_mm=36),))
+LARGE = SCENARIO.but(terrain=(), pieces=(SCENARIO.pieces[0].but(tag_mm=36),)).with_keys(Markers())
 BEHIND = 24 * MM  # from the hinge to the middle of that tag
 
 
