@@ -59,12 +59,12 @@ class Faces:
 
         A side as well lit as the top draws the networks towards it. With no lean known, it may be any side.
         """
-        known = self.leans.any(1)
+        known = np.asarray(self.leans.any(1))
         whose = np.repeat(np.arange(len(self)), np.where(known, 1, 4))
         some = self[whose]
         ways = some.leans / np.maximum(np.linalg.norm(some.leans, axis=1, keepdims=True), 0.2)
         ways[~known[whose]] = np.tile(
-            [(0.7, 0), (0, 0.7), (-0.7, 0), (0, -0.7)], (np.count_nonzero(~known), 1)
+            [(0.7, 0), (0, 0.7), (-0.7, 0), (0, -0.7)], (int(np.count_nonzero(~known)), 1)
         )
         return Faces(
             some.centres - 0.22 * np.einsum("nij,nj->ni", some.axes, ways), 0.88 * some.axes, some.leans

@@ -60,7 +60,7 @@ class History:
         landed = np.zeros_like(unlike[0])
         for (look, after), then in zip(pairwise(looks), unlike, strict=False):
             landed = np.where(then, (look.near_hand[window] | after.near_hand[window]) == 0, landed)
-        return np.count_nonzero(landed & unlike[0]) >= _FEWEST_CELLS
+        return bool(np.count_nonzero(landed & unlike[0]) >= _FEWEST_CELLS)
 
     def arrival(self, row: int, column: int, lead: float) -> Arrival | None:
         """Of what is at that cell now. None if it was there `lead` seconds before it was last disturbed."""
