@@ -4,7 +4,15 @@ import pytest
 
 from tableumpire.web.pairing import Pairing, TooManyGuesses
 
-OPEN_TO_PLAYERS = {"/", "/api/view", "/api/events", "/api/measure", "/api/danger", "/api/sight.png"}
+OPEN_TO_PLAYERS = {
+    "/",
+    "/api/view",
+    "/api/events",
+    "/api/measure",
+    "/api/units",
+    "/api/danger",
+    "/api/sight.png",
+}
 
 
 def guarded_routes(app):
