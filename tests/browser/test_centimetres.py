@@ -43,7 +43,7 @@ def test_the_options_profiles_and_complaints_of_every_ruleset(page):
         tap(page, "Forces", "link")
         if rules == "SF skirmish":
             # The refused width holds the player back, once.
-            expect(page.get_by_label("Width")).to_be_focused()
+            expect(page.get_by_label("Width", exact=True)).to_be_focused()
             tap(page, "Forces", "link")
         tap(page, "Add")
         page.locator(".roster .tile").last.tap()

@@ -18,7 +18,7 @@ WIDTHS = {
 def page(dashboard, open_page):
     page = open_page(dashboard.link())
     tap(page, "New game")
-    expect(page.get_by_label("Width")).to_be_visible()
+    expect(page.get_by_label("Width", exact=True)).to_be_visible()
     return page
 
 
@@ -28,7 +28,7 @@ def test_a_width_is_taken_as_people_type_it_and_a_refused_one_holds_up_next(page
     assert page.evaluate(read, list(WIDTHS)) == pytest.approx(list(WIDTHS.values()))
     assert all(map(math.isnan, page.evaluate(read, ["", "wide", "4 x 6", "48 48", "4 yards", "-4", "1.2.3"])))
 
-    width = page.get_by_label("Width")
+    width = page.get_by_label("Width", exact=True)
     width.fill("4")
     tap(page, "Next: Forces", "link")
     expect(page.get_by_role("alert")).to_contain_text("type 4 ft")

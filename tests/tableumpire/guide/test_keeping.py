@@ -114,8 +114,9 @@ def test_only_what_is_listed_can_be_deleted_and_not_from_under_another_copy(tabl
     add(tablet, "Ann")
     tablet.ask("start", {})
     (game,) = tablet.ask("games")["saved"]
+    before = tablet.ask("games")["scenarios"]
     for id in ("sample/raid", "saved/../draft"):
-        assert len(tablet.ask("delete", {"kind": "scenario", "id": id})["scenarios"]) == 4
+        assert tablet.ask("delete", {"kind": "scenario", "id": id})["scenarios"] == before
     assert (tmp_path / "draft.toml").exists()
     assert "no such saved game" in tablet.refusal("delete", {"kind": "game", "id": "../draft"})
     with Dashboard(tmp_path) as other:
