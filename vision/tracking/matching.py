@@ -13,6 +13,8 @@ _LEAST_WORTH = 1.2
 # While hands are in, more may come to light. A pair that is worth this need not wait, and a lesser one does.
 _SURE_WORTH, _PATIENCE_SECONDS = 1.62, 3.0
 _FULL_STRENGTH = 0.75
+# What a lifted figure uncovers can pass for a rim this faint, so such a one must have his paint too.
+_FAINT = 0.5
 _LOOK_WEIGHT, _UNKNOWN_LIKENESS = 1.5, 0.87
 # For each square inch. It keeps the order of a rank of twins, and decides nothing else.
 _DISTANCE_COST, _FAR_INCHES = 0.0004, 15.0
@@ -81,6 +83,8 @@ def worth(candidate: Candidate, arrival: Arrival) -> float:
     if abs(candidate.base - figure.base) > 0.01:
         return 0.0
     likeness = _UNKNOWN_LIKENESS if candidate.look is None else float(candidate.look @ figure.look)
+    if figure.strength < _FAINT and likeness <= _UNKNOWN_LIKENESS:
+        return 0.0
     far = _DISTANCE_COST * min(candidate.start.gap(figure.stance), _FAR_INCHES) ** 2
     if candidate.start.gap(figure.stance) < figure.base / 4:
         far = -_STAYING
