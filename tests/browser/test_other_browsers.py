@@ -42,6 +42,8 @@ class Player:
         self.window.stroke(*ends)
 
     def finds_no_fault(self):
+        # A token that is still sliding to its place passes under its labels.
+        self.window.until("return !document.getAnimations().some((each) => each instanceof CSSTransition)")
         assert self.window.run(f"const check = {LAYOUT_FAULTS}; return [...faults, ...check()]") == []
 
 

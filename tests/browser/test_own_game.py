@@ -65,8 +65,8 @@ def test_two_lists_are_imported_and_deployed_and_play_a_round(dashboard, open_pa
     expect(screen.labels.filter(has_text="Objective 1: Free Company")).to_be_visible()
     expect(screen.panel.get_by_role("list", name="Enemy units").get_by_role("button")).to_have_count(2)
     screen.tap("Swarmers 5")
-    line = r"1 of 1 in range and sight with Mortar, 4 of 8 with Musket, charge 19\.\d″"
-    expect(screen.panel.get_by_role("region", name="Unit to unit")).to_contain_text(re.compile(line))
+    line = "1 of 1 in range and sight with Mortar, 4 of 8 with Musket, charge 20″"
+    expect(screen.panel.get_by_role("region", name="Unit to unit")).to_contain_text(line)
     expect(page.locator(".mark.able")).to_have_count(5)
     screen.check_layout()
 
