@@ -121,4 +121,5 @@ class Screen:
             self.press(str(value), self.panel)
 
     def check_layout(self):
-        assert self.page.evaluate(LAYOUT_FAULTS) == []
+        faults = self.page.evaluate(LAYOUT_FAULTS)
+        assert faults == [], faults

@@ -147,7 +147,7 @@ def test_the_others_take_cover_with_a_view_and_then_stay(aggression):
     assert back.sight == "blocked" or back.cover == "obscured"
     path, why = march(players.game, "Post", 6)
     assert (len(path), str(why).startswith("Takes cover")) == (1, True)
-    assert ("the store" in why) is (aggression == "cautious")
+    assert ("the store" in str(why)) is (aggression == "cautious")
 
 
 def test_a_defender_with_no_shot_moves_6_and_is_guided_there():
