@@ -26,7 +26,7 @@ subprocess.run([sys.executable, "-c", report], check=True)
 serving = runpy.run_path(str(checkout / "tests" / "serving.py"))
 command = str(Path(sys.executable).with_name("tableumpire"))
 
-with serving["Program"]("demo", launcher=[command]) as demo:
+with serving["Program"]("demo", start=lambda arguments: serving["afresh"](arguments, [command])) as demo:
     tablet, end = serving["Tablet"](demo.link), time.monotonic() + 60
     while any(piece["tracking"] != "seen" for piece in tablet.view()["game"]["pieces"]):
         assert time.monotonic() < end, "the demo's camera did not find every piece"

@@ -44,15 +44,20 @@ class Tablet:
                     yield json.loads(line.removeprefix(b"data: "))
 
 
+def afresh(arguments, launcher=(sys.executable, "-m", "tableumpire")):
+    return subprocess.Popen(
+        [*launcher, *arguments],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        env={**os.environ, "PYTHONIOENCODING": "utf-8"},
+    )
+
+
 class Program:
-    def __init__(self, *arguments, port=0, launcher=(sys.executable, "-m", "tableumpire")):
-        options = ["--host", "127.0.0.1", "--port", str(port), "--no-browser"]
-        self.process = subprocess.Popen(
-            [*launcher, *map(str, arguments), *options],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            env={**os.environ, "PYTHONIOENCODING": "utf-8"},
+    def __init__(self, *arguments, port=0, start=afresh):
+        self.process = start(
+            [*map(str, arguments), "--host", "127.0.0.1", "--port", str(port), "--no-browser"]
         )
         self.said = ""
         while "Ctrl-C" not in self.said:

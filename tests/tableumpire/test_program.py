@@ -10,8 +10,9 @@ from random import Random
 import pytest
 
 from tableumpire.rules.scenarios.scenario_file import save_scenario
+from tests.forking import Forked
 from tests.rules.playing import yard
-from tests.serving import Program, Tablet
+from tests.serving import Program, Tablet, afresh
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ def tap_until_cut_off(tablet, random, acknowledged):
 def test_no_acknowledged_command_is_lost_in_fifty_kills(play):
     random, acknowledged, in_flight, game = Random(0), [], None, None
     for _ in range(51):
-        with play(new=game is None) as program:
+        with play(new=game is None, start=Forked if os.name == "posix" else afresh) as program:
             tablet = Tablet(program.link)
             if game:
                 assert [each["id"] for each in tablet.ask("/api/setup/games")["saved"]] == [game]
