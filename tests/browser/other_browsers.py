@@ -1,4 +1,4 @@
-"""The system's WebKit and Firefox, worked by a mouse and keys. `.ci/browsers` installs them."""
+"""The system's WebKit and Firefox, worked by a mouse and keys. `.ci/run` installs them."""
 
 import os
 import shutil

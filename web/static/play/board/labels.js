@@ -76,6 +76,23 @@ function terrainLabel({ name, outline, objective }, { toScreen }) {
   };
 }
 
+/** Where there is no room to name each model, his unit is named. */
+function unitNames(standing, lit, { toScreen, scale }) {
+  const units = new Map();
+  for (const each of standing) {
+    const key = JSON.stringify([each.piece.side, each.piece.team ?? each.piece.name]);
+    units.set(key, [...(units.get(key) ?? []), each]);
+  }
+  return [...units.values()]
+    .filter((models) => !models.some(({ piece }) => lit.includes(piece.name)))
+    .map((models) => {
+      const points = models.map(({ place }) => toScreen(spot(place)));
+      const { low, high } = boundsOf(points);
+      const places = beside(middleOf(points), (high - low) / 2 + reachOf(models[0], scale) + 3).slice(0, 2);
+      return { text: models[0].piece.team ?? models[0].piece.name, look: "name", size: 0.75, places };
+    });
+}
+
 /** The most important first. */
 function wanted({ game, standing, marks, lit, viewport }) {
   const { scale, toScreen } = viewport;
@@ -104,6 +121,7 @@ function wanted({ game, standing, marks, lit, viewport }) {
     ...standing.filter(({ piece }) => lit.includes(piece.name)).map(name),
     ...labelled.filter((mark) => !mark.urgent).map(tag),
     ...standing.filter(({ piece }) => roomy && !lit.includes(piece.name)).map(name),
+    ...(game.has_units && !roomy ? unitNames(standing, lit, viewport) : []),
     ...game.terrain
       .filter(({ objective }) => roomy || objective)
       .map((feature) => terrainLabel(feature, viewport)),
