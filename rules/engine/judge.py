@@ -24,7 +24,7 @@ from tableumpire.rules.engine.commands import (
 )
 from tableumpire.rules.engine.offers import Action, Scene
 from tableumpire.rules.engine.ruleset import Offer, rules_of
-from tableumpire.rules.engine.ruling import Ruling, Unanswered, fits
+from tableumpire.rules.engine.ruling import Answers, Ruling, Unanswered, fits
 from tableumpire.rules.engine.state import Event, Game, Question, Reply
 
 Step = tuple[Game, list[Event]]
@@ -58,8 +58,8 @@ def scene_of(game: Game) -> Scene:
     return scene.but(notices=(*crowding.overlaps(game), *scene.notices))
 
 
-def judge(game: Game, command: Command) -> Step:
-    """Raises a Refusal if the command cannot apply."""
+def judge(game: Game, command: Command, answers: Answers | None = None) -> Step:
+    """Raises a Refusal if the command cannot apply. With `answers`, no question holds a tap up."""
     _check(game, command)
     if isinstance(command, Answer):
         assert game.question
@@ -68,7 +68,7 @@ def judge(game: Game, command: Command) -> Step:
         return _catch_up(*run(game.but(question=None), held.command, replies))
     if isinstance(command, Seen | DiceSeen):
         return _observe(game, command)
-    return run(game, command, ())
+    return run(game, command, (), answers)
 
 
 def _check(game: Game, command: Command) -> None:
@@ -141,9 +141,9 @@ def _catch_up(game: Game, events: list[Event]) -> Step:
     return game, events
 
 
-def run(game: Game, command: Judged, replies: tuple[Reply, ...]) -> Step:
+def run(game: Game, command: Judged, replies: tuple[Reply, ...], answers: Answers | None = None) -> Step:
     """From the top, with the answers so far."""
-    ruling = Ruling(game, replies)
+    ruling = Ruling(game, replies, answers)
     try:
         _apply(ruling, command)
     except Unanswered as stop:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from importlib.resources.abc import Traversable
 from types import MappingProxyType
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,9 @@ from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game, State
 from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.scenarios.scenario import Figure, Scenario
+
+if TYPE_CHECKING:
+    from tableumpire.rules.engine.seat import Policy
 
 # What it means when a piece is found somewhere new.
 #   free: it is being deployed, and stands wherever it is put.
@@ -124,6 +127,16 @@ class Ruleset(ABC):
     def amended(self, ruling: Ruling, before: Scenario) -> None:
         """The scenario changed in mid-game: pieces may have come or gone."""
         return
+
+    # With nobody at the table
+
+    def unattended(self, scenario: Scenario) -> tuple[Scenario, str]:
+        """The scenario that is played in its place, and a note of any difference. May raise `BadInput`."""
+        return scenario, ""
+
+    def policies(self) -> Mapping[str, "Policy"]:
+        """Ways to take the players' part, by name, the best first. There is always "random" as well."""
+        return {}
 
     # Measuring
 

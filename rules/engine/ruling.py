@@ -5,7 +5,7 @@ yet stops the ruling and its draft is dropped; it runs again from the top once t
 depend on nothing but the game, the command and the answers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from tableumpire.board.inputs.fields import Point
@@ -15,6 +15,9 @@ from tableumpire.rules.engine.commands import Answer
 from tableumpire.rules.engine.moves import whereabouts
 from tableumpire.rules.engine.offers import Chance, Mark, Option, Prompt, Tone
 from tableumpire.rules.engine.state import Errand, Event, Game, Outcome, Reply, State
+
+# Answers on the spot, where nobody has to be waited for.
+Answers = Callable[[Prompt], Answer]
 
 
 class Unanswered(Exception):
@@ -32,11 +35,11 @@ def fits(answer: Answer, prompt: Prompt) -> bool:
 
 
 class Ruling:
-    def __init__(self, game: Game, replies: Sequence[Reply] = ()) -> None:
+    def __init__(self, game: Game, replies: Sequence[Reply] = (), answers: Answers | None = None) -> None:
         self.game = game
         self.events: list[Event] = []
         self.replies: list[Reply] = []
-        self._unused = iter(replies)
+        self._unused, self._answers = iter(replies), answers
 
     def change(self, **fields: Any) -> None:
         self.game = self.game.but(**fields)
@@ -72,6 +75,8 @@ class Ruling:
             if reply.asked == prompt.text and fits(reply.answer, prompt):
                 self.replies.append(reply)
                 return reply.answer
+        if self._answers:
+            return self._answers(prompt)
         raise Unanswered(prompt)
 
     def roll(

@@ -4,10 +4,10 @@ from random import Random
 
 from tableumpire.board.pieces import Stance
 from tableumpire.board.wording import STORED
+from tableumpire.rules.engine import seat
 from tableumpire.rules.engine.commands import Act, Answer, Begin, Drag, Seen
 from tableumpire.rules.engine.dice import judge_and_roll
-from tableumpire.rules.engine.judge import legal_actions, scene_of
-from tableumpire.rules.engine.ruleset import rules_of
+from tableumpire.rules.engine.judge import scene_of
 from tableumpire.rules.engine.state import Game, new_game
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 
@@ -56,34 +56,14 @@ class Players:
 
 
 def random_command(game, random):
-    """Something that the page would let a player do. Fails if the rules leave no way on."""
-    if game.question:
-        options = game.question.prompt.options
-        return Answer(option=random.choice(options).id) if options else Answer()
-    actions, table = legal_actions(game), game.scenario.table
-    assert actions or game.outcome or game.ruleset == "measure", "no way on"
-
-    def near(name, reach):
-        place = game.pieces[name].place if name else None
-        if place is None:
-            return random.uniform(0, table.width), random.uniform(0, table.depth)
-        x, y = (each + random.uniform(-reach, reach) for each in place.point)
-        return min(max(x, 0), table.width), min(max(y, 0), table.depth)
-
-    waiting = [name for name, state in game.pieces.items() if not state.at and not state.out]
-    may_act = rules_of(game).active(game)
-    active = [name for name in game.on_table() if name in may_act]
-    movers = waiting or active or ([] if actions else game.on_table())
-    if movers and (not actions or random.random() < 0.35):
-        name = random.choice(movers)
-        return Drag(piece=name, to=near(name, 5), facing=random.uniform(0, 360))
-    action = random.choices(actions, [0.05 if each.minor else 1 + 2 * each.primary for each in actions])[0]
-    return Act(
-        action=action.id,
-        piece=action.piece,
-        target=random.choice(action.targets).id if action.needs == "target" else None,
-        point=near(action.piece, action.reach or 8) if action.needs == "point" else None,
-    )
+    """Fails if the rules leave no way on. Plain measuring need offer nothing, as any piece may be moved."""
+    command = seat.random_command(game, random)
+    if command is None and game.ruleset == "measure":
+        table = game.scenario.table
+        to = random.uniform(0, table.width), random.uniform(0, table.depth)
+        return Drag(piece=random.choice(game.on_table()), to=to)
+    assert command, "no way on"
+    return command
 
 
 def survives_saving(game):
