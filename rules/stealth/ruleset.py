@@ -1,6 +1,6 @@
 """The stealth ruleset: deployment, the turns before the alarm, and the fight after it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
 import numpy as np
@@ -16,6 +16,7 @@ from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Scene, Verdict
 from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
 from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.seat import Policy
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Figure, Scenario
 from tableumpire.rules.skirmish.setup.keys import SkirmishData, SkirmishKeys
@@ -127,6 +128,12 @@ class Stealth(Ruleset):
                 if name not in kept or kept[name].route != patrol.route
             }
             change_raid(ruling, patrols=kept | written_anew)
+
+    def policies(self) -> Mapping[str, Policy]:
+        # A game with players never needs them.
+        from tableumpire.rules.stealth.automatic.policies import POLICIES
+
+        return POLICIES
 
     def path(self, game: Game, name: str) -> Way:
         return way_of(game, name)

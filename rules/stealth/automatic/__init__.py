@@ -1,0 +1,1 @@
+"""Raiders who play themselves, for `simulate`, `new-raid` and the benchmarks."""
