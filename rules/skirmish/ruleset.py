@@ -21,6 +21,7 @@ from tableumpire.rules.skirmish.battle import (
     ready_units,
     unit_of,
 )
+from tableumpire.rules.skirmish.briefing import Briefing
 from tableumpire.rules.skirmish.moving import transport
 from tableumpire.rules.skirmish.moving.movement import way_of
 from tableumpire.rules.skirmish.seeing import verdicts
@@ -63,6 +64,10 @@ class Skirmish(Ruleset):
     def march(self, game: Game, name: str, allowance: float) -> tuple[Way, Message]:
         """Where a piece of an automatic side goes when it has nothing to shoot at, and why."""
         return (game.place(name).point,), say("holds-ground", "Holds its ground.")
+
+    def briefing(self, game: Game, side: str) -> Briefing:
+        """Where an automatic side is to search, and what it is to hold."""
+        return Briefing()
 
     def decide(self, ruling: Ruling) -> None:
         """Before each chit is drawn, for a game that can be won in further ways."""

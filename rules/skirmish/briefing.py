@@ -1,0 +1,28 @@
+"""What an automatic side is told to do, besides fighting whoever it has spotted."""
+
+from typing import Literal, NamedTuple
+
+from tableumpire.board.inputs.fields import Point
+from tableumpire.board.wording import Text
+
+
+class Goal(NamedTuple):
+    """A place to go to. It must come from nothing but what the side may know.
+
+    hold: a unit stays within `radius` of it, in the best cover there, whatever else it sees.
+    search: a unit goes there while the side has spotted nobody for it to fight.
+    """
+
+    kind: Literal["hold", "search"]
+    at: Point
+    what: Text  # ends a reason: "the store", "where Fox was last seen"
+    radius: float = 3.0
+    worth: float = 1.0  # beside the other goals of its kind
+    by: str | None = None  # a piece whose unit it is for; otherwise units share the goals out by distance
+
+
+class Briefing(NamedTuple):
+    """With nowhere to search, a side goes where it last saw the enemy, and then sweeps the table."""
+
+    goals: tuple[Goal, ...] = ()
+    caution: float = 1.0  # how much a loss of its own counts against one of the enemy's
