@@ -9,6 +9,7 @@ from tableumpire.rules.engine.offers import Mark, Notice, Scene, Tone
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth import mission
 from tableumpire.rules.stealth.fight.shooting import targets_of
+from tableumpire.rules.stealth.hunting.showing import clue_marks
 from tableumpire.rules.stealth.notes import piece_notes
 from tableumpire.rules.stealth.raid import activation_of, points_of, raid_of
 from tableumpire.rules.stealth.raiders.activations import (
@@ -311,10 +312,6 @@ def _combat_headline(game: Game) -> Text:
 def combat_scene(game: Game) -> Scene:
     # In the infiltrators' own turn, a defender's miniature moves only because he bails.
     theirs = _is_their_turn(game) and (game.question is not None or raid_of(game).opening is None)
-    marks, last_seen = list(mission_marks(game)), raid_of(game).last_seen
-    if last_seen:
-        why = "Where the defenders last knew an enemy to be"
-        marks.append(Mark(kind="spot", points=(last_seen,), label="last seen", why=why, secret=True))
     return Scene(
         phase="Alarm: defenders' turn" if theirs else "Alarm: infiltrators' turn",
         headline=_combat_headline(game),
@@ -323,6 +320,6 @@ def combat_scene(game: Game) -> Scene:
             *_move_notices(game),
             Notice(text=say("aim", "The infiltrators must {text}.", mission.aim(game)), tone="plain"),
         ),
-        marks=tuple(marks),
+        marks=(*mission_marks(game), *clue_marks(game)),
         pieces=piece_notes(game),
     )

@@ -7,6 +7,7 @@ from pydantic import Field
 from tableumpire.board.inputs.fields import Point, Record
 from tableumpire.board.pieces import Die
 from tableumpire.rules.engine.state import State
+from tableumpire.rules.stealth.hunting.state import Hunt
 
 Pace = Literal["sneak", "walk", "run"]
 Deed = Literal[Pace, "distract", "kill", "shoot", "task", "recover"]
@@ -56,5 +57,6 @@ class Raid(State):
     bodies: tuple[str, ...] = ()
     charges: tuple[str, ...] = ()  # the objectives that have one
     task_turn: int = 0  # when the task was last tried
-    last_seen: Point | None = None  # where the defenders last knew an enemy to be
+    hunt: Hunt | None = None  # what the defenders know after the alarm
+    last_seen: Point | None = None  # all that they knew, in a game saved with no `hunt`
     opening: Opening | None = None  # the infiltrators' kind of turn in basic combat, once it is rolled

@@ -5,6 +5,7 @@ from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Mark
 from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.stealth.hunting.knowledge import take_up
 from tableumpire.rules.stealth.raid import change_raid, make_noise, next_turn, raid_of
 from tableumpire.rules.stealth.raiders.moving import make_move
 from tableumpire.rules.stealth.scene import spotting_line
@@ -73,7 +74,8 @@ def raise_alarm(ruling: Ruling, why: Text, piece: str | None = None, at: Point |
         if ruling.game.pieces[name].move:
             make_move(ruling, name)
     ruling.log("alarm", say("alarm", "Alarm! {text}", why), piece, tone="danger")
-    change_raid(ruling, phase="combat", patrols={}, noises=(), ignored_dice=(), glimpsed={}, last_seen=at)
+    take_up(ruling, piece, at)
+    change_raid(ruling, phase="combat", patrols={}, noises=(), ignored_dice=(), glimpsed={})
     combat = options_of(ruling.game.scenario).combat
     for name in ruling.game.pieces:
         # Only basic combat has a way out of a bog.

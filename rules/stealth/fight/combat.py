@@ -1,33 +1,26 @@
 """Basic combat after the alarm: the infiltrators' turn, and the automatic defenders' answer."""
 
-import math
 from collections.abc import Iterator
 
-from tableumpire.board.paths import length_of
 from tableumpire.board.wording import say
 from tableumpire.rules.engine.offers import Action
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
-from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.stealth import mission, odds
-from tableumpire.rules.stealth.fight.defenders import march, note_the_enemy
-from tableumpire.rules.stealth.fight.shooting import has_a_shot, in_sight, shoot, targets_of
-from tableumpire.rules.stealth.raid import change_raid, guide, next_turn, note_deed, raid_of
+from tableumpire.rules.stealth.fight.defenders import take_turn
+from tableumpire.rules.stealth.fight.shooting import has_a_shot, shoot, targets_of
+from tableumpire.rules.stealth.hunting.knowledge import hear, watch
+from tableumpire.rules.stealth.raid import change_raid, next_turn, note_deed, raid_of
 from tableumpire.rules.stealth.raiders import exits
 from tableumpire.rules.stealth.raiders.activations import (
     faults_of,
-    helpless,
     in_words,
-    may_activate,
-    shaken,
     warn,
 )
-from tableumpire.rules.stealth.raiders.moving import faults_after_move, make_move, moving_offers, shake_off
-from tableumpire.rules.stealth.sentries.patrols import stance_after
+from tableumpire.rules.stealth.raiders.moving import faults_after_move, make_move, moving_offers
 from tableumpire.rules.stealth.setup.hidden import reveal_those_seen
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
-from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.state import Opening
 
 
@@ -76,7 +69,7 @@ def _open_turn(ruling: Ruling) -> None:
 
 def _settle(ruling: Ruling, name: str) -> None:
     if ruling.game.pieces[name].move:
-        make_move(ruling, name)
+        watch(ruling, name, make_move(ruling, name).path)
         reveal_those_seen(ruling)
 
 
@@ -97,7 +90,7 @@ def take_a_shot(ruling: Ruling, name: str, target: str) -> bool:
     warn(ruling, name, faults_of(ruling.game, name, "shoot"))
     note_deed(ruling, name, "shoot")
     shoot(ruling, name, target)
-    change_raid(ruling, last_seen=ruling.game.place(name).point)
+    hear(ruling, name)
     return True
 
 
@@ -114,43 +107,5 @@ def _end_turn(ruling: Ruling) -> None:
 
 
 def _defenders_turn(ruling: Ruling) -> None:
-    opening = _roll_opening(ruling, DEFENDERS)
-    note_the_enemy(ruling)
-    game = ruling.game
-    squad = sorted(game.on_table(DEFENDERS), key=lambda name: _urgency(game, name))
-    left = may_activate(opening, len(squad))
-    for name in squad:
-        if left and ruling.game.on_table(INFILTRATORS) and _activate(ruling, name, opening):
-            left -= 1
+    take_turn(ruling, _roll_opening(ruling, DEFENDERS))
     reveal_those_seen(ruling)
-
-
-def _urgency(game: Game, name: str) -> tuple[int, float]:
-    """Those with a shot go first, then the shaken, then the rest; and of each, the nearest to the enemy."""
-    targets = [] if helpless(game, name) else in_sight(game, name)
-    if targets:
-        return 0, tape_of(game).range(name, targets[0])
-    here = game.place(name).point
-    return 1 if shaken(game, name) else 2, math.dist(here, raid_of(game).last_seen or here)
-
-
-def _activate(ruling: Ruling, name: str, opening: Opening) -> bool:
-    """False if he has nothing to do, which leaves the activation to another."""
-    game = ruling.game
-    if opening != "scurry" and not helpless(game, name):
-        for target in in_sight(game, name):
-            if has_a_shot(ruling, name, target):
-                shoot(ruling, name, target)
-                return True
-    if shaken(game, name):
-        shake_off(ruling, name)
-        return True
-    if opening == "firefight":
-        return False
-    path, why = march(game, name, options_of(game.scenario).move_of(game.figure(name)))
-    if len(path) < 2:
-        return False
-    text = say("marches", "{piece} moves {length}. {text}", name, length_of(path), why)
-    ruling.log("move", text, name, path=path, secret=game.pieces[name].secret)
-    guide(ruling, name, stance_after(game.board, path), why, path)
-    return True

@@ -1,106 +1,94 @@
-"""Where an automatic defender goes after the alarm, by the scenario's aggression."""
+"""The automatic defenders carry out the orders of the hunt."""
 
-import math
-from functools import lru_cache
-
-import numpy as np
-import shapely
-
-from tableumpire.board.ground import Board, Bools, Floats
-from tableumpire.board.inputs.fields import Point
-from tableumpire.board.paths import Way, cut, shortest_path, standing_room
-from tableumpire.board.sight import SightLines, sight_lines
-from tableumpire.board.terrain import SOLID
+from tableumpire.board.paths import Way, cut, length_of, shortest_path
 from tableumpire.board.wording import Message, say
-from tableumpire.rules.engine.moves import IN_PLACE
-from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
-from tableumpire.rules.engine.tape import tape_of
-from tableumpire.rules.scenarios.scenario import Figure
-from tableumpire.rules.stealth.fight.shooting import COVERING, in_sight
-from tableumpire.rules.stealth.mission import objectives
-from tableumpire.rules.stealth.raid import change_raid, raid_of
+from tableumpire.rules.stealth.fight.shooting import has_a_shot, in_cover, in_sight, shoot
+from tableumpire.rules.stealth.hunting.knowledge import in_view, look, situation_of
+from tableumpire.rules.stealth.hunting.orders import Order, next_order, worth
+from tableumpire.rules.stealth.hunting.reasons import holding, reason
+from tableumpire.rules.stealth.hunting.situation import Situation
+from tableumpire.rules.stealth.hunting.tasks import tasks_for
+from tableumpire.rules.stealth.raid import guide
+from tableumpire.rules.stealth.raiders.activations import helpless, may_activate
+from tableumpire.rules.stealth.raiders.moving import shake_off
 from tableumpire.rules.stealth.sentries.crowd import Crowd
-from tableumpire.rules.stealth.setup.keys import DEFENDERS
+from tableumpire.rules.stealth.sentries.patrols import stance_after
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
 from tableumpire.rules.stealth.setup.options import options_of
+from tableumpire.rules.stealth.state import Opening
 
 
-def note_the_enemy(ruling: Ruling) -> None:
-    """Remembers the infiltrator who is nearest to a defender that sees him, unless he is still hidden."""
-    game, tape = ruling.game, tape_of(ruling.game)
-    pairs = [(name, enemy) for name in game.on_table(DEFENDERS) for enemy in in_sight(game, name)]
-    for name, enemy in sorted(pairs, key=lambda pair: tape.range(*pair)):
-        if rules_of(game).verdict(game, name, enemy).spotted is not False:
-            change_raid(ruling, last_seen=game.place(enemy).point)
+def take_turn(ruling: Ruling, opening: Opening) -> None:
+    """In basic combat. They look again after each activation, and plan again if that turns somebody up."""
+    ready = frozenset(ruling.game.on_table(DEFENDERS))
+    situation = _look_about(ruling)
+    tasks, shoots = tasks_for(situation), opening != "scurry"
+    for _ in range(may_activate(opening, len(ready))):
+        order = next_order(situation, tasks, ready, moves=opening != "firefight", shoots=shoots)
+        if order is None or not ruling.game.on_table(INFILTRATORS):
             return
+        ready -= {order.name}
+        if order.aim == "recover":
+            shake_off(ruling, order.name)
+        else:
+            has_shot = shoots and _fire(ruling, order.name)
+            if _move(ruling, order) and shoots and not has_shot:
+                _fire(ruling, order.name)
+        before, situation = situation, _look_about(ruling)
+        if not _in_sight(situation) <= _in_sight(before) or len(situation.leads) < len(before.leads):
+            tasks = tasks_for(situation)
+
+
+def _look_about(ruling: Ruling) -> Situation:
+    look(ruling, in_view(ruling.game))
+    return situation_of(ruling.game)
+
+
+def _in_sight(situation: Situation) -> set[str | None]:
+    return {lead.trail.piece for lead in situation.leads if lead.trail.clue == "in sight"}
+
+
+def _fire(ruling: Ruling, name: str) -> bool:
+    """At the target who is worth most; of two such, at the one in the open, and then at the nearer."""
+    if helpless(ruling.game, name) or not (targets := in_sight(ruling.game, name)):
+        return False
+    situation, game = _look_about(ruling), ruling.game
+    worths = {lead.trail.piece: worth(situation, lead) for lead in situation.leads}
+    for target in sorted(targets, key=lambda each: (-worths[each], in_cover(game, name, each))):
+        if has_a_shot(ruling, name, target):
+            shoot(ruling, name, target)
+            return True
+    return False
+
+
+def _move(ruling: Ruling, order: Order) -> bool:
+    game, name = ruling.game, order.name
+    path = _way(game, order, options_of(game.scenario).move_of(game.figure(name)))
+    if len(path) < 2:
+        return False
+    why = reason(game.board, order, path[0])
+    text = say("hunts", "{text} He moves {length}.", why, length_of(path))
+    ruling.log("move", text, name, path=path, secret=game.pieces[name].secret)
+    guide(ruling, name, stance_after(game.board, path), why, path)
+    return True
+
+
+def _way(game: Game, order: Order, allowance: float) -> Way:
+    figure, here = game.figure(order.name), game.place(order.name).point
+    if order.to is None:
+        return (here,)
+    way = cut(shortest_path(game.board, here, order.to, figure.radius, height=figure.height), allowance)
+    return Crowd(game).stop_short(order.name, way)[0]
 
 
 def march(game: Game, name: str, allowance: float) -> tuple[Way, Message]:
-    """A path of at most `allowance`, which is one point if he stays, and the reason."""
-    here = game.place(name).point
-    goal, why = _goal(game, name)
-    if math.dist(here, goal) <= IN_PLACE:
-        return (here,), why
-    figure = game.figure(name)
-    way = cut(shortest_path(game.board, here, goal, figure.radius, height=figure.height), allowance)
-    return Crowd(game).stop_short(name, way)[0], why
-
-
-def _goal(game: Game, name: str) -> tuple[Point, Message]:
-    table, aggression = game.scenario.table, options_of(game.scenario).aggression
-    enemy = raid_of(game).last_seen or (table.width / 2, table.depth / 2)
-    if aggression == "aggressive":
-        return enemy, say("closes", "Closes on where the enemy was last seen.")
-    watched, what = [enemy], "where the enemy was last seen"
-    if aggression == "cautious" and objectives(game):
-        objective = min(objectives(game), key=lambda each: each.shape.distance(shapely.Point(enemy)))
-        rim = objective.shape.buffer(game.figure(name).radius)
-        # The side that the enemy will come to; failing that, his own.
-        lines = [shapely.shortest_line(rim, shapely.Point(at)) for at in (enemy, game.place(name).point)]
-        watched, what = [(line.coords[0][0], line.coords[0][1]) for line in lines], objective.name
-    for point in watched:
-        if cover := _nearest_cover(game, name, point, enemy):
-            return cover, say("takes-cover", "Takes cover that watches {text}.", what)
-    return watched[0], say("finds-no-cover", "Finds no cover that watches {text}, and goes there.", what)
-
-
-def _nearest_cover(game: Game, name: str, watched: Point, enemy: Point) -> Point | None:
-    board, figure, here = game.board, game.figure(name), game.place(name).point
-    spots = np.vstack([here, _lurking_spots(board, figure.radius)])
-    others = [game.standing(other) for other in game.on_table() if other != name]
-    for piece, stance in others:
-        spots = spots[np.hypot(*(spots - stance.point).T) >= figure.radius + piece.radius]
-    watches = ~_sights(board, figure, spots, np.array([watched])).blocked
-    sheltered = ~_sights(board, figure, np.array([enemy]), spots).clear | _in_cover(board, spots)
-    spots = spots[watches & sheltered]
-    if not len(spots):
-        return None
-    x, y = spots[np.argmin(np.hypot(*(spots - here).T))].tolist()
-    return x, y
-
-
-def _sights(board: Board, figure: Figure, eyes: Floats, targets: Floats) -> SightLines:
-    """Between figures like this one, on the ground at those points."""
-    eye, feet = (np.c_[points, board.ground_heights(*points.T)] for points in (eyes, targets))
-    return sight_lines(board, eye + np.array([0, 0, figure.height]), feet, figure.base[0], figure.height)
-
-
-def _in_cover(board: Board, spots: Floats) -> Bools:
-    inside = np.zeros(len(spots), bool)
-    for feature in board.terrain:
-        if feature.kind in COVERING:
-            inside |= shapely.intersects_xy(feature.shape, *spots.T)
-    return inside
-
-
-@lru_cache(maxsize=16)
-def _lurking_spots(board: Board, radius: float) -> Floats:
-    """(n, 2): close behind everything solid, and just inside all that gives cover."""
-    rims = [
-        feature.shape.buffer(radius + 0.1 if feature.kind in SOLID else -0.2, quad_segs=2).boundary
-        for feature in board.terrain
-        if feature.kind in SOLID | COVERING
-    ]
-    spots = shapely.get_coordinates(shapely.segmentize(np.array(rims, object), 1.0))
-    return np.asarray(spots[shapely.intersects_xy(standing_room(board, radius), *spots.T)])
+    """Under the skirmish rules: a path of at most `allowance`, which is one point if he stays, and why."""
+    situation = situation_of(game)
+    tasks, place = tasks_for(situation), game.on_table(DEFENDERS).index(name)
+    squad = tuple(man._replace(move=allowance, shaken=False) for man in situation.squad)
+    order = next_order(situation._replace(squad=squad), tasks, frozenset([name]), moves=True, shoots=True)
+    order = order or Order(name, tasks[place])
+    way = _way(game, order, allowance)
+    return way, reason(game.board, order, way[0]) if len(way) > 1 else holding(order)

@@ -11,15 +11,20 @@ from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.skirmish.battle import acting
 from tableumpire.rules.skirmish.ruleset import Skirmish
+from tableumpire.rules.skirmish.seeing.field import field_of
 from tableumpire.rules.skirmish.turn import activation, turns
 from tableumpire.rules.stealth import mission
 from tableumpire.rules.stealth.fight import defenders
+from tableumpire.rules.stealth.hunting.knowledge import hear, look
+from tableumpire.rules.stealth.hunting.showing import clue_marks
 from tableumpire.rules.stealth.raid import change_raid
 from tableumpire.rules.stealth.scene import ending, mission_marks
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
 
 # A base this near an edge may step off it: the skirmish has already measured the move that took it there.
 _AT_THE_EDGE = 1.0
+# A raider in cover must be rolled for, so a look at cover leaves this much of the chance that he is there.
+_OVERLOOKED = 0.6
 
 
 class RaidersSkirmish(Skirmish):
@@ -37,11 +42,13 @@ class RaidersSkirmish(Skirmish):
             return ending(game)
         scene = super().scene(game)
         aim = Notice(text=say("aim", "The infiltrators must {text}.", mission.aim(game)), tone="plain")
-        return scene.but(marks=(*scene.marks, *mission_marks(game)), notices=(*scene.notices, aim))
+        return scene.but(
+            marks=(*scene.marks, *mission_marks(game), *clue_marks(game)), notices=(*scene.notices, aim)
+        )
 
     def carry_on(self, ruling: Ruling) -> None:
-        defenders.note_the_enemy(ruling)
         super().carry_on(ruling)
+        _keep_up_the_hunt(ruling)
         mission.decide(ruling)
 
     def march(self, game: Game, name: str, allowance: float) -> tuple[Way, Message]:
@@ -57,6 +64,16 @@ RULES = RaidersSkirmish()
 def take_over(ruling: Ruling, spotted: list[str]) -> None:
     change_raid(ruling, phase="skirmish")
     turns.join_battle(ruling, automatic=DEFENDERS, first=INFILTRATORS, spotted=spotted)
+
+
+def _keep_up_the_hunt(ruling: Ruling) -> None:
+    """They see whom the skirmish says that they have spotted, and hear every shot."""
+    game, raiders = ruling.game, ruling.game.on_table(INFILTRATORS)
+    for name in dict.fromkeys(event.piece for event in ruling.events if event.kind == "shot"):
+        if name and name in raiders:
+            hear(ruling, name)
+    if not any(game.pieces[name].move for name in game.on_table()):
+        look(ruling, field_of(game).known(DEFENDERS).intersection(raiders), _OVERLOOKED)
 
 
 def _settle(ruling: Ruling, name: str) -> bool:

@@ -11,6 +11,7 @@ from tableumpire.board.inputs.fields import Inches, Number, Typed, Whole, forgiv
 from tableumpire.board.inputs.spelling import slug
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.scenarios.scenario import Data, Figure, Scenario
+from tableumpire.rules.stealth.hunting.temper import HuntOptions
 from tableumpire.rules.stealth.setup.keys import keys_of, unit_of
 
 Combat = Literal["basic", "sf-skirmish", "manual"]
@@ -81,6 +82,7 @@ class Options(Typed):
     sneak_free_facing: bool
     sneak_and_act: bool
     noise_pull: NoisePull
+    hunt: HuntOptions
     chart: Chart
     vehicle_chart: Chart
     # The options of the fight after the alarm, which that ruleset checks.

@@ -1,10 +1,7 @@
-import math
-
 import pytest
 from pytest import approx
 
 from tableumpire.rules.engine.commands import Answer, Overrule
-from tableumpire.rules.stealth.fight.defenders import march
 from tests.rules.stealth.tables import STEALTH, box, fight, post, raid, raider
 
 STORE = box("the store", "building", 20, 26, 24, 30, objective=True)
@@ -125,36 +122,6 @@ def test_a_doubtful_line_of_fire_is_put_to_the_players_unless_they_have_ruled_on
     players.act("end-turn")
     players.roll(6)
     assert not players.prompt
-
-
-def where_he_goes(aggression):
-    terrain = [STORE, box("the copse", "woods", 26, 18, 32, 22), box("the spinney", "woods", 36, 4, 42, 8)]
-    players = fight(post(34, 3), raider(22, 33), terrain=[*terrain, BARN], aggression=aggression)
-    path, _ = march(players.game, "Post", 100)
-    players.drag("Post", *path[-1])
-    return players
-
-
-def test_an_aggressive_defender_closes_on_the_last_known_enemy():
-    assert math.dist(where_he_goes("aggressive").at("Post"), (22, 33)) < 1.1
-
-
-@pytest.mark.parametrize("aggression", ["normal", "cautious"])
-def test_the_others_take_cover_with_a_view_and_then_stay(aggression):
-    players = where_he_goes(aggression)
-    assert aggression == "cautious" or players.verdict().sight != "blocked"
-    back = players.verdict("Fox", "Post")
-    assert back.sight == "blocked" or back.cover == "obscured"
-    path, why = march(players.game, "Post", 6)
-    assert (len(path), str(why).startswith("Takes cover")) == (1, True)
-    assert ("the store" in str(why)) is (aggression == "cautious")
-
-
-def test_a_defender_with_no_shot_moves_6_and_is_guided_there():
-    players = fight(post(10, 10), raider(10, 22), terrain=[BARN], aggression="aggressive")
-    players.act("end-turn")
-    players.roll(3)
-    assert (math.dist(players.at("Post"), (10, 10)), players.game.errands[0].piece) == (approx(6), "Post")
 
 
 def test_the_raid_can_be_won_after_the_alarm():

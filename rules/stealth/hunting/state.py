@@ -1,0 +1,29 @@
+"""What the defenders keep from turn to turn."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from tableumpire.board.inputs.fields import Point, Record
+
+Clue = Literal["in sight", "seen", "heard", "alarm"]
+
+
+class Trail(Record):
+    """One raider, or one sign that there is one, and where he could be by now."""
+
+    piece: str | None = None
+    clue: Clue
+    at: Point
+    z: float = 0
+    turn: int  # of the clue
+    still: float = 1  # the chance that he is at that very spot
+    elsewhere: str = ""  # how the rest is shared among the grid's cells, packed; empty until it has spread
+
+
+class Hunt(Record):
+    trails: tuple[Trail, ...] = ()
+    turn: int = 0  # when the trails last spread
+    eyes: tuple[tuple[float, float, float], ...] = ()  # where they last looked from
+    posts: dict[str, Point] = Field(default_factory=dict)  # where each stood at the alarm
+    given_up: tuple[str, ...] = ()  # objectives at which they have found a charge

@@ -1,0 +1,84 @@
+"""The occupancy map: the chance that a raider is in each cell. It spreads at his speed, and is wiped
+wherever a defender looks. After Damián Isla, "Third Eye Crime", AIIDE 2013.
+"""
+
+import base64
+import zlib
+from functools import lru_cache
+
+import numpy as np
+
+from tableumpire.board.ground import Floats
+from tableumpire.board.sight import CLEAR
+from tableumpire.rules.stealth.hunting.grid import HEIGHT, Eye, Grid
+from tableumpire.rules.stealth.hunting.state import Trail
+
+# A look at a cell's one spot may miss a man elsewhere in it: seldom if all the spot shows, often if part.
+_MISSED, _MISSED_IN_PART = 0.02, 0.25
+
+
+def eye_of(trail: Trail) -> Eye:
+    return *trail.at, trail.z + HEIGHT
+
+
+def packed(chances: Floats) -> str:
+    """A byte a cell, on a square-root scale so that faint chances survive."""
+    levels = np.rint(255 * np.sqrt(chances / chances.max())) if chances.any() else chances
+    return base64.b64encode(zlib.compress(levels.astype(np.uint8).tobytes())).decode()
+
+
+@lru_cache(maxsize=256)
+def elsewhere(grid: Grid, trail: Trail) -> Floats:
+    """The chances that he has moved to each cell. They are lost if the table has changed its size."""
+    levels = np.frombuffer(
+        zlib.decompress(base64.b64decode(trail.elsewhere)) if trail.elsewhere else b"", "B"
+    )
+    if len(levels) != len(grid) or not levels.any():
+        return np.zeros(len(grid))
+    squares = levels.astype(float) ** 2
+    return np.asarray(squares * (1 - trail.still) / squares.sum())
+
+
+def chances(grid: Grid, trail: Trail) -> Floats:
+    whole = elsewhere(grid, trail).copy()
+    whole[grid.cell_of(trail.at)] += trail.still
+    return whole
+
+
+def _with(trail: Trail, still: float, moved: Floats) -> Trail:
+    total = still + float(moved.sum())
+    return trail.but(still=round(still / total, 3) if total else 1.0, elsewhere=packed(moved))
+
+
+@lru_cache(maxsize=8)
+def _moves(grid: Grid, reach: float) -> Floats:
+    """(from, to): he is as likely to go to any cell in reach."""
+    within = (grid.walks <= reach) | grid.steps
+    return np.asarray(within / within.sum(1, keepdims=True))
+
+
+@lru_cache(maxsize=256)
+def spread(grid: Grid, trail: Trail, reach: float, lies_low: float) -> Trail:
+    """After one more of his moves."""
+    gone = (1 - lies_low) * chances(grid, trail) @ _moves(grid, reach)
+    return _with(trail, lies_low * trail.still, lies_low * elsewhere(grid, trail) + gone)
+
+
+@lru_cache(maxsize=256)
+def wiped(
+    grid: Grid, trails: tuple[Trail, ...], eyes: tuple[Eye, ...], overlooked: float
+) -> tuple[Trail, ...]:
+    """After those eyes have found none of them. A man in cover is missed with the chance `overlooked`."""
+    if not (trails and eyes):
+        return trails
+    maps = np.array([elsewhere(grid, trail) for trail in trails])
+    cells = np.flatnonzero(maps.any(0))
+    shown = grid.shown(eyes, cells).max(0)
+    missed = np.where(shown >= CLEAR, _MISSED, np.where(shown > 0, _MISSED_IN_PART, 1))
+    maps[:, cells] *= np.where(grid.in_cover[cells] | (shown < CLEAR), np.maximum(missed, overlooked), missed)
+    lookouts = np.array([grid.cell_of(eye[:2]) for eye in eyes])
+    watched = grid.shown([eye_of(trail) for trail in trails], lookouts).max(1) > 0
+    return tuple(
+        _with(trail, trail.still * (max(_MISSED, overlooked) if is_watched else 1), moved)
+        for trail, moved, is_watched in zip(trails, maps, watched, strict=True)
+    )
