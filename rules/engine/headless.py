@@ -1,7 +1,7 @@
 """Whole games played by a policy: one, or many on every core."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache, partial
 from multiprocessing import get_context
@@ -13,6 +13,7 @@ from tableumpire.board.wording import STORED
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Spot
 from tableumpire.rules.engine.seat import Policy, Seat, at_random
+from tableumpire.rules.engine.workers import leave_stopping_to_the_parent
 from tableumpire.rules.scenarios.scenario import Scenario
 
 Job = TypeVar("Job")
@@ -65,19 +66,21 @@ def play_game(scenario: Scenario, seed: int | str, policy: str | None = None) ->
 
 def play_games(
     scenario: Scenario, games: int, seed: int = 0, policy: str | None = None, cores: int | None = None
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """In order. Each game has a seed of its own, so the number of cores changes nothing."""
     play = partial(_play_stored, scenario.model_dump_json(context=STORED), policy)
     return on_cores(play, [f"{seed} {n}" for n in range(games)], min(games, cores or os.cpu_count() or 1))
 
 
-def on_cores(work: Callable[[Job], Done], jobs: Iterable[Job], cores: int | None = None) -> Iterator[Done]:
+def on_cores(
+    work: Callable[[Job], Done], jobs: Iterable[Job], cores: int | None = None
+) -> Generator[Done, None, None]:
     """Like `map`. Unless `cores` is 1, `work` and its jobs must pickle."""
     if cores == 1:
         yield from map(work, jobs)
         return
     # A fork would copy the locks of a server's threads. Windows allows no more than 61 workers.
-    pool = ProcessPoolExecutor(cores and min(cores, 61), get_context("spawn"))
+    pool = ProcessPoolExecutor(cores and min(cores, 61), get_context("spawn"), leave_stopping_to_the_parent)
     try:
         yield from pool.map(work, jobs)
     finally:

@@ -48,10 +48,9 @@ class Seat:
 
 
 def _place_of(game: Game, event: Event) -> Spot | None:
-    if event.path:
-        return event.path[-1]
-    at = game.pieces[event.piece].at if event.piece else None
-    return at.point if at else None
+    stance = game.pieces[event.piece].at if event.piece else None
+    at = event.path[-1] if event.path else stance.point if stance else None
+    return (round(at[0], 2), round(at[1], 2)) if at else None
 
 
 # Gives at least one command. It is called again and again until the game is over.

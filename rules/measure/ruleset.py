@@ -7,6 +7,7 @@ from pydantic import JsonValue
 
 from tableumpire.board.conventions import Conventions
 from tableumpire.board.inputs.complaints import Complaint
+from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.ranges import within
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.catalogue import Catalogue, PieceField, Preset
@@ -83,6 +84,12 @@ class Measure(Ruleset):
 
     def scene(self, game: Game) -> Scene:
         return scene(game)
+
+    def unattended(self, scenario: Scenario) -> tuple[Scenario, str]:
+        raise BadInput(
+            "it is played by your own rules, so the app cannot tell who wins. "
+            'Only a raid or a skirmish can be played for you: set ruleset to "stealth" or "sf-skirmish".'
+        )
 
     def verdict(self, game: Game, observer: str, target: str) -> Verdict:
         """His weapons' ranges, or else the range rings, are the only limits that these rules know."""

@@ -16,6 +16,7 @@ _MODULES = {
     "survey": "survey",
     "report": "report",
     "odds": "odds",
+    "simulate": "simulate",
     "inspect": "inspect",
     "calibrate": "calibrate",
     "print": "print_kit",
