@@ -32,13 +32,17 @@ def barriers(
     """Whoever walks round walls also walks round a floor that he does not fit under."""
 
     def feet(points: ArrayLike) -> float:
-        return level or float(board.tops(_HILLS, *np.reshape(points, (-1, 2)).T).min())
+        if level or not shapely.intersects(hills, feature.shape.envelope):
+            return level
+        return float(board.tops(_HILLS, *np.reshape(points, (-1, 2)).T).min())
 
     def is_door(opening: Opening) -> bool:
         z = feet(opening.at)
         is_tall = opening.top >= min(z + height, feature.height) - ROUNDING
         return is_tall and opening.bottom <= z + STEP and opening.width >= 2 * radius - ROUNDING
 
+    hills = shapely.union_all([each.footprint for each in board.terrain if each.kind in _HILLS])
+    shapely.prepare(hills)
     found = []
     for feature in board.terrain:
         if feature.kind == "floor" and "wall" in around:

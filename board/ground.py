@@ -128,7 +128,7 @@ class Board:
         return ground.reshape(points.shape[:-1])
 
     def ground_height(self, x: float, y: float) -> float:
-        return float(self.ground_heights(x, y))
+        return _ground_height(self, float(x), float(y))
 
     def ground_slopes(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """(..., 2)"""
@@ -139,8 +139,8 @@ class Board:
     def heights_from(self, level: float, x: ArrayLike, y: ArrayLike) -> Floats:
         """Where a piece at that height stands if moved there: on the same level, or else on the ground."""
         heights = self.ground_heights(x, y)
-        for surface in self.surfaces:
-            if level and surface.is_floor and abs(surface.height - level) <= STEP:
+        for surface in self.surfaces if level else ():
+            if surface.is_floor and abs(surface.height - level) <= STEP:
                 room = surface.covers(x, y) & ~self.solid_at(x, y, surface.height + ROUNDING, _STOOD_ON)
                 heights = np.where(room, np.maximum(heights, surface.height), heights)
         return heights
@@ -181,25 +181,31 @@ class Board:
         everywhere = (-np.inf, -np.inf, np.inf, np.inf)
         return np.array([everywhere if each.shape is None else each.shape.bounds for each in self.surfaces])
 
-    @cached_property
-    def _slabs(self) -> tuple[list[tuple[Slab, Kind]], Floats]:
-        """From the lowest, and their bounds. A hillside stands for its top too."""
-        slabs = [(slab, f.kind) for f in self.terrain for slab in slabs_of(f) if slab.relief or not f.foot]
-        slabs.sort(key=lambda each: each[0].bottom)
-        return slabs, np.array([slab.shape.bounds for slab, _ in slabs]).reshape(-1, 4)
-
     def _slabs_over(self, points: Floats, kinds: frozenset[Kind]) -> Iterator[tuple[Slab, Floats]]:
         """Those that may lie over some of the points (n, 2), each with its height at them."""
-        slabs, bounds = self._slabs
-        near, (x, y) = _overlapping(bounds, points), points.T
-        left, low, right, high = bounds[near].T[..., None]
+        slabs, bounds = _slabs(self, kinds)
+        if not len(near := _overlapping(bounds, points)):
+            return
+        (left, low, right, high), (x, y) = bounds[near].T[..., None], points.T.copy()
         boxed = (x >= left) & (x <= right) & (y >= low) & (y <= high)
         for n in np.flatnonzero(boxed.any(1)):
-            slab, kind = slabs[near[n]]
-            if kind in kinds:
-                tops = np.zeros(len(points))
-                tops[boxed[n]] = slab.tops(points[boxed[n]])
-                yield slab, tops
+            slab, tops, within = slabs[near[n]], np.zeros(len(points)), np.flatnonzero(boxed[n])
+            tops[within] = slab.tops(points[within])
+            yield slab, tops
+
+
+@lru_cache(maxsize=64)
+def _slabs(board: Board, kinds: frozenset[Kind]) -> tuple[list[Slab], Floats]:
+    """From the lowest, and their bounds. A hillside stands for its top too."""
+    features = (feature for feature in board.terrain if feature.kind in kinds)
+    slabs = [slab for feature in features for slab in slabs_of(feature) if slab.relief or not feature.foot]
+    slabs.sort(key=lambda each: each.bottom)
+    return slabs, shapely.bounds(np.array([slab.shape for slab in slabs], object)).reshape(-1, 4)
+
+
+@lru_cache(maxsize=4096)
+def _ground_height(board: Board, x: float, y: float) -> float:
+    return float(board.ground_heights(x, y))
 
 
 @lru_cache(maxsize=4096)
@@ -225,12 +231,15 @@ def _crowds(slab: Slab, tops: Floats, z: Floats) -> Bools:
 
 
 def _overlapping(bounds: Floats, points: Floats) -> Ints:
-    low, high = np.fmin.reduce(points, initial=np.inf), np.fmax.reduce(points, initial=-np.inf)
+    columns = points.T.copy()  # reducing along rows is many times quicker
+    low, high = np.fmin.reduce(columns, 1, initial=np.inf), np.fmax.reduce(columns, 1, initial=-np.inf)
     return np.flatnonzero(((bounds[:, :2] <= high) & (bounds[:, 2:] >= low)).all(1))
 
 
 def _points(x: ArrayLike, y: ArrayLike) -> Floats:
-    return np.stack(np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float)), -1)
+    points = np.empty((*np.broadcast(x, y).shape, 2))
+    points[..., 0], points[..., 1] = x, y
+    return points
 
 
 @lru_cache(maxsize=8)

@@ -45,10 +45,11 @@ def cut(path: Sequence[Point], length: float) -> Way:
 
 def points_along(path: Sequence[Point], spacing: float) -> Floats:
     """(n, 2): both ends, every corner, and points at most `spacing` apart between."""
-    legs = [
-        np.linspace(a, b, math.ceil(math.dist(a, b) / spacing), endpoint=False) for a, b in pairwise(path)
-    ]
-    return np.concatenate([*legs, np.array(path[-1:], float)])
+    corners, legs = np.array(path, float), []
+    for n, (a, b) in enumerate(pairwise(path)):
+        if count := math.ceil(math.dist(a, b) / spacing):
+            legs.append(np.arange(count)[:, None] * ((corners[n + 1] - corners[n]) / count) + corners[n])
+    return np.concatenate([*legs, corners[-1:]])
 
 
 @lru_cache(maxsize=4096)

@@ -51,7 +51,11 @@ class Fans:
         self._lowest, self._highest = np.minimum(z, foot[:, 2]), np.maximum(z, foot[:, 2] + height)
         self.stopped_by = np.full(len(eye), len(solids.things))
         self.fan, self.slab = self._pairs(ignored, settle)
-        self.edge_pair, self.t0, self.v0, self.t1, self.v1 = self._edges(settle)
+        pair, *ends = self._edges(settle)
+        kept = self._may_hide(pair, *ends)
+        self.fan, self.slab, edges = self.fan[kept], self.slab[kept], np.flatnonzero(kept[pair])
+        self.edge_pair = (kept.cumsum() - 1)[pair[edges]]
+        self.t0, self.v0, self.t1, self.v1 = (each[edges] for each in ends)
 
     def _local(self, fan: Ints, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         """Inches along the fan, and to its left."""
@@ -69,8 +73,8 @@ class Fans:
             (-sin, cos, half - left),
             (sin, -cos, half + left),
         ]
-        circles = np.array([x, y, np.ones(len(x)), radius])
-        near = np.logical_and.reduce([np.array([*side, ones]).T @ circles >= 0 for side in sides])
+        lines = np.array([[*side, ones] for side in sides]).transpose(0, 2, 1)
+        near = (lines @ np.array([x, y, np.ones(len(x)), radius]) >= 0).all(0)
         near[np.arange(len(near))[:, None], ignored] = False
         fan, thing = np.divmod(np.flatnonzero(near), len(x))
         which, slab = spread(solids.first_slab, thing)
@@ -111,6 +115,17 @@ class Fans:
         starts = np.flatnonzero(kept)
         ends = following[starts]
         return pair[starts], t[starts], v[starts], t[ends], v[ends]
+
+    def _may_hide(self, pair: Ints, t0: Floats, v0: Floats, t1: Floats, v1: Floats) -> Bools:
+        """A slab must lie partly between the two ends. Woods must be both entered and left there."""
+        past_eye, before_target = (t0 > 0) | (t1 > 0), (t0 <= 1) | (t1 <= 1)
+        between, turn = past_eye & before_target, v0 * t1 - v1 * t0
+        found = np.zeros((4, len(self.fan)), bool)
+        for row, edges in zip(
+            found, (past_eye, before_target, between & (turn > 0), between & (turn < 0)), strict=True
+        ):
+            row[pair[edges]] = True
+        return np.asarray(np.where(self.solids.is_leafy[self.slab], found[2:].all(0), found[:2].all(0)))
 
     def stretches(self, columns: Floats) -> Stretches:
         """Of the rays to those values of v, between the eye and the target, that may hide something."""

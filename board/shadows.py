@@ -55,11 +55,13 @@ class Shadows:
         np.minimum.at(self.head, ray[bottom > 0], bottom[bottom > 0])
 
     def _with_what_he_stands_in(self, found: Stretches) -> Stretches:
-        """With his centre in smoke or a hedge, all of his width is in it."""
+        """With his centre in smoke or a hedge, all of his width is in it, and otherwise none."""
         fans, count = self.fans, len(self.columns)
-        pair = found.pair[(found.far > 1 - NO_WAY) & (found.column == count // 2)]
-        slab = fans.slab[pair]
-        pair = pair[np.isinf(fans.solids.bottom[slab]) & ~fans.solids.slopes[slab]]
+        ending = np.flatnonzero(found.far > 1 - NO_WAY)
+        slab = fans.slab[found.pair[ending]]
+        ending = ending[np.isinf(fans.solids.bottom[slab]) & ~fans.solids.slopes[slab]]
+        found.far[ending] = np.maximum(found.near[ending], NO_WAY)
+        pair = found.pair[ending[found.column[ending] == count // 2]]
         if not len(pair):
             return found
         ends = np.ones(len(pair) * count)

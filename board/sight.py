@@ -23,7 +23,7 @@ CLEAR = 0.9
 _COLUMNS = np.linspace(-0.5, 0.5, 17)
 _WEIGHTS = np.r_[0.5, np.ones(len(_COLUMNS) - 2), 0.5] / (len(_COLUMNS) - 1)
 # Lines times terrain corners worked at once: it bounds the memory.
-_BATCH = 1_000_000
+_BATCH = 2_000_000
 # The points of an observer that are tried after his head, in shares of his width and height: first his
 # corners, which mostly see best, and then those that may look through a gap.
 _PARTS = (
@@ -70,6 +70,19 @@ class SightLines(NamedTuple):
 
 def sight(board: Board, observer: Standing, target: Standing) -> Sight:
     return sights_between(board, [observer, target], np.array([0]), np.array([1])).one(board, 0)
+
+
+def is_behind_hard(board: Board, observer: Standing, target: Standing) -> bool:
+    """Of a line that is blocked too, where `sight` looks no further than the first thing that stops it."""
+    figures, pair = Figures(board, [observer, target], ()), (np.array([0]), np.array([1]))
+    sizes = figures.widths(*pair), figures.height[1:]
+    lines = _all_clear(1)
+    if board.solids.slabs:
+        fans = Fans(
+            board.solids, figures.eyes(*pair, 0, 1), figures.feet[1:], *sizes, figures.themselves(*pair)
+        )
+        _look(lines, fans, blame=True)
+    return bool(lines.behind_hard[0])
 
 
 def sights_between(
@@ -167,49 +180,58 @@ def _with_bystanders(board: Board, bystanders: tuple[Standing, ...]) -> Solids:
 
 
 def sight_lines(
-    board: Board, eyes: ArrayLike, feet: ArrayLike, widths: ArrayLike, heights: ArrayLike
+    board: Board, eyes: ArrayLike, feet: ArrayLike, widths: ArrayLike, heights: ArrayLike, blame: bool = True
 ) -> SightLines:
-    """From eyes (n, 3) to targets that stand at feet (n, 3). Any argument may be given once for all."""
+    """From eyes (n, 3) to targets that stand at feet (n, 3). Any argument may be given once for all.
+
+    Without `blame` it is quicker, and only the share shown is filled in.
+    """
     eye, foot = np.broadcast_arrays(np.reshape(eyes, (-1, 3)) * 1.0, np.reshape(feet, (-1, 3)) * 1.0)
     width, height = (np.broadcast_to(np.asarray(each, float), len(eye)) for each in (widths, heights))
-    return _lines(board.solids, eye, foot, width, height, np.zeros((len(eye), 0), np.intp))
+    return _lines(board.solids, eye, foot, width, height, np.zeros((len(eye), 0), np.intp), blame)
+
+
+def _all_clear(count: int) -> SightLines:
+    return SightLines(np.ones(count), np.full(count, -1, np.intp), np.zeros(count, bool))
 
 
 def _lines(
-    solids: Solids, eye: Floats, foot: Floats, width: Floats, height: Floats, ignored: Ints
+    solids: Solids,
+    eye: Floats,
+    foot: Floats,
+    width: Floats,
+    height: Floats,
+    ignored: Ints,
+    blame: bool = True,
 ) -> SightLines:
     count = len(eye)
-    lines = SightLines(np.ones(count), np.full(count, -1, np.intp), np.zeros(count, bool))
+    lines = _all_clear(count)
     if solids.slabs:
         step = max(1, _BATCH // solids.corners.shape[1])
         for part in (slice(start, start + step) for start in range(0, count, step)):
-            found = _look(
-                Fans(solids, eye[part], foot[part], width[part], height[part], ignored[part], settle=True)
-            )
-            for whole, piece in zip(lines, found, strict=True):
-                whole[part] = piece
+            fans = Fans(solids, eye[part], foot[part], width[part], height[part], ignored[part], settle=True)
+            _look(SightLines._make(each[part] for each in lines), fans, blame)
     return lines
 
 
-def _look(fans: Fans) -> SightLines:
-    count = len(fans.eye)
-    lines = SightLines(np.ones(count), np.full(count, -1, np.intp), np.zeros(count, bool))
+def _look(lines: SightLines, fans: Fans, blame: bool) -> None:
     if len(fans.edge_pair):
-        _shade(lines, fans)
+        _shade(lines, fans, blame)
     # Of two things that each hide all of him, the earlier is named.
     stopped = np.flatnonzero((fans.stopped_by < len(fans.solids.things)) & ~lines.blocked)
     lines.shown[stopped], lines.blocker[stopped] = 0, fans.stopped_by[stopped]
     lines.behind_hard[stopped] |= fans.solids.is_hard[fans.stopped_by[stopped]]
-    return lines
 
 
-def _shade(lines: SightLines, fans: Fans) -> None:
+def _shade(lines: SightLines, fans: Fans, blame: bool) -> None:
     count, columns = len(fans.eye), len(_COLUMNS)
     shadows = Shadows(fans, _COLUMNS)
     feet = shadows.foot.reshape(count, columns)
     whole = (shadows.head.reshape(count, columns) - feet) @ _WEIGHTS
     hidden = shadows.hidden(shadows.ray, shadows.foot).reshape(count, columns) @ _WEIGHTS
     lines.shown[:] = np.clip(1 - hidden / np.maximum(whole, ROUNDING), 0, 1)
+    if not blame:
+        return
 
     owner = fans.solids.owner[fans.slab]
     is_first = np.diff(fans.fan * len(fans.solids.things) + owner, prepend=-1) > 0

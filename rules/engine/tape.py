@@ -8,7 +8,7 @@ import numpy as np
 from tableumpire.board.pairs import pairs_of
 from tableumpire.board.pieces import bearing
 from tableumpire.board.ranges import Standing, range_error
-from tableumpire.board.sight import Sight, SightLines, SightWord
+from tableumpire.board.sight import Sight, SightLines, SightWord, is_behind_hard
 from tableumpire.board.wording import Message, Text, say
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.commands import Overrule
@@ -55,7 +55,8 @@ class Tape:
         assert word.sight
         if word.sight == "clear":
             return Sight("clear", 1.0, None, False)
-        return found._replace(verdict=word.sight, shown=_SHOWN[word.sight])
+        hard = is_behind_hard(self.game.board, self.game.standing(observer), self.game.standing(target))
+        return Sight(word.sight, _SHOWN[word.sight], found.blocker, found.behind_hard or hard)
 
     def possible_sights(self, observer: str, target: str, doubt: float = 1.0) -> set[SightWord]:
         """What the sight could be, wherever within `doubt` times their errors the two really stand."""

@@ -7,7 +7,7 @@ import shapely
 from tableumpire.board.pairs import Pairs
 from tableumpire.board.paths import shortest_path
 from tableumpire.board.side_view import side_view
-from tableumpire.board.sight import sight
+from tableumpire.board.sight import is_behind_hard, sight
 from tableumpire.board.terrain import Terrain
 from tests.board.layouts import board_with, box, random_board, stand
 from tests.board.oracle import shown_by_walking_rays
@@ -62,6 +62,19 @@ def test_nobody_in_smoke_sees_or_is_seen():
     assert {
         verdict(board, *pair) for pair in [(inside, also_inside), (inside, outside), (outside, inside)]
     } == {"blocked"}
+
+
+def test_only_his_centre_says_whether_he_is_in_smoke():
+    board = board_with(box("smoke", "smoke", 10, 10, 20, 20, height=0.75))
+    # A low cloud lies over a part of his base. The share is the one that version 0.1 gave.
+    assert sight(board, stand(board, 2, 9), stand(board, 15, 9.8)).shown == pytest.approx(0.850, abs=0.001)
+
+
+def test_a_wall_is_found_behind_the_smoke_that_blocks_the_line():
+    smoke, wall = box("smoke", "smoke", 6, 0, 10, 20), box("wall", "wall", 14, 0, 14.3, 20, height=0.75)
+    for terrain, expected in (((smoke, wall), True), ((smoke,), False), ((), False)):
+        board = board_with(*terrain)
+        assert is_behind_hard(board, stand(board, 2, 5), stand(board, 15, 5)) == expected
 
 
 def test_a_flyer_shows_over_a_building():

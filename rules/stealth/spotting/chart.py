@@ -11,7 +11,7 @@ from tableumpire.board.ground import Board, Bools, Floats, Ints
 from tableumpire.board.inputs.fields import ROUNDING
 from tableumpire.board.ranges import Standing
 from tableumpire.board.sight import SightLines, length_within, sight_lines
-from tableumpire.board.terrain import WOODED, Terrain
+from tableumpire.board.terrain import WOODED
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.stealth.setup.options import Options
 
@@ -65,7 +65,7 @@ class Poses(NamedTuple):
     @property
     def reach(self) -> Floats:
         """From the centre to the furthest part of the base."""
-        return np.where(self.radius > 0, self.radius, np.hypot(self.width, self.length) / 2)
+        return np.where(self.radius > 0, self.radius, np.sqrt(self.width**2 + self.length**2) / 2)
 
     @property
     def facing_error(self) -> Floats:
@@ -125,25 +125,26 @@ def arc_error(eyes: Poses, targets: Poses, options: Options) -> Floats:
 
 def worth_a_look(eyes: Poses, targets: Poses, furthest: Floats, options: Options) -> tuple[Ints, Ints]:
     """The pairs, in the eyes' order, that range and arc do not rule out. `furthest` is by target."""
-    dx, dy = targets.x - eyes.x[:, None], targets.y - eyes.y[:, None]
-    most = (furthest + targets.reach + options.doubt * targets.error + 2 * ROUNDING) + (
-        eyes.reach + options.doubt * eyes.error
-    )[:, None]
-    squares = (dx * dx + dy * dy).ravel()
-    near = np.flatnonzero(squares <= (most * most).ravel())
-    eye, target = np.divmod(near, len(targets.x))
+    there = furthest + targets.reach + options.doubt * targets.error + 2 * ROUNDING
+    here = eyes.reach + options.doubt * eyes.error
+    # (here + there)² - gap², multiplied out, is one product of two thin matrices.
+    ours = [eyes.x, eyes.y, here, here**2 - eyes.x**2 - eyes.y**2, np.ones(len(here))]
+    theirs = [2 * targets.x, 2 * targets.y, 2 * there, np.ones(len(there))]
+    spare = np.array(ours).T @ np.array([*theirs, there**2 - targets.x**2 - targets.y**2])
+    eye, target = np.divmod(np.flatnonzero(spare >= 0), len(there))
+    dx, dy = targets.x[target] - eyes.x[eye], targets.y[target] - eyes.y[eye]
     # Cosines spare an angle for each pair. A cosine changes by no more than its angle does, so taking the
     # errors off it keeps every pair whose arc is in doubt.
     facing = np.radians(eyes.facing)
-    ahead = dx.ravel()[near] * np.cos(facing)[eye] + dy.ravel()[near] * np.sin(facing)[eye]
+    ahead = dx * np.cos(facing)[eye] + dy * np.sin(facing)[eye]
     rim = np.cos(np.radians(options.arc / 2)) - options.doubt * np.radians(eyes.facing_error) - ROUNDING
     aside = options.doubt * (eyes.error[eye] + targets.error[target])
-    kept = ahead + aside >= np.sqrt(squares[near]) * rim[eye]
+    kept = ahead + aside >= np.sqrt(dx * dx + dy * dy) * rim[eye]
     return eye[kept], target[kept]
 
 
-def look(board: Board, options: Options, eyes: Poses, targets: Poses) -> Looks:
-    """From each eye to the target at the same index."""
+def look(board: Board, options: Options, eyes: Poses, targets: Poses, blame: bool = True) -> Looks:
+    """From each eye to the target at the same index. Without `blame`, what is in the way is not named."""
     dx, dy = targets.x - eyes.x, targets.y - eyes.y
     gap = np.hypot(dx, dy)
     slant = np.arctan2(dy, dx) - np.radians(targets.facing)
@@ -155,6 +156,7 @@ def look(board: Board, options: Options, eyes: Poses, targets: Poses) -> Looks:
         np.c_[targets.x, targets.y, targets.feet],
         np.where(is_round, targets.width, targets.width * cos + targets.length * sin),
         targets.height,
+        blame,
     )
     to_rim = np.where(is_round, targets.radius, np.minimum(targets.length / cos, targets.width / sin) / 2)
     share = np.clip(1 - to_rim / np.maximum(gap, ROUNDING), 0, 1)
@@ -181,16 +183,19 @@ def least_row(board: Board, targets: Poses) -> Ints:
 
 def _in_woods(board: Board, targets: Poses) -> Iterator[tuple[int, Ints]]:
     """Each of the woods that somebody stands in, by its index in the terrain, and who does."""
-    x, y = targets.x, targets.y
-    for index, feature, (left, near, right, far) in _woods(board):
-        boxed = np.flatnonzero((x >= left) & (x <= right) & (y >= near) & (y <= far))
-        if len(boxed) and len(inside := boxed[shapely.intersects_xy(feature.shape, x[boxed], y[boxed])]):
-            yield index, inside
+    x, y, (woods, (left, near, right, far)) = targets.x, targets.y, _woods(board)
+    in_box = (x >= left) & (x <= right) & (y >= near) & (y <= far)
+    for n in np.flatnonzero(in_box.any(1)).tolist():
+        boxed = np.flatnonzero(in_box[n])
+        if len(inside := boxed[shapely.intersects_xy(board.terrain[woods[n]].shape, x[boxed], y[boxed])]):
+            yield woods[n], inside
 
 
 @lru_cache(maxsize=8)
-def _woods(board: Board) -> list[tuple[int, Terrain, tuple[float, float, float, float]]]:
-    return [(n, each, each.shape.bounds) for n, each in enumerate(board.terrain) if each.kind in WOODED]
+def _woods(board: Board) -> tuple[list[int], Floats]:
+    """Their indices in the terrain, and their bounds (4, n, 1)."""
+    woods = [n for n, each in enumerate(board.terrain) if each.kind in WOODED]
+    return woods, np.array([board.terrain[n].shape.bounds for n in woods]).reshape(-1, 4).T[..., None]
 
 
 def _woods_rows(
@@ -226,7 +231,11 @@ def weigh(
     error = error * (word is None or word.range is None)
     if len(unsure):
         jostled = _jostled(eyes.take(unsure), targets.take(unsure), options.doubt)
-        limits = look(board, options, *jostled).limit(np.tile(distances[unsure], (4, 1))).reshape(4, -1)
+        limits = (
+            look(board, options, *jostled, blame=False)
+            .limit(np.tile(distances[unsure], (4, 1)))
+            .reshape(4, -1)
+        )
         least, most = least.copy(), most.copy()
         least[unsure] = np.minimum(least[unsure], limits.min(0))
         most[unsure] = np.maximum(most[unsure], limits.max(0))

@@ -168,7 +168,7 @@ class Watch:
                 # The first pass has graded the nearer pairs by both columns.
                 new = np.hypot(eyes.x[eye] - spots.x[spot], eyes.y[eye] - spots.y[spot]) > judged[spot]
                 eye, spot = eye[new], spot[new]
-                looks = look(self.board, self.options, eyes.take(eye), spots.take(spot))
+                looks = look(self.board, self.options, eyes.take(eye), spots.take(spot), blame=False)
                 ranges = np.where(looks.beyond_arc <= ROUNDING, looks.range - ROUNDING, np.inf)
                 seen = [ranges <= looks.limit(still), ranges <= looks.limit(moving)]
                 np.maximum.at(danger, spot, np.select(seen, [SPOTTED, SAFE_IF_SNEAKING]).astype(np.uint8))
@@ -219,7 +219,7 @@ def spots_on_the_move(
     seen = np.hypot(*(spots - eyes).T) <= moving.max() + max(sentry.piece.base) + max(target.piece.base)
     facing = np.degrees(np.arctan2(*(ahead - eyes)[seen].T[::-1]))
     looking = _poses_at(board, sentry, *eyes[seen].T)._replace(facing=facing)
-    looks = look(board, options, looking, _poses_at(board, target, *spots[seen].T))
+    looks = look(board, options, looking, _poses_at(board, target, *spots[seen].T), blame=False)
     seen[seen] = (looks.beyond_arc <= ROUNDING) & (looks.range - ROUNDING <= looks.limit(moving))
     return np.asarray(seen)
 
