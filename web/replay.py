@@ -15,7 +15,8 @@ class Past:
     """A game's steps, as one role may see them. What is secret now was secret all along."""
 
     def __init__(self, backend: Backend, role: Role) -> None:
-        self._curtain = Curtain(current_game(backend), role)
+        self._now = current_game(backend)
+        self._curtain = Curtain(self._now, role)
         self._backend, self._role = backend, role
         self.steps = backend.steps()
 
@@ -27,7 +28,8 @@ class Past:
 
     def view(self, index: int) -> GameView:
         game = self._with_secrets_kept(self.steps[index].game)
-        return game_view(game, Curtain(game, self._role)).but(actions=(), prompt=None, errands=(), pause=None)
+        curtain = Curtain(game, self._role, self._now)
+        return game_view(game, curtain).but(actions=(), prompt=None, errands=(), pause=None)
 
     def _with_secrets_kept(self, game: Game) -> Game:
         """A piece may have been put on the board first and made secret afterwards."""

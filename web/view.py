@@ -110,6 +110,7 @@ class GameView(Record):
     has_danger_map: bool
     has_turns: bool
     has_units: bool
+    blind: bool  # the umpire's view leaves out the secrets too
 
 
 class View(Record):
@@ -130,14 +131,24 @@ class View(Record):
 
 
 class Curtain:
-    """Keeps a game's secrets from the players' view. For the umpire it hides nothing."""
+    """Keeps a game's secrets from the players' view. For the umpire it hides nothing, except in blind play.
 
-    def __init__(self, game: Game | None, role: Role) -> None:
-        self.drawn = role != "umpire"
+    For a step of the replay, `now` is the game as it stands.
+    """
+
+    def __init__(self, game: Game | None, role: Role, now: Game | None = None) -> None:
+        now = now or game
+        self.umpire, self.blind_to = role == "umpire", rules_of(now).blind_to(now) if now else None
+        self.drawn = not self.umpire or self.blind_to is not None
         self.hidden: set[str] = set()
         if game and self.drawn:
             notes = scene_of(game).pieces
-            self.hidden = {n for n, s in game.pieces.items() if s.secret or (n in notes and notes[n].secret)}
+            self.hidden = {
+                name
+                for name, state in game.pieces.items()
+                if (state.secret or (name in notes and notes[name].secret))
+                and (not self.umpire or game.figure(name).side == self.blind_to)
+            }
 
     def hides(self, *texts: Text) -> bool:
         """A team's name gives it away too, unless one of the team is in plain view."""
@@ -185,7 +196,7 @@ def view_of(snapshot: Snapshot, role: Role) -> View:
 def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) -> GameView:
     """With no snapshot, as for a step of the replay, nothing is said of the camera."""
     scene, scenario, question = scene_of(game), game.scenario, game.question
-    umpire = not curtain.drawn
+    umpire = curtain.umpire
     watching = snapshot is not None and snapshot.camera.state != "none"
     tracks = snapshot.tracks if snapshot else {}
     followed = snapshot.camera.followed if snapshot else ()
@@ -215,7 +226,7 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
         dice=tuple(map(_die, game.dice)),
         marks=curtain.only_open(scene.marks),
         notices=curtain.only_open(scene.notices),
-        actions=scene.actions if umpire else (),
+        actions=tuple(each for each in scene.actions if each.piece not in curtain.hidden) if umpire else (),
         prompt=question.prompt if question and umpire and not game.pause else None,
         so_far=curtain.only_open(question.so_far) if question else (),
         errands=tuple(
@@ -234,6 +245,7 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
         has_danger_map=scene.has_danger_map,
         has_turns=scene.has_turns,
         has_units=scene.has_units,
+        blind=curtain.blind_to is not None,
     )
 
 

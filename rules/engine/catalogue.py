@@ -23,6 +23,8 @@ class Switch(Record):
     label: Text
     default: JsonValue
     choices: tuple[str, ...] = ()
+    # A line for each choice. With them it is shown beside the rules, not folded away.
+    about: tuple[str, ...] = ()
     length: bool = False  # held in inches, and shown in the player's units
     house: bool = False  # no published rules give it
     of_table: bool = False

@@ -6,7 +6,7 @@ from tableumpire.board.pieces import Die, Stance
 from tableumpire.board.walks import climb_along
 from tableumpire.board.wording import say
 from tableumpire.rules.engine.commands import NameDie, Placing, Refusal, Seen
-from tableumpire.rules.engine.moves import NUDGE, in_place
+from tableumpire.rules.engine.moves import IN_PLACE, NUDGE, in_place
 from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Errand, Game, Move
@@ -148,8 +148,13 @@ def place(ruling: Ruling, name: str, at: Stance) -> None:
 
 
 def _move(ruling: Ruling, name: str, start: Stance, to: Stance) -> None:
-    earlier = ruling.game.pieces[name].move
-    if start.gap(to) < NUDGE and climb_along(ruling.game.board, (start.point, to.point), start, to) < NUDGE:
+    game, earlier = ruling.game, ruling.game.pieces[name].move
+    stands = earlier is not None and rules_of(game).blind_to(game) is not None
+    # A smaller shift is the hand or the camera settling him.
+    if earlier and stands and earlier.to.gap(to) > IN_PLACE:
+        earlier = earlier.but(via=(*earlier.via, earlier.to.point))
+    is_back = start.gap(to) < NUDGE and climb_along(game.board, (start.point, to.point), start, to) < NUDGE
+    if is_back and not (earlier and stands and earlier.via):
         place(ruling, name, to)
         ruling.change_piece(name, nudged_from=start)
         return

@@ -172,14 +172,17 @@ def _apply(ruling: Ruling, command: Judged) -> None:
         case Drag():
             for placing in command.placings:
                 hands.drag(ruling, placing)
+            ruleset.put_down(ruling, [placing.piece for placing in command.placings])
         case Seen():
             hands.heed(ruling, command)
+            ruleset.put_down(ruling, [command.piece])
         case DiceSeen():
             ruleset.dice_changed(ruling)
         case NameDie():
             hands.name_die(ruling, command)
         case Redraw():
             last_word.redraw(ruling, command)
+            ruleset.put_down(ruling, [command.piece])
         case Overrule():
             last_word.overrule(ruling, command)
         case Amend():

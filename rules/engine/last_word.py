@@ -79,7 +79,9 @@ def _who_rolls(game: Game) -> Iterator[Offer]:
 def _piece_offers(game: Game, name: str, floors: list[float]) -> Iterator[Offer]:
     state = game.pieces[name]
     if state.move:
-        yield Offer(_action("take-back", "Take the move back", name).but(minor=False), _take_back, name)
+        stands = rules_of(game).blind_to(game) is not None
+        label = "He was misread: put him back" if stands else "Take the move back"
+        yield Offer(_action("take-back", label, name).but(minor=stands), _take_back, name)
         yield Offer(_action("free", "Count it as no move", name), _count_as_no_move, name)
     targets = tuple(Option(id=str(floor), label=_floor_in_words(floor)) for floor in floors)
     if len(targets) == 1:

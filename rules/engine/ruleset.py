@@ -108,8 +108,16 @@ class Ruleset(ABC):
         """The rules that judge the game just now, for a ruleset that leaves some part of it to another."""
         return self
 
+    def blind_to(self, game: Game) -> str | None:
+        """In blind play, where moves stand: the side whose secrets even the umpire is not shown."""
+        return None
+
     def carry_on(self, ruling: Ruling) -> None:
         """After each action, and each change that the players make by their own word: is the game won?"""
+        return
+
+    def put_down(self, ruling: Ruling, names: Sequence[str]) -> None:
+        """After a reading, a redrawn path, or a drag: once for all the pieces that went together."""
         return
 
     def moved(self, ruling: Ruling, name: str) -> None:

@@ -11,7 +11,7 @@ from tableumpire.rules.stealth.raiders.activations import (
     may_move,
 )
 from tableumpire.rules.stealth.raiders.paces import DASH_DIE, walking_allowance
-from tableumpire.rules.stealth.setup.keys import DEFENDERS, is_patroller, unit_of
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, is_patroller, keys_of, unit_of
 from tableumpire.rules.stealth.setup.options import options_of
 
 
@@ -46,6 +46,8 @@ def _defender_note(game: Game, name: str) -> PieceNote:
     state, (still, moving) = game.pieces[name], options_of(game.scenario).chart.open
     if raid_of(game).phase == "combat":
         return PieceNote(about="defender", badges=state.status, secret=state.secret)
+    if keys_of(game.figure(name)).sentry == "reserve" and state.out:
+        return PieceNote(about="reinforcement", secret=state.secret)
     return PieceNote(
         about="patrolling sentry" if is_patroller(game.figure(name)) else "static sentry",
         rings=(_ring(False, "sees the still at", still), _ring(False, "sees the moving at", moving)),

@@ -18,11 +18,15 @@ from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.seat import Policy
 from tableumpire.rules.engine.state import Game
+from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.scenarios.scenario import Figure, Scenario
 from tableumpire.rules.skirmish.setup.keys import SkirmishData, SkirmishKeys
-from tableumpire.rules.stealth import mission
+from tableumpire.rules.stealth import mission, turns
 from tableumpire.rules.stealth.fight import combat
 from tableumpire.rules.stealth.fight.shooting import shot_verdict
+from tableumpire.rules.stealth.pressure import clock
+from tableumpire.rules.stealth.pressure.setting import is_blind
+from tableumpire.rules.stealth.pressure.shown import with_pressure
 from tableumpire.rules.stealth.raid import change_raid, first_raid, raid_of
 from tableumpire.rules.stealth.raiders import infiltration
 from tableumpire.rules.stealth.raiders.activations import may_act
@@ -31,7 +35,7 @@ from tableumpire.rules.stealth.raiders.paces import way_of
 from tableumpire.rules.stealth.scene import combat_scene, ending, stealth_scene
 from tableumpire.rules.stealth.sentries.patrols import next_moves
 from tableumpire.rules.stealth.setup import deployment, table_dice
-from tableumpire.rules.stealth.setup.catalogue import CATALOGUE
+from tableumpire.rules.stealth.setup.catalogue import catalogue
 from tableumpire.rules.stealth.setup.checks import check_scenario
 from tableumpire.rules.stealth.setup.keys import (
     DEFENDERS,
@@ -66,7 +70,7 @@ class Stealth(Ruleset):
             ruleset_named("sf-skirmish").check(scenario)
 
     def catalogue(self, scenario: Scenario) -> Catalogue:
-        return CATALOGUE
+        return catalogue(scenario)
 
     def claim(self, figures: Sequence[Figure]) -> int:
         if any(keys.sentry or keys.route for keys in map(keys_of, figures)):
@@ -75,10 +79,15 @@ class Stealth(Ruleset):
 
     def begin(self, ruling: Ruling) -> None:
         ruling.keep(first_raid(ruling.game.scenario))
+        clock.hold_back_reserves(ruling)
         table_dice.dice_changed(ruling)
         ruling.log("phase", say("deployment-begins", "Deployment begins."))
 
     def in_force(self, game: Game) -> Ruleset:
+        if raid_of(game).phase == "manual":
+            from tableumpire.rules.stealth.pressure import own_rules
+
+            return own_rules.RULES
         if raid_of(game).phase != "skirmish":
             return self
         # Most raids never need the skirmish, and `report` starts faster without.
@@ -95,21 +104,30 @@ class Stealth(Ruleset):
         return "ruled" if game.figure(name).side == DEFENDERS else "move"
 
     def scene(self, game: Game) -> Scene:
-        return ending(game) if game.outcome else _SCENES[raid_of(game).phase](game)
+        return ending(game) if game.outcome else with_pressure(game, _SCENES[raid_of(game).phase](game))
+
+    def blind_to(self, game: Game) -> str | None:
+        return DEFENDERS if is_blind(game) else None
 
     def active(self, game: Game) -> list[str]:
         return [name for name in game.on_table(INFILTRATORS) if may_act(game, name)]
 
     def carry_on(self, ruling: Ruling) -> None:
         mission.decide(ruling)
+        clock.keep_time(ruling, mission.decide)
 
     def moved(self, ruling: Ruling, name: str) -> None:
         forgive_a_knock(ruling, name)
+
+    def put_down(self, ruling: Ruling, names: Sequence[str]) -> None:
+        if is_blind(ruling.game) and turns.is_quiet(ruling):
+            turns.let_them_stand(ruling, [name for name in names if ruling.game.pieces[name].move])
 
     def dice_changed(self, ruling: Ruling) -> None:
         table_dice.dice_changed(ruling)
 
     def amended(self, ruling: Ruling, before: Scenario) -> None:
+        clock.hold_back_reserves(ruling, before)
         game, raid, written = ruling.game, raid_of(ruling.game), first_raid(ruling.game.scenario)
         if game.scenario.table != before.table:
             table_dice.keep_on_the_table(ruling)
@@ -121,11 +139,12 @@ class Stealth(Ruleset):
             kept = {
                 n: p for n, p in raid.patrols.items() if n in game.pieces and is_patroller(game.figure(n))
             }
-            # A route that the scenario gives outranks one that was rolled, or that it gave before.
+            # A route that the scenario now gives outranks one that was rolled, or that it gave before.
+            earlier = {name: patrol.route for name, patrol in first_raid(before).patrols.items()}
             written_anew = {
                 name: patrol
                 for name, patrol in written.patrols.items()
-                if name not in kept or kept[name].route != patrol.route
+                if name not in kept or earlier.get(name) != patrol.route
             }
             change_raid(ruling, patrols=kept | written_anew)
 
@@ -141,6 +160,8 @@ class Stealth(Ruleset):
     def verdict(self, game: Game, observer: str, target: str) -> Verdict:
         if raid_of(game).phase == "combat":
             return shot_verdict(game, observer, target)
+        if is_blind(game):
+            return tape_of(game).verdict(observer, target)
         return sightings.verdict(game, observer, target)
 
     def danger(self, game: Game, name: str, points: Floats, later: bool) -> NDArray[np.uint8]:

@@ -1,16 +1,17 @@
 """What a raid puts on show: the headline, notices and marks on the board."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.commands import Act
-from tableumpire.rules.engine.offers import Mark, Notice, Scene, Tone
+from tableumpire.rules.engine.offers import Mark, Notice, Scene
 from tableumpire.rules.engine.state import Game
-from tableumpire.rules.stealth import mission
+from tableumpire.rules.stealth import foresight, mission
 from tableumpire.rules.stealth.fight.shooting import targets_of
 from tableumpire.rules.stealth.hunting.showing import clue_marks
 from tableumpire.rules.stealth.notes import piece_notes
+from tableumpire.rules.stealth.pressure.setting import is_blind
 from tableumpire.rules.stealth.raid import activation_of, points_of, raid_of
 from tableumpire.rules.stealth.raiders.activations import (
     activated,
@@ -20,104 +21,9 @@ from tableumpire.rules.stealth.raiders.activations import (
 )
 from tableumpire.rules.stealth.raiders.moving import defenders_are_moving, faults_after_move
 from tableumpire.rules.stealth.raiders.paces import needs_a_dash, stride_of, walking_allowance
-from tableumpire.rules.stealth.sentries.patrols import next_moves
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
 from tableumpire.rules.stealth.setup.options import options_of
-from tableumpire.rules.stealth.spotting.sightings import (
-    foreseen,
-    is_on_the_way,
-    only_suspects,
-    raises_the_alarm,
-    spottings_next,
-    spottings_now,
-    who,
-)
-from tableumpire.rules.stealth.spotting.watch import Spotting
-
-# More warnings of one kind than this are not read.
-_MOST_NOTICES = 6
-
-
-def _is_secret(game: Game, spotting: Spotting) -> bool:
-    return game.pieces[spotting.sentry].secret or game.pieces[spotting.target].secret
-
-
-def _tone(game: Game, spotting: Spotting) -> Tone:
-    return "danger" if raises_the_alarm(game, spotting) else "warning"
-
-
-def spotting_line(game: Game, spotting: Spotting) -> Mark:
-    seen = "glimpsed" if only_suspects(game, spotting) else "spotted"
-    return Mark(
-        kind="line",
-        points=(spotting.eye, spotting.spot),
-        label=seen if spotting.spotted else "too close to call",
-        why=spotting.why,
-        tone=_tone(game, spotting),
-        piece=spotting.target,
-        secret=_is_secret(game, spotting),
-    )
-
-
-def _gravest(game: Game, spottings: Iterable[Spotting]) -> list[Spotting]:
-    """One for each target: an alarm before a doubt about one, and that before a glimpse."""
-    found: dict[str, Spotting] = {}
-    for each in sorted(spottings, key=lambda each: (only_suspects(game, each), not each.spotted)):
-        found.setdefault(each.target, each)
-    return list(found.values())
-
-
-def spotting_notices(game: Game) -> Iterator[Notice]:
-    for spotting in _gravest(game, spottings_now(game)):
-        glimpse = spotting.spotted and only_suspects(game, spotting)
-        verb = "glimpses" if glimpse else "spots" if spotting.spotted else "may spot"
-        when = " on the way" if is_on_the_way(game, spotting) else ""
-        text = say(
-            "spotting-now",
-            "{piece} {text} {text}{text}: {text}.",
-            spotting.sentry,
-            verb,
-            who(game, spotting),
-            when,
-            spotting.why,
-        )
-        yield Notice(
-            text=say("only-a-glimpse", "{text} This once it only counts as a noise.", text)
-            if glimpse
-            else text,
-            tone=_tone(game, spotting),
-            piece=spotting.target,
-            secret=_is_secret(game, spotting),
-        )
-
-
-def _forecast(game: Game) -> Iterator[Notice]:
-    # While a move of theirs is being made or ruled on, "his next move" would be read as that one.
-    if game.question or defenders_are_moving(game):
-        return
-    now = [spotting for spotting in spottings_now(game) if spotting.spotted]
-    seen, caught = (
-        {each.target for each in now},
-        {each.target for each in now if raises_the_alarm(game, each)},
-    )
-    coming = (
-        each
-        for each in spottings_next(foreseen(game))
-        if each.target not in (seen if only_suspects(game, each) else caught)
-    )
-    for spotting in _gravest(game, coming)[:_MOST_NOTICES]:
-        will = "will" if spotting.spotted else "may"
-        verb = "glimpse" if only_suspects(game, spotting) else "see"
-        text = say(
-            "spotting-next",
-            "{piece} {text} {text} {text} on his next move: {text}.",
-            spotting.sentry,
-            will,
-            verb,
-            who(game, spotting),
-            spotting.why,
-        )
-        yield Notice(text=text, piece=spotting.target, secret=True)
+from tableumpire.rules.stealth.spotting.sightings import who
 
 
 def _move_notices(game: Game) -> Iterator[Notice]:
@@ -154,7 +60,7 @@ def _move_notices(game: Game) -> Iterator[Notice]:
 
 
 def watch_marks(game: Game) -> Iterator[Mark]:
-    """The sentries' arcs, routes and next moves, the dice, and who is seen."""
+    """The sentries' arcs, the dice, the bodies, and what is foretold."""
     raid, options, points = raid_of(game), options_of(game.scenario), points_of(game)
     still, moving = options.chart.open
     why = say(
@@ -167,22 +73,6 @@ def watch_marks(game: Game) -> Iterator[Mark]:
         post = game.place(name)
         for radius in (moving, still):
             yield _arc(name, post.point, post.facing, options.arc, radius, why, game.pieces[name].secret)
-    for route in dict.fromkeys(
-        tuple(sorted(p.route)) if len(p.route) <= 3 else p.route for p in raid.patrols.values()
-    ):
-        if len(stops := [points[number] for number in route if number in points]) > 1:
-            yield Mark(kind="route", points=(*stops, *stops[: len(stops) > 2]), secret=True)
-    for move in next_moves(foreseen(game)):
-        if move.stirs(game.place(move.name)):
-            kind = "arrow" if len(move.path) > 1 else "ghost"
-            yield Mark(
-                kind=kind,
-                points=move.path,
-                facing=move.stance.facing,
-                why=move.why,
-                piece=move.name,
-                secret=True,
-            )
     for number, at in points.items():
         yield Mark(kind="point", points=(at,), label=str(number))
     for noise in raid.noises:
@@ -196,8 +86,7 @@ def watch_marks(game: Game) -> Iterator[Mark]:
                 why=say("body", "{piece}'s body", name),
                 tone="warning",
             )
-    for spotting in spottings_now(game):
-        yield spotting_line(game, spotting)
+    yield from foresight.marks(game)
 
 
 @lru_cache(maxsize=4096)
@@ -221,11 +110,6 @@ def mission_marks(game: Game) -> Iterator[Mark]:
         if objective.name in raid_of(game).charges:
             middle = objective.shape.representative_point()
             yield Mark(kind="spot", points=((middle.x, middle.y),), label="charge set", tone="good")
-
-
-def _alarming(game: Game) -> Spotting | None:
-    known = (each for each in spottings_now(game) if not _is_secret(game, each))
-    return next((each for each in known if _tone(game, each) == "danger"), None)
 
 
 def _is_their_turn(game: Game) -> bool:
@@ -255,7 +139,7 @@ def _next_step(game: Game) -> Text:
 def _stealth_headline(game: Game) -> Text:
     if defenders_are_moving(game):
         return "Move each sentry as shown."
-    if (spotting := _alarming(game)) is None:
+    if (spotting := foresight.alarming(game)) is None:
         return _next_step(game)
     if game.pieces[spotting.target].move:
         return say(
@@ -274,11 +158,11 @@ def stealth_scene(game: Game) -> Scene:
     return Scene(
         phase="Sentries' turn" if _is_their_turn(game) else "Infiltrators' turn",
         headline=_stealth_headline(game),
-        tone="danger" if _alarming(game) else "plain",
-        notices=(*spotting_notices(game), *_move_notices(game), *_forecast(game)),
+        tone="danger" if foresight.alarming(game) else "plain",
+        notices=(*foresight.warnings(game), *_move_notices(game), *foresight.forecast(game)),
         marks=(*watch_marks(game), *mission_marks(game)),
         pieces=piece_notes(game),
-        has_danger_map=True,
+        has_danger_map=not is_blind(game),
     )
 
 

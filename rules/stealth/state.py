@@ -31,6 +31,7 @@ class Patrol(Record):
     route: tuple[int, ...]
     leg: int = 0  # where in the route the point he is making for stands
     noise: int | None = None  # the number of the noise that has diverted him
+    halted: bool = False  # for his next move only
 
 
 class Activation(Record):
@@ -42,11 +43,20 @@ class Activation(Record):
     deeds: tuple[Deed, ...] = ()
 
 
+class Pressure(Record):
+    seed: int = 0  # 0 until luck is first needed
+    contacts: tuple[str, ...] = ()  # those not yet settled
+    decoys: tuple[str, ...] = ()  # the contacts that are nothing: no screen or policy may read this
+    alarm_turn: int = 0
+    timed_turn: int = 0  # the last whose beginning the clock has dealt with
+    arrived: int = 0  # reinforcements
+
+
 class Raid(State):
     ruleset = "stealth"
 
-    # After the alarm: combat is the basic kind, or the players' own.
-    phase: Literal["deployment", "stealth", "combat", "skirmish"] = "deployment"
+    # After the alarm: combat is the basic kind, or the players' own, which is manual if a clock still runs.
+    phase: Literal["deployment", "stealth", "combat", "skirmish", "manual"] = "deployment"
     points: tuple[PatrolPoint, ...] = ()
     patrols: dict[str, Patrol] = Field(default_factory=dict)
     noises: tuple[Noise, ...] = ()  # oldest first
@@ -60,3 +70,4 @@ class Raid(State):
     hunt: Hunt | None = None  # what the defenders know after the alarm
     last_seen: Point | None = None  # all that they knew, in a game saved with no `hunt`
     opening: Opening | None = None  # the infiltrators' kind of turn in basic combat, once it is rolled
+    pressure: Pressure = Pressure()

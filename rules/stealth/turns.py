@@ -11,10 +11,12 @@ from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.stealth import mission
 from tableumpire.rules.stealth.fight import alarm
+from tableumpire.rules.stealth.pressure import contacts, whims
+from tableumpire.rules.stealth.pressure.setting import is_blind
 from tableumpire.rules.stealth.raid import change_raid, guide, next_turn, raid_of
 from tableumpire.rules.stealth.raiders import exits
 from tableumpire.rules.stealth.raiders.moving import make_move
-from tableumpire.rules.stealth.sentries.patrols import SentryMove, next_moves
+from tableumpire.rules.stealth.sentries.patrols import SentryMove, guard_changes, next_moves
 from tableumpire.rules.stealth.sentries.routes import roll_missing_routes
 from tableumpire.rules.stealth.setup.hidden import reveal_those_seen
 from tableumpire.rules.stealth.setup.keys import INFILTRATORS
@@ -45,6 +47,18 @@ def confirm(ruling: Ruling, name: str) -> bool:
     return is_quiet(ruling)
 
 
+def let_them_stand(ruling: Ruling, names: Sequence[str]) -> None:
+    """In blind play: each is judged where he is put down. If nobody sees him, he may go on from there."""
+    if not names:
+        return
+    reveal_those_seen(ruling)
+    for name in names:
+        game = ruling.game
+        if is_quiet(ruling) and any(is_news(game, each) for each in spottings(game, [going_of(game, name)])):
+            confirm(ruling, name)
+    last_word.carry_on(ruling)
+
+
 def _heed(ruling: Ruling, found: Sequence[Spotting]) -> None:
     alarming, unseen = _sift(ruling, found, walking=False)
     for spotting in unseen:
@@ -59,7 +73,7 @@ def _sift(
     """The first spotting that raises the alarm, and those before it that the players ruled out."""
     unseen: list[Spotting] = []
     for spotting in found:
-        if not is_news(ruling.game, spotting):
+        if not is_news(ruling.game, spotting) or not contacts.is_a_guard(ruling, spotting.sentry):
             continue
         if not alarm.is_seen(ruling, spotting, walking=walking):
             unseen.append(spotting)
@@ -83,14 +97,27 @@ def end_turn(ruling: Ruling) -> None:
     mission.decide(ruling)
     if is_quiet(ruling):
         _heed(ruling, spottings_now(ruling.game))
+    if is_quiet(ruling) and guard_changes(ruling.game):
+        _change_the_guard(ruling)
     if is_quiet(ruling):
         roll_missing_routes(ruling)
+        whims.indulge(ruling)
         _sentries_turn(ruling)
     if is_quiet(ruling):
         reveal_those_seen(ruling)
         # One who was only glimpsed, on the players' word, may since have gone still.
         ruling.change(overrulings=tuple(each for each in ruling.game.overrulings if not each.word.spotted))
         next_turn(ruling)
+
+
+def _change_the_guard(ruling: Ruling) -> None:
+    ruling.log("guard", say("guard-changes", "The guard changes."), tone="warning")
+    for name in raid_of(ruling.game).bodies:
+        if (state := ruling.game.pieces.get(name)) and state.out and state.at:
+            why = say("missed-at-roll-call", "{piece} is missed at the change of guard.", name)
+            alarm.raise_alarm(ruling, why, name, state.at.point)
+            return
+    whims.reroute_all(ruling)
 
 
 def _sentries_turn(ruling: Ruling) -> None:
@@ -104,7 +131,8 @@ def _sentries_turn(ruling: Ruling) -> None:
             _walk(ruling, _until(ruling, move, alarming))
             alarm.raise_for(ruling, alarming)
             return
-        _walk(ruling, move)
+        if ruling.game.pieces[move.name].place:
+            _walk(ruling, move)
         for spotting in unseen:
             _rule_unseen(ruling, spotting)
     if reached := {number for move in moves for number in move.reached}:
@@ -145,4 +173,4 @@ def _walk(ruling: Ruling, move: SentryMove) -> None:
     )
     # The reason names his next point.
     ruling.log("route", say("sentry-why", "{piece} {text}", name, move.what), name, secret=True)
-    guide(ruling, name, move.stance, move.why, move.path)
+    guide(ruling, name, move.stance, "" if is_blind(game) else move.why, move.path)

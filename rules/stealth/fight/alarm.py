@@ -5,10 +5,13 @@ from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Mark
 from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.stealth.foresight import spotting_line
 from tableumpire.rules.stealth.hunting.knowledge import take_up
+from tableumpire.rules.stealth.pressure import clock, contacts
+from tableumpire.rules.stealth.pressure.luck import change_pressure
+from tableumpire.rules.stealth.pressure.setting import is_blind
 from tableumpire.rules.stealth.raid import change_raid, make_noise, next_turn, raid_of
 from tableumpire.rules.stealth.raiders.moving import make_move
-from tableumpire.rules.stealth.scene import spotting_line
 from tableumpire.rules.stealth.setup.keys import INFILTRATORS
 from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.spotting.sightings import only_suspects, who
@@ -18,13 +21,20 @@ from tableumpire.rules.stealth.spotting.watch import Spotting
 def is_seen(ruling: Ruling, spotting: Spotting, *, walking: bool = False) -> bool:
     """The players settle a doubt, and have the last word on an alarm that they could not overrule before."""
     game, sentry = ruling.game, spotting.sentry
-    could_overrule = not walking and not game.pieces[spotting.target].out
+    on_foot = not walking and not game.pieces[spotting.target].out
+    could_overrule = on_foot and not is_blind(game)
     if spotting.spotted and (could_overrule or only_suspects(game, spotting)):
         return True
     ghost = Mark(kind="ghost", points=(spotting.eye,), facing=spotting.facing, piece=sentry, tone="danger")
     if spotting.spotted:
         text, yes, no = (
-            say("sound-alarm", "{piece} spots {text}!", sentry, who(game, spotting)),
+            say(
+                "sound-alarm",
+                "{text}{piece} spots {text}!",
+                "Surprise! " * is_blind(game),
+                sentry,
+                who(game, spotting),
+            ),
             "Sound the alarm",
             "Overrule: not spotted",
         )
@@ -35,7 +45,11 @@ def is_seen(ruling: Ruling, spotting: Spotting, *, walking: bool = False) -> boo
             "Not spotted",
         )
     marks = [spotting_line(game, spotting).but(secret=False), *([ghost] if walking else [])]
-    piece = spotting.target if could_overrule else sentry
+    if on_foot and is_blind(game):
+        # His move is not on the board until this is answered.
+        place = game.place(spotting.target)
+        marks.append(Mark(kind="ghost", points=(place.point,), facing=place.facing, piece=spotting.target))
+    piece = spotting.target if on_foot else sentry
     return ruling.agree(text, yes, no, piece=piece, why=spotting.why, marks=marks)
 
 
@@ -74,6 +88,8 @@ def raise_alarm(ruling: Ruling, why: Text, piece: str | None = None, at: Point |
         if ruling.game.pieces[name].move:
             make_move(ruling, name)
     ruling.log("alarm", say("alarm", "Alarm! {text}", why), piece, tone="danger")
+    contacts.settle_all(ruling)
+    change_pressure(ruling, alarm_turn=ruling.game.turn)
     take_up(ruling, piece, at)
     change_raid(ruling, phase="combat", patrols={}, noises=(), ignored_dice=(), glimpsed={})
     combat = options_of(ruling.game.scenario).combat
@@ -83,7 +99,11 @@ def raise_alarm(ruling: Ruling, why: Text, piece: str | None = None, at: Point |
     if combat == "basic":
         next_turn(ruling)
         return
-    if combat == "manual":
+    if combat == "manual" and (clock.last_turn(ruling.game) or clock.arrival_turn(ruling.game)):
+        from tableumpire.rules.stealth.pressure import own_rules
+
+        own_rules.RULES.begin(ruling)
+    elif combat == "manual":
         ruling.change(ruleset="measure")
         ruleset_named("measure").begin(ruling)
     else:

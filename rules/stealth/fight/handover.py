@@ -9,6 +9,7 @@ from tableumpire.rules.engine.offers import Notice, Scene
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
+from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.skirmish.battle import acting
 from tableumpire.rules.skirmish.ruleset import Skirmish
 from tableumpire.rules.skirmish.seeing.field import field_of
@@ -17,6 +18,9 @@ from tableumpire.rules.stealth import mission
 from tableumpire.rules.stealth.fight import defenders
 from tableumpire.rules.stealth.hunting.knowledge import hear, look
 from tableumpire.rules.stealth.hunting.showing import clue_marks
+from tableumpire.rules.stealth.pressure import clock
+from tableumpire.rules.stealth.pressure.setting import is_blind
+from tableumpire.rules.stealth.pressure.shown import with_pressure
 from tableumpire.rules.stealth.raid import change_raid
 from tableumpire.rules.stealth.scene import ending, mission_marks
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
@@ -42,20 +46,27 @@ class RaidersSkirmish(Skirmish):
             return ending(game)
         scene = super().scene(game)
         aim = Notice(text=say("aim", "The infiltrators must {text}.", mission.aim(game)), tone="plain")
-        return scene.but(
-            marks=(*scene.marks, *mission_marks(game), *clue_marks(game)), notices=(*scene.notices, aim)
-        )
+        marks = (*scene.marks, *mission_marks(game), *clue_marks(game))
+        return with_pressure(game, scene.but(marks=marks, notices=(*scene.notices, aim)))
+
+    def blind_to(self, game: Game) -> str | None:
+        return DEFENDERS if is_blind(game) else None
+
+    def amended(self, ruling: Ruling, before: Scenario) -> None:
+        clock.hold_back_reserves(ruling, before)
+        super().amended(ruling, before)
 
     def carry_on(self, ruling: Ruling) -> None:
         super().carry_on(ruling)
         _keep_up_the_hunt(ruling)
-        mission.decide(ruling)
+        self.decide(ruling)
 
     def march(self, game: Game, name: str, allowance: float) -> tuple[Way, Message]:
         return defenders.march(game, name, allowance)
 
     def decide(self, ruling: Ruling) -> None:
         mission.decide(ruling)
+        clock.keep_time(ruling, mission.decide)
 
 
 RULES = RaidersSkirmish()

@@ -10,10 +10,11 @@ from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game, Move
 from tableumpire.rules.stealth import mission
+from tableumpire.rules.stealth.foresight import spotting_line
+from tableumpire.rules.stealth.pressure.setting import is_blind
 from tableumpire.rules.stealth.raid import activation_of, raid_of
 from tableumpire.rules.stealth.raiders.activations import faults_of
 from tableumpire.rules.stealth.raiders.paces import DASH_DIE, stride_of, walking_allowance
-from tableumpire.rules.stealth.scene import spotting_line
 from tableumpire.rules.stealth.setup.keys import INFILTRATORS
 from tableumpire.rules.stealth.spotting.sightings import going_of, raises_the_alarm, spottings
 
@@ -54,7 +55,7 @@ def _leave(ruling: Ruling, name: str, edge: Point, confirm: Confirm) -> None:
 def _risks_it(ruling: Ruling, name: str) -> bool:
     """The way to the edge is never a provisional move, so this is its only warning."""
     game = ruling.game
-    if raid_of(game).phase != "stealth":
+    if raid_of(game).phase != "stealth" or is_blind(game):
         return True
     for spotting in spottings(game, [going_of(game, name)]):
         if raises_the_alarm(game, spotting) and not game.pieces[spotting.sentry].secret:

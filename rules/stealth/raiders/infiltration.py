@@ -19,6 +19,8 @@ from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.stealth import mission, odds, turns
 from tableumpire.rules.stealth.fight import alarm, combat
 from tableumpire.rules.stealth.fight.shooting import lose_a_figure, targets_of
+from tableumpire.rules.stealth.pressure import contacts
+from tableumpire.rules.stealth.pressure.setting import is_blind
 from tableumpire.rules.stealth.raid import (
     activation_of,
     change_activation,
@@ -86,7 +88,7 @@ def _raise_by_word(ruling: Ruling) -> None:
 
 def _rulings(game: Game) -> Iterator[Offer]:
     """One tap settles a doubt or overrules a spotting."""
-    for spotting in spottings_now(game):
+    for spotting in () if is_blind(game) else spottings_now(game):
         sentry, target = spotting.sentry, spotting.target
         if game.pieces[sentry].secret or game.pieces[target].out:
             continue
@@ -284,7 +286,9 @@ def _kills(game: Game) -> Iterator[Offer]:
 
 
 def _kill(ruling: Ruling, name: str, sentry: str) -> None:
-    if not turns.confirm(ruling, name) or not _touches(ruling.game, name, sentry):
+    if not turns.confirm(ruling, name) or not contacts.is_a_guard(ruling, sentry):
+        return
+    if not _touches(ruling.game, name, sentry):
         return
     text = say("outside-his-arc", "Too close to call: is {piece} outside {piece}'s arc?", name, sentry)
     if _from_behind(ruling.game, name, sentry) is None and not ruling.agree(
@@ -329,9 +333,10 @@ def _open_fire(ruling: Ruling, name: str) -> None:
         return
     if options_of(ruling.game.scenario).combat == "basic":
         targets = targets_of(ruling.game, name)
-        if not targets or not combat.take_a_shot(
-            ruling, name, ruling.choose(say("choose-victim", "Whom does {piece} shoot?", name), targets)
-        ):
+        if not targets:
+            return
+        target = ruling.choose(say("choose-victim", "Whom does {piece} shoot?", name), targets)
+        if contacts.is_a_guard(ruling, target) and not combat.take_a_shot(ruling, name, target):
             return
     alarm.raise_alarm(
         ruling, say("opens-fire", "{piece} opens fire.", name), name, ruling.game.place(name).point

@@ -18,8 +18,8 @@ from tableumpire.rules.stealth import odds
 from tableumpire.rules.stealth.mission import home_edge, objectives, on_edge
 from tableumpire.rules.stealth.raid import change_raid, points_of, raid_of
 from tableumpire.rules.stealth.setup.checks import winding
-from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, is_patroller
-from tableumpire.rules.stealth.setup.options import options_of
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, is_patroller, keys_of
+from tableumpire.rules.stealth.setup.options import options_of, span_of
 from tableumpire.rules.stealth.state import Patrol
 
 # Just clear of an anchor card.
@@ -32,11 +32,6 @@ def _from_edge(table: Table, edge: Edge, across: float, inset: float) -> Point:
     return on_edge(table, (table.width * across, table.depth * across), edge, inset)
 
 
-def _span(table: Table) -> float:
-    """From the defenders' edge to the infiltrators'."""
-    return table.depth if table.defenders_edge in ("near", "far") else table.width
-
-
 def _nearest_in(room: BaseGeometry, point: Point) -> Point:
     if room.is_empty or shapely.intersects_xy(room, *point):
         return point
@@ -47,8 +42,8 @@ def _nearest_in(room: BaseGeometry, point: Point) -> Point:
 def suggested_points(game: Game) -> dict[int, Point]:
     """A large triangle on open ground."""
     table, edge = game.scenario.table, game.scenario.table.defenders_edge
-    first = min(_INSET, options_of(game.scenario).deploy_within, _span(table) / 4)
-    corners = [(1 / 2, first), (3 / 16, _span(table) * 2 / 3), (13 / 16, _span(table) * 2 / 3)]
+    first = min(_INSET, options_of(game.scenario).deploy_within, span_of(table) / 4)
+    corners = [(1 / 2, first), (3 / 16, span_of(table) * 2 / 3), (13 / 16, span_of(table) * 2 / 3)]
     room = standing_room(game.board, 1.0)
     one, two, three = (_nearest_in(room, _from_edge(table, edge, *corner)) for corner in corners)
     return numbered_clockwise(one, two, three)
@@ -81,6 +76,7 @@ def roll_route(ruling: Ruling, name: str) -> None:
         why="Route: 1-2 a circuit, 3-4 between points 1 and 2, 5-6 between 1 and 3. "
         "Direction: even is clockwise, or towards point 1.",
         odds=odds.route_odds(),
+        by_app=options_of(ruling.game.scenario).blind,
     )
     patrol = rolled_patrol(points_of(ruling.game), *dice)
     change_raid(ruling, patrols={**raid_of(ruling.game).patrols, name: patrol})
@@ -119,7 +115,7 @@ def starting_place(game: Game, name: str) -> tuple[Stance, Message]:
         )
         why = say("starts-within", "{text}, within {length} of the {text} edge.", where, depth, edge)
     elif figure.side == DEFENDERS and objectives(game):
-        area, objective = band(table, edge, _span(table)), objectives(game)[0]
+        area, objective = band(table, edge, span_of(table)), objectives(game)[0]
         middle = objective.shape.centroid
         front = shapely.Point(on_edge(table, (middle.x, middle.y), home_edge(table, INFILTRATORS)))
         x, y = shapely.shortest_line(objective.shape.buffer(_room_for(figure) + 0.5), front).coords[0]
@@ -131,6 +127,20 @@ def starting_place(game: Game, name: str) -> tuple[Stance, Message]:
         )
     spot = _nearest_in(_free_room(game, name, area), wanted)
     return game.stance_at(name, spot, bearing(spot, goal) if goal else facing), why
+
+
+def gate_of(game: Game, name: str) -> Point:
+    """Where a reinforcement comes on: a reserve's `at`, or the middle of the defenders' edge."""
+    figure, table = game.figure(name), game.scenario.table
+    if figure.at and keys_of(figure).sentry == "reserve":
+        return figure.at
+    return _from_edge(table, table.defenders_edge, 1 / 2, min(_INSET, span_of(table) / 4))
+
+
+def arrival_place(game: Game, name: str) -> Stance:
+    table = game.scenario.table
+    room = _free_room(game, name, shapely.box(0, 0, table.width, table.depth))
+    return game.stance_at(name, _nearest_in(room, gate_of(game, name)), _AWAY_FROM[table.defenders_edge])
 
 
 def _on_his_route(stops: Sequence[Point], goal: Point, area: BaseGeometry) -> tuple[Point, str]:

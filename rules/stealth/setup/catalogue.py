@@ -4,8 +4,10 @@ from typing import get_args
 
 from tableumpire.board.table import Edge
 from tableumpire.rules.engine.catalogue import Catalogue, PieceField, Preset, Switch
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.stealth.pressure.setting import LEVELS
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, Duty, Unit
-from tableumpire.rules.stealth.setup.options import DEFAULTS, Aggression, Alarm, Combat
+from tableumpire.rules.stealth.setup.options import Aggression, Alarm, Combat, defaults_at, options_of
 
 _VEHICLE = {"base_mm": [60, 100], "height_mm": 40, "mount": "top", "tag_mm": 30}
 _CHOICES = {"combat": get_args(Combat), "alarm": get_args(Alarm), "aggression": get_args(Aggression)}
@@ -15,6 +17,12 @@ _LABELS = {
     "combat": "The fight after the alarm",
     "alarm": "What raises the alarm (suspicion is slower)",
     "aggression": "The defenders' aggression",
+    "dawn": "*Turns until dawn (0 for no limit)",
+    "guard_change": "*Turns between changes of guard (0 for none)",
+    "reinforcements": "*Reinforcements after the alarm",
+    "restless": "*Patrols sometimes pause, turn round or change route",
+    "contacts": "*A guard may be nothing until he is seen",
+    "blind": "*Moves stand, and nothing is foretold",
     "move": "A move",
     "arc": "*A sentry's arc, in degrees",
     "arrival": "*How near a sentry comes to a die",
@@ -31,12 +39,13 @@ _LABELS = {
     "sneak_and_act": "A sneak may go with a second action that is not a move",
 }
 
-CATALOGUE = Catalogue(
+_CATALOGUE = Catalogue(
     sides=(INFILTRATORS, DEFENDERS),
     presets=(
         Preset(label="Infiltrator", keys={"side": INFILTRATORS}),
         Preset(label="Patrolling sentry", keys={"side": DEFENDERS, "sentry": "patrol"}),
         Preset(label="Static sentry", keys={"side": DEFENDERS, "sentry": "static"}),
+        Preset(label="Reinforcement", keys={"side": DEFENDERS, "sentry": "reserve"}),
         Preset(label="Recon vehicle", keys={"side": INFILTRATORS, "unit": "recon", **_VEHICLE}),
         Preset(label="Vehicle", keys={"side": INFILTRATORS, "unit": "vehicle", **_VEHICLE}),
     ),
@@ -61,22 +70,35 @@ CATALOGUE = Catalogue(
     ),
     switches=(
         Switch(
+            key="pressure",
+            label="Pressure and surprise",
+            default="calm",
+            choices=tuple(LEVELS),
+            about=tuple(LEVELS.values()),
+            house=True,
+        ),
+        Switch(
             key="defenders_edge",
             label="The defenders' edge",
             default="far",
             choices=get_args(Edge),
             of_table=True,
         ),
-        *(
-            Switch(
-                key=key,
-                label=label.lstrip("*"),
-                default=DEFAULTS[key],
-                choices=_CHOICES.get(key, ()),
-                length=key in _LENGTHS,
-                house=label.startswith("*"),
-            )
-            for key, label in _LABELS.items()
-        ),
     ),
 )
+
+
+def catalogue(scenario: Scenario) -> Catalogue:
+    defaults = defaults_at(options_of(scenario).pressure, scenario.table)
+    switches = (
+        Switch(
+            key=key,
+            label=label.lstrip("*"),
+            default=defaults[key],
+            choices=_CHOICES.get(key, ()),
+            length=key in _LENGTHS,
+            house=label.startswith("*"),
+        )
+        for key, label in _LABELS.items()
+    )
+    return _CATALOGUE.but(switches=(*_CATALOGUE.switches, *switches))

@@ -42,8 +42,8 @@ def _fault(figure: Figure) -> tuple[str, str] | None:
         return "side", f'"{figure.side}" is not a side in a stealth game. {advice}'
     if figure.side == INFILTRATORS and (keys.sentry or keys.route):
         return "sentry" if keys.sentry else "route", "is for defenders only. Remove it, or change the side."
-    if keys.sentry == "static" and keys.route:
-        return "route", 'a static sentry walks no route. Remove it, or put sentry = "patrol".'
+    if keys.sentry in ("static", "reserve") and keys.route:
+        return "route", f'a {keys.sentry} sentry walks no route. Remove it, or put sentry = "patrol".'
     if keys.next and not keys.route:
         return "next", "needs a route. Add one, such as route = [1, 2], or remove this to have both rolled."
     if keys.next and keys.next not in keys.route:

@@ -11,10 +11,11 @@ from tableumpire.rules.engine.offers import Action, Mark, Notice, Option, Scene
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
-from tableumpire.rules.stealth import odds
+from tableumpire.rules.stealth import foresight, odds
 from tableumpire.rules.stealth import scene as shown
 from tableumpire.rules.stealth.mission import aim
 from tableumpire.rules.stealth.notes import piece_notes
+from tableumpire.rules.stealth.pressure import contacts, setting
 from tableumpire.rules.stealth.raid import change_raid, guide, points_of, raid_of
 from tableumpire.rules.stealth.sentries import routes
 from tableumpire.rules.stealth.setup.checks import in_a_line
@@ -94,6 +95,7 @@ def offers(game: Game) -> Iterator[Offer]:
         yield Offer(
             Action(id="start", label="Start the raid", primary=not (sentries or nobody), minor=nobody), _start
         )
+    yield setting.offer(game)
     yield from dice_offers(game)
 
 
@@ -150,7 +152,8 @@ def _complete_the_triangle(ruling: Ruling) -> None:
 
 def _deploy(ruling: Ruling, name: str) -> None:
     stance, why = routes.starting_place(ruling.game, name)
-    guide(ruling, name, stance, why)
+    # The reason tells of his route.
+    guide(ruling, name, stance, "" if setting.is_blind(ruling.game) else why)
     ruling.log(
         "deploy",
         say("deploys", "{piece} deploys. {text}", name, why),
@@ -184,6 +187,7 @@ def _start(ruling: Ruling) -> None:
     ruling.log(
         "phase", say("raid-begins", "The raid begins. The infiltrators must {text}.", aim(ruling.game))
     )
+    contacts.deal(ruling)
     reveal_those_seen(ruling)
 
 
@@ -276,8 +280,8 @@ def scene(game: Game) -> Scene:
     return Scene(
         phase="Deployment",
         headline=_headline(game),
-        notices=(*shown.spotting_notices(game), *_notices(game)),
+        notices=(*foresight.warnings(game), *_notices(game)),
         marks=(*_marks(game), *shown.watch_marks(game), *shown.mission_marks(game)),
         pieces=piece_notes(game),
-        has_danger_map=True,
+        has_danger_map=not setting.is_blind(game),
     )

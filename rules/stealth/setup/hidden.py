@@ -1,15 +1,18 @@
-"""Defenders who are deployed on the tablet alone."""
+"""Defenders who are deployed on the tablet alone, or may be nothing, coming into sight."""
 
 from tableumpire.board.wording import say
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.tape import tape_of
+from tableumpire.rules.stealth.pressure import contacts
+from tableumpire.rules.stealth.pressure.setting import is_blind
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
 
 
 def reveal_those_seen(ruling: Ruling) -> None:
-    """An unconfirmed move shows nothing, or it could be used to scout and then taken back."""
+    """A move that could still be taken back shows nothing, or it could be used to scout."""
     game = ruling.game
-    lookouts = [name for name in game.on_table(INFILTRATORS) if not game.pieces[name].move]
+    lookouts = [name for name in game.on_table(INFILTRATORS) if is_blind(game) or not game.pieces[name].move]
+    contacts.make_out(ruling, lookouts)
     for name in game.on_table(DEFENDERS):
         if game.pieces[name].secret and any(
             tape_of(game).sight(n, name).verdict != "blocked" for n in lookouts

@@ -11,7 +11,7 @@ from tableumpire.board.pieces import Die
 from tableumpire.rules.scenarios.scenario import Figure
 from tableumpire.rules.skirmish.setup.keys import SkirmishKeys
 
-Duty = Literal["patrol", "static"]
+Duty = Literal["patrol", "static", "reserve"]
 Unit = Literal["troops", "recon", "vehicle"]
 PointNumber = Annotated[Whole, Field(ge=1, le=6)]
 

@@ -2,13 +2,14 @@
 
 import tomllib
 from importlib import resources
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from tableumpire.board.inputs.complaints import checked
 from tableumpire.board.inputs.fields import Inches, Number, Typed, Whole, forgiving
 from tableumpire.board.inputs.spelling import slug
+from tableumpire.board.table import Table
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.scenarios.scenario import Data, Figure, Scenario
 from tableumpire.rules.stealth.hunting.temper import HuntOptions
@@ -17,8 +18,11 @@ from tableumpire.rules.stealth.setup.keys import keys_of, unit_of
 Combat = Literal["basic", "sf-skirmish", "manual"]
 Alarm = Literal["spotting", "suspicion"]
 Aggression = Literal["cautious", "normal", "aggressive"]
+Level = Literal["calm", "tense", "blind"]
 
 DEFAULTS = tomllib.loads((resources.files(__package__) / "defaults.toml").read_text("utf-8"))
+_LEVELS = DEFAULTS.pop("levels")
+_USUAL_SPAN = 36
 
 
 def _two_distances(given: object) -> object:
@@ -36,6 +40,7 @@ def _still_first(row: tuple[float, float]) -> tuple[float, float]:
 Row = Annotated[tuple[Inches, Inches], BeforeValidator(_two_distances), AfterValidator(_still_first)]
 Score = Annotated[Whole, Field(ge=1, le=6)]
 Factor = Annotated[Number, Field(ge=0, le=100)]
+Likelihood = Annotated[Number, Field(ge=0, le=1)]
 
 
 class Chart(Typed):
@@ -56,11 +61,34 @@ class NoisePull(Typed):
     aggressive: Factor
 
 
+class Whims(Typed):
+    pause: Likelihood
+    turn: Likelihood
+    reroute: Likelihood
+
+    @model_validator(mode="after")
+    def _leave_room_to_walk(self) -> Self:
+        if round(self.pause + self.turn + self.reroute, 6) > 1:
+            raise ValueError("pause, turn and reroute add up to more than 1. Lower one of them.")
+        return self
+
+
 class Options(Typed):
     combat: Annotated[Combat, forgiving(Combat, {"skirmish": "sf-skirmish", "measure": "manual"})]
     alarm: Annotated[Alarm, forgiving(Alarm)]
     bodies: bool | None = None
     aggression: Annotated[Aggression, forgiving(Aggression)]
+    pressure: Annotated[Level, forgiving(Level, {"none": "calm"})]
+    blind: bool
+    restless: bool
+    whims: Whims
+    contacts: bool
+    decoys: Likelihood
+    contact_range: Inches
+    dawn: Whole
+    guard_change: Whole
+    reinforcements: Annotated[Whole, Field(le=100)]
+    reinforce_after: Annotated[Whole, Field(ge=1)]
     move: Inches
     sneak: Inches
     deploy_within: Annotated[Inches, Field(ge=1)]
@@ -111,6 +139,19 @@ def _laid_over(defaults: dict[str, Any], given: dict[str, Any]) -> dict[str, Any
     return merged | dict(left.values())
 
 
+def defaults_at(level: Level, table: Table) -> dict[str, Any]:
+    defaults: dict[str, Any] = DEFAULTS | _LEVELS[level]
+    return defaults | {"dawn": round(defaults["dawn"] * max(1, span_of(table) / _USUAL_SPAN))}
+
+
+def span_of(table: Table) -> float:
+    """From the defenders' edge to the infiltrators'."""
+    return table.depth if table.defenders_edge in ("near", "far") else table.width
+
+
 @by_identity
 def options_of(scenario: Scenario) -> Options:
-    return checked(Options, _laid_over(DEFAULTS, scenario.options), ("options",))
+    def over(defaults: dict[str, Any]) -> Options:
+        return checked(Options, _laid_over(defaults, scenario.options), ("options",))
+
+    return over(defaults_at(over(DEFAULTS).pressure, scenario.table))

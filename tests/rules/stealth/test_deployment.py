@@ -225,7 +225,7 @@ def test_the_catalogue_offers_only_what_a_scenario_accepts():
     catalogue = STEALTH.catalogue(scenario())
     pieces = [{"name": preset.label, **preset.keys} for preset in catalogue.presets]
     options = {switch.key: switch.default for switch in catalogue.switches if not switch.of_table}
-    assert len(scenario(*pieces, **options).pieces) == 5
+    assert len(scenario(*pieces, **options).pieces) == 6
 
 
 @pytest.mark.parametrize("name", ["raid", "first-game"])

@@ -12,8 +12,8 @@ const MOST_LINES = 2;
 function newLines(before, view) {
   const count = view.log_length - before.log_length;
   const lines = count > 0 ? view.log.slice(-count) : [];
-  if (view.role === "umpire") return lines;
-  // The players' log leaves secret lines out, so the count may reach back into old ones.
+  if (view.role === "umpire" && !view.game.blind) return lines;
+  // Any other log leaves secret lines out, so the count may reach back into old ones.
   return lines.filter((line) => !before.log.some((old) => old.text === line.text && old.turn === line.turn));
 }
 

@@ -55,6 +55,7 @@ export function TableStep() {
         onChoose=${changeRules}
       />
       <${ConventionPicker} />
+      <${Switches} change=${change} described />
       <${TableSize} table=${table} onResize=${(sides) => change({ table: sides })} />
       ${strays.length > 0 && html`<p class="note warning">${count(strays.length, "piece of terrain lies", "pieces of terrain lie")} beyond the edge of a table this small.</p>`}
       ${stranded.map((why) => html`<p class="note warning">${why} Undo takes this back.</p>`)}
@@ -116,21 +117,29 @@ export function GameName() {
   />`;
 }
 
-function Options({ change }) {
+/** Those whose choices are `described`, or the rest. */
+function Switches({ change, described = false }) {
   const { scenario, catalogue } = useBench();
+  return catalogue.switches
+    .filter(({ about }) => about.length > 0 === described)
+    .map((each) => {
+      const section = each.of_table ? "table" : "options";
+      return html`<${Switch}
+        key=${each.key}
+        about=${each}
+        value=${scenario[section][each.key] ?? each.default}
+        onSet=${(value) => change({ [section]: { [each.key]: value === each.default ? null : value } })}
+      />`;
+    });
+}
+
+function Options({ change }) {
+  const { scenario } = useBench();
   return html`
     <details class="card">
       <summary>Options and house rules</summary>
       <div class="stack">
-        ${catalogue.switches.map((each) => {
-          const section = each.of_table ? "table" : "options";
-          return html`<${Switch}
-            key=${each.key}
-            about=${each}
-            value=${scenario[section][each.key] ?? each.default}
-            onSet=${(value) => change({ [section]: { [each.key]: value === each.default ? null : value } })}
-          />`;
-        })}
+        <${Switches} change=${change} />
         <${Length}
           mm
           label="Size of the dice, in mm"
@@ -147,6 +156,10 @@ function Switch({ about, value, onSet }) {
   const measured = about.length ? `${about.label}, in ${units.name === "cm" ? "cm" : "inches"}` : about.label;
   const label = about.house ? `${measured} (house rule)` : measured;
   if (about.length) return html`<${Length} label=${label} value=${value} optional onCommit=${onSet} />`;
+  if (about.about.length) {
+    const options = about.choices.map((choice, n) => [choice, html`${spoken(choice)}<small>${about.about[n]}</small>`]);
+    return html`<${Choice} label=${label} kind="described" options=${options} value=${value} onChoose=${onSet} />`;
+  }
   if (about.choices.length) {
     const options = about.choices.map((choice) => [choice, spoken(choice)]);
     return html`<${Select} label=${label} options=${options} value=${value} onChoose=${onSet} />`;
