@@ -1,5 +1,6 @@
 """The one function that changes a game: a state and a command give the next state and its events."""
 
+from collections.abc import Iterator
 from itertools import chain
 from typing import assert_never
 
@@ -31,8 +32,21 @@ Step = tuple[Game, list[Event]]
 
 
 @by_identity
+def _offers_met(_: Game) -> dict[tuple[str, str | None], Offer]:
+    """By id and piece. With no scene to build, an action needs none of those that are listed after it."""
+    return {}
+
+
+def _each_offer(game: Game) -> Iterator[Offer]:
+    met = _offers_met(game)
+    for offer in () if game.pause or game.question or game.outcome else rules_of(game).offers(game):
+        met.setdefault((offer.action.id, offer.action.piece), offer)
+        yield offer
+
+
+@by_identity
 def _rules_offers(game: Game) -> tuple[Offer, ...]:
-    return () if game.pause or game.question or game.outcome else tuple(rules_of(game).offers(game))
+    return tuple(_each_offer(game))
 
 
 def legal_actions(game: Game) -> list[Action]:
@@ -92,18 +106,22 @@ def _check(game: Game, command: Command) -> None:
         raise Refusal("paused", "The game is paused. Continue it first.")
 
 
-def _offer_for(game: Game, act: Act) -> Offer | None:
-    of_the_table = act.action.startswith(last_word.PREFIX)
+def _offer_for(game: Game, action: str, piece: str | None) -> Offer | None:
+    of_the_table = action.startswith(last_word.PREFIX)
     offers = (
-        chain(last_word.errand_offers(game), last_word.offers(game)) if of_the_table else _rules_offers(game)
+        chain(last_word.errand_offers(game), last_word.offers(game)) if of_the_table else _each_offer(game)
     )
-    return next(
-        (each for each in offers if (each.action.id, each.action.piece) == (act.action, act.piece)), None
+    return _offers_met(game).get((action, piece)) or next(
+        (each for each in offers if (each.action.id, each.action.piece) == (action, piece)), None
     )
+
+
+def is_offered(game: Game, action: str, piece: str | None = None) -> bool:
+    return _offer_for(game, action, piece) is not None
 
 
 def _check_offered(game: Game, act: Act) -> None:
-    if (offer := _offer_for(game, act)) is None:
+    if (offer := _offer_for(game, act.action, act.piece)) is None:
         raise Refusal("not-offered", "That cannot be done just now.")
     action = offer.action
     if action.needs == "target" and all(option.id != act.target for option in action.targets):
@@ -156,7 +174,7 @@ def run(game: Game, command: Judged, replies: tuple[Reply, ...], answers: Answer
 
 def _act(ruling: Ruling, act: Act) -> None:
     # While a question held it up, the camera may have taken away the reason for the offer.
-    if offer := _offer_for(ruling.game, act):
+    if offer := _offer_for(ruling.game, act.action, act.piece):
         offer.take(ruling, act)
         if not act.action.startswith(last_word.PREFIX):
             last_word.carry_on(ruling)

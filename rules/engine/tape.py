@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from tableumpire.board.pairs import pairs_of
+from tableumpire.board.pairs import Pairs, pairs_of
 from tableumpire.board.pieces import bearing
 from tableumpire.board.ranges import Standing, range_error
 from tableumpire.board.sight import Sight, SightLines, SightWord, is_behind_hard
@@ -25,11 +26,15 @@ class Tape:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        # Its arrays serve vectorised rules, and know nothing of `words`.
+        self.words = {(o.word.observer, o.word.target): o.word for o in game.overrulings if holds(game, o)}
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """Its arrays serve vectorised rules, and know nothing of `words`."""
+        game = self.game
         names, conventions = game.on_table(), ruleset_named(game.ruleset).conventions(game.scenario)
         secret = frozenset(name for name in names if conventions.models_block and game.pieces[name].secret)
-        self.pairs = pairs_of(game.board, [game.standing(name) for name in names], conventions, secret)
-        self.words = {(o.word.observer, o.word.target): o.word for o in game.overrulings if holds(game, o)}
+        return pairs_of(game.board, [game.standing(name) for name in names], conventions, secret)
 
     def word(self, observer: str, target: str) -> Overrule | None:
         return self.words.get((observer, target))

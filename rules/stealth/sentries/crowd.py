@@ -12,7 +12,6 @@ from tableumpire.board.paths import Way, cut, length_of, points_along
 from tableumpire.board.pieces import Stance
 from tableumpire.board.ranges import Standing, footprint
 from tableumpire.rules.engine.state import Game
-from tableumpire.rules.engine.tape import tape_of
 
 # How finely a place to stop is looked for.
 _FINE = 0.01
@@ -20,8 +19,8 @@ _FINE = 0.01
 
 class Crowd:
     def __init__(self, game: Game) -> None:
-        pairs = tape_of(game).pairs
-        self._index, self._standings = pairs.index, list(pairs.standings)
+        self._index = {name: n for n, name in enumerate(game.on_table())}
+        self._standings = [game.standing(name) for name in self._index]
         self._places = np.array([complex(*stance.point) for _, stance in self._standings])
         self._reach = np.array(
             [p.radius if p.is_round else math.hypot(*p.base) / 2 for p, _ in self._standings]
