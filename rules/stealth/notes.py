@@ -5,6 +5,7 @@ from functools import lru_cache
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.offers import PieceNote, Ring
 from tableumpire.rules.engine.state import Game
+from tableumpire.rules.stealth import mission
 from tableumpire.rules.stealth.raid import activation_of, raid_of
 from tableumpire.rules.stealth.raiders.activations import (
     faults_of,
@@ -32,7 +33,7 @@ def _infiltrator_note(game: Game, name: str) -> PieceNote:
         rings.append(_ring(True, "walk", walk))
         if not faults_of(game, name, "run"):
             rings.append(_ring(True, "run" if dash else "run up to", walk + (dash or DASH_DIE)))
-    badges = (*state.status, *(["suspected"] if name in raid.glimpsed else []))
+    badges = (*mission.badges(game, name), *state.status, *(["suspected"] if name in raid.glimpsed else []))
     unit = unit_of(game.figure(name))
     return PieceNote(
         about="infiltrator" if unit == "troops" else f"infiltrators' {unit}",
@@ -45,11 +46,14 @@ def _infiltrator_note(game: Game, name: str) -> PieceNote:
 def _defender_note(game: Game, name: str) -> PieceNote:
     state, (still, moving) = game.pieces[name], options_of(game.scenario).chart.open
     if raid_of(game).phase == "combat":
-        return PieceNote(about="defender", badges=state.status, secret=state.secret)
+        return PieceNote(
+            about="defender", badges=(*mission.badges(game, name), *state.status), secret=state.secret
+        )
     if keys_of(game.figure(name)).sentry == "reserve" and state.out:
         return PieceNote(about="reinforcement", secret=state.secret)
     return PieceNote(
         about="patrolling sentry" if is_patroller(game.figure(name)) else "static sentry",
+        badges=mission.badges(game, name),
         rings=(_ring(False, "sees the still at", still), _ring(False, "sees the moving at", moving)),
         secret=state.secret,
     )

@@ -24,6 +24,8 @@ from tableumpire.rules.skirmish.setup.keys import SkirmishData, SkirmishKeys
 from tableumpire.rules.stealth import mission, turns
 from tableumpire.rules.stealth.fight import combat
 from tableumpire.rules.stealth.fight.shooting import shot_verdict
+from tableumpire.rules.stealth.mission import muster
+from tableumpire.rules.stealth.mission.keys import MissionKeys, RoleKeys, check_mission
 from tableumpire.rules.stealth.pressure import clock
 from tableumpire.rules.stealth.pressure.setting import is_blind
 from tableumpire.rules.stealth.pressure.shown import with_pressure
@@ -60,12 +62,13 @@ class Stealth(Ruleset):
     rank = 1
     state = Raid
     # The skirmish's are for the fight after the alarm.
-    piece_keys = (StealthKeys, SkirmishKeys)
-    scenario_keys = (Markers, SkirmishData)
+    piece_keys = (StealthKeys, RoleKeys, SkirmishKeys)
+    scenario_keys = (Markers, MissionKeys, SkirmishData)
     fixed_sides = MappingProxyType({INFILTRATORS: "blue", DEFENDERS: "red"})
 
     def check(self, scenario: Scenario) -> None:
         check_scenario(scenario)
+        check_mission(scenario)
         if options_of(scenario).combat == "sf-skirmish":
             ruleset_named("sf-skirmish").check(scenario)
 
@@ -82,6 +85,7 @@ class Stealth(Ruleset):
         clock.hold_back_reserves(ruling)
         table_dice.dice_changed(ruling)
         ruling.log("phase", say("deployment-begins", "Deployment begins."))
+        muster.begin(ruling)
 
     def in_force(self, game: Game) -> Ruleset:
         if raid_of(game).phase == "manual":
@@ -133,6 +137,7 @@ class Stealth(Ruleset):
             table_dice.keep_on_the_table(ruling)
             raid = raid_of(ruling.game)
         if raid.phase == "deployment":
+            mission.hold_back(ruling)
             table_dice.set_points(ruling, [*raid.points, *written.points])
             table_dice.dice_changed(ruling)
         if raid.phase != "combat":

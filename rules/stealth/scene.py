@@ -106,10 +106,7 @@ def _arc(
 
 
 def mission_marks(game: Game) -> Iterator[Mark]:
-    for objective in mission.objectives(game):
-        if objective.name in raid_of(game).charges:
-            middle = objective.shape.representative_point()
-            yield Mark(kind="spot", points=((middle.x, middle.y),), label="charge set", tone="good")
+    return mission.marks(game)
 
 
 def _is_their_turn(game: Game) -> bool:
@@ -123,17 +120,7 @@ def _is_their_turn(game: Game) -> bool:
 
 def _next_step(game: Game) -> Text:
     names = game.on_table(INFILTRATORS)
-    if setters := mission.able_to_try(game, names):
-        return say(
-            "can-set-charge", "{piece} can set the charge. Try it before you end the turn.", setters[0]
-        )
-    if all(faults_of(game, name, "walk") for name in names):
-        return "Nobody has a move left. End the turn."
-    if mission.still_to_mine(game) and raid_of(game).task_turn == game.turn:
-        return "The next try at a charge is next turn. Move your figures, then end this one."
-    if mission.charges_are_set(game):
-        return "Get away: a figure may leave once an edge is within his move."
-    return say("next-step", "{Text}. Move your figures, then end the turn.", mission.aim(game))
+    return mission.next_step(game, may_move=not all(faults_of(game, name, "walk") for name in names))
 
 
 def _stealth_headline(game: Game) -> Text:

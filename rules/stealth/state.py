@@ -66,6 +66,7 @@ class Raid(State):
     glimpsed: dict[str, int] = Field(default_factory=dict)  # the turn in which each aroused suspicion
     bodies: tuple[str, ...] = ()
     charges: tuple[str, ...] = ()  # the objectives that have one
+    carrier: str | None = None  # the last to have taken the prize
     task_turn: int = 0  # when the task was last tried
     hunt: Hunt | None = None  # what the defenders know after the alarm
     last_seen: Point | None = None  # all that they knew, in a game saved with no `hunt`

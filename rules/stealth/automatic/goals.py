@@ -34,7 +34,7 @@ class Goal(NamedTuple):
 def goal_of(game: Game, name: str, *, giving_up: bool = False) -> Goal:
     figure, table = game.figure(name), game.scenario.table
     lattice = lattice_of(game.board, figure.radius, figure.height)
-    left = mission.still_to_mine(game)
+    left = mission.still_to_do(game)
     giving_up |= game.turn > GIVE_UP
     if left and not giving_up:
         return _goal(lattice, tuple(each.footprint for each in left), figure.radius, False)

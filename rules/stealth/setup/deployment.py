@@ -13,7 +13,7 @@ from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth import foresight, odds
 from tableumpire.rules.stealth import scene as shown
-from tableumpire.rules.stealth.mission import aim
+from tableumpire.rules.stealth.mission import aim, mission_of, muster
 from tableumpire.rules.stealth.notes import piece_notes
 from tableumpire.rules.stealth.pressure import contacts, setting
 from tableumpire.rules.stealth.raid import change_raid, guide, points_of, raid_of
@@ -64,6 +64,8 @@ def _first_is_not_nearest(game: Game) -> bool:
 
 
 def _corners_to_number(game: Game) -> list[Point]:
+    if mission_of(game.scenario).rolled:
+        return []
     red = dice_of(game, "red")
     if len(red) == 3 and (strays(game) or _missing_points(game)):
         return [place_of(die) for die in red]
@@ -222,7 +224,7 @@ def _notices(game: Game) -> Iterator[Notice]:
         )
     elif _first_is_not_nearest(game):
         yield Notice(text="Patrol point 1 should be the one nearest the defenders' edge.")
-    for die in strays(game):
+    for die in () if mission_of(game.scenario).rolled else strays(game):
         if die.value is None:
             yield Notice(text="A red die cannot be read. Tap it to give its number.")
         elif die.value in numbers_in_use(game):
@@ -280,8 +282,8 @@ def scene(game: Game) -> Scene:
     return Scene(
         phase="Deployment",
         headline=_headline(game),
-        notices=(*foresight.warnings(game), *_notices(game)),
-        marks=(*_marks(game), *shown.watch_marks(game), *shown.mission_marks(game)),
+        notices=(*muster.notices(game), *foresight.warnings(game), *_notices(game)),
+        marks=(*_marks(game), *muster.marks(game), *shown.watch_marks(game), *shown.mission_marks(game)),
         pieces=piece_notes(game),
         has_danger_map=not setting.is_blind(game),
     )

@@ -10,6 +10,7 @@ from tableumpire.rules.engine.offers import Action, Option
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
+from tableumpire.rules.stealth.mission import mission_of
 from tableumpire.rules.stealth.raid import change_raid, first_raid, make_noise, points_of, raid_of
 from tableumpire.rules.stealth.setup.checks import in_a_line
 from tableumpire.rules.stealth.setup.keys import is_patroller, keys_of
@@ -65,7 +66,8 @@ def dice_changed(ruling: Ruling) -> None:
     change_raid(
         ruling, ignored_dice=tuple(d for d in raid.ignored_dice if any(_same(d, e) for e in game.dice))
     )
-    if raid.phase == "deployment":
+    # In a raid that was rolled, the dice are guided to the points.
+    if raid.phase == "deployment" and not mission_of(game.scenario).rolled:
         _follow_the_red_dice(ruling)
     red = dice_of(game, "red")
     set_points(

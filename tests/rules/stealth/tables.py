@@ -43,12 +43,13 @@ def unplaced(name, sentry="patrol", **more):
     return {"name": name, "side": "defenders", "sentry": sentry, **more}
 
 
-def scenario(*pieces, terrain=(), points=TRIANGLE, noises=(), edge="near", **options):
+def scenario(*pieces, terrain=(), points=TRIANGLE, noises=(), edge="near", mission=None, **options):
     return scenario_from(
         {
             "ruleset": "stealth",
             "table": {"width": 48, "depth": 36, "defenders_edge": edge},
             "options": options,
+            "mission": mission or {},
             "terrain": list(terrain),
             "pieces": list(pieces),
             "patrol_points": [{"number": number, "at": at} for number, at in points.items()],

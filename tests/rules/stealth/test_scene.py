@@ -17,7 +17,7 @@ def test_the_charge_comes_before_the_end_of_the_turn_until_it_has_been_tried():
     assert steps(players) == ["task", "end-turn"]
     players.act("task", "Fox")
     players.roll(1)
-    assert str(players.scene.headline).startswith("The next try at a charge is next turn.")
+    assert str(players.scene.headline).startswith("The next try is next turn.")
     players.drag("Fox", 26, 31)
     players.act("confirm", "Fox")
     assert str(players.scene.headline) == "Nobody has a move left. End the turn."

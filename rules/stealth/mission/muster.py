@@ -1,0 +1,74 @@
+"""Before a raid: the briefing, and setting out one that was rolled."""
+
+import math
+from collections.abc import Iterator
+
+from tableumpire.board.inputs.fields import Point
+from tableumpire.board.wording import Text, say
+from tableumpire.rules.engine.offers import Mark, Notice
+from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.state import Errand, Game
+from tableumpire.rules.stealth.mission.keys import Rolled, mission_of, roles_of
+from tableumpire.rules.stealth.mission.tasks import hold_back
+from tableumpire.rules.stealth.raid import raid_of
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, is_patroller
+from tableumpire.rules.stealth.setup.table_dice import MARKS, place_of, strays
+from tableumpire.rules.stealth.state import PatrolPoint
+
+
+def begin(ruling: Ruling) -> None:
+    hold_back(ruling)
+    game, mission = ruling.game, mission_of(ruling.game.scenario)
+    if mission.briefing:
+        ruling.log("briefing", say("briefing", "{text}", " ".join(mission.briefing.split())))
+    for name in game.on_table() if mission.rolled else ():
+        ruling.set_errand(Errand(piece=name, start=None, to=game.place(name), why=_duty(game, name)))
+
+
+def _duty(game: Game, name: str) -> Text:
+    figure = game.figure(name)
+    if figure.side != DEFENDERS:
+        return "He starts here."
+    duty = "He starts his patrol here." if is_patroller(figure) else "This is his post."
+    return say("officer-duty", "He is the officer. {text}", duty) if name in roles_of(game.scenario) else duty
+
+
+def trial_in_words(rolled: Rolled) -> Text:
+    form = "{Text}: the automatic raiders won {count} of {count:trial game}."
+    return say("trial", form, rolled.difficulty, rolled.won, rolled.games)
+
+
+def notices(game: Game) -> Iterator[Notice]:
+    mission = mission_of(game.scenario)
+    for line in filter(str.strip, mission.briefing.splitlines()):
+        yield Notice(text=line.strip(), tone="good")
+    if not mission.rolled:
+        return
+    if bare := _without_a_die(game):
+        form = "Lay a red die on each patrol point, showing its number: {texts}."
+        yield Notice(text=say("lay-dice", form, tuple(str(point.number) for point in bare)), tone="plain")
+    if mission.at:
+        yield Notice(text=say("lay-marker", "Put any token down for {text}.", mission.marker), tone="plain")
+    if aside := tuple(name for name, state in game.pieces.items() if state.out in ("captive", "spare")):
+        yield Notice(text=say("set-aside", "Keep {pieces} off the table.", aside), tone="plain")
+    yield Notice(text=trial_in_words(mission.rolled), tone="plain")
+
+
+def marks(game: Game) -> Iterator[Mark]:
+    """Where each red die goes, and from where if the last raid left it on the table."""
+    if not mission_of(game.scenario).rolled:
+        return
+    lying = {die.value: place_of(die) for die in strays(game)}
+    for point in _without_a_die(game):
+        label = say("red-die", "red die: {count}", point.number)
+        yield Mark(kind="ring", points=(point.at,), radius=MARKS, label=label, tone="danger", essential=True)
+        if point.number in lying:
+            yield Mark(kind="arrow", points=(lying[point.number], point.at), tone="danger")
+
+
+def _without_a_die(game: Game) -> list[PatrolPoint]:
+    def lies_on(at: Point, number: int) -> bool:
+        red = (die for die in game.dice if die.colour == "red" and die.value in (None, number))
+        return any(math.dist(place_of(die), at) <= MARKS for die in red)
+
+    return [point for point in raid_of(game).points if not lies_on(point.at, point.number)]
