@@ -197,6 +197,7 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
     """With no snapshot, as for a step of the replay, nothing is said of the camera."""
     scene, scenario, question = scene_of(game), game.scenario, game.question
     umpire = curtain.umpire
+    prompt = question.prompt if question and umpire and not game.pause else None
     watching = snapshot is not None and snapshot.camera.state != "none"
     tracks = snapshot.tracks if snapshot else {}
     followed = snapshot.camera.followed if snapshot else ()
@@ -211,7 +212,7 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
         looks=looks_of(scenario),
         turn=game.turn,
         phase="" if curtain.hides(scene.phase) else scene.phase,
-        headline="The umpire is busy." if curtain.hides(scene.headline) else scene.headline,
+        headline="The umpire is busy." if curtain.hides(scene.headline) and not prompt else scene.headline,
         tone=scene.tone,
         pause=game.pause,
         outcome=game.outcome.why if game.outcome else None,
@@ -227,7 +228,7 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
         marks=curtain.only_open(scene.marks),
         notices=curtain.only_open(scene.notices),
         actions=tuple(each for each in scene.actions if each.piece not in curtain.hidden) if umpire else (),
-        prompt=question.prompt if question and umpire and not game.pause else None,
+        prompt=prompt,
         so_far=curtain.only_open(question.so_far) if question else (),
         errands=tuple(
             ErrandView(

@@ -93,7 +93,9 @@ def _piece_offers(game: Game, name: str, floors: list[float]) -> Iterator[Offer]
         action = _action("floor", "Change floor", name).but(needs="target", targets=targets, minor=False)
         yield Offer(action, _change_floor, name)
     label = "Show to the players" if state.secret else "Keep from the players' view"
-    yield Offer(_action("secret", label, name), _toggle_secret, name)
+    # In blind play he would vanish from every screen.
+    if rules_of(game).blind_to(game) != game.figure(name).side:
+        yield Offer(_action("secret", label, name), _toggle_secret, name)
     yield Offer(_action("remove", "Remove from play", name), _remove, name)
 
 

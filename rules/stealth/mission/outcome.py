@@ -31,7 +31,7 @@ def decide(ruling: Ruling) -> None:
 def _fates(game: Game, side: str) -> list[str]:
     """Of those who took part, and are off the table."""
     outs = (game.pieces[figure.name].out for figure in game.scenario.pieces if figure.side == side)
-    return [out for out in outs if out and out not in HELD_BACK]
+    return [out for out in outs if out and out not in (*HELD_BACK, "in reserve")]
 
 
 def _is_gone(game: Game, side: str) -> bool:

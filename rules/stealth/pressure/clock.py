@@ -15,7 +15,7 @@ from tableumpire.rules.stealth.setup.options import options_of
 
 _IN_RESERVE = "in reserve"
 # The miniatures that reinforcements use, in this order. One that the players removed stays off.
-_SPARE = (_IN_RESERVE, NOTHING, "fled", "casualty")
+_SPARE = (_IN_RESERVE, "spare", NOTHING, "fled", "casualty")
 # Off the board in a skirmish, but not away.
 _STILL_THERE = ("embarked", "evading")
 
@@ -29,8 +29,10 @@ def hold_back_reserves(ruling: Ruling, before: Scenario | None = None) -> None:
     now, then = _reserves(ruling.game.scenario), _reserves(before) if before else []
     for name, state in ruling.game.pieces.items():
         if name in now and name not in then and not state.out:
-            ruling.drop_errand(name)
-            ruling.change_piece(name, out=_IN_RESERVE)
+            if before and state.place:
+                ruling.remove(name, _IN_RESERVE, say("goes-into-reserve", "{piece} goes into reserve.", name))
+            else:
+                ruling.change_piece(name, out=_IN_RESERVE)
         elif name not in now and state.out == _IN_RESERVE:
             ruling.change_piece(name, out=None)
 
@@ -85,11 +87,13 @@ def _dawn(ruling: Ruling, decide: Callable[[Ruling], None]) -> None:
     decide(ruling)
     if outcome := ruling.game.outcome:
         ruling.change(outcome=outcome.but(why=say("at-dawn", "Dawn has broken. {text}", outcome.why)))
+    else:
+        ruling.finish(DEFENDERS, say("nobody-by-dawn", "Dawn has broken, and no raider has come."))
 
 
 def _arrive(ruling: Ruling, name: str) -> None:
     game = ruling.game
-    if game.pieces[name].out == _IN_RESERVE:
+    if game.pieces[name].out in (_IN_RESERVE, "spare"):
         news = say("reserve-arrives", "Reinforcement: {piece} arrives.", name)
     else:
         news = say("fresh-guard", "Reinforcement: a fresh guard arrives, with {piece}'s miniature.", name)

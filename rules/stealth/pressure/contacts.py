@@ -10,6 +10,7 @@ from tableumpire.board.wording import say
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.engine.tape import tape_of
+from tableumpire.rules.stealth.mission.keys import roles_of
 from tableumpire.rules.stealth.pressure.luck import change_pressure, luck, pressure_of
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, unit_of
 from tableumpire.rules.stealth.setup.options import options_of
@@ -19,7 +20,7 @@ NOTHING = "nothing"
 
 def is_expendable(game: Game, name: str) -> bool:
     """One of the rank and file, whose miniature may stand for a shadow or for a fresh guard."""
-    return unit_of(game.figure(name)) == "troops"
+    return unit_of(game.figure(name)) == "troops" and roles_of(game.scenario).get(name) != "officer"
 
 
 def deal(ruling: Ruling) -> None:

@@ -24,7 +24,7 @@ def is_blind(game: Game) -> bool:
 
 def offer(game: Game) -> Offer:
     level = options_of(game.scenario).pressure
-    label = say("pressure", "Pressure: {text}", level)
+    label = say("pressure", "Pressure and surprise ({text})", level)
     return Offer(Action(id="pressure", label=label, needs="target", targets=_CHOICES), _choose)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tableumpire.board.wording import Text, joined, say
+from tableumpire.rules.engine.moves import whereabouts
 from tableumpire.rules.engine.offers import Mark, Notice, Scene
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth.pressure import clock
@@ -68,7 +69,7 @@ def _reinforcements(game: Game, turns: int) -> Notice:
         return Notice(text=text)
     text = say(
         "replacements-due",
-        "Fresh guards will replace the first {count} who fall, at the soonest {text}.",
+        "Up to {count:fresh guard} will replace those who fall, at the soonest {text}.",
         clock.still_to_come(game),
         _when(turns),
     )
@@ -79,7 +80,8 @@ def _marks(game: Game) -> Iterator[Mark]:
     reach = options_of(game.scenario).contact_range
     why = say("why-contact", "A guard, or nothing? A raider can tell from {length}, if in sight.", reach)
     for name in contacts_of(game):
-        at, radius = game.place(name).point, game.figure(name).radius + 0.6
+        # Round the miniature, which may not have been moved yet.
+        at, radius = (whereabouts(game, name) or game.place(name)).point, game.figure(name).radius + 0.6
         yield Mark(kind="ring", points=(at,), radius=radius, label="?", why=why, tone="warning", piece=name)
     if clock.arrival_turn(game):
         for gate in dict.fromkeys(gate_of(game, name) for name in clock.spare_figures(game)):

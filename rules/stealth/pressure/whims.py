@@ -30,7 +30,7 @@ def indulge(ruling: Ruling) -> None:
             _take(ruling, name, _reversed(patrol), say("whim-turn", "{piece} turns round.", name))
         else:
             other = _rerouted(ruling.game, patrol, random)
-            _take(ruling, name, other, say("whim-route", "{piece} takes another route.", name))
+            _take(ruling, name, other, say("whim-route", "{piece} takes another route.", name), secret=True)
 
 
 def reroute_all(ruling: Ruling) -> None:
@@ -57,12 +57,12 @@ def _order(ruling: Ruling, name: str, patrol: Patrol) -> None:
     change_raid(ruling, patrols={**raid_of(ruling.game).patrols, name: patrol})
 
 
-def _take(ruling: Ruling, name: str, patrol: Patrol, news: Message) -> None:
+def _take(ruling: Ruling, name: str, patrol: Patrol, news: Message, *, secret: bool = False) -> None:
     """One that nobody could notice, such as turning round at the end of a beat, is no news."""
     before = _move_of(ruling.game, name).path
     _order(ruling, name, patrol)
     if _move_of(ruling.game, name).path != before:
-        ruling.log("whim", news, name, tone="warning")
+        ruling.log("whim", news, name, tone="warning", secret=secret)
 
 
 def _reversed(patrol: Patrol) -> Patrol:

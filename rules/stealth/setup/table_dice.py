@@ -151,7 +151,8 @@ def dice_offers(game: Game) -> Iterator[Offer]:
                 ruling, [int(number)], say("players-lift-noise", "The players lift a noise.")
             ),
         )
-    for number in sorted(numbers_in_use(game)):
+    # Those on no route too, or the menu would tell of the routes in blind play.
+    for number in sorted(numbers_in_use(game) | points_of(game).keys()):
         action = Action(
             id=f"point:{number}",
             label=say("move-patrol-point", "Move patrol point {count}", number),

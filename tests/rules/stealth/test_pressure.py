@@ -201,6 +201,18 @@ def test_a_shadow_raises_no_alarm():
     assert not players.alarms and players.game.pieces["Post"].out == "nothing"
 
 
+def test_an_officer_is_never_a_contact():
+    pieces = [FOX, post(46, 2), post(40, 2, name="Major", role="officer")]
+    keys = {
+        "table": {"width": 48, "depth": 36},
+        "mission": {"kind": "silence"},
+        "options": {"contacts": True},
+    }
+    players = Raiders({"ruleset": "stealth", "pieces": pieces, **keys})
+    players.act("start")
+    assert pressure_of(players.game).contacts == ("Post",)
+
+
 def test_the_alarm_settles_every_contact():
     players = with_a_decoy(FOX, post(30, 10))
     players.act("alarm")
@@ -283,6 +295,12 @@ def test_with_no_spare_figures_a_casualtys_miniature_comes_back_as_a_fresh_guard
     assert players.at("Post") == pytest.approx((24, 5), abs=1.5) and not players.game.states["stealth"].bodies
 
 
+def test_a_spare_figure_is_called_up():
+    players = raid(FOX, post(46, 2), unplaced("Cook", role="spare"), reinforcements=2, reinforce_after=1)
+    players.act("alarm")
+    assert said(players, "reinforcement") == ["Reinforcement: Cook arrives."]
+
+
 def test_a_figure_that_the_players_removed_is_never_called_up():
     players = fight(FOX, post(46, 2), post(40, 2, name="Broken"), reinforcements=1, reinforce_after=2)
     players.act("table:remove", "Broken")
@@ -294,7 +312,7 @@ def test_a_figure_that_the_players_removed_is_never_called_up():
 def test_a_sentry_who_is_made_a_reserve_in_mid_game_leaves_the_table():
     players = raid(FOX, post(46, 2), post(40, 2, name="Spare"))
     players.tell(Amend(scenario=scenario(FOX, post(46, 2), unplaced("Spare", "reserve"))))
-    assert players.game.on_table("defenders") == ["Post"]
+    assert players.game.on_table("defenders") == ["Post"] and players.game.errand_for("Spare").to is None
 
 
 @pytest.mark.parametrize("combat", ["basic", "sf-skirmish"])
