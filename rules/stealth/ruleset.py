@@ -153,6 +153,11 @@ class Stealth(Ruleset):
             }
             change_raid(ruling, patrols=kept | written_anew)
 
+    def unattended(self, scenario: Scenario) -> tuple[Scenario, str]:
+        from tableumpire.rules.stealth.automatic.policies import unattended
+
+        return unattended(scenario)
+
     def policies(self) -> Mapping[str, Policy]:
         # A game with players never needs them.
         from tableumpire.rules.stealth.automatic.policies import POLICIES

@@ -27,8 +27,7 @@ class View(NamedTuple):
     """What one pair of eyes makes of a raider in each cell, whichever way they face."""
 
     in_sight: Bools
-    still: Bools  # he would be spotted even if he kept still
-    moving: Bools
+    spotted: Bools  # (2, n): if he kept still, and if he moved
 
 
 class Lattice:
@@ -37,7 +36,9 @@ class Lattice:
         self.room = standing_room(board, radius, height=height)
         self.spacing = max(1.0, math.sqrt(table.width * table.depth / _MOST_CELLS))
         self._shape = np.ceil(np.array([table.width, table.depth]) / self.spacing).astype(np.intp)
+        self.span = int(self._shape.sum())  # no walk takes more steps, but in a maze
         self._size = np.array([table.width, table.depth]) / self._shape
+        self._grid = self._size.tolist(), self._shape.tolist()
         squares = np.indices(tuple(self._shape)).reshape(2, -1).T
         centres = (squares + 0.5) * self._size
         free = shapely.intersects_xy(self.room, *centres.T)
@@ -60,6 +61,13 @@ class Lattice:
 
     def nearest(self, points: Floats) -> Ints:
         return np.asarray(np.abs((points @ [1, 1j])[:, None] - self._places).argmin(1))
+
+    def cell_at(self, point: Point) -> int:
+        return int(self.gaps(point).argmin())
+
+    def beside(self, cells: Bools) -> Bools:
+        """Those, and any a step away."""
+        return np.asarray(cells[self.neighbours].any(0))
 
     def under(self, points: Floats) -> Ints:
         """As `nearest`, for many points (..., 2), but only to within a cell."""
@@ -85,24 +93,33 @@ class Lattice:
 
     def view(self, options: Options, watcher: Figure, eye: Stance, raider: Figure) -> View:
         chart = options.chart_for(raider)
-        key = eye.point, eye.z, watcher.height, watcher.base, raider.base, chart, options.woods_edge
+        eye = Stance(*eye.point, eye.z)
+        key = eye, _build(watcher), _build(raider), chart.rows, options.woods_edge
         if (view := self._views.get(key)) is None:
             every = np.zeros(len(self.points), np.intp)
             eyes, spots = (Poses.of([Standing(each, eye)]).take(every) for each in (watcher, raider))
-            spots = spots._replace(x=self.points[:, 0], y=self.points[:, 1], feet=self._feet)
+            spots = spots._replace(
+                x=self.points[:, 0], y=self.points[:, 1], feet=self._feet + raider.elevation
+            )
             looks = look(self.board, options, eyes, spots)
-            still, moving = (looks.range <= looks.limit(each[None]) for each in np.array(chart.rows).T)
+            spotted = np.array([looks.range <= looks.limit(each[None]) for each in np.array(chart.rows).T])
             if len(self._views) >= _MOST_VIEWS:
                 self._views = {}
-            view = self._views[key] = View(~looks.lines.blocked, still, moving)
+            view = self._views[key] = View(~looks.lines.blocked, spotted)
         return view
 
     def coarse(self, point: Point) -> Stance:
         """A place nearby, one of few, so that the views of those who move about can be used again."""
-        step = 2 * self._size
-        cell = int(self.under((np.floor(np.array(point) / step) + 0.5) * step - self._size / 2))
+        column, row = (
+            min(int(at / size), n - 1) // 2 * 2 for at, size, n in zip(point, *self._grid, strict=True)
+        )
+        cell = self._cell_of[column * self._shape[1] + row]
         x, y = self.points[cell].tolist()
         return Stance(x, y, float(self._feet[cell]))
 
 
-lattice_of = lru_cache(maxsize=4)(Lattice)
+def _build(figure: Figure) -> object:
+    return figure.base_mm, figure.height_mm, figure.elevation
+
+
+lattice_of = lru_cache(maxsize=8)(Lattice)

@@ -11,7 +11,7 @@ from tableumpire.board.inputs.fields import Point
 from tableumpire.board.paths import cut, shortest_path
 from tableumpire.board.pieces import bearing
 from tableumpire.board.terrain import BLOCKING
-from tableumpire.rules.engine.commands import Drag, Placing
+from tableumpire.rules.engine.commands import Drag
 from tableumpire.rules.engine.moves import NUDGE
 from tableumpire.rules.engine.seat import Seat
 from tableumpire.rules.engine.state import Game, Move
@@ -40,7 +40,7 @@ class Steps(NamedTuple):
 
 def steps_of(game: Game, name: str, goal: Goal, reach: float) -> Steps:
     lattice, here = goal.lattice, game.place(name).point
-    own = lattice.nearest(np.array([here]))
+    own = np.array([lattice.cell_at(here)])
     points = np.vstack([here, goal.spots, lattice.points])
     cells = np.r_[own, goal.cells, np.arange(len(lattice.points))]
     lengths = np.hypot(*(points - here).T)
@@ -50,11 +50,6 @@ def steps_of(game: Game, name: str, goal: Goal, reach: float) -> Steps:
     kept = (lengths > NUDGE) & (lengths <= reach) & (lattice.distances(own, longest)[cells] <= longest)
     kept[0] = True
     return Steps(points[kept], cells[kept], lengths[kept], arrives[kept])
-
-
-def is_lost(game: Game, name: str, goal: Goal) -> bool:
-    """The lattice has no way for him: it takes a hedge, or a gap that falls between the cells."""
-    return math.isinf(goal.far[goal.lattice.nearest(np.array([game.place(name).point]))[0]])
 
 
 def straight_on(game: Game, name: str, goal: Goal, reach: float) -> Iterator[Point]:
@@ -71,7 +66,7 @@ def is_a_fair_stride(game: Game, name: str) -> bool:
     return not stride.faults and stride.length <= stride.allowance + NUDGE
 
 
-def is_a_quiet_stride(game: Game, name: str) -> bool:
+def is_a_walk(game: Game, name: str) -> bool:
     return is_a_fair_stride(game, name) and stride_of(game, name).pace != "run"
 
 
@@ -84,22 +79,21 @@ def first_allowed(game: Game, name: str, points: Iterable[Point], allows: Allows
     game = with_move(game, name, None)
     here, radius = game.place(name).point, game.figure(name).radius
     others = [game.standing(other) for other in game.on_table() if other != name]
-    tries = 0
+    tries, furthest = 0, math.inf
     for point in points:
-        if math.dist(point, here) <= NUDGE or tries == _MOST_TRIES:
+        if (gap := math.dist(point, here)) <= NUDGE or tries == _MOST_TRIES:
             break
-        if all(math.dist(point, stance.point) >= radius + piece.radius for piece, stance in others):
+        if gap < furthest and all(math.dist(point, at.point) >= radius + each.radius for each, at in others):
             moved = with_move(game, name, Move(to=game.stance_at(name, point, bearing(here, point))))
             if allows(moved, name):
                 return moved
             tries += 1
+            # A climb, or a way round, is taking up some of his move.
+            furthest = gap - NUDGE if tries >= _MOST_TRIES / 3 else furthest
     return game
 
 
-def put_down(seat: Seat, planned: Game, names: Iterable[str]) -> bool:
-    """Makes those pieces' planned moves on the table. False if they have none."""
-    moves = {name: move.to for name in names if (move := planned.pieces[name].move)}
-    placings = [Placing(piece=name, to=to.point, facing=to.facing) for name, to in moves.items()]
-    if placings:
-        seat.tell(Drag(**dict(placings[0]), along=tuple(placings[1:])))
-    return bool(placings)
+def put_down(seat: Seat, planned: Game, name: str) -> None:
+    """Makes his planned move on the table, if he has one."""
+    if move := planned.pieces[name].move:
+        seat.tell(Drag(piece=name, to=move.to.point, facing=move.to.facing))
