@@ -87,7 +87,7 @@ def raise_alarm(ruling: Ruling, why: Text, piece: str | None = None, at: Point |
     for name in ruling.game.on_table(INFILTRATORS):
         if ruling.game.pieces[name].move:
             make_move(ruling, name)
-    ruling.log("alarm", say("alarm", "Alarm! {text}", why), piece, tone="danger")
+    ruling.log("alarm", say("alarm", "Alarm! {text}", why), piece, path=(at,) if at else (), tone="danger")
     contacts.settle_all(ruling)
     change_pressure(ruling, alarm_turn=ruling.game.turn)
     take_up(ruling, piece, at)
