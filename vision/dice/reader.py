@@ -100,6 +100,8 @@ def read_dice(
     if not len(spots):
         return []
     faces = faces_at(spots) if faces_at else _square_on(spots, side_px)
+    if not len(faces):
+        return []
     faces = Faces(faces.centres / shrink, faces.axes / shrink, faces.leans)
     dice = [
         die._replace(x=die.x * shrink, y=die.y * shrink, side_px=die.side_px * shrink)

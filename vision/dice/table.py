@@ -1,13 +1,13 @@
 """Dice on a table, where the camera's pose gives their size, their tilt and their place."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from tableumpire.board.ground import Board, Floats
+from tableumpire.board.ground import Board, Bools, Floats
 from tableumpire.board.pieces import Die, Piece, Stance
 from tableumpire.calibration.camera import Camera
 from tableumpire.vision.dice.faces import Faces
@@ -21,6 +21,9 @@ from tableumpire.vision.window import Region, scales, window_on
 _SIZES = (0.72, 1.35)
 # A tag that is taken for a die is put at another height, and so up to this far from where it is.
 _PARALLAX_INCHES = 2.0
+
+# Given the (n, 3) tops of what may be dice, the likeliest first: which are worth the cost of reading.
+Wanted = Callable[[Floats], Bools]
 
 
 class LyingDie(NamedTuple):
@@ -38,6 +41,7 @@ def find_dice(
     board: Board,
     region: Region | None = None,
     tagged: Sequence[tuple[Piece, Stance]] = (),
+    wanted: Wanted | None = None,
 ) -> list[Die]:
     """The red and green dice on the table; with `region`, those whose tops are in that box of pixels.
 
@@ -45,7 +49,7 @@ def find_dice(
     """
     dice = [
         Die(seen.colour, seen.value, x, y, z)
-        for seen, x, y, z in likely_dice(image, camera, board, region)
+        for seen, x, y, z in likely_dice(image, camera, board, region, wanted=wanted)
         if seen.colour != "other" and seen.log_odds > SURE_OF_DIE and board.table.holds(x, y)
     ]
     dice = [die for die in dice if not any(_is_tag(die, *each, camera, side_of(board)) for each in tagged)]
@@ -59,6 +63,7 @@ def likely_dice(
     region: Region | None,
     all_colours: bool = False,
     beyond: float = 0.0,
+    wanted: Wanted | None = None,
 ) -> list[LyingDie]:
     """On the table, or up to `beyond` inches from it."""
     side, table = side_of(board), board.table
@@ -70,6 +75,8 @@ def likely_dice(
         rests = rests_at(spots + window.origin, camera, board)
         half = np.array([table.width, table.depth]) / 2
         near = (np.abs(rests.feet[:, :2] - half) < half + side + beyond).all(1)
+        if wanted:
+            near[near] = wanted(rests.feet[near] + (0, 0, side))
         return _faces(spots, rests, camera, side)[near]
 
     seen = read_dice(window.image, side * window.px_per_inch, all_colours, faces_at)
@@ -79,10 +86,8 @@ def likely_dice(
     sides_px = np.array([die.side_px for die in seen])
     rests = rests_at(pixels, camera, board)
     sizes = sides_px / scales(_faces(pixels, rests, camera, side).axes)
-    wanted = window.holds(pixels) & (sizes > _SIZES[0]) & (sizes < _SIZES[1])
-    return [
-        LyingDie(die, *foot) for die, foot in compress(zip(seen, rests.feet.tolist(), strict=True), wanted)
-    ]
+    kept = window.holds(pixels) & (sizes > _SIZES[0]) & (sizes < _SIZES[1])
+    return [LyingDie(die, *foot) for die, foot in compress(zip(seen, rests.feet.tolist(), strict=True), kept)]
 
 
 def _is_tag(die: Die, piece: Piece, stance: Stance, camera: Camera, side: float) -> bool:
