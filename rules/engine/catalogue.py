@@ -28,6 +28,7 @@ class Switch(Record):
     length: bool = False  # held in inches, and shown in the player's units
     house: bool = False  # no published rules give it
     of_table: bool = False
+    of_sides: bool = False  # it lists sides, and is a tick beside each
 
 
 class PieceField(Record):

@@ -11,8 +11,6 @@ from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.measure.options import options_of
 from tableumpire.rules.scenarios.scenario import Scenario, WordsOrText
 
-MOST_OBJECTIVES = 50
-
 
 class ModelKeys(Typed):
     move: Inches | None = None  # absent: the `move` option
@@ -29,12 +27,6 @@ class Weapon(Typed):
     range: Inches | None = None
 
 
-class Objective(Typed):
-    name: Name
-    at: Point
-    radius: Inches = 3
-
-
 class Zone(Typed):
     side: Name
     outline: Annotated[tuple[Point, ...], Field(min_length=3, max_length=100)]
@@ -42,7 +34,6 @@ class Zone(Typed):
 
 class Battlefield(Typed):
     weapons: dict[str, Weapon] = Field(default_factory=dict)
-    objectives: Annotated[tuple[Objective, ...], Field(max_length=MOST_OBJECTIVES)] = ()
     zones: Annotated[tuple[Zone, ...], Field(max_length=20)] = ()
 
     @field_validator("weapons", mode="before")

@@ -6,18 +6,18 @@ from importlib import resources
 from pydantic import JsonValue
 
 from tableumpire.board.conventions import Conventions
-from tableumpire.board.inputs.complaints import Complaint
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.ranges import within
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.catalogue import Catalogue, PieceField, Preset
+from tableumpire.rules.engine.objectives import Objectives, check_objectives, laying_offers
 from tableumpire.rules.engine.offers import Action, Scene, UnitVerdict, Verdict
 from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.measure import moves, objectives, tally, templates
-from tableumpire.rules.measure.keys import Battlefield, ModelKeys, battlefield_of, ranges_of
+from tableumpire.rules.measure.keys import Battlefield, ModelKeys, ranges_of
 from tableumpire.rules.measure.options import SWITCHES, options_of
 from tableumpire.rules.measure.scene import scene
 from tableumpire.rules.measure.unit_verdicts import unit_rows, unit_verdicts
@@ -41,14 +41,12 @@ class Measure(Ruleset):
     rank = 3
     state = tally.Tally
     piece_keys = (ModelKeys,)
-    scenario_keys = (Battlefield,)
+    scenario_keys = (Battlefield, Objectives)
     convention_files = resources.files(__package__) / "conventions"
 
     def check(self, scenario: Scenario) -> None:
         options_of(scenario)
-        for number, each in enumerate(battlefield_of(scenario).objectives):
-            if fault := scenario.off_the_table(f'objective "{each.name}"', each.at):
-                raise Complaint(fault, ("objectives", number, "at"))
+        check_objectives(scenario)
 
     def catalogue(self, scenario: Scenario) -> Catalogue:
         fields = (
@@ -80,7 +78,7 @@ class Measure(Ruleset):
             yield from moves.offers(game)
             yield from tally.offers(game)
         yield from templates.offers(game)
-        yield from objectives.offers(game)
+        yield from laying_offers(game, options_of(game.scenario).objective)
 
     def scene(self, game: Game) -> Scene:
         return scene(game)

@@ -56,8 +56,13 @@ def acting(game: Game) -> list[str]:
     return present(game, unit) if unit else []
 
 
+def automatic_sides(game: Game) -> tuple[str, ...]:
+    defenders = battle_of(game).automatic
+    return (defenders,) if defenders else forces_of(game.scenario).automatic
+
+
 def is_automatic(game: Game, name: str) -> bool:
-    return battle_of(game).automatic == game.figure(name).side
+    return game.figure(name).side in automatic_sides(game)
 
 
 def survives(game: Game, name: str) -> bool:

@@ -11,13 +11,13 @@ class Goal(NamedTuple):
 
     hold: a unit stays within `radius` of it, in the best cover there, whatever else it sees.
     search: a unit goes there while the side has spotted nobody for it to fight.
+    fight: a unit closes on it until it has a good shot.
     """
 
-    kind: Literal["hold", "search"]
+    kind: Literal["hold", "search", "fight"]
     at: Point
     what: Text  # ends a reason: "the store", "where Fox was last seen"
     radius: float = 3.0
-    worth: float = 1.0  # beside the other goals of its kind
     by: str | None = None  # a piece whose unit it is for; otherwise units share the goals out by distance
 
 

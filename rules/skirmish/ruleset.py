@@ -1,29 +1,34 @@
 """The SF skirmish, as the engine sees it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tableumpire.board.paths import Way
 from tableumpire.board.wording import Message, say
 from tableumpire.rules.engine.amending import renamed_sides
 from tableumpire.rules.engine.catalogue import Catalogue
+from tableumpire.rules.engine.objectives import Objectives, check_objectives
 from tableumpire.rules.engine.offers import Scene, Verdict
 from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
 from tableumpire.rules.engine.ruling import Ruling
+from tableumpire.rules.engine.seat import Policy
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Figure, Scenario
-from tableumpire.rules.skirmish import scene
+from tableumpire.rules.skirmish import scene, unattended
+from tableumpire.rules.skirmish.automatic.playing import Command
 from tableumpire.rules.skirmish.battle import (
     able,
     acting,
     active_unit,
+    automatic_sides,
     battle_of,
     change_battle,
     ready_units,
     unit_of,
 )
-from tableumpire.rules.skirmish.briefing import Briefing
+from tableumpire.rules.skirmish.briefing import Briefing, Goal
 from tableumpire.rules.skirmish.moving import transport
 from tableumpire.rules.skirmish.moving.movement import way_of
+from tableumpire.rules.skirmish.objectives import in_play
 from tableumpire.rules.skirmish.seeing import verdicts
 from tableumpire.rules.skirmish.seeing.field import field_of
 from tableumpire.rules.skirmish.seeing.scenery import clear_wreck
@@ -42,10 +47,11 @@ class Skirmish(Ruleset):
     also = ("skirmish",)
     state = Battle
     piece_keys = (SkirmishKeys,)
-    scenario_keys = (SkirmishData,)
+    scenario_keys = (SkirmishData, Objectives)
 
     def check(self, scenario: Scenario) -> None:
         forces_of(scenario)
+        check_objectives(scenario)
 
     def catalogue(self, scenario: Scenario) -> Catalogue:
         return catalogue.catalogue(scenario)
@@ -59,15 +65,15 @@ class Skirmish(Ruleset):
         ruling.log("phase", say("forces-deploy", "The forces deploy."))
 
     def offers(self, game: Game) -> Iterator[Offer]:
-        return offers.offers(field_of(game), self.march)
+        return offers.offers(field_of(game), Command(self.briefing, self.march))
 
-    def march(self, game: Game, name: str, allowance: float) -> tuple[Way, Message]:
-        """Where a piece of an automatic side goes when it has nothing to shoot at, and why."""
-        return (game.place(name).point,), say("holds-ground", "Holds its ground.")
+    def march(self, game: Game, name: str, allowance: float) -> tuple[Way, Message] | None:
+        """Where an automatic piece goes when it has nothing to shoot at, and why. None leaves that to it."""
+        return None
 
     def briefing(self, game: Game, side: str) -> Briefing:
         """Where an automatic side is to search, and what it is to hold."""
-        return Briefing()
+        return Briefing(tuple(Goal("hold", each.at, each.name, each.radius) for each in in_play(game)))
 
     def decide(self, ruling: Ruling) -> None:
         """Before each chit is drawn, for a game that can be won in further ways."""
@@ -76,8 +82,8 @@ class Skirmish(Ruleset):
         battle, unit = battle_of(game), unit_of(game, name)
         if battle.deploying or unit.side not in forces_of(game.scenario).sides:
             return "free"
-        if unit.side == battle.automatic:
-            return "ruled"
+        if unit.side in automatic_sides(game):
+            return "move" if game.pieces[name].move else "ruled"
         if battle.activation:
             return "move" if unit == active_unit(game) and battle.activation.is_measured else "nudge"
         # Players often move a unit first, and name it afterwards.
@@ -88,7 +94,7 @@ class Skirmish(Ruleset):
 
     def active(self, game: Game) -> list[str]:
         battle = battle_of(game)
-        if battle.activation or battle.chit in (None, battle.automatic):
+        if battle.activation or battle.chit in (None, *automatic_sides(game)):
             return acting(game)
         return [name for unit in ready_units(game, battle.chit) for name in able(game, unit)]
 
@@ -122,6 +128,12 @@ class Skirmish(Ruleset):
             battle.activation and (unit is None or unit.side != battle.chit)
         ):
             change_battle(ruling, activation=None, chit=None)
+
+    def unattended(self, scenario: Scenario) -> tuple[Scenario, str]:
+        return unattended.unattended(scenario)
+
+    def policies(self) -> Mapping[str, Policy]:
+        return unattended.POLICIES
 
     def path(self, game: Game, name: str) -> Way:
         return way_of(game, name)

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.moves import length_moved
 from tableumpire.rules.engine.offers import Mark, Notice, Scene
-from tableumpire.rules.skirmish.battle import acting, activation_of, active_unit, cup, ready_units
+from tableumpire.rules.skirmish import objectives
+from tableumpire.rules.skirmish.battle import (
+    acting,
+    activation_of,
+    active_unit,
+    automatic_sides,
+    cup,
+    ready_units,
+)
 from tableumpire.rules.skirmish.fighting import melee
 from tableumpire.rules.skirmish.fighting.harm import impact_mark
 from tableumpire.rules.skirmish.moving import overwatch
@@ -29,12 +37,16 @@ from tableumpire.rules.skirmish.turn.turns import sides_left
 
 def scene(at: Field) -> Scene:
     game, battle, unit = at.game, at.battle, active_unit(at.game)
-    marks = tuple(map(impact_mark, battle.impacts))
+    marks = (*objectives.marks(game), *map(impact_mark, battle.impacts))
     if game.outcome:
         return Scene(phase="Game over", headline="", marks=marks, pieces=notes(at))
     if battle.deploying:
-        return Scene(phase="Deployment", headline=_deploying(at), pieces=notes(at))
-    if unit and battle.activation:
+        return Scene(
+            phase="Deployment", headline=_deploying(at), notices=_terms(at), marks=marks, pieces=notes(at)
+        )
+    if unit and unit.side in automatic_sides(game):
+        shown = _automatic(at, unit)
+    elif unit and battle.activation:
         shown = _activation(at, unit, battle.activation)
     elif battle.chit:
         shown = Scene(
@@ -46,7 +58,21 @@ def scene(at: Field) -> Scene:
         draws = sides_left(game) and cup(game)
         headline = "Draw a chit from the cup, and tap which it is." if draws else "Nobody is left to act."
         shown = Scene(phase="The cup", headline=headline, notices=_cup_notices(at))
-    return shown.but(marks=(*marks, *_watchers(at), *shown.marks), pieces=notes(at))
+    notices = (*shown.notices, *(() if unit else objectives.notices(game)))
+    return shown.but(marks=(*marks, *_watchers(at), *shown.marks), notices=notices, pieces=notes(at))
+
+
+def _terms(at: Field) -> tuple[Notice, ...]:
+    played = [say("app-plays", "The app plays {texts}.", at.forces.automatic)] * bool(at.forces.automatic)
+    return tuple(Notice(text=text, tone="plain") for text in (*played, *objectives.terms(at.game)))
+
+
+def _automatic(at: Field, unit: Unit) -> Scene:
+    return Scene(
+        phase=say("side-and-unit", "{Text}: {team}", unit.side, unit),
+        headline=say("automatic-goes-on", "{team} has more to do. Go on when it is in place.", unit),
+        marks=tuple(_front_arcs(at)),
+    )
 
 
 def _deploying(at: Field) -> Text:
@@ -68,8 +94,8 @@ def _cup_notices(at: Field) -> tuple[Notice, ...]:
 
 def _whose_go(at: Field, side: str) -> Text:
     ready, likely = ready_units(at.game, side), likely_units(at.game, side)
-    if side == at.battle.automatic:
-        return say("automatic-chit", "A chit for the {text}: the app plays {team}.", side, ready[0])
+    if side in automatic_sides(at.game):
+        return say("automatic-side", "A chit for {text}: the app picks a unit and plays it.", side)
     if len(likely) == 1:
         return say(
             "activate-this",

@@ -9,7 +9,9 @@ from typing import Literal
 from pydantic import Field
 
 from tableumpire.board.inputs.fields import Record
+from tableumpire.board.pieces import Stance
 from tableumpire.board.wording import Text
+from tableumpire.rules.engine.offers import Spot
 from tableumpire.rules.engine.state import State
 
 Order = Literal["advance", "fast", "bounce", "low", "stand", "prone", "cross", "board", "dismount", "pop-up"]
@@ -55,7 +57,7 @@ class Battle(State):
     ruleset = "sf-skirmish"
 
     deploying: bool = False
-    automatic: str | None = None  # the side that the app plays
+    automatic: str | None = None  # the side that the app plays, if a raid has handed the battle over
     chit: str | None = None  # the side whose chit was drawn last
     activation: Activation | None = None
     acted: tuple[str, ...] = ()  # this turn; the cup holds a chit for every other unit
@@ -68,10 +70,14 @@ class Battle(State):
     smoke: dict[str, int] = Field(default_factory=dict)  # a terrain feature, and its last turn
     last_driven: dict[str, str] = Field(default_factory=dict)  # each side's last ground vehicle to move
     impacts: tuple[Impact, ...] = ()
+    points: dict[str, int] = Field(default_factory=dict)  # each side's, from objectives
+    # What each automatic side remembers: where it last saw each enemy, and where it has looked in vain.
+    last_seen: dict[str, dict[str, Stance]] = Field(default_factory=dict)
+    searched: dict[str, tuple[Spot, ...]] = Field(default_factory=dict)
 
     def with_sides(self, renamed: Mapping[str, str]) -> "Battle":
-        return self.but(
-            chit=self.chit and renamed.get(self.chit, self.chit),
-            spotted={renamed.get(side, side): each for side, each in self.spotted.items()},
-            last_driven={renamed.get(side, side): each for side, each in self.last_driven.items()},
-        )
+        by_side = {
+            field: {renamed.get(side, side): each for side, each in getattr(self, field).items()}
+            for field in ("spotted", "last_driven", "points", "last_seen", "searched")
+        }
+        return self.but(chit=self.chit and renamed.get(self.chit, self.chit), **by_side)

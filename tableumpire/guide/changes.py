@@ -34,7 +34,20 @@ def changed(scenario: Scenario, edit: edits.Change) -> Scenario:
             forces.enlarge_tags(draft, edit)
         case _:
             edit_terrain(draft, scenario, edit)
+    if not isinstance(edit, edits.ChangeGame):
+        _follow_sides(draft, scenario, edit)
     return scenario_from(draft)
+
+
+def _follow_sides(draft: Draft, scenario: Scenario, edit: edits.Change) -> None:
+    """An option that lists sides follows one that is renamed, and lets go of one that is gone."""
+    renamed = {edit.side.casefold(): edit.to} if isinstance(edit, edits.RenameSide) else {}
+    left = {str(piece.get("side")).casefold() for piece in draft["pieces"]}
+    for switch in ruleset_named(scenario.ruleset).catalogue(scenario).switches:
+        if switch.of_sides and (listed := draft.get("options", {}).get(switch.key)):
+            named = map(str, listed if isinstance(listed, list) else [listed])
+            sides = (renamed.get(side.casefold(), side) for side in named)
+            change(draft["options"], {switch.key: [s for s in sides if s.casefold() in left] or None})
 
 
 def _change_game(draft: Draft, scenario: Scenario, edit: edits.ChangeGame) -> None:

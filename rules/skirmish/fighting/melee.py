@@ -134,17 +134,18 @@ def _declare(ruling: Ruling, one: str, other: str) -> Captures:
 def _roll_fight(
     ruling: Ruling, throws: dict[str, Throw], again: str, odds: Sequence[Chance]
 ) -> tuple[int, ...]:
-    """As one roll, unless the app rolls for one of them only."""
+    """As one roll, unless the app rolls for one of them."""
     (one, own), (other, theirs) = throws.items()
     why = "Tap the dice as they fall. The higher score wins, and twice the loser's kills."
-    if not ruling.game.app_rolls_for:
+    if not (ruling.game.app_rolls_for or any(is_automatic(ruling.game, name) for name in throws)):
         form = "{text}Roll {text} for {piece}, then {text} for {piece}."
         text = say("roll-fight", form, again, str(own), one, str(theirs), other)
         return ruling.roll(text, own.dice + theirs.dice, piece=one, why=why, odds=odds)
     rolled: tuple[int, ...] = ()
     for name, throw in throws.items():
         text = say("roll-own-fight", "{text}Roll {text} for {piece}.", again, str(throw), name)
-        rolled += ruling.roll(text, throw.dice, piece=name, why=why, odds=odds)
+        by_app = is_automatic(ruling.game, name)
+        rolled += ruling.roll(text, throw.dice, piece=name, why=why, odds=odds, by_app=by_app)
     return rolled
 
 

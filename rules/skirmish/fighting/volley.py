@@ -121,6 +121,16 @@ class Volley:
         """That an armoured target is put out of action."""
         return self._harm(at_least(OUT_OF_ACTION).chance)
 
+    @property
+    def failed_saves(self) -> float:
+        """About how many to expect."""
+        return sum(shot.dice * float(shot.lands) * self._fails_per_hit(shot) for shot in self.shots)
+
+    def _fails_per_hit(self, shot: Shot) -> float:
+        if shot.touched:
+            return sum(1 - float(hit.save.chance) for hit in shot.touched if hit.piece in self.figures)
+        return 1 - sum(float(hit.save.chance) for hit in shot.reached.values()) / len(shot.reached)
+
     def _harm(self, counts: Fraction) -> Fraction:
         """`counts` is the share of failed saves that matter."""
         aimed = [shot for shot in self.shots if not shot.touched]

@@ -5,6 +5,7 @@ import math
 import shapely
 
 from tableumpire.board.paths import ON_FOOT, Way
+from tableumpire.board.pieces import Piece
 from tableumpire.board.ranges import CONTACT, range_to_shape
 from tableumpire.board.terrain import Kind, Terrain
 from tableumpire.board.wording import Message, Text, say
@@ -24,8 +25,8 @@ from tableumpire.rules.skirmish.seeing.field import Field
 from tableumpire.rules.skirmish.setup.forces import forces_of
 
 _NOTHING: frozenset[Kind] = frozenset()
-_CROSSABLE: frozenset[Kind] = frozenset({"wall", "hedge"})
-_CLIMBABLE = _CROSSABLE | {"building"}
+CROSSABLE: frozenset[Kind] = frozenset({"wall", "hedge"})
+_CLIMBABLE = CROSSABLE | {"building"}
 # What crossing an obstacle allows beyond its thickness and the base's length: the gaps on both sides.
 _JUST_BEYOND = 1.0
 
@@ -45,10 +46,14 @@ def trail_of(game: Game) -> Trail:
     return Trail(game, {name: way_of(game, name) for name in acting(game)})
 
 
+def crossing_allowance(piece: Piece, thickness: float) -> float:
+    return thickness + math.hypot(*piece.base) + _JUST_BEYOND
+
+
 def obstacles_touched(at: Field, names: list[str]) -> list[Terrain]:
     """Those that the unit could cross or climb with its whole move."""
     game, kit = at.game, at.kits[names[0]]
-    kinds = _NOTHING if kit.airborne else _CLIMBABLE if kit.kind == "figure" else _CROSSABLE
+    kinds = _NOTHING if kit.airborne else _CLIMBABLE if kit.kind == "figure" else CROSSABLE
 
     def touches(name: str, feature: Terrain) -> bool:
         start = game.pieces[name].at or game.place(name)
@@ -86,8 +91,8 @@ def _faults_of(at: Field, name: str) -> list[Message]:
     crossed = [] if kit.airborne else obstacles_crossed(game, name, way)
     allowance = max(0.0, now.allowance - now.gone.get(name, 0))
     if now.order == "cross" and name not in now.gone:
-        through = sum(line.intersection(f.shape).length for f in crossed if f.kind in _CROSSABLE)
-        allowance = through + math.hypot(*game.figure(name).base) + _JUST_BEYOND
+        through = sum(line.intersection(f.shape).length for f in crossed if f.kind in CROSSABLE)
+        allowance = crossing_allowance(game.figure(name), through)
     found = []
     if now.order == "dismount" and now.transport in at.names:
         if not allowed(at.tape.range(name, now.transport), at.options.boarding):

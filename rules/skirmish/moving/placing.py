@@ -79,3 +79,26 @@ def _along(table: Table, edge: int | None, share: float) -> Point:
     if edge is None:
         return x, table.depth / 2
     return [(x, _LINE), (x, table.depth - _LINE), (_LINE, y), (table.width - _LINE, y)][edge]
+
+
+def open_ground_between_sides(game: Game) -> list[Point]:
+    """Three spots across the table, as far from the first side as from the second."""
+    table, sides = game.scenario.table, forces_of(game.scenario).sides
+    one, other = (_home(game, sides[n] if n < len(sides) else None, n) for n in range(2))
+    across = 1j * (other - one) / abs(other - one) if other != one else 1
+    middle, centre = (one + other) / 2, complex(table.width, table.depth) / 2
+    middle += across * ((centre - middle) / across).real
+    half = min(table.width / max(abs(across.real), 0.01), table.depth / max(abs(across.imag), 0.01)) / 2
+    room, spots = standing_room(game.board, _ELBOW_ROOM), []
+    for share in (-0.6, 0, 0.6):
+        spot = middle + share * half * across
+        point = shapely.Point(on_the_table(table, (spot.real, spot.imag), _ELBOW_ROOM))
+        x, y = (point if room.is_empty else shapely.shortest_line(room, point)).coords[0]
+        spots.append((round(x, 1), round(y, 1)))
+    return spots
+
+
+def _home(game: Game, side: str | None, edge: int) -> complex:
+    """The middle of its pieces, or of the edge that it would line up on."""
+    points = [game.place(name).point for name in (game.on_table(side) if side else ())]
+    return complex(*np.mean(points or [_along(game.scenario.table, edge, 0.5)], 0))

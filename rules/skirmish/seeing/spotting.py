@@ -8,6 +8,7 @@ from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.skirmish.battle import (
     acting,
     activation_of,
+    automatic_sides,
     battle_of,
     change_activation,
     change_battle,
@@ -38,6 +39,15 @@ def keep_watch(ruling: Ruling, *, quietly: bool = False) -> None:
                 )
     if spotted != at.battle.spotted:
         change_battle(ruling, spotted=spotted)
+    for side in automatic_sides(at.game):
+        _remember(ruling, side, spotted.get(side, ()))
+
+
+def _remember(ruling: Ruling, side: str, names: Sequence[str]) -> None:
+    last_seen = battle_of(ruling.game).last_seen
+    places = last_seen.get(side, {}) | {name: ruling.game.place(name) for name in names}
+    if places != last_seen.get(side, {}):
+        change_battle(ruling, last_seen={**last_seen, side: places})
 
 
 def mark_spotted(ruling: Ruling, side: str, names: Sequence[str]) -> None:

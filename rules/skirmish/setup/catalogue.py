@@ -59,7 +59,7 @@ def _machine(key: str, profile: Profile) -> Preset:
 
 
 def switches() -> tuple[Switch, ...]:
-    return tuple(
+    plain = tuple(
         Switch(
             key=key,
             label=str(field.description),
@@ -70,3 +70,5 @@ def switches() -> tuple[Switch, ...]:
         for key, field in Options.model_fields.items()
         if not isinstance(field.default, tuple)
     )
+    label = str(Options.model_fields["automatic"].description)
+    return Switch(key="automatic", label=label, default=[], of_sides=True), *plain

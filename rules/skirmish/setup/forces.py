@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tableumpire.board.inputs.complaints import Complaint
+from tableumpire.board.inputs.spelling import did_you_mean
 from tableumpire.board.wording import Team, Throw
 from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.scenarios.scenario import Scenario
@@ -66,6 +67,7 @@ class Forces:
     units: tuple[Unit, ...]
     unit_of: dict[str, Unit]
     sides: tuple[str, ...]  # those that fight
+    automatic: tuple[str, ...]  # those that the scenario has the app play
 
 
 class WrongWord(ValueError):
@@ -150,9 +152,18 @@ def forces_of(scenario: Scenario) -> Forces:
     _check_dice(scenario, kits, units)
     bystanders = {side.casefold() for side in options.bystanders}
     sides = tuple(side for side in scenario.sides if side.casefold() not in bystanders)
-    return Forces(
-        options, tables, kits, units, {name: unit for unit in units for name in unit.members}, sides
-    )
+    unit_of = {name: unit for unit in units for name in unit.members}
+    return Forces(options, tables, kits, units, unit_of, sides, _automatic(options, sides))
+
+
+def _automatic(options: Options, sides: tuple[str, ...]) -> tuple[str, ...]:
+    """With no forces yet, any name will do."""
+    fighting, named = {side.casefold() for side in sides}, {side.casefold() for side in options.automatic}
+    for side in options.automatic:
+        if sides and side.casefold() not in fighting:
+            cause = f'"{side}" is not a side that fights. {did_you_mean(side, sides)}'
+            raise Complaint(f"options, automatic: {cause}", ("options", "automatic"))
+    return tuple(side for side in sides if side.casefold() in named)
 
 
 def _check_dice(scenario: Scenario, kits: dict[str, Kit], units: tuple[Unit, ...]) -> None:

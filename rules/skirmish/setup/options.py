@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from tableumpire.board.inputs.complaints import checked
 from tableumpire.board.inputs.fields import Inches, Name, Typed, Whole, forgiving
@@ -16,6 +16,11 @@ Rounding = Literal["up", "down"]
 Watchers = Literal["anybody", "power-armour"]
 Ties = Literal["reroll", "stand"]
 ArmourSave = Literal["faces", "under", "pool", "literal"]
+Scoring = Literal["each-turn", "last-turn"]
+Holding = Literal["most-models", "no-enemy"]
+Sides = Annotated[
+    tuple[Name, ...], BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
+]
 Small = Annotated[Whole, Field(le=20)]
 
 
@@ -28,6 +33,7 @@ _house = partial(_rule, house=True)
 
 
 class Options(Typed):
+    automatic: Sides = _rule((), "The app plays this side")
     turn_limit: Whole = _rule(0, "The last turn (0: play until one side is left)")
     events: bool = _rule(True, "A random-event chit goes in the cup")
     own_cup: bool = _rule(False, "We draw real chits from our own cup")
@@ -49,6 +55,9 @@ class Options(Typed):
     explosion_radius: Inches = _rule(4, "The reach of exploding cargo", length=True)
     explosion_ap: Small = _rule(1, "The AP of exploding cargo")
 
+    scoring: Annotated[Scoring, forgiving(Scoring)] = _house("each-turn", "Objectives score after")
+    holding: Annotated[Holding, forgiving(Holding)] = _house("most-models", "A side holds an objective with")
+    objective_turns: Annotated[Whole, Field(ge=1)] = _house(6, "Turns, with objectives and no last turn")
     coherency: Inches = _house(2, "A figure stays this near a team-mate", length=True)
     among_civilians: Inches = _house(2, "This near a civilian, an enemy needs a positive ID", length=True)
     boarding: Inches = _house(2, "A team boards a vehicle from this near", length=True)

@@ -8,16 +8,19 @@ from fractions import Fraction
 
 from tableumpire.board.wording import Text, joined, say
 from tableumpire.rules.engine.caches import by_identity
+from tableumpire.rules.engine.objectives import laying_offers, objectives_of
 from tableumpire.rules.engine.offers import Action, Option, chance
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
-from tableumpire.rules.skirmish import automatic
+from tableumpire.rules.skirmish import objectives
+from tableumpire.rules.skirmish.automatic import playing
 from tableumpire.rules.skirmish.battle import (
     able,
     acting,
     activation_of,
     active_unit,
+    automatic_sides,
     cup,
     ready_units,
     unit_of,
@@ -29,7 +32,7 @@ from tableumpire.rules.skirmish.moving.movement import faults, movers
 from tableumpire.rules.skirmish.moving.placing import line_up, undeployed
 from tableumpire.rules.skirmish.seeing.field import Field
 from tableumpire.rules.skirmish.seeing.spotting import keep_watch
-from tableumpire.rules.skirmish.setup.forces import Unit
+from tableumpire.rules.skirmish.setup.forces import Unit, forces_of
 from tableumpire.rules.skirmish.state import Activation
 from tableumpire.rules.skirmish.turn import activation, turns
 from tableumpire.rules.skirmish.turn.activation import (
@@ -42,32 +45,59 @@ from tableumpire.rules.skirmish.turn.activation import (
 from tableumpire.rules.skirmish.turn.orders import orders
 
 
-def offers(at: Field, march: automatic.March) -> Iterator[Offer]:
-    game, battle = at.game, at.battle
+def offers(at: Field, command: playing.Command) -> Iterator[Offer]:
+    game, battle, automatic = at.game, at.battle, automatic_sides(at.game)
     if battle.deploying:
         yield from _first_is_primary(_deployment(at))
+        yield from _solo(at)
         return
-    if battle.activation and active_unit(game):
+    if battle.chit in automatic:
+        yield Offer(Action(id="play", label=_next_step(at), primary=True), playing.play, command)
+    elif battle.activation and active_unit(game):
         yield from _first_is_primary(_activation(at, battle.activation))
     elif not battle.chit:
         yield from _chits(game)
-    elif battle.chit == battle.automatic:
-        unit = ready_units(game, battle.chit)[0]
-        yield Offer(
-            Action(id="play", label=say("play-unit", "Play {team}", unit), primary=True),
-            automatic.play,
-            unit,
-            march,
-        )
     else:
         yield from _first_is_primary(_units(at, battle.chit))
     left = [] if battle.automatic else turns.sides_left(game)
     for side in left if len(left) > 1 else ():
-        yield Offer(
-            Action(id=f"concede:{side}", label=say("concedes", "{Text} concedes", side), minor=True),
-            turns.concede,
-            side,
-        )
+        if side not in automatic:
+            label = say("concedes", "{Text} concedes", side)
+            yield Offer(Action(id=f"concede:{side}", label=label, minor=True), turns.concede, side)
+
+
+def _next_step(at: Field) -> Text:
+    if unit := active_unit(at.game):
+        return say("play-on", "Go on with {team}", unit)
+    return say("play-side", "Play {text}", at.battle.chit)
+
+
+def _solo(at: Field) -> Iterator[Offer]:
+    """Who plays each side, and what there is to fight over."""
+    automatic = at.forces.automatic
+    if sides := tuple(Option(id=side, label=side) for side in at.forces.sides if side not in automatic):
+        label = "Let the app play another side" if automatic else "Play solo"
+        action = Action(id="automatic", label=label, needs="target", targets=sides, minor=bool(automatic))
+        yield Offer(action.but(why="Which side does the app play?"), _hand_over)
+    for side in automatic:
+        action = Action(id=f"by-hand:{side}", label=say("by-hand", "Play {text} by hand", side), minor=True)
+        yield Offer(action, _hand_over, side)
+    if not objectives_of(at.game.scenario):
+        why = "Between the sides. They decide the game (a house rule)."
+        action = Action(id="objectives", label="Set out three objectives", why=why, minor=not automatic)
+        yield Offer(action, objectives.set_out)
+    yield from laying_offers(at.game)
+
+
+def _hand_over(ruling: Ruling, side: str) -> None:
+    """From the players to the app, or back."""
+    scenario = ruling.game.scenario
+    forces = forces_of(scenario)
+    sides = [each for each in forces.sides if (each in forces.automatic) != (each == side)]
+    ruling.change(scenario=scenario.but(options={**scenario.options, "automatic": sides}))
+    ruling.log(
+        "amend", say("played-by", "{Text} is played by {text}.", side, "the app" if side in sides else "hand")
+    )
 
 
 def _first_is_primary(found: list[Offer]) -> list[Offer]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from tableumpire.board.wording import Message, say
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import TURN_BEGINS, Game
+from tableumpire.rules.skirmish import objectives
 from tableumpire.rules.skirmish.battle import battle_of, change_battle, cup, ready_units, survives
 from tableumpire.rules.skirmish.fighting.machines import bring_flyers_back
 from tableumpire.rules.skirmish.moving.placing import undeployed
@@ -114,15 +115,16 @@ def _end_turn(ruling: Ruling) -> None:
     ruling.ask_about_missing()
     mend_passenger_lists(ruling)
     clear_old_smoke(ruling)
+    if _last_side_standing(ruling.game):
+        return
+    objectives.score(ruling)
     game = ruling.game
-    limit = forces_of(game.scenario).options.turn_limit
-    if limit and game.turn >= limit and not battle_of(game).automatic:
-        ruling.finish(
-            *_last_side_standing(game)
-            or (None, say("turn-limit", "Turn {count} was the last. {text}", game.turn, _tally(game)))
-        )
-    elif not _last_side_standing(game):
+    if not objectives.is_last_turn(game):
         begin_turn(ruling)
+    elif objectives.in_play(game):
+        ruling.finish(*objectives.result(game, sides_left(game)))
+    else:
+        ruling.finish(None, say("turn-limit", "Turn {count} was the last. {text}", game.turn, _tally(game)))
 
 
 def sides_left(game: Game) -> list[str]:
@@ -131,7 +133,7 @@ def sides_left(game: Game) -> list[str]:
 
 
 def _last_side_standing(game: Game) -> tuple[str | None, Message] | None:
-    """The winner, and why. A battle with an automatic side is decided by the raid that began it."""
+    """The winner, and why. A battle that a raid began is decided by the raid."""
     left = sides_left(game)
     if battle_of(game).automatic or len(left) > 1:
         return None

@@ -54,7 +54,7 @@ def play(game):
     return ruled(game, work)
 
 
-def test_it_shoots_the_nearest_enemy_and_the_players_roll_only_their_saves():
+def test_it_shoots_and_the_players_roll_only_their_saves():
     _, told, asked = play(handed_over(red("far", 30, 10), red("near", 20, 10), black("b", 10, 10)))
     assert "b fires rifle at near" in told
     assert [str(prompt.text) for prompt in asked] == ["Roll 2 saves for near: 4+."]

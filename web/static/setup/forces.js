@@ -2,7 +2,7 @@
 import { classes, html, useState } from "../shared/ui.js";
 import { upload, useBench, useLook } from "./bench.js";
 import { useDroppedFiles } from "./dropping.js";
-import { Choice, FileButton, Patient, Stepper, Text } from "./fields.js";
+import { Choice, FileButton, Patient, Stepper, Text, Tick } from "./fields.js";
 import { sideClass } from "./map.js";
 import { PieceSheet } from "./piece.js";
 import { PickProfile, useRecruit } from "./recruit.js";
@@ -74,6 +74,7 @@ function Side({ side, seen, onOpen }) {
         ${!fixed && !inPlay && html`<button class="quiet small" onClick=${() => edit({ type: "remove-side", side })}>Remove all</button>`}
       </div>
       ${renaming && html`<${Text} label="Name of this side" value=${side} maxlength="80" onCommit=${rename} />`}
+      ${catalogue.switches.filter((each) => each.of_sides).map((each) => html`<${SideTick} key=${each.key} about=${each} side=${side} />`)}
       <div class="roster">
         ${pieces.map(
           (piece) => html`
@@ -89,6 +90,18 @@ function Side({ side, seen, onOpen }) {
       </div>
     </div>
   `;
+}
+
+/** For an option that lists sides. */
+function SideTick({ about, side }) {
+  const { scenario, edit } = useBench();
+  const listed = [scenario.options[about.key] ?? []].flat().map(String);
+  const others = listed.filter((each) => each.toLowerCase() !== side.toLowerCase());
+  function tick(on) {
+    const sides = on ? [...others, side] : others;
+    return edit({ type: "change-game", options: { [about.key]: sides.length ? sides : null } });
+  }
+  return html`<${Tick} label=${about.label} value=${others.length < listed.length} onTick=${tick} />`;
 }
 
 function described(piece, { fields }) {

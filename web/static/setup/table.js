@@ -121,7 +121,7 @@ export function GameName() {
 function Switches({ change, described = false }) {
   const { scenario, catalogue } = useBench();
   return catalogue.switches
-    .filter(({ about }) => about.length > 0 === described)
+    .filter(({ about, of_sides: ofSides }) => !ofSides && about.length > 0 === described)
     .map((each) => {
       const section = each.of_table ? "table" : "options";
       return html`<${Switch}
