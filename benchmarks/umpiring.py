@@ -135,7 +135,7 @@ def milliseconds(work: Callable[..., object], *given: object) -> float:
 
 
 def umpire(game: Game) -> None:
-    tape_of(game)
+    _ = tape_of(game).pairs
     scene_of(game)
 
 

@@ -117,6 +117,7 @@ def _walk(
     return edging
 
 
+@lru_cache(maxsize=64)
 def standing_room(
     board: Board, radius: float, around: frozenset[Kind] = ON_FOOT, height: float = _MAN_HIGH
 ) -> shapely.MultiPolygon:

@@ -70,8 +70,8 @@ def range_between(one: Standing, other: Standing) -> float:
 
 def all_gaps(standings: Sequence[Standing]) -> Floats:
     """(n, n), between centres."""
-    points = np.array([each.stance.point for each in standings], float).reshape(-1, 2)
-    return np.asarray(np.hypot(points[:, None, 0] - points[:, 0], points[:, None, 1] - points[:, 1]))
+    x, y = np.array([each.stance.point for each in standings], float).reshape(-1, 2).T
+    return np.asarray(np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2))
 
 
 def all_ranges(standings: Sequence[Standing]) -> Floats:

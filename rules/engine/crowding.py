@@ -1,6 +1,7 @@
 """Pieces that stand where two miniatures could not."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -29,6 +30,7 @@ def overlaps(game: Game) -> Iterator[Notice]:
         yield Notice(text=text, piece=names[one])
 
 
+@lru_cache(maxsize=256)
 def _overlap(one: Standing, other: Standing) -> bool:
     """By more than a hand or the camera would put two bases that only touch."""
     if one.feet >= other.eye[2] or other.feet >= one.eye[2] or one.piece.elevation != other.piece.elevation:

@@ -1,7 +1,9 @@
 """What the players may do in any ruleset: overrule, remove, put back and pause."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
+from tableumpire.board.ground import Board
 from tableumpire.board.pieces import Stance
 from tableumpire.board.walks import climb_along
 from tableumpire.board.wording import Text, say
@@ -22,6 +24,7 @@ ASIDES = frozenset(
 )
 
 
+@lru_cache(maxsize=4096)
 def _action(name: str, label: Text, piece: str | None = None, *, primary: bool = False) -> Action:
     return Action(id=PREFIX + name, label=label, piece=piece, primary=primary, minor=not primary)
 
@@ -60,7 +63,7 @@ def _offers_in_play(game: Game) -> Iterator[Offer]:
         if state.out:
             yield Offer(_action("return", "Bring back into play", name), _return, name)
         elif state.place:
-            yield from _piece_offers(game, name, _other_floors(game, state.place))
+            yield from _piece_offers(game, name, _other_floors(game.board, state.place))
 
 
 def _who_rolls(game: Game) -> Iterator[Offer]:
@@ -76,7 +79,7 @@ def _who_rolls(game: Game) -> Iterator[Offer]:
         )
 
 
-def _piece_offers(game: Game, name: str, floors: list[float]) -> Iterator[Offer]:
+def _piece_offers(game: Game, name: str, floors: tuple[float, ...]) -> Iterator[Offer]:
     state = game.pieces[name]
     if state.move:
         stands = rules_of(game).blind_to(game) is not None
@@ -103,12 +106,11 @@ def _floor_in_words(floor: float) -> Text:
     return say("floor-up", "{length} up", floor) if floor else "Ground floor"
 
 
-def _other_floors(game: Game, place: Stance) -> list[float]:
+@lru_cache(maxsize=2048)
+def _other_floors(board: Board, place: Stance) -> tuple[float, ...]:
     """The lowest counts as 0."""
-    if not game.board.has_floor_at(*place.point):
-        return []
-    heights = game.board.heights_at(*place.point)
-    return [height if n else 0.0 for n, height in enumerate(heights) if height != place.z]
+    heights = board.heights_at(*place.point) if board.has_floor_at(*place.point) else ()
+    return tuple(height if n else 0.0 for n, height in enumerate(heights) if height != place.z)
 
 
 def carry_on(ruling: Ruling) -> None:

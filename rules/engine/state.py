@@ -150,7 +150,7 @@ class Game(Record):
         return [
             figure.name
             for figure in self.scenario.pieces
-            if self.pieces[figure.name].place and side in (None, figure.side)
+            if side in (None, figure.side) and self.pieces[figure.name].place
         ]
 
     def place(self, name: str) -> Stance:

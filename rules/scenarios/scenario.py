@@ -60,6 +60,10 @@ class Figure(Keyed, Piece):
     secret: bool = False
     notes: Annotated[str, Field(max_length=2000)] = ""
 
+    def __hash__(self) -> int:
+        # Caches hash a figure thousands of times a move, and these few keys tell nearly all apart.
+        return hash((self.name, self.at, self.facing, self.height_mm))
+
 
 class Scenario(Keyed):
     format: int = FORMAT

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 from tableumpire.board.wording import Text, say
+from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth.raid import activation_of, maneuvers_left, raid_of
@@ -18,7 +19,8 @@ _HELPLESS = ("down", "hunkered")
 
 
 def shaken(game: Game, name: str) -> str | None:
-    return next((word for word in SHAKEN if word in game.pieces[name].status), None)
+    status = game.pieces[name].status
+    return next((word for word in SHAKEN if word in status), None) if status else None
 
 
 def helpless(game: Game, name: str) -> bool:
@@ -41,10 +43,19 @@ def activations_allowed(game: Game) -> int:
 
 def faults_of(game: Game, name: str, deed: Deed) -> list[Text]:
     """Each reads on from the piece's name."""
-    faults = [*_of_condition(game, name, deed), *_of_sequence(game, name, deed)]
-    if raid_of(game).phase == "combat":
-        faults += _of_opening(game, name, deed)
-    return faults
+    known = _known_faults(game)
+    if (name, deed) not in known:
+        faults = [*_of_condition(game, name, deed), *_of_sequence(game, name, deed)]
+        if raid_of(game).phase == "combat":
+            faults += _of_opening(game, name, deed)
+        known[name, deed] = faults
+    return list(known[name, deed])
+
+
+@by_identity
+def _known_faults(game: Game) -> dict[tuple[str, Deed], list[Text]]:
+    """His offers, his rings and his way out all ask the same."""
+    return {}
 
 
 def may_move(game: Game, name: str) -> bool:

@@ -1,10 +1,12 @@
 """The danger map: where an infiltrator would be spotted, now or on the sentries' next move."""
 
+import math
+
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from tableumpire.board.ground import Board, Bools, Floats
+from tableumpire.board.ground import Board, Bools, Floats, Ints
 from tableumpire.board.inputs.fields import ROUNDING, Point
 from tableumpire.board.paths import ON_FOOT, shortest_path, standing_room
 from tableumpire.board.terrain import BLOCKING, Kind
@@ -16,8 +18,9 @@ from tableumpire.rules.stealth.raiders.paces import DASH_DIE, walking_allowance
 from tableumpire.rules.stealth.sentries.patrols import earshot
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, is_patroller
 from tableumpire.rules.stealth.setup.options import options_of
+from tableumpire.rules.stealth.spotting.chart import Poses
 from tableumpire.rules.stealth.spotting.sightings import foreseen, watch_of
-from tableumpire.rules.stealth.spotting.watch import STEP, spots_on_the_move
+from tableumpire.rules.stealth.spotting.watch import STEP, spots_on_the_move, turned_to
 
 # Goals in one square of this side share a search for the way there, where its last leg is open to them.
 _SQUARE = 2.0
@@ -34,10 +37,21 @@ def danger(game: Game, name: str, points: Floats, later: bool) -> NDArray[np.uin
     if raid_of(game).phase == "stealth":
         left = np.flatnonzero(grades < SPOTTED)
         left = left[_takes_a_run(game, name, points[left])]
-        for sentry in game.on_table(DEFENDERS):
-            caught = _comes_and_spots(game, sentry, name, points[left])
-            grades[left[caught]], left = SPOTTED, left[~caught]
+        for sentries in _cheapest_first(game, target.stance.point):
+            if comings := [*filter(None, (_coming(game, each, points[left]) for each in sentries))]:
+                eyes, heard = zip(*comings, strict=True)
+                spot = left[np.concatenate(heard)]
+                caught = spots_on_the_move(game.scenario, Poses.joined(eyes), target, points[spot])
+                grades[spot[caught]] = SPOTTED
+                left = left[grades[left] < SPOTTED]
     return grades
+
+
+def _cheapest_first(game: Game, near: Point) -> list[list[str]]:
+    """Those who only turn go together. A patroller needs paths, but none to where a nearer one spots him."""
+    sentries = sorted(game.on_table(DEFENDERS), key=lambda name: math.dist(game.place(name).point, near))
+    patrollers = [name for name in sentries if is_patroller(game.figure(name))]
+    return [[name for name in sentries if name not in patrollers], *([name] for name in patrollers)]
 
 
 def _takes_a_run(game: Game, name: str, points: Floats) -> Bools:
@@ -53,13 +67,13 @@ def _takes_a_run(game: Game, name: str, points: Floats) -> Bools:
     return np.asarray(runs)
 
 
-def _comes_and_spots(game: Game, sentry: str, name: str, points: Floats) -> Bools:
-    """For a noise at each point, with the one who made it standing there."""
+def _coming(game: Game, sentry: str, points: Floats) -> tuple[Poses, Ints] | None:
+    """Where he would look from after a noise at each point that he hears, and which point that is."""
     post, options = game.standing(sentry), options_of(game.scenario)
-    start, caught = post.stance.point, np.zeros(len(points), bool)
+    start = post.stance.point
     heard = np.flatnonzero(np.hypot(*(points - start).T) <= earshot(game, sentry))
     if not len(heard):
-        return caught
+        return None
     if is_patroller(game.figure(sentry)):
         ways = _ways(game.board, start, points[heard], post.piece.radius, ON_FOOT)[:, None]
         move = options.move_of(game.figure(sentry))
@@ -72,10 +86,7 @@ def _comes_and_spots(game: Game, sentry: str, name: str, points: Floats) -> Bool
         heard = np.repeat(heard, walked.shape[1])
     else:
         eyes, ahead = np.tile(start, (len(heard), 1)), points[heard]
-    caught[heard[spots_on_the_move(game.scenario, post, eyes, ahead, game.standing(name), points[heard])]] = (
-        True
-    )
-    return caught
+    return turned_to(game.board, post, eyes, ahead), heard
 
 
 def _ways(

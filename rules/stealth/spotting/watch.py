@@ -1,7 +1,7 @@
 """What sentries spot from their posts or along their walks, and the reason in words."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tableumpire.board.ground import Board, Bools, Floats
+from tableumpire.board.ground import Board, Bools, Floats, Ints
 from tableumpire.board.inputs.fields import ROUNDING, Point
 from tableumpire.board.paths import Way, points_along
 from tableumpire.board.pieces import bearing
@@ -38,7 +38,9 @@ STEP = 0.5
 _SHOWN = {"clear": 1.0, "partial": 0.5, "blocked": 0.0}
 _REMEMBERED = 5000
 _WATCHES = 4
-_EYES_AT_ONCE = 64
+_EYES_AT_ONCE = 256
+# A call costs about as much as this many looks.
+_FEW_LOOKS = 800
 
 
 class Going(NamedTuple):
@@ -158,32 +160,48 @@ class Watch:
         still, moving = (np.array([_column(self.options, figure, column)]) for column in (0, 1))
         danger = np.full(len(points), SAFE, np.uint8)
         least_hidden = least_row(self.board, spots)
-        batches, judged = self._batches(), np.full(len(points), -1.0)
+        judged = np.full(len(points), -1.0)
+
+        def grade_from(eyes: Poses, spot: Ints) -> None:
+            looks = look(self.board, self.options, eyes, spots.take(spot), blame=False)
+            ranges = np.where(looks.beyond_arc <= ROUNDING, looks.range - ROUNDING, np.inf)
+            for column, grade in ((moving, SAFE_IF_SNEAKING), (still, SPOTTED)):
+                seen = spot[ranges <= looks.limit(column)]
+                danger[seen] = np.maximum(danger[seen], grade)
+
         for column, grade in ((still, SPOTTED), (moving, SAFE_IF_SNEAKING)):
             furthest = np.maximum.accumulate(column[0, ::-1])[::-1][least_hidden]
-            for eyes in batches:
+            for eyes in self._rounds():
                 left = np.flatnonzero(danger < grade)
                 eye, spot = worth_a_look(eyes, spots.take(left), furthest[left], self.options)
                 spot = left[spot]
+                gap = np.sqrt((eyes.x[eye] - spots.x[spot]) ** 2 + (eyes.y[eye] - spots.y[spot]) ** 2)
                 # The first pass has graded the nearer pairs by both columns.
-                new = np.hypot(eyes.x[eye] - spots.x[spot], eyes.y[eye] - spots.y[spot]) > judged[spot]
-                eye, spot = eye[new], spot[new]
-                looks = look(self.board, self.options, eyes.take(eye), spots.take(spot), blame=False)
-                ranges = np.where(looks.beyond_arc <= ROUNDING, looks.range - ROUNDING, np.inf)
-                seen = [ranges <= looks.limit(still), ranges <= looks.limit(moving)]
-                np.maximum.at(danger, spot, np.select(seen, [SPOTTED, SAFE_IF_SNEAKING]).astype(np.uint8))
+                gap[gap <= judged[spot]] = np.inf
+                for turn in _nearest_first(spot, gap, len(points)):
+                    if len(turn := turn[danger[spot[turn]] < grade]):
+                        grade_from(eyes.take(eye[turn]), spot[turn])
             judged = furthest
         return danger
 
-    def _batches(self) -> list[Poses]:
+    def _rounds(self) -> Iterator[Poses]:
         """Eyes far apart go first: what they spot needs no look from the ones between."""
         steps = np.array([step for _, step in self.steps], np.intp)
         rounds = np.select([steps % 12 == 0, steps % 4 == 0], [0, 1], 2)
-        return [
-            self.eyes.take(eyes[start : start + _EYES_AT_ONCE])
-            for eyes in (np.flatnonzero(rounds == each) for each in range(3))
-            for start in range(0, len(eyes), _EYES_AT_ONCE)
-        ]
+        for eyes in (np.flatnonzero(rounds == each) for each in range(3)):
+            for start in range(0, len(eyes), _EYES_AT_ONCE):
+                yield self.eyes.take(eyes[start : start + _EYES_AT_ONCE])
+
+
+def _nearest_first(spot: Ints, gap: Floats, count: int) -> list[Ints]:
+    """The pairs whose gap is finite. Of many, each spot's nearest eye leads: it mostly settles the spot."""
+    pairs = np.flatnonzero(np.isfinite(gap))
+    if len(pairs) < _FEW_LOOKS:
+        return [pairs]
+    least = np.full(count, np.inf)
+    np.minimum.at(least, spot, gap)
+    is_nearest = gap[pairs] == least[spot[pairs]]
+    return [pairs[is_nearest], pairs[~is_nearest]]
 
 
 class Watches:
@@ -210,16 +228,18 @@ def _column(options: Options, target: Figure, column: int) -> list[float]:
     return [row[column] for row in options.chart_for(target).rows]
 
 
-def spots_on_the_move(
-    scenario: Scenario, sentry: Standing, eyes: Floats, ahead: Floats, target: Standing, spots: Floats
-) -> Bools:
-    """Whether, from each of `eyes` and facing `ahead`, he would spot one who had moved to each of `spots`."""
+def turned_to(board: Board, sentry: Standing, eyes: Floats, ahead: Floats) -> Poses:
+    """At each of `eyes`, and facing the point `ahead` of it."""
+    facing = np.degrees(np.arctan2(*(ahead - eyes).T[::-1]))
+    return _poses_at(board, sentry, *eyes.T)._replace(facing=facing)
+
+
+def spots_on_the_move(scenario: Scenario, eyes: Poses, target: Standing, spots: Floats) -> Bools:
+    """Whether each of `eyes` would spot one who had moved to that one of `spots`."""
     board, options = scenario.board, options_of(scenario)
     moving = np.array([_column(options, scenario.roster[target.piece.name], 1)])
-    seen = np.hypot(*(spots - eyes).T) <= moving.max() + max(sentry.piece.base) + max(target.piece.base)
-    facing = np.degrees(np.arctan2(*(ahead - eyes)[seen].T[::-1]))
-    looking = _poses_at(board, sentry, *eyes[seen].T)._replace(facing=facing)
-    looks = look(board, options, looking, _poses_at(board, target, *spots[seen].T), blame=False)
+    seen = np.hypot(*(spots.T - (eyes.x, eyes.y))) <= moving.max() + eyes.reach + max(target.piece.base)
+    looks = look(board, options, eyes.take(seen), _poses_at(board, target, *spots[seen].T), blame=False)
     seen[seen] = (looks.beyond_arc <= ROUNDING) & (looks.range - ROUNDING <= looks.limit(moving))
     return np.asarray(seen)
 
