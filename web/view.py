@@ -141,14 +141,12 @@ class Curtain:
         self.umpire, self.blind_to = role == "umpire", rules_of(now).blind_to(now) if now else None
         self.drawn = not self.umpire or self.blind_to is not None
         self.hidden: set[str] = set()
-        if game and self.drawn:
+        if game and self.blind_to and self.umpire:
+            theirs = (name for name in game.pieces if game.figure(name).side == self.blind_to)
+            self.hidden = {name for name in theirs if game.pieces[name].secret}
+        elif game and self.drawn:
             notes = scene_of(game).pieces
-            self.hidden = {
-                name
-                for name, state in game.pieces.items()
-                if (state.secret or (name in notes and notes[name].secret))
-                and (not self.umpire or game.figure(name).side == self.blind_to)
-            }
+            self.hidden = {n for n, s in game.pieces.items() if s.secret or (n in notes and notes[n].secret)}
 
     def hides(self, *texts: Text) -> bool:
         """A team's name gives it away too, unless one of the team is in plain view."""

@@ -7,11 +7,12 @@ from tableumpire.rules.engine.offers import Mark
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.stealth.foresight import spotting_line
 from tableumpire.rules.stealth.hunting.knowledge import take_up
-from tableumpire.rules.stealth.pressure import clock, contacts
+from tableumpire.rules.stealth.pressure import clock
 from tableumpire.rules.stealth.pressure.luck import change_pressure
 from tableumpire.rules.stealth.pressure.setting import is_blind
 from tableumpire.rules.stealth.raid import change_raid, make_noise, next_turn, raid_of
 from tableumpire.rules.stealth.raiders.moving import make_move
+from tableumpire.rules.stealth.setup.hidden import reveal_at_the_alarm
 from tableumpire.rules.stealth.setup.keys import INFILTRATORS
 from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.spotting.sightings import only_suspects, who
@@ -88,7 +89,7 @@ def raise_alarm(ruling: Ruling, why: Text, piece: str | None = None, at: Point |
         if ruling.game.pieces[name].move:
             make_move(ruling, name)
     ruling.log("alarm", say("alarm", "Alarm! {text}", why), piece, path=(at,) if at else (), tone="danger")
-    contacts.settle_all(ruling)
+    reveal_at_the_alarm(ruling)
     change_pressure(ruling, alarm_turn=ruling.game.turn)
     take_up(ruling, piece, at)
     change_raid(ruling, phase="combat", patrols={}, noises=(), ignored_dice=(), glimpsed={})

@@ -19,3 +19,10 @@ def reveal_those_seen(ruling: Ruling) -> None:
         ):
             ruling.reveal(name, say("comes-into-sight", "{piece} comes into sight.", name))
             ruling.log("reveal", say("comes-into-sight", "{piece} comes into sight.", name), name)
+
+
+def reveal_at_the_alarm(ruling: Ruling) -> None:
+    """In blind play there is no umpire who could fight with a hidden defender."""
+    contacts.settle_all(ruling)
+    for name in ruling.game.on_table(DEFENDERS) if is_blind(ruling.game) else ():
+        ruling.reveal(name, say("comes-out", "The alarm brings {piece} out.", name))

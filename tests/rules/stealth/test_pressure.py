@@ -105,6 +105,13 @@ def test_blind_a_team_that_is_dragged_together_has_all_moved_before_the_alarm():
     assert players.at("Owl") == (28, 12) and not players.game.pieces["Owl"].move
 
 
+def test_blind_the_alarm_brings_hidden_defenders_out():
+    players = raid(raider(20, 16), post(28, 16, secret=True), terrain=[STORE], blind=True)
+    assert not players.game.errands
+    players.act("alarm")
+    assert players.game.errand_for("Post").to.point == (28, 16)
+
+
 def test_blind_the_app_rolls_the_routes_and_gives_no_reasons():
     players = deploying(FOX, unplaced("Rover"), blind=True, chart=SHORT_SIGHTED)
     players.act("deploy")
