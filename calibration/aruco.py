@@ -57,6 +57,8 @@ def detect_tags(
     cell = least / cells_across(dictionary)
     if quick:
         settings.adaptiveThreshWinSizeMin = settings.adaptiveThreshWinSizeMax = max(7, int(5 * cell) | 1)
+        # A mat's texture grows with the light, and tracing it is most of the cost.
+        settings.adaptiveThreshConstant = max(7.0, 0.12 * cv2.mean(image)[0])
     else:
         settings.adaptiveThreshWinSizeMin = first = max(5, int(2 * cell) | 1)
         settings.adaptiveThreshWinSizeStep = 2 * first

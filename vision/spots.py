@@ -58,14 +58,17 @@ def magnified(camera: Camera, height: float) -> float:
 
 def pixels_in(spots: Spots, places: Floats) -> Singles:
     """(n, m, 2), for spots that are in a view's pixels and for places as `points_in` takes them."""
-    with_ones = np.insert(places, 0, 1, axis=1).T.astype(np.complex64)
+    with_ones = np.ones((3, len(places)), np.complex64)
+    with_ones[1:] = places.T
     return np.asarray((spots.astype(np.complex64) @ with_ones)[..., None].view(np.float32))
 
 
 def points_in(spots: Spots, places: Floats) -> Floats:
     """(n, m, 3) inches, for (m, 2) places in a tag's own frame: x right, y to its top, the side 1."""
     flat = spots[:, CENTRE, None] + spots[:, RIGHT:] @ places.T
-    return np.stack([flat.real, flat.imag, np.zeros(flat.shape)], -1)
+    points = np.zeros((*flat.shape, 3))
+    points[..., 0], points[..., 1] = flat.real, flat.imag
+    return points
 
 
 def seen_by(camera: Camera, other: Camera, spots: Spots) -> Spots:

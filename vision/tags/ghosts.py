@@ -96,11 +96,12 @@ def worth_fitting(view: Pixels, spots: Spots, paper: float) -> tuple[Ints, Mask]
     )
     best = np.argsort(distortion / 2 - merit, kind="stable")
     best = best[merit[best] > 0]
-    parts = spots[best].T.astype(np.complex64)
-    alike = np.abs(parts[..., None] - parts[:, None]).max(0) < np.where(whole[best], 0.2, 0.08) * SIDE_PX
+    rows, columns = np.nonzero(lies_on(spots[best], spots[best]))
+    worse, better = best[rows[rows > columns]], best[columns[rows > columns]]
+    alike = np.abs(spots[worse] - spots[better]).max(1) < np.where(whole[better], 0.2, 0.08) * SIDE_PX
     # What is plainly a level tag has no other inside it.
-    alike |= lies_on(spots[best], spots[best]) & (whole & (distortion < 0.05))[best]
-    best = best[~np.tril(alike, -1).any(1)]
+    merit[worse[alike | (whole & (distortion < 0.05))[better]]] = 0
+    best = best[merit[best] > 0]
     # A margin in shadow looks much like one that is cut off, so such a tag is tried both ways.
     either = best[
         (trimmed & (whole | marred) & ((white - black)[:, 0] > _TRIMMED / 2 * contrast[:, 0]))[best]

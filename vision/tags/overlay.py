@@ -37,6 +37,11 @@ class Grid:
     def middles(self) -> Singles:
         return (self.edges[1:] + self.edges[:-1]) / 2
 
+    @cached_property
+    def centres(self) -> Floats:
+        """(cells × cells, 2): x and y of each cell's middle, row by row."""
+        return np.stack(np.meshgrid(self.middles, -self.middles), -1).reshape(-1, 2).astype(float)
+
     @property
     def cell(self) -> float:
         return 1 / (len(self.blank) - 2)

@@ -219,10 +219,7 @@ class TagReader:
 
     def _middles(self, image: Pixels, camera: Camera, spots: Spots) -> Pixels:
         """The picture at the middle of each cell, row by row."""
-        places = (
-            np.stack(np.meshgrid(self._grid.middles, -self._grid.middles), -1).reshape(-1, 2).astype(float)
-        )
-        return sample(image, camera.pixel_from_table(points_in(spots, places)))
+        return sample(image, camera.pixel_from_table(points_in(spots, self._grid.centres)))
 
 
 def _fitted(codes: Codes, patches: Patches) -> Fitted:

@@ -39,7 +39,7 @@ _NEARLY = 0.75, 0.88
 # A large table has 1,000 or so. A picture of pure noise has more than OpenCV can resample at once.
 _MOST_SQUARES = 2_500
 # Pixels scored at a time: few enough that the working copies stay in the processor's cache.
-_STRIP = 100_000
+_STRIP = 160_000
 
 
 class _Side(NamedTuple):
