@@ -16,8 +16,6 @@ from tableumpire.vision.annotate import annotate
 from tableumpire.vision.scan import scan
 
 SCENES = Path(__file__).parents[1] / "fixtures" / "scenes"
-# A known miss: with OpenCV 4, the fit of tripod-2's one tag that is 91% in view ends in a poorer minimum.
-IN_VIEW = 0.92 if cv2.__version__.startswith("4.") else 0.9
 CHANGES = {
     "as taken": lambda image: image,
     "mirrored": lambda image: cv2.flip(image, 1),
@@ -43,7 +41,7 @@ def scene(name):
 
 def assert_true_to(found, truth, within_mm):
     real = {piece["name"]: piece for piece in truth["pieces"]}
-    assert {name for name in real if real[name]["visible"] >= IN_VIEW} <= {each.name for each in found.pieces}
+    assert {name for name in real if real[name]["visible"] >= 0.9} <= {each.name for each in found.pieces}
     for reading in found.pieces:
         twin, stance = real[reading.name], reading.stance
         assert math.dist(stance.point, (twin["x"], twin["y"])) < min(within_mm / 25.4, 1.3 * stance.error)

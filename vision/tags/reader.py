@@ -38,6 +38,7 @@ _SURE_OF_PIECE, _SURE_OF_STRANGER = 3.5, 3.0
 _LIKE_A_HELMET = 3.5
 # The share of a patch that must look like a tag. One that is 60% in view has 0.6.
 _WORTH_READING = 0.45
+_SHAKEN_OFF = 0.6
 # The clarity asked of a tag that is known to have been there: two thirds of what a new one needs.
 _STILL_THERE = 0.55
 # A first reading this unclear, and with no likely code, never becomes a tag.
@@ -178,7 +179,9 @@ class TagReader:
     def _fit(self, image: Pixels, camera: Camera, guess: Guess, patterns: Singles, rounds: int) -> Patches:
         """Most settle in so many rounds. Those that look like their tag and have not are given more."""
         patches = fit_patches(image, camera, self._grid, guess, rounds, patterns)
-        moving = (patches.unsettled > _SETTLED / 2) & (patches.match >= _WORTH_READING)
+        # A poor match may be a fit that is still shaking off what covers the tag, however slowly it moves.
+        moving = (patches.unsettled > _SETTLED / 2) | (patches.match < _SHAKEN_OFF)
+        moving &= patches.match >= _WORTH_READING
         if moving.any():
             again = fit_patches(
                 image, camera, self._grid, patches[moving].guess, 5 - rounds, patterns[moving]
