@@ -171,7 +171,7 @@ def _pose_from(
     best, mismatch = best_account(image, table, seen, lens, height)
     if not best:
         return None
-    camera, used = best.fit.camera, {tag.code for tag in best.tags}
+    camera, used = best.fit.cautious_camera, {tag.code for tag in best.tags}
     strays = list({tag.code: tag for tag in seen if tag.code not in used}.values())
     unused = [replace(card, used=False) for card in _cards(strays, lying_of(strays, camera, table))]
     every = sorted(_cards(best.tags, best.fit.askew) + unused, key=lambda card: card.code)

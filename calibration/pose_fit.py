@@ -1,5 +1,6 @@
 """The camera that best explains the anchor cards, each of which lies a little askew."""
 
+import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -55,6 +56,14 @@ class Fit:
     carelessness: float = 5.0  # how far the cards lie from where they were meant to, in expected spreads
     # How likely the prior made these corners: the logarithm, by Laplace's method, less a constant.
     log_evidence: float = 0.0
+    freedom: float = _USUAL_CARE  # the degrees of freedom behind `carelessness`
+
+    @property
+    def cautious_camera(self) -> Camera:
+        """Its 95% circles allow for `carelessness` being only an estimate, as Student's t does."""
+        normal = -2 * math.log(0.05)
+        widening = self.freedom * math.expm1(normal / self.freedom) / normal
+        return replace(self.camera, covariance=widening * self.camera.covariance)
 
 
 def expected(size: Size, lens: Lens | None, camera_height: float | None) -> Expected:
@@ -153,9 +162,11 @@ def _improved(fit: Fit, cards: Cards, prior: Expected, stride: float) -> Fit:
     from_picture = 1 - firmness * covariance.diagonal()
     corner_px = fit.corner_px * np.sqrt(left**2 @ trust / max(len(misses) - from_picture.sum(), 1))
     squares = placed @ (((askew - cards.meant) / cards.spread)[:, :2] ** 2).sum(1)
-    offsets = from_picture[UNKNOWNS + 1 :].reshape(-1, 3)[:, :2].sum()
-    carelessness = np.sqrt((_USUAL_CARE + squares) / (_USUAL_CARE + offsets))
-    return Fit(camera, askew, max(float(corner_px), BEST_CORNER_PX), float(carelessness), float(log_evidence))
+    freedom = _USUAL_CARE + float(from_picture[UNKNOWNS + 1 :].reshape(-1, 3)[:, :2].sum())
+    carelessness = math.sqrt((_USUAL_CARE + squares) / freedom)
+    return Fit(
+        camera, askew, max(float(corner_px), BEST_CORNER_PX), carelessness, float(log_evidence), freedom
+    )
 
 
 def newton_step(slopes: Floats, misses: Floats, away: Floats, firmness: Floats) -> tuple[Floats, Floats]:

@@ -7,8 +7,11 @@ import pytest
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.table import Table
 from tableumpire.calibration.anchors import anchors_in_view
-from tableumpire.calibration.camera import radius_95
+from tableumpire.calibration.camera import Camera, radius_95
+from tableumpire.calibration.card_layout import card_corners
 from tableumpire.calibration.pose import camera_from_corners, find_camera, refit_camera
+from tableumpire.calibration.pose_fit import Cards, Fit, expected, fit_cards
+from tableumpire.calibration.pose_search import LAID_BY_HAND
 from tests.calibration.paper_table import MM, PaperTable
 
 CORNERS = [(0, 0, 0), (24, 0, 0), (24, 18, 0), (0, 18, 0)]
@@ -146,6 +149,21 @@ def test_the_stated_error_is_borne_out_by_repeated_trials(careless_mm):
         ratios += list(misses / radius_95(camera.doubt(places)))
     assert np.mean(np.array(ratios) < 1) >= 0.85
     assert np.median(ratios) > 0.25
+
+
+def test_the_stated_error_holds_with_three_cards_whose_scatter_says_little():
+    table, random = PaperTable(), np.random.default_rng(0)
+    true = Camera(table.lens, table.size, table.rotation, table.position)
+    centres, square = np.array(list(table.table.anchor_centres().values()))[:3], np.zeros((3, 3))
+    places, inside = np.array([(3, 3, 0), (12, 9, 0), (21, 15, 0.0)]), []
+    for _ in range(120):
+        corners = card_corners(centres, random.normal(0, 1.6 * LAID_BY_HAND, (3, 3)))
+        pixels = true.pixel_from_table(corners) + random.normal(0, 0.05, (3, 4, 2))
+        cards, prior = Cards(centres, pixels, square, LAID_BY_HAND), expected(table.size, table.lens, None)
+        camera = fit_cards(Fit(true, square), cards, prior).cautious_camera
+        misses = np.linalg.norm(camera.table_from_pixel(table.pixels(places)) - places, axis=1)
+        inside += list(misses < radius_95(camera.doubt(places)))
+    assert 0.9 < np.mean(inside) < 0.99
 
 
 @pytest.mark.parametrize("showing", [range(8), (0, 2), (4, 5, 6)])

@@ -17,8 +17,8 @@ from tableumpire.vision.tags.tabs import Lie, frames_of, lie_of
 
 # A standard deviation: what the fit's own misses do not show, such as the lens's finer faults, and JPEG's.
 _UNSEEN_INCHES = 0.08 / MM_PER_INCH
-# The pose's covariance goes by the scatter of eight cards or fewer, which often understates it.
-_FEW_CARDS = 1.55
+# The pose expects cards to lie within 0.6 mm until they show otherwise. On a club's table it is nearer 1 mm.
+_LESS_CARE = 1.35
 # Of a tag's size, for each share of it that is shaded or covered.
 _MARRED = 0.03
 
@@ -90,7 +90,7 @@ def _rays(camera: Camera, lie: Lie, runs: Runs) -> Rays:
     variances = below_lens**2 * (lie.size_variance[:, None] + runs.deviations**2)
     variances += (tags / above) ** 2 * camera.covariance[5, 5]
     z = tags[:, 0].clip(0, 0.8 * above)
-    covariance = lie.covariance + _FEW_CARDS * camera.doubt(
+    covariance = lie.covariance + _LESS_CARE * camera.doubt(
         np.column_stack([pairs(lie.centres - lean * z), z])
     )
     covariance += np.eye(2) * _UNSEEN_INCHES**2
