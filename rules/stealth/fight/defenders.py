@@ -1,14 +1,15 @@
 """The automatic defenders carry out the orders of the hunt."""
 
-from tableumpire.board.paths import Way, cut, length_of, shortest_path
-from tableumpire.board.wording import Message, say
+from tableumpire.board.paths import Way, cut, shortest_path
+from tableumpire.board.wording import Message
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth.fight.shooting import has_a_shot, in_cover, in_sight, shoot
+from tableumpire.rules.stealth.hunting import stakes
 from tableumpire.rules.stealth.hunting.knowledge import in_view, look, situation_of
-from tableumpire.rules.stealth.hunting.orders import Order, next_order, worth
+from tableumpire.rules.stealth.hunting.orders import Order, next_order
 from tableumpire.rules.stealth.hunting.reasons import holding, reason
-from tableumpire.rules.stealth.hunting.situation import Situation
+from tableumpire.rules.stealth.hunting.situation import Lead, Situation
 from tableumpire.rules.stealth.hunting.tasks import tasks_for
 from tableumpire.rules.stealth.raid import guide
 from tableumpire.rules.stealth.raiders.activations import helpless, may_activate
@@ -21,7 +22,7 @@ from tableumpire.rules.stealth.state import Opening
 
 
 def take_turn(ruling: Ruling, opening: Opening) -> None:
-    """In basic combat. They look again after each activation, and plan again if that turns somebody up."""
+    """In basic combat. They look again after each activation, and plan again if there is news."""
     ready = frozenset(ruling.game.on_table(DEFENDERS))
     situation = _look_about(ruling)
     tasks, shoots = tasks_for(situation), opening != "scurry"
@@ -30,15 +31,26 @@ def take_turn(ruling: Ruling, opening: Opening) -> None:
         if order is None or not ruling.game.on_table(INFILTRATORS):
             return
         ready -= {order.name}
-        if order.aim == "recover":
-            shake_off(ruling, order.name)
-        else:
-            has_shot = shoots and _fire(ruling, order.name)
-            if _move(ruling, order) and shoots and not has_shot:
-                _fire(ruling, order.name)
-        before, situation = situation, _look_about(ruling)
-        if not _in_sight(situation) <= _in_sight(before) or len(situation.leads) < len(before.leads):
+        before, situation = situation, _carry_out(ruling, situation, order, shoots=shoots)
+        if _news(situation) != _news(before):
             tasks = tasks_for(situation)
+
+
+def _carry_out(ruling: Ruling, situation: Situation, order: Order, *, shoots: bool) -> Situation:
+    """Gives the situation afterwards."""
+    name = order.name
+    if order.aim == "recover":
+        shake_off(ruling, name)
+        return situation_of(ruling.game)
+    if shoots and not order.holds_fire and _fire(ruling, situation, name):
+        before, situation, shoots = situation, _look_about(ruling), False
+        # If his shot has told, the move that was planned with it may have lost its point.
+        if order.to and _news(situation) != _news(before):
+            again = next_order(situation, tasks_for(situation), frozenset([name]), moves=True, shoots=False)
+            order = again or order._replace(to=None)
+    if ruling.game.on_table(INFILTRATORS) and _move(ruling, situation, order):
+        situation = _look_about(ruling)
+    return _look_about(ruling) if shoots and order.to and _fire(ruling, situation, name) else situation
 
 
 def _look_about(ruling: Ruling) -> Situation:
@@ -46,33 +58,29 @@ def _look_about(ruling: Ruling) -> Situation:
     return situation_of(ruling.game)
 
 
-def _in_sight(situation: Situation) -> set[str | None]:
-    return {lead.trail.piece for lead in situation.leads if lead.trail.clue == "in sight"}
+def _news(situation: Situation) -> set[Lead]:
+    return {lead for lead in situation.leads if lead.trail.clue == "in sight"}
 
 
-def _fire(ruling: Ruling, name: str) -> bool:
+def _fire(ruling: Ruling, situation: Situation, name: str) -> bool:
     """At the target who is worth most; of two such, at the one in the open, and then at the nearer."""
-    if helpless(ruling.game, name) or not (targets := in_sight(ruling.game, name)):
-        return False
-    situation, game = _look_about(ruling), ruling.game
-    worths = {lead.trail.piece: worth(situation, lead) for lead in situation.leads}
-    for target in sorted(targets, key=lambda each: (-worths[each], in_cover(game, name, each))):
+    game, worths = ruling.game, stakes.targets(situation)
+    targets = [] if helpless(game, name) else in_sight(game, name)
+    for target in sorted(targets, key=lambda each: (-round(worths[each], 1), in_cover(game, name, each))):
         if has_a_shot(ruling, name, target):
             shoot(ruling, name, target)
             return True
     return False
 
 
-def _move(ruling: Ruling, order: Order) -> bool:
+def _move(ruling: Ruling, situation: Situation, order: Order) -> bool:
     game, name = ruling.game, order.name
     path = _way(game, order, options_of(game.scenario).move_of(game.figure(name)))
-    if len(path) < 2:
-        return False
-    why = reason(game.board, order, path[0])
-    text = say("hunts", "{text} He moves {length}.", why, length_of(path))
-    ruling.log("move", text, name, path=path, secret=game.pieces[name].secret)
-    guide(ruling, name, stance_after(game.board, path), why, path)
-    return True
+    if len(path) > 1:
+        why = reason(situation, order, path[0], path[-1])
+        ruling.log("move", why, name, path=path, secret=game.pieces[name].secret)
+        guide(ruling, name, stance_after(game.board, path), why, path)
+    return len(path) > 1
 
 
 def _way(game: Game, order: Order, allowance: float) -> Way:
@@ -91,4 +99,4 @@ def march(game: Game, name: str, allowance: float) -> tuple[Way, Message]:
     order = next_order(situation._replace(squad=squad), tasks, frozenset([name]), moves=True, shoots=True)
     order = order or Order(name, tasks[place])
     way = _way(game, order, allowance)
-    return way, reason(game.board, order, way[0]) if len(way) > 1 else holding(order)
+    return way, reason(situation, order, way[0], way[-1]) if len(way) > 1 else holding(order)

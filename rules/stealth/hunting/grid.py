@@ -19,6 +19,8 @@ Eye = tuple[float, float, float]
 COVERING = WOODED | {"trench"}
 # Plans are made for a man of the usual size. The move and the shot are then judged for the real piece.
 HEIGHT, _WIDTH = USUAL_HEIGHT_MM / MM_PER_INCH, 1.0
+# Less of a man than this is too little to plan on, as sight is not quite the same both ways.
+GLIMPSE = 0.2
 _MOST_CELLS, _FINEST = 400, 1.5
 # Links between spots are straight, so they are tried with a thin base, or few would thread a door.
 _THIN = 0.25

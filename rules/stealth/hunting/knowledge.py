@@ -16,7 +16,8 @@ from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.stealth import mission
 from tableumpire.rules.stealth.hunting import suspicion
 from tableumpire.rules.stealth.hunting.grid import grid_of
-from tableumpire.rules.stealth.hunting.situation import Defender, Lead, Situation, Ward
+from tableumpire.rules.stealth.hunting.situation import Defender, Lead, Situation
+from tableumpire.rules.stealth.hunting.stakes import gaps_to, walks_to
 from tableumpire.rules.stealth.hunting.state import Clue, Hunt, Trail
 from tableumpire.rules.stealth.hunting.temper import Temper
 from tableumpire.rules.stealth.raid import change_raid, raid_of
@@ -28,11 +29,15 @@ from tableumpire.rules.stealth.setup.options import options_of
 _NOISES = 2
 # A noise or a body may lead to nobody, or to one whom they know of already.
 _NAMELESS = 0.4
+# Raiders seldom come alone. A hunch or a noise is dropped once it is less likely than the second.
+_MORE_OF_THEM, _UNLIKELY = 0.85, 0.05
 # A raider may run, so suspicion spreads a third further than he walks.
 _HASTE = 4 / 3
 # Inches between the places on a raider's way at which he may be seen.
 _GLANCE = 1.0
-# The defenders did it, or watched it happen. One who slips off the table leaves a trail like any other.
+# Inches from a raider's centre to an objective that he may be touching.
+_AT_HAND = 1.0
+# The defenders did it, or watched it happen.
 _ACCOUNTED_FOR = ("casualty", "fled", "removed")
 
 
@@ -62,21 +67,18 @@ def _first_hunt(game: Game, piece: str | None, at: Point | None) -> Hunt:
     earshot = options_of(game.scenario).hearing or math.inf
     heard = [n.at for n in raid_of(game).noises if any(math.dist(n.at, p) <= earshot for p in posts.values())]
     trails = [_trail(game, None, "heard", noise) for noise in heard[-_NOISES:]]
-    if at is None:
-        grid = grid_of(game.board)
-        anywhere = suspicion.packed(grid.open.astype(float))
-        trails.append(_trail(game, None, "alarm", grid.spot(0)).but(still=0.0, elsewhere=anywhere))
-    elif piece and game.figure(piece).side == INFILTRATORS:
-        trails.append(_trail(game, piece, "seen", at))
-    else:
-        trails.append(_trail(game, None, "alarm", at))
+    if at:
+        is_raider = piece and game.figure(piece).side == INFILTRATORS
+        trails.append(_trail(game, piece, "seen", at) if is_raider else _trail(game, None, "alarm", at))
+    trails.append(Trail(clue="hunch", at=(0, 0), turn=game.turn, real=_MORE_OF_THEM, still=0))
     return Hunt(trails=tuple(trails), turn=game.turn, posts=posts)
 
 
 def _trail(game: Game, piece: str | None, clue: Clue, at: Point) -> Trail:
     place = game.pieces[piece].place if piece else None
     z = place.z if place and place.point == at else game.board.ground_height(*at)
-    return Trail(piece=piece, clue=clue, at=at, z=z, turn=game.turn)
+    real, prized = 1 if piece else _NAMELESS, piece is not None and piece == mission.vip_of(game)
+    return Trail(piece=piece, clue=clue, at=at, z=z, turn=game.turn, prized=prized, real=real)
 
 
 def _note(ruling: Ruling, name: str, clue: Clue, at: Point) -> None:
@@ -107,15 +109,21 @@ def watch(ruling: Ruling, name: str, way: Way) -> None:
         _note(ruling, name, "seen", (x, y))
 
 
-def _sees(game: Game, name: str, raiders: Sequence[str]) -> tuple[str, ...]:
-    tape = tape_of(game)
-    return tuple(raider for raider in raiders if tape.sight(name, raider).verdict != "blocked")
+def _sightings(game: Game) -> dict[str, tuple[str, ...]]:
+    """The raiders whom each defender has sight of, with the players' word on it."""
+    tape, raiders = tape_of(game), game.on_table(INFILTRATORS)
+    index, blocked = tape.pairs.index, tape.pairs.lines.blocked.tolist()
+
+    def sees(name: str, raider: str) -> bool:
+        word = tape.word(name, raider)
+        return word.sight != "blocked" if word and word.sight else not blocked[index[name]][index[raider]]
+
+    return {name: tuple(each for each in raiders if sees(name, each)) for name in game.on_table(DEFENDERS)}
 
 
 def in_view(game: Game) -> set[str]:
     """In basic combat they are alert, and see all round them at any distance."""
-    raiders = game.on_table(INFILTRATORS)
-    return {raider for name in game.on_table(DEFENDERS) for raider in _sees(game, name, raiders)}
+    return {raider for raiders in _sightings(game).values() for raider in raiders}
 
 
 def look(ruling: Ruling, seen: Collection[str], overlooked: float = 0.0) -> None:
@@ -123,71 +131,66 @@ def look(ruling: Ruling, seen: Collection[str], overlooked: float = 0.0) -> None
     game, hunt, options = ruling.game, hunt_of(ruling.game), options_of(ruling.game.scenario)
     grid, lost = grid_of(game.board), []
     for trail in hunt.trails:
-        is_cold = game.turn - trail.turn > _temper(game).patience
-        if is_cold or trail.piece in seen or _is_accounted_for(game, trail.piece):
+        is_cold = game.turn - trail.turn > _temper(game).patience or trail.real < _UNLIKELY
+        if is_cold or trail.piece in seen or _is_accounted_for(game, trail):
             continue
         if game.turn > hunt.turn or not trail.elsewhere:
-            trail = suspicion.spread(grid, trail, _HASTE * options.move, options.hunt.lies_low)
+            to_go = walks_to(grid, _at_stake(game))
+            trail = suspicion.spread(grid, trail, _HASTE * options.move, options.hunt.lies_low, to_go)
         lost.append(trail.but(clue="seen") if trail.clue == "in sight" else trail)
     eyes = tuple(game.standing(name).eye for name in game.on_table(DEFENDERS))
-    # Looking twice from the same places tells them nothing new.
-    if (tuple(lost), eyes) != (tuple(t for t in hunt.trails if t.clue != "in sight"), hunt.eyes):
-        lost = list(suspicion.wiped(grid, tuple(lost), eyes, overlooked))
+    # Looking again from the same place tells nothing new, until the raiders have had a move.
+    before = {trail for trail in hunt.trails if trail.clue != "in sight"}
+    fresh = tuple(eye for eye in eyes if eye not in hunt.eyes) if before.issuperset(lost) else eyes
+    lost = list(suspicion.wiped(grid, tuple(lost), fresh, overlooked))
     found = [_trail(game, name, "in sight", game.place(name).point) for name in sorted(seen)]
-    change_hunt(ruling, trails=(*found, *lost), turn=game.turn, eyes=eyes, given_up=_charges_found(game))
+    change_hunt(ruling, trails=(*found, *lost), turn=game.turn, eyes=eyes, given_up=_given_up(game, found))
 
 
-def _charges_found(game: Game) -> tuple[str, ...]:
-    """By one who stands near enough to guard the place."""
-    near, known = options_of(game.scenario).hunt.guard_within, hunt_of(game).given_up
-    return tuple(
-        feature.name
-        for feature in mission.objectives(game)
-        if feature.name in raid_of(game).charges
-        and (
-            feature.name in known
-            or any(
-                feature.shape.dwithin(shapely.Point(game.place(n).point), near)
-                for n in game.on_table(DEFENDERS)
-            )
-        )
+def _given_up(game: Game, found: Sequence[Trail]) -> tuple[str, ...]:
+    """One who stands by an objective finds what has been done there. So do all who see what was taken."""
+    grid, near = grid_of(game.board), options_of(game.scenario).hunt.guard_within
+    done = {site.name for site in mission.objectives(game)} - {
+        site.name for site in mission.still_to_do(game)
+    }
+    cells = [grid.cell_of(game.place(name).point) for name in game.on_table(DEFENDERS)] if done else []
+    known = set(hunt_of(game).given_up) | (done if any(trail.prized for trail in found) else set())
+    known |= {str(ward.name) for ward in mission.wards(game) if (gaps_to(grid, ward)[cells] <= near).any()}
+    return tuple(sorted(done & known))
+
+
+def _at_stake(game: Game) -> tuple[mission.Ward, ...]:
+    return tuple(ward for ward in mission.wards(game) if ward.name not in hunt_of(game).given_up)
+
+
+def _is_accounted_for(game: Game, trail: Trail) -> bool:
+    """One who slips off the table unseen leaves a trail like any other."""
+    if trail.piece is None or (state := game.pieces.get(trail.piece)) is None:
+        return trail.piece is not None
+    is_watched = not trail.elsewhere and state.at is not None and state.at.point == trail.at
+    return state.out in _ACCOUNTED_FOR or (state.out is not None and is_watched)
+
+
+def _lead(game: Game, trail: Trail) -> Lead:
+    weight = trail.real * max(0.1, 1 - (game.turn - trail.turn) / (_temper(game).patience + 2))
+    if not (trail.piece and trail.clue == "in sight"):
+        return Lead(trail, weight, stopped=False, helpless=False)
+    # One who is pinned at the objective can still do his work.
+    is_helpless = helpless(game, trail.piece)
+    is_pinned = bool(shaken(game, trail.piece)) and all(
+        ward.shape.distance(shapely.Point(trail.at)) > _AT_HAND for ward in _at_stake(game)
     )
-
-
-def _is_accounted_for(game: Game, piece: str | None) -> bool:
-    return piece is not None and (piece not in game.pieces or game.pieces[piece].out in _ACCOUNTED_FOR)
+    return Lead(trail, weight, is_helpless or is_pinned, is_helpless)
 
 
 def leads_of(game: Game) -> tuple[Lead, ...]:
-    patience = _temper(game).patience
-    return tuple(
-        Lead(
-            trail,
-            (1 if trail.piece else _NAMELESS) * max(0, 1 - (game.turn - trail.turn) / (patience + 2)),
-            bool(trail.piece and trail.clue == "in sight" and helpless(game, trail.piece)),
-        )
-        for trail in hunt_of(game).trails
-        if not _is_accounted_for(game, trail.piece)
-    )
-
-
-def _wards(game: Game) -> tuple[Ward, ...]:
-    """With no objective, the middle of the edge that the raiders must cross."""
-    table = game.scenario.table
-    gate = mission.on_edge(table, (table.width / 2, table.depth / 2), table.defenders_edge, table.depth / 6)
-    found = tuple(Ward(feature.name, feature.shape) for feature in mission.objectives(game))
-    return found or (Ward(f"the {table.defenders_edge} edge", shapely.Point(gate)),)
+    return tuple(_lead(game, trail) for trail in hunt_of(game).trails if not _is_accounted_for(game, trail))
 
 
 def situation_of(game: Game) -> Situation:
     """As of their last `look`."""
     options, posts, leads = options_of(game.scenario), hunt_of(game).posts, leads_of(game)
-    # Under the skirmish rules sight is not enough for a shot, and one who has a shot is not asked to march.
-    marked = [
-        lead.trail.piece
-        for lead in leads
-        if lead.trail.piece and lead.trail.clue == "in sight" and raid_of(game).phase == "combat"
-    ]
+    marked = [lead.trail.piece for lead in leads if lead.trail.piece and lead.trail.clue == "in sight"]
     squad = tuple(
         Defender(
             name,
@@ -196,12 +199,13 @@ def situation_of(game: Game) -> Situation:
             options.move_of(game.figure(name)),
             posts.get(name),
             bool(shaken(game, name)),
-            () if helpless(game, name) else _sees(game, name, marked),
+            () if helpless(game, name) else tuple(each for each in seen if each in marked),
         )
-        for name in game.on_table(DEFENDERS)
+        for name, seen in _sightings(game).items()
     )
     # Not one who was silenced before the alarm, whom they may not have missed.
     losses = sum(name in game.pieces and game.pieces[name].out in _ACCOUNTED_FOR for name in posts)
-    grid, given_up = grid_of(game.board), hunt_of(game).given_up
-    wards = tuple(ward._replace(is_lost=ward.name in given_up) for ward in _wards(game))
-    return Situation(grid, _temper(game), options.hunt.guard_within, squad, losses, leads, wards)
+    grid, wards = grid_of(game.board), tuple(mission.wards(game))
+    return Situation(
+        grid, _temper(game), options.hunt.guard_within, squad, losses, leads, wards, _at_stake(game)
+    )

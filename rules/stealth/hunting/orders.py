@@ -1,4 +1,4 @@
-"""Who acts next, and where he goes. Each spot in his reach is scored in shots: one fired is worth 1."""
+"""Who acts next, and where he goes. Each spot in his reach is scored in shots, as `stakes` values them."""
 
 import math
 from functools import lru_cache
@@ -8,103 +8,40 @@ import numpy as np
 
 from tableumpire.board.ground import Floats, Ints
 from tableumpire.board.inputs.fields import Point
-from tableumpire.board.sight import CLEAR
 from tableumpire.rules.engine.moves import IN_PLACE
-from tableumpire.rules.stealth.hunting.grid import Eye, Grid
+from tableumpire.rules.stealth.hunting import stakes
+from tableumpire.rules.stealth.hunting.grid import GLIMPSE, Eye, Grid
+from tableumpire.rules.stealth.hunting.outlook import Outlook
 from tableumpire.rules.stealth.hunting.situation import Defender, Lead, Situation
-from tableumpire.rules.stealth.hunting.suspicion import elsewhere, eye_of
-from tableumpire.rules.stealth.hunting.tasks import GLIMPSE, Task, gaps_to
+from tableumpire.rules.stealth.hunting.stakes import gaps_to
+from tableumpire.rules.stealth.hunting.tasks import Task
+from tableumpire.rules.stealth.mission import Ward
 
-# So many cells stand for the whole map when a spot's view is judged.
-_SAMPLES = 12
-# A shot can only remove one who is down already. One within a move of the objective must be stopped now.
-_AT_THE_HELPLESS, _AT_THE_THREAT, _THREAT_WITHIN = 0.6, 1.3, 6.0
 _RECOVERY = 0.7
 # Each move is a miniature for the players to shift, so it must gain this much.
-_TROUBLE = 0.08
+_TROUBLE = 0.1
 # For each inch from his goal. A guard is held harder than a hunter is drawn.
-_PULL = {"hunt": 0.06, "guard": 0.2, "fall back": 0.2, "return": 0.1}
+_PULL = {"hunt": 0.08, "guard": 0.3, "fall back": 0.3, "return": 0.1, "hide": 0.02}
+# Of a shot now, for having the target in view next turn.
+_IN_VIEW = 0.15
 _COVER = 0.1
-# Of the harm of being shot at, what is left in cover, where a shock leaves him able to shoot back.
-_IN_COVER = 0.8
 # For a spot within so many inches of a comrade.
 _BUNCHED, _ELBOW_ROOM = 0.12, 3.0
-# For a guard who sees all round the foot of the objective.
-_OVERLOOK = 0.5
+# For a guard who alone sees all round the foot of the objective.
+_OVERLOOK = 1.5
+# The `caution` of the officer whom the raiders have come for.
+_HUNTED = 12.0
 
 
 class Order(NamedTuple):
-    """He shoots first if he can. Otherwise he shoots after the move, if that gives him a target."""
+    """He shoots before any move, unless he moves for a better shot."""
 
     name: str
     task: Task
-    aim: Literal["task", "shot", "hide", "recover"] = "task"
+    aim: Literal["task", "shot", "hide", "watch", "recover"] = "task"
     to: Point | None = None
-    quarry: str | None = None  # whom he hopes to shoot at, or hides from
-
-
-def worth(situation: Situation, lead: Lead) -> float:
-    """Of a shot at him."""
-    grid, cell = situation.grid, situation.grid.cell_of(lead.trail.at)
-    is_a_threat = any(gaps_to(grid, ward)[cell] <= _THREAT_WITHIN for ward in situation.at_stake)
-    return (_AT_THE_HELPLESS if lead.helpless else 1) * (_AT_THE_THREAT if is_a_threat else 1)
-
-
-def _whereabouts(grid: Grid, leads: tuple[Lead, ...]) -> tuple[list[Eye], Floats]:
-    """Some places where raiders may be, and (leads, places) the chance that each is at each."""
-    exact = [n for n, lead in enumerate(leads) if lead.trail.still > 0.05]
-    eyes = [eye_of(leads[n].trail) for n in exact]
-    stills = np.diag([lead.trail.still for lead in leads])[:, exact]
-    maps = np.array([elsewhere(grid, lead.trail) for lead in leads]).reshape(len(leads), len(grid))
-    if not maps.any():
-        return eyes, stills
-    # Systematic sampling, after which each cell's chance goes to the nearest sample.
-    total = np.cumsum(maps.sum(0))
-    cells = np.unique(np.searchsorted(total, total[-1] * (np.arange(_SAMPLES) + 0.5) / _SAMPLES))
-    nearest = grid.walks[:, cells].argmin(1)[:, None] == np.arange(len(cells))
-    return [*eyes, *map(grid.eye, cells)], np.hstack([stills, maps @ nearest])
-
-
-class _Outlook:
-    """How some cells stand to the raiders. Arrays are (leads, cells), or (cells) for all leads together."""
-
-    def __init__(self, situation: Situation, cells: Ints) -> None:
-        grid, leads = situation.grid, situation.leads
-        eyes, chances = _whereabouts(grid, leads)
-        shown = np.zeros((len(eyes), len(grid)))
-        shown[:, cells] = grid.shown(eyes, cells)
-        chances = chances * np.array([lead.weight for lead in leads])[:, None]
-        self.worths = np.array([worth(situation, lead) for lead in leads])
-        self.targets = self.worths[:, None] * (chances @ (shown >= GLIMPSE))
-        self.shot = np.minimum(self.targets.sum(0), self.worths.max(initial=0))
-        harm = np.where((shown < CLEAR) | grid.in_cover, _IN_COVER, 1) * (shown > 0)
-        self.fire = (chances @ harm) * np.array([not lead.helpless for lead in leads])[:, None]
-
-
-def _reach(grid: Grid, man: Defender, move: float) -> Ints:
-    here, gaps = grid.cell_of(man.at), grid.gaps(man.at)
-    walks = np.maximum(grid.walks[here] - gaps[here], gaps)
-    return np.flatnonzero(grid.open & (walks <= move) & (gaps > IN_PLACE))
-
-
-@lru_cache(maxsize=64)
-def _overlook(grid: Grid, task: Task) -> list[Eye]:
-    """A few spots from which a raider could get at what is guarded."""
-    assert task.ward
-    foot = np.flatnonzero(grid.open & (gaps_to(grid, task.ward) <= grid.side))
-    return [grid.eye(cell) for cell in foot[:: max(1, len(foot) // 6)]]
-
-
-def _duty(situation: Situation, task: Task, cells: Ints) -> Floats:
-    """How well each cell serves his task."""
-    grid = situation.grid
-    to_go = grid.walks[grid.cell_of(task.goal), cells]
-    if not task.ward:
-        return np.asarray(-_PULL[task.kind] * to_go)
-    strayed = np.where(gaps_to(grid, task.ward)[cells] > situation.guard_within, to_go, 0)
-    foot = _overlook(grid, task)
-    watched = (grid.shown(foot, cells) >= GLIMPSE).sum(0) / max(1, len(foot))
-    return np.asarray(_OVERLOOK * watched - _PULL[task.kind] * strayed)
+    quarry: Lead | None = None  # whom he means to shoot at, hide from or watch
+    holds_fire: bool = False
 
 
 @lru_cache(maxsize=256)
@@ -112,64 +49,102 @@ def next_order(
     situation: Situation, tasks: tuple[Task, ...], ready: frozenset[str], *, moves: bool, shoots: bool
 ) -> Order | None:
     """For whichever of the `ready` gains most by acting. None if nobody gains."""
-    grid, squad = situation.grid, situation.squad
-    reaches = {
-        n: _reach(grid, man, man.move if moves and not man.shaken else 0)
-        for n, man in enumerate(squad)
-        if man.name in ready
-    }
+    grid, squad, targets = situation.grid, situation.squad, stakes.targets(situation)
     cells = np.array([grid.cell_of(man.at) for man in squad], np.intp)
-    outlook = _Outlook(situation, np.unique(np.concatenate([cells, *reaches.values()])))
-    options = [
-        _best_for(situation, outlook, n, tasks[n], reach, moves=moves, shoots=shoots)
-        for n, reach in reaches.items()
-    ]
+    options, movers = list[tuple[float, Order]](), {}
+    for n, man in enumerate(squad):
+        if man.name not in ready:
+            continue
+        shot = max((targets[each] for each in man.targets if shoots), default=0.0)
+        options.append((shot, Order(man.name, tasks[n])))
+        if man.shaken:
+            options.append((_RECOVERY, Order(man.name, tasks[n], "recover")))
+        elif moves and man.move:
+            movers[n] = shot, _reach(situation, man)
+    if movers:
+        outlook = Outlook(
+            situation, np.unique(np.concatenate([cells, *(each for _, each in movers.values())]))
+        )
+        for n, (shot, reach) in movers.items():
+            spots = _Spots(
+                situation, outlook, squad[n], tasks[n], np.r_[cells[n], reach], np.delete(cells, n)
+            )
+            options.append(spots.best(shot, shoots=shoots))
     gain, order = max(options, key=lambda option: round(option[0], 6), default=(0, None))
     return order if gain > 0 else None
 
 
-def _best_for(
-    situation: Situation, outlook: _Outlook, n: int, task: Task, reach: Ints, *, moves: bool, shoots: bool
-) -> tuple[float, Order]:
-    """What he gains over doing nothing, and how."""
-    grid, man, names = situation.grid, situation.squad[n], [lead.trail.piece for lead in situation.leads]
-    shot = max((outlook.worths[names.index(each)] for each in man.targets if shoots), default=0.0)
-    if man.shaken and not shot:
-        return _RECOVERY, Order(man.name, task, "recover")
-    stay = shot, Order(man.name, task)
-    if man.shaken or not moves or not man.move:
-        return stay
+def _reach(situation: Situation, man: Defender) -> Ints:
+    """The cells within his move that are not known to be taken."""
+    grid = situation.grid
+    here, gaps = grid.cell_of(man.at), grid.gaps(man.at)
+    walks = np.maximum(grid.walks[here] - gaps[here], gaps)
+    cells = np.flatnonzero(grid.open & (walks <= man.move) & (gaps > IN_PLACE))
+    taken = [each.at for each in situation.squad if each is not man]
+    taken += [lead.trail.at for lead in situation.leads if lead.trail.clue == "in sight"]
+    room = np.hypot(*(grid.spots[cells, None] - np.reshape(taken, (-1, 2))).T).min(0, initial=np.inf)
+    return np.compress(room > man.radius + max(each.radius for each in situation.squad), cells)
 
-    comrades = situation.squad[:n] + situation.squad[n + 1 :]
-    room = np.array([grid.gaps(each.at) - each.radius - man.radius for each in comrades]).reshape(
-        -1, len(grid)
-    )
-    room = room.min(0, initial=np.inf)
-    for lead in situation.leads:
-        if lead.trail.clue == "in sight":
-            reach = reach[grid.gaps(lead.trail.at)[reach] > 2 * man.radius + IN_PLACE]
-    cells = np.r_[grid.cell_of(man.at), reach[room[reach] > 0]]
-    # A raider has one shot, so he is less to be feared by each the more of them he sees.
-    shared = 1 + outlook.fire[:, [grid.cell_of(each.at) for each in comrades]].sum(1)
-    danger = situation.temper.caution * (outlook.fire[:, cells] / shared[:, None])
-    place = _duty(situation, task, cells) - danger.sum(0)
-    place += _COVER * grid.in_cover[cells] - _BUNCHED * (room[cells] < _ELBOW_ROOM)
-    # In a scurry he cannot shoot, but to find one who is lost is still worth something.
-    lost = np.array([lead.trail.clue != "in sight" for lead in situation.leads], bool)
-    hoped = outlook.shot[cells] if shoots else np.minimum(outlook.targets[lost][:, cells].sum(0), 1) / 2
-    gains = np.maximum(shot, hoped if not shot else 0) + place - place[0] - _TROUBLE
-    gains[0] = shot
-    best = int(gains.round(6).argmax())
 
-    is_far = math.dist(man.at, task.goal) > (IN_PLACE if task.kind == "return" else grid.side)
-    if task.kind == "return" or (len(cells) == 1 and is_far):
-        # A post is no spot of the grid's, and a slow piece may reach none.
-        return (max(shot, _TROUBLE), Order(man.name, task, to=task.goal)) if is_far else stay
-    if not best:
-        return stay
-    order, safer = Order(man.name, task, to=grid.spot(cells[best])), danger[:, 0] - danger[:, best]
-    if safer.sum() > _TROUBLE and not outlook.fire[:, cells[best]].sum() > 0.5 and task.kind != "fall back":
-        order = order._replace(aim="hide", quarry=names[int(safer.argmax())])
-    elif shoots and not shot and (targets := outlook.targets[:, cells[best]] * ~lost).any():
-        order = order._replace(aim="shot", quarry=names[int(targets.argmax())])
-    return float(gains[best]), order
+@lru_cache(maxsize=64)
+def _foot(grid: Grid, ward: Ward) -> list[Eye]:
+    """A few spots from which a raider could get at it."""
+    foot = np.flatnonzero(grid.open & (gaps_to(grid, ward) <= grid.side))
+    return [grid.eye(cell) for cell in foot[:: max(1, len(foot) // 8)]]
+
+
+class _Spots:
+    """The places that one man could end his move in. The first is where he stands."""
+
+    def __init__(
+        self, situation: Situation, outlook: Outlook, man: Defender, task: Task, cells: Ints, comrades: Ints
+    ) -> None:
+        self.situation, self.outlook, self.man, self.task = situation, outlook, man, task
+        self.grid, self.cells, self.comrades = situation.grid, cells, comrades
+
+    def _duty(self) -> Floats:
+        grid, task = self.grid, self.task
+        to_go = grid.walks[grid.cell_of(task.goal), self.cells]
+        if not task.ward:
+            return np.asarray(-_PULL[task.kind] * to_go)
+        strayed = np.clip(gaps_to(grid, task.ward)[self.cells] - self.situation.guard_within, 0, 1) * to_go
+        sees = grid.shown(_foot(grid, task.ward), np.r_[self.cells, self.comrades]) >= GLIMPSE
+        his, theirs = np.hsplit(sees, [len(self.cells)])
+        watched = (1 / (1 + theirs.sum(1))) @ his / max(1, len(sees))
+        return np.asarray(_OVERLOOK * watched - _PULL[task.kind] * strayed)
+
+    def _danger(self) -> Floats:
+        """(leads, cells). A raider has one shot, so the more of them he sees the less each need fear it."""
+        fire = self.outlook.fire
+        if self.task.kind == "hide":
+            return _HUNTED * fire[:, self.cells]
+        shared = 1 + fire[:, self.comrades].sum(1, keepdims=True)
+        return np.asarray(self.situation.temper.caution * fire[:, self.cells] / shared)
+
+    def best(self, shot: float, *, shoots: bool) -> tuple[float, Order]:
+        """What he gains by his best move, with the `shot` that he has now or a better one from there."""
+        grid, cells, man, task = self.grid, self.cells, self.man, self.task
+        is_far = math.dist(man.at, task.goal) > (IN_PLACE if task.kind == "return" else grid.side)
+        if task.kind == "return" or len(cells) == 1:
+            # A post is no spot of the grid's, and a slow piece may reach none.
+            return is_far * _TROUBLE, Order(man.name, task, to=task.goal)
+        bunched = (grid.apart[np.ix_(self.comrades, cells)] < _ELBOW_ROOM).any(0)
+        dangers, duty = self._danger(), self._duty()
+        view = _IN_VIEW * self.outlook.view(cells, self.comrades)
+        place = duty + view - dangers.sum(0) + _COVER * grid.in_cover[cells] - _BUNCHED * bunched
+        hoped = self.outlook.shot[cells] * shoots
+        gains = np.maximum(shot, hoped) + place - place[0] - _TROUBLE
+        best = 1 + int(gains[1:].round(6).argmax())
+
+        order = Order(man.name, task, to=grid.spot(cells[best]), holds_fire=hoped[best] > shot + _TROUBLE)
+        targets, safer = self.outlook.targets[:, cells[best]], dangers[:, 0] - dangers[:, best]
+        served, seen = duty[best] - duty[0], view[best] - view[0]
+        if len(targets) and task.kind != "fall back":
+            quarry = self.situation.leads[int(targets.argmax())]
+            if order.holds_fire and quarry.trail.clue == "in sight":
+                order = order._replace(aim="shot", quarry=quarry)
+            elif not order.holds_fire and safer.sum() > max(served, seen, 0):
+                order = order._replace(aim="hide", quarry=self.situation.leads[int(safer.argmax())])
+            elif targets.any() and served <= 0:
+                order = order._replace(aim="watch", quarry=quarry)
+        return float(gains[best]), order

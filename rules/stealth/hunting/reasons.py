@@ -9,24 +9,38 @@ from tableumpire.board.inputs.fields import Point
 from tableumpire.board.pieces import bearing
 from tableumpire.board.terrain import SOLID, WOODED, Terrain
 from tableumpire.board.wording import Message, Text, say
+from tableumpire.rules.stealth.hunting import stakes
 from tableumpire.rules.stealth.hunting.grid import COVERING
 from tableumpire.rules.stealth.hunting.orders import Order
+from tableumpire.rules.stealth.hunting.situation import Lead, Situation
 from tableumpire.rules.stealth.hunting.state import Trail
+from tableumpire.rules.stealth.hunting.tasks import Task
 
 _COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 # Inches: a place this near a feature, or a clue, goes by its name.
-_BY = 5.0
+_BY = 4.0
+# Inches: from further off, nobody is going round a place or covering a side of it.
+_CLOSE = 13.0
 
 
-def reason(board: Board, order: Order, start: Point) -> Message:
-    name, task = order.name, order.task
-    if order.aim == "hide":
-        foe = say("named", "{piece}", order.quarry) if order.quarry else "the enemy"
-        return say("ducks", "{piece} gets out of sight: {text} could shoot him where he stood.", name, foe)
-    if order.aim == "shot" and order.to:
-        cover = next((each for each in board.features_at(*order.to) if each.kind in COVERING), None)
-        where = say("into-cover", " into {text}", cover.name) if cover else ""
-        return say("moves-to-shoot", "{piece} moves{text} for a shot at {piece}.", name, where, order.quarry)
+def reason(situation: Situation, order: Order, start: Point, end: Point) -> Message:
+    name, task, board = order.name, order.task, situation.grid.board
+    cover = next((each for each in board.features_at(*end) if each.kind in COVERING), None)
+    where = say("into-cover", " into {text}", cover.name) if cover else ""
+    if task.kind == "hide":
+        return say("officer-hides", "{piece} keeps his head down: the raiders have come for him.", name)
+    if order.quarry and order.aim == "shot":
+        form, why = "{piece} moves{text} for a shot at {piece}{text}.", _why_him(situation, order.quarry)
+        return say("moves-to-shoot", form, name, where, order.quarry.trail.piece, why)
+    if order.quarry and order.aim == "hide":
+        form = "{piece} takes cover: {text} could shoot him where he stood."
+        return say("ducks", form, name, _who(order.quarry.trail))
+    if order.quarry and order.quarry.trail.clue == "in sight":
+        form, why = "{piece} moves{text} to keep {piece} in view{text}.", _why_him(situation, order.quarry)
+        return say("keeps-in-view", form, name, where, order.quarry.trail.piece, why)
+    if order.quarry:
+        form = "{piece} moves{text} for a better view: {text} may be hiding nearby."
+        return say("looks-out", form, name, where, _who(order.quarry.trail))
     if task.kind == "return":
         return say("returns-to-post", "{piece} goes back to his post: the trail is cold.", name)
     if task.ward and task.kind == "fall back":
@@ -34,8 +48,8 @@ def reason(board: Board, order: Order, start: Point) -> Message:
             "falls-back", "{piece} falls back on {text}: too few are left to hunt.", name, task.ward.name
         )
     if task.ward:
-        return say("guards", "{piece} guards {text}: the raiders must come to it.", name, task.ward.name)
-    return _hunting(board, order, start)
+        return say("guards", "{piece} guards {text}: the raiders must come that way.", name, task.ward.name)
+    return _hunting(situation, name, task, start, end)
 
 
 def holding(order: Order) -> Message:
@@ -47,32 +61,57 @@ def holding(order: Order) -> Message:
     return say("keeps-watch", "{piece} keeps watch: no spot in reach is better.", order.name)
 
 
-def _hunting(board: Board, order: Order, start: Point) -> Message:
-    name, (_, goal, _, focus, trail, partner) = order.name, order.task
+def _who(trail: Trail) -> Text:
+    return say("piece", "{piece}", trail.piece) if trail.piece else "a raider"
+
+
+def _why_him(situation: Situation, lead: Lead) -> Text:
+    if lead.trail.prized:
+        return ", who must not get away"
+    if not stakes.is_pressing(situation, lead):
+        return ""
+    ward = min(situation.at_stake, key=lambda each: each.shape.distance(shapely.Point(lead.trail.at)))
+    return say("nearly-there", ", who is within a run of {text}", ward.name)
+
+
+def _hunting(situation: Situation, name: str, task: Task, start: Point, end: Point) -> Message:
+    board, focus, trail = situation.grid.board, task.focus, task.trail
     assert focus
     assert trail
-    side, why = _side(focus, goal if goal != focus else start), _clue(trail, focus)
-    if partner and (other := _side(focus, partner[1])) != side:
-        why = say("and-covers", "{text}, and {piece} covers the {text}", why, partner[0], other)
-    between = [each for each in board.features_along([start, focus]) if each.kind in SOLID | WOODED]
-    if screen := _nearest([each for each in between if each.kind in SOLID or _gap(each, focus)], focus):
+    side, why, landmark = _side(focus, end), clue(trail, focus), _nearest(list(board.terrain), focus)
+    if math.dist(end, focus) > _CLOSE:
+        towards = say("for-place", "for {text}", landmark.name) if landmark else _side(start, focus)
+        return say("heads-for", "{piece} heads {text}: {text}.", name, towards, why)
+    if partner := _partner(situation, task, focus, end):
+        why = say("and-covers", "{text}, and {piece} covers the {text}", why, *partner)
+    if screen := _screen(board, start, focus):
         return say(
             "goes-round", "{piece} goes round {text} from the {text}: {text}.", name, screen.name, side, why
         )
-    landmark = _nearest(list(board.terrain), focus)
-    where = (
-        landmark.name
-        if landmark
-        else say("open-ground", "the open ground to his {text}", _side(start, focus))
-    )
-    return say("closes-on", "{piece} closes on {text} from the {text}: {text}.", name, where, side, why)
+    where = say("in-on", " on {text}", landmark.name) if landmark else ""
+    return say("closes-in", "{piece} closes in{text} from the {text}: {text}.", name, where, side, why)
 
 
-def _clue(trail: Trail, focus: Point) -> Text:
-    is_there = trail.still > 0 and math.dist(trail.at, focus) <= _BY
+def _partner(situation: Situation, task: Task, focus: Point, end: Point) -> tuple[str, str] | None:
+    """A comrade on the same errand who really is on another side of it, and that side."""
+    for man in situation.squad:
+        apart = abs((bearing(focus, man.at) - bearing(focus, end) + 180) % 360 - 180)
+        if man.name in task.partners and math.dist(man.at, focus) <= 1.5 * _CLOSE and apart > 50:
+            return man.name, _side(focus, man.at)
+    return None
+
+
+def _screen(board: Board, start: Point, focus: Point) -> Terrain | None:
+    """What hides the place from him. Woods that it lies in are not gone round."""
+    between = [each for each in board.features_along([start, focus]) if each.kind in SOLID | WOODED]
+    return _nearest([each for each in between if each.kind in SOLID or _gap(each, focus)], focus)
+
+
+def clue(trail: Trail, focus: Point) -> Text:
+    is_there = trail.still > 0 and math.dist(trail.at, focus) <= 1.5 * _BY
     if trail.piece is None:
         if not is_there:
-            return "nobody has looked there yet"
+            return "there may be more of them there"
         return "there was a noise there" if trail.clue == "heard" else "the alarm came from there"
     what = {"in sight": "is", "heard": "fired from"}.get(trail.clue, "was last seen")
     return say("clue", "{piece} {text} there", trail.piece, what if is_there else "could have got")
@@ -87,6 +126,5 @@ def _gap(feature: Terrain, point: Point) -> float:
 
 
 def _nearest(features: list[Terrain], point: Point) -> Terrain | None:
-    return min(
-        (each for each in features if _gap(each, point) <= _BY), key=lambda f: _gap(f, point), default=None
-    )
+    near = [each for each in features if _gap(each, point) <= _BY]
+    return min(near, key=lambda each: _gap(each, point), default=None)

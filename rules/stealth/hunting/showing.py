@@ -14,7 +14,7 @@ def clue_marks(game: Game) -> Iterator[Mark]:
     """Where each trail begins, unless somebody is standing there."""
     taken = {game.place(name).point for name in game.on_table()}
     for trail in (lead.trail for lead in leads_of(game)):
-        if trail.clue != "in sight" and trail.at not in taken:
+        if trail.clue in _LABELS and trail.at not in taken:
             who = say("named", "{piece}", trail.piece) if trail.piece else "a raider"
             why = say("trail-begins", "The defenders' last sign of {text}, in turn {count}", who, trail.turn)
             yield Mark(kind="spot", points=(trail.at,), label=_LABELS[trail.clue], why=why, secret=True)

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-import shapely
-
 from tableumpire.board.inputs.fields import Point
 from tableumpire.rules.stealth.hunting.grid import Grid
 from tableumpire.rules.stealth.hunting.state import Trail
 from tableumpire.rules.stealth.hunting.temper import Temper
+from tableumpire.rules.stealth.mission import Ward
 
 
 class Defender(NamedTuple):
@@ -23,15 +22,8 @@ class Defender(NamedTuple):
 class Lead(NamedTuple):
     trail: Trail
     weight: float  # falls from 1 as it goes cold
-    helpless: bool  # he is seen to be unable to shoot back
-
-
-class Ward(NamedTuple):
-    """Something to guard."""
-
-    name: str
-    shape: shapely.Geometry
-    is_lost: bool = False  # they know that the raiders have done what they came for
+    stopped: bool  # he is seen to be unable to get on with the raid
+    helpless: bool  # or even to shoot back
 
 
 class Situation(NamedTuple):
@@ -42,7 +34,4 @@ class Situation(NamedTuple):
     losses: int
     leads: tuple[Lead, ...]
     wards: tuple[Ward, ...]
-
-    @property
-    def at_stake(self) -> list[Ward]:
-        return [ward for ward in self.wards if not ward.is_lost]
+    at_stake: tuple[Ward, ...]  # less those where they know that the raiders have done their work

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tableumpire.board.inputs.fields import Point, Record
 
-Clue = Literal["in sight", "seen", "heard", "alarm"]
+Clue = Literal["in sight", "seen", "heard", "alarm", "hunch"]
 
 
 class Trail(Record):
@@ -17,6 +17,8 @@ class Trail(Record):
     at: Point
     z: float = 0
     turn: int  # of the clue
+    prized: bool = False  # he was seen to be the one who must get away
+    real: float = 1  # the chance that there is such a raider; if so:
     still: float = 1  # the chance that he is at that very spot
     elsewhere: str = ""  # how the rest is shared among the grid's cells, packed; empty until it has spread
 
@@ -26,4 +28,4 @@ class Hunt(Record):
     turn: int = 0  # when the trails last spread
     eyes: tuple[tuple[float, float, float], ...] = ()  # where they last looked from
     posts: dict[str, Point] = Field(default_factory=dict)  # where each stood at the alarm
-    given_up: tuple[str, ...] = ()  # objectives at which they have found a charge
+    given_up: tuple[str, ...] = ()  # objectives where they know that the raiders have done their work

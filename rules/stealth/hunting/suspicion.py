@@ -15,6 +15,8 @@ from tableumpire.rules.stealth.hunting.state import Trail
 
 # A look at a cell's one spot may miss a man elsewhere in it: seldom if all the spot shows, often if part.
 _MISSED, _MISSED_IN_PART = 0.02, 0.25
+# Inches: a cell this much nearer the objective is e times as likely to be where he went.
+_PURPOSE = 8.0
 
 
 def eye_of(trail: Trail) -> Eye:
@@ -30,6 +32,8 @@ def packed(chances: Floats) -> str:
 @lru_cache(maxsize=256)
 def elsewhere(grid: Grid, trail: Trail) -> Floats:
     """The chances that he has moved to each cell. They are lost if the table has changed its size."""
+    if trail.clue == "hunch" and not trail.elsewhere:
+        return np.asarray(grid.open / max(1, grid.open.sum()))
     levels = np.frombuffer(
         zlib.decompress(base64.b64decode(trail.elsewhere)) if trail.elsewhere else b"", "B"
     )
@@ -46,21 +50,23 @@ def chances(grid: Grid, trail: Trail) -> Floats:
 
 
 def _with(trail: Trail, still: float, moved: Floats) -> Trail:
-    total = still + float(moved.sum())
-    return trail.but(still=round(still / total, 3) if total else 1.0, elsewhere=packed(moved))
+    """What is missing from a whole was searched in vain, so by Bayes he is less likely to exist."""
+    left = still + float(moved.sum())
+    real = trail.real * left / (trail.real * left + 1 - trail.real) if left else trail.real
+    return trail.but(
+        real=round(real, 3), still=round(still / left, 3) if left else 1.0, elsewhere=packed(moved)
+    )
 
 
 @lru_cache(maxsize=8)
-def _moves(grid: Grid, reach: float) -> Floats:
-    """(from, to): he is as likely to go to any cell in reach."""
-    within = (grid.walks <= reach) | grid.steps
-    return np.asarray(within / within.sum(1, keepdims=True))
+def _in_reach(grid: Grid, reach: float) -> Floats:
+    return np.asarray((grid.walks <= reach) | grid.steps, np.float32)
 
 
-@lru_cache(maxsize=256)
-def spread(grid: Grid, trail: Trail, reach: float, lies_low: float) -> Trail:
-    """After one more of his moves."""
-    gone = (1 - lies_low) * chances(grid, trail) @ _moves(grid, reach)
+def spread(grid: Grid, trail: Trail, reach: float, lies_low: float, to_go: Floats) -> Trail:
+    """After one more of his moves. He favours the cells with least `to_go`."""
+    within, draw = _in_reach(grid, reach), np.exp(-np.minimum(to_go / _PURPOSE, 20)).astype(np.float32)
+    gone = (1 - lies_low) * draw * (within @ (chances(grid, trail) / (within @ draw)).astype(np.float32))
     return _with(trail, lies_low * trail.still, lies_low * elsewhere(grid, trail) + gone)
 
 

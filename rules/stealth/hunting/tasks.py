@@ -2,20 +2,19 @@
 
 import math
 from functools import lru_cache
+from itertools import cycle, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
-import shapely
 
-from tableumpire.board.ground import Floats
 from tableumpire.board.inputs.fields import Point
-from tableumpire.rules.stealth.hunting.grid import Grid
-from tableumpire.rules.stealth.hunting.situation import Defender, Situation, Ward
+from tableumpire.rules.stealth.hunting.grid import GLIMPSE, Grid
+from tableumpire.rules.stealth.hunting.situation import Defender, Situation
+from tableumpire.rules.stealth.hunting.stakes import gaps_to, worths
 from tableumpire.rules.stealth.hunting.state import Trail
 from tableumpire.rules.stealth.hunting.suspicion import chances
+from tableumpire.rules.stealth.mission import Ward
 
-# Less of a man than this is too little to plan on, as sight is not quite the same both ways.
-GLIMPSE = 0.2
 # Inches: the size of a hiding place, and the furthest that a hunter looks into one from.
 _HIDING_PLACE, _VANTAGE = 4.0, 10.0
 # Inches of walking that are worth it: to come from the far side rather than a comrade's, and to have cover.
@@ -27,65 +26,50 @@ _TAKEN = 0.45
 
 
 class Task(NamedTuple):
-    kind: Literal["hunt", "guard", "fall back", "return"]
+    kind: Literal["hunt", "guard", "fall back", "return", "hide"]
     goal: Point
     ward: Ward | None = None
-    # For a hunter: the spot that he means to look into, whom he expects there, and who takes the other side.
+    # For a hunter: the spot that he means to look into, whom he expects there, and who else is going there.
     focus: Point | None = None
     trail: Trail | None = None
-    partner: tuple[str, Point] | None = None
-
-
-@lru_cache(maxsize=64)
-def gaps_to(grid: Grid, ward: Ward) -> Floats:
-    return np.asarray(shapely.distance(ward.shape, shapely.points(grid.spots)))
+    partners: tuple[str, ...] = ()
 
 
 def _is_losing(situation: Situation) -> bool:
-    left, known = len(situation.squad), sum(lead.trail.piece is not None for lead in situation.leads)
+    left, known = len(situation.squad), sum(bool(lead.trail.piece) for lead in situation.leads)
     return known > left and situation.losses >= situation.temper.falls_back * (left + situation.losses)
 
 
 @lru_cache(maxsize=64)
 def tasks_for(situation: Situation) -> tuple[Task, ...]:
     """One for each of the squad."""
-    squad = situation.squad
+    hunted = {ward.piece for ward in situation.wards}
+    tasks = {man.name: Task("hide", man.at) for man in situation.squad if man.name in hunted}
+    free = [man for man in situation.squad if man.name not in tasks]
     if not situation.leads:
-        return tuple(
-            Task("return", man.post) if man.post else _guard(situation, man, _nearest_ward(situation, man))
-            for man in squad
-        )
-    if _is_losing(situation) and situation.at_stake:
-        return tuple(
-            _guard(situation, man, _nearest_ward(situation, man))._replace(kind="fall back") for man in squad
-        )
-    tasks = _guards(situation)
-    tasks |= _hunters(situation, [man for man in squad if man.name not in tasks])
-    return tuple(tasks[man.name] for man in squad)
+        tasks |= {man.name: Task("return", man.post) if man.post else _guard(situation, man) for man in free}
+    elif situation.at_stake and _is_losing(situation):
+        tasks |= {man.name: _guard(situation, man)._replace(kind="fall back") for man in free}
+    else:
+        tasks |= _guards(situation, free)
+        tasks |= _hunters(situation, [man for man in free if man.name not in tasks])
+    return tuple(tasks[man.name] for man in situation.squad)
 
 
-def _nearest_ward(situation: Situation, man: Defender) -> Ward:
-    return min(
-        situation.at_stake or situation.wards,
-        key=lambda ward: gaps_to(situation.grid, ward)[situation.grid.cell_of(man.at)],
-    )
+def _guard(situation: Situation, man: Defender, ward: Ward | None = None) -> Task:
+    """Of that ward, or else the nearest."""
+    grid, here = situation.grid, situation.grid.cell_of(man.at)
+    ward = ward or min(situation.at_stake or situation.wards, key=lambda each: gaps_to(grid, each)[here])
+    return Task("guard", grid.spot(int(np.argmin(grid.walks[here] + 3 * gaps_to(grid, ward)))), ward)
 
 
-def _guard(situation: Situation, man: Defender, ward: Ward) -> Task:
-    grid = situation.grid
-    goal = np.argmin(grid.walks[grid.cell_of(man.at)] + 3 * gaps_to(grid, ward))
-    return Task("guard", grid.spot(int(goal)), ward)
-
-
-def _guards(situation: Situation) -> dict[str, Task]:
+def _guards(situation: Situation, squad: list[Defender]) -> dict[str, Task]:
     """The nearest to each objective in turn, the most threatened first. One man is always left to hunt."""
-    grid, free, tasks = situation.grid, list(situation.squad), dict[str, Task]()
-    known = [grid.cell_of(lead.trail.at) for lead in situation.leads]
-    wards = sorted(situation.at_stake, key=lambda ward: gaps_to(grid, ward)[known].min())
-    if not wards:
-        return {}
-    for n in range(min(math.ceil(situation.temper.guards * len(free) - 1e-9), len(free) - 1)):
-        ward = wards[n % len(wards)]
+    grid, free, tasks = situation.grid, list(squad), dict[str, Task]()
+    feared = sum(lead.weight * chances(grid, lead.trail) for lead in situation.leads)
+    wards = sorted(situation.at_stake, key=lambda ward: float(np.sum(feared * gaps_to(grid, ward))))
+    wanted = min(math.ceil(situation.temper.guards * len(free) - 1e-9), len(free) - 1)
+    for ward in islice(cycle(wards), max(0, wanted)):
         # All who are by it count as equally near, so that two do not keep changing places.
         gaps = [max(gaps_to(grid, ward)[grid.cell_of(man.at)], situation.guard_within) for man in free]
         man = free.pop(int(np.argmin(gaps)))
@@ -97,6 +81,7 @@ def _hunters(situation: Situation, hunters: list[Defender]) -> dict[str, Task]:
     """The best pairing of a man and a hiding place is settled first, and lessens the pull of that place."""
     grid, tasks = situation.grid, dict[str, Task]()
     maps = np.array([lead.weight * chances(grid, lead.trail) for lead in situation.leads])
+    maps *= worths(situation)
     wanted, around = maps.sum(0), grid.walks <= max(_HIDING_PLACE, 1.5 * grid.side)
     while hunters:
         # Partly the cell's own, so that the focus is a spot where he may be, and not one between two such.
@@ -104,18 +89,23 @@ def _hunters(situation: Situation, hunters: list[Defender]) -> dict[str, Task]:
         appeal = pull / (1 + grid.walks[[grid.cell_of(man.at) for man in hunters]] / _FAR)
         who, focus = divmod(int(appeal.round(9).argmax()), len(grid))
         man, spot = hunters.pop(who), grid.spot(focus)
-        others = [
-            (name, task.goal)
-            for name, task in tasks.items()
-            if task.focus and math.dist(task.focus, spot) <= 2 * _HIDING_PLACE
-        ]
+        others = _going_to(tasks, spot)
         trail = situation.leads[int(maps[:, focus].argmax())].trail
-        goal = man.at if trail.piece in man.targets else _vantage(grid, man, focus, [at for _, at in others])
-        tasks[man.name] = Task("hunt", goal, None, spot, trail, others[0] if others else None)
-        if others and not tasks[others[0][0]].partner:
-            tasks[others[0][0]] = tasks[others[0][0]]._replace(partner=(man.name, goal))
+        taken = [tasks[name].goal for name in others]
+        goal = man.at if trail.piece in man.targets else _vantage(grid, man, focus, taken)
+        tasks[man.name] = Task("hunt", goal, None, spot, trail)
         wanted = np.where(around[focus], _TAKEN * wanted, wanted)
-    return tasks
+    return {
+        name: task._replace(partners=tuple(each for each in _going_to(tasks, task.focus) if each != name))
+        for name, task in tasks.items()
+    }
+
+
+def _going_to(tasks: dict[str, Task], spot: Point | None) -> list[str]:
+    near = 2 * _HIDING_PLACE
+    return [
+        name for name, task in tasks.items() if spot and task.focus and math.dist(task.focus, spot) <= near
+    ]
 
 
 def _vantage(grid: Grid, man: Defender, focus: int, taken: list[Point]) -> Point:
