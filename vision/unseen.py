@@ -1,7 +1,8 @@
 """Why a tag is not seen, as a cause that a player can cure.
 
 The tag's own picture is slid and turned over the spot, sharp and blurred, whole and in parts. Which of those
-fits says what is wrong. The finder is asked only whether it saw paper there.
+fits says what is wrong. Where none fits, the figure's base or a scrap of paper may still show, or the terrain
+may be in the way.
 """
 
 import math
@@ -11,20 +12,34 @@ from typing import Literal, NamedTuple
 import cv2
 import numpy as np
 
-from tableumpire.board.ground import Board, Floats
+from tableumpire.board.ground import STEP, Board, Floats
+from tableumpire.board.inputs.fields import MM_PER_INCH
 from tableumpire.board.pieces import Piece, Stance
+from tableumpire.board.solids import slabs_of
+from tableumpire.board.terrain import SOLID, Terrain
 from tableumpire.board.wording import Text, joined, say
 from tableumpire.calibration.anchors import SQUARE
 from tableumpire.calibration.aruco import tag_cells
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.sampling import Singles, grey, sample
+from tableumpire.vision.bases import find_base
 from tableumpire.vision.qr.pattern import modules_of
 from tableumpire.vision.readings import Image, Reading, Scan
 from tableumpire.vision.spots import CENTRE, points_in, true_sides
 from tableumpire.vision.tags import TagFinder, tag_corners
 
 Cause = Literal[
-    "seen", "copies", "other", "outside", "small", "blurred", "margin", "covered", "faint", "nothing"
+    "seen",
+    "copies",
+    "other",
+    "outside",
+    "small",
+    "blurred",
+    "margin",
+    "covered",
+    "hidden",
+    "faint",
+    "nothing",
 ]
 
 _WORDS: dict[Cause, tuple[str, str]] = {
@@ -38,7 +53,7 @@ _WORDS: dict[Cause, tuple[str, str]] = {
         "The tag's white margin is cut off.",
         "Print it again, and leave all the white round the black square.",
     ),
-    "covered": ("Part of the tag is covered.", "Turn the figure, or move what lies over its tag."),
+    "covered": ("The tag is covered, wholly or in part.", "Turn the figure, or move what lies over its tag."),
     "faint": (
         "The tag is there, but not plain enough to trust.",
         "Press it flat, keep glare and hard shadows off it, and check its size against tag_mm.",
@@ -125,11 +140,19 @@ def why_unseen(
         return Unseen("other", what, "Give the figure its own tab, or change its tag in the set-up.", box)
     base = np.array([*stance.point, place[2]])
     cause = _cause_at(image, camera, _white_of(board, piece), piece.tag_size, base, piece.tag_behind)
-    if cause == "nothing":
-        below = complex(*camera.table_from_pixel(camera.pixel_from_table(base))[:2])
-        near = (each for each in finder.near_misses(image, [name]) if each.is_paper)
-        if any(abs(abs(each.spot[CENTRE] - below) - piece.tag_behind) < reach for each in near):
-            cause = "covered"
+    if cause != "nothing":
+        return Unseen(cause, *_WORDS[cause], box)
+    below = complex(*camera.table_from_pixel(camera.pixel_from_table(base))[:2])
+    is_there = _base_shows(image, camera, board, piece, stance, found.pieces) or any(
+        each.is_paper and abs(abs(each.spot[CENTRE] - below) - piece.tag_behind) < reach
+        for each in finder.near_misses(image, [name])
+    )
+    feature = _in_the_way(camera, board, tag_corners(piece, stance))
+    # Woods and ruins are mostly air, so where the figure shows, a neighbour is as likely to blame.
+    if feature and (feature.kind in SOLID or not is_there):
+        form = "Its tag does not show, and {text} may be hiding it from the camera."
+        return Unseen("hidden", say("tag-hidden", form, feature.name), _WORDS["nothing"][1], box)
+    cause = "covered" if is_there else "nothing"
     return Unseen(cause, *_WORDS[cause], box)
 
 
@@ -142,6 +165,32 @@ def two_copies(readings: Sequence[Reading]) -> tuple[Text, Text]:
         "tag-copies", "The tag of {piece} is on the table more than once: {text}.", readings[0].name, places
     )
     return what, "Take the spare off the table, or give that figure a tag of its own."
+
+
+def _in_the_way(camera: Camera, board: Board, corners: Floats) -> Terrain | None:
+    """The feature that lies between the camera and most of these corners, of which there must be two."""
+    rays = camera.position - corners
+    # A tab may be bent, or its hill guessed, by as much as the first of these.
+    rises = np.arange(STEP, max((each.height for each in board.terrain), default=0), STEP / 2)
+    points = corners + rises[:, None, None] * rays / rays[:, 2:]
+    flat, z = points[..., :2].reshape(-1, 2), points[..., 2]
+
+    def hidden(feature: Terrain) -> int:
+        inside = [(z > slab.bottom) & (z < slab.tops(flat).reshape(z.shape)) for slab in slabs_of(feature)]
+        return int(np.count_nonzero(np.any(inside, (0, 1)))) if inside else 0
+
+    most = max(board.terrain, key=hidden, default=None) if len(rises) else None
+    return most if most and hidden(most) >= 2 else None
+
+
+def _base_shows(
+    image: Image, camera: Camera, board: Board, piece: Piece, stance: Stance, read: Sequence[Reading]
+) -> bool:
+    """Whether a base of his size stands there, and is nobody else's."""
+    base = find_base(image, camera, board, stance.point, [2 * piece.radius * MM_PER_INCH], piece.height)
+    if base is None or math.dist(base[:2], stance.point) > piece.radius:
+        return False
+    return all(math.dist(base[:2], each.stance.point) > piece.radius for each in read)
 
 
 def _white_of(board: Board, piece: Piece) -> Singles:

@@ -26,6 +26,7 @@ from tableumpire.vision.unseen import why_unseen
 _MARGIN_INCHES = 1.5
 _TIP_PX = 9
 _GHOST = (255, 255, 80)
+_VAGUEST_FIRST = ("outside", "nothing", "hidden")
 
 
 class Pictures:
@@ -63,7 +64,7 @@ class Pictures:
         ]
         if not found:
             raise BadInput("The camera has not found the table, so it sees no piece.")
-        why, look = min(found, key=lambda each: (each[0].cause == "outside", each[0].cause == "nothing"))
+        why, look = min(found, key=lambda each: [each[0].cause == vague for vague in _VAGUEST_FIRST])
         left, top, right, bottom = why.box
         patch = base64.b64encode(jpeg(look.image[top:bottom, left:right], 95)).decode()
         words = {"cause": why.cause, "what": why.what, "cure": why.cure}

@@ -1,7 +1,9 @@
+import cv2
 import numpy as np
 import pytest
 
 from tableumpire.board.pieces import Stance
+from tableumpire.board.terrain import Terrain
 from tableumpire.board.wording import CENTIMETRES, worded
 from tableumpire.calibration.aruco import tag_cells
 from tableumpire.calibration.camera import Camera
@@ -39,6 +41,32 @@ def test_a_tag_half_under_something_is_called_covered():
     x, y = table.stand(ANN, 12, 9)
     table.cover(x + 15 * MM, y, 30)
     assert ask(table).cause == "covered"
+
+
+def test_a_base_that_shows_without_its_tag_is_called_covered_unless_it_is_another_pieces():
+    table = PaperTable()
+    photo = table.photo()
+    rim = table.pixels(
+        [(12 + ANN.radius * np.cos(a), 9 + ANN.radius * np.sin(a), 0) for a in np.arange(63) / 10]
+    )
+    camera = Camera(table.lens, table.size, table.rotation, table.position)
+    bob = figure(21)
+    table.stand(bob, 12, 9, facing=200)
+    causes = []
+    for picture in (photo, table.photo()):
+        cv2.fillPoly(picture, [np.int32(16 * rim)], (40, 40, 40), cv2.LINE_AA, 4)
+        causes.append(
+            why_unseen(picture, camera, table.board, [ANN, bob], ANN.name, Stance(12, 9, 0, 90)).cause
+        )
+    assert causes == ["covered", "nothing"]
+
+
+def test_a_building_is_blamed_only_on_the_side_that_the_camera_cannot_see():
+    outline = ((17, 7), (19, 7), (19, 11), (17, 11))
+    table = PaperTable(Terrain(name="the mill", kind="building", height=5, outline=outline))
+    behind, before = ask(table, 19.8, 9), ask(table, 16.2, 9)
+    assert (behind.cause, before.cause) == ("hidden", "nothing")
+    assert "the mill" in str(behind.what)
 
 
 def test_a_tag_cut_to_the_black_on_a_black_mat_is_said_to_have_lost_its_margin():
