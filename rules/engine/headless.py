@@ -1,11 +1,12 @@
 """Whole games played by a policy: one, or many on every core."""
 
 import os
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from multiprocessing import get_context
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.spelling import pick
@@ -18,6 +19,7 @@ from tableumpire.rules.scenarios.scenario import Scenario
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 # A game that lasts longer, or takes more steps in one turn, has stalled.
 MOST_TURNS = 100
@@ -68,7 +70,7 @@ def play_games(
     scenario: Scenario, games: int, seed: int = 0, policy: str | None = None, cores: int | None = None
 ) -> Generator[Result, None, None]:
     """In order. Each game has a seed of its own, so the number of cores changes nothing."""
-    play = partial(_play_stored, scenario.model_dump_json(context=STORED), policy)
+    play = player_of(scenario, policy)
     return on_cores(play, [f"{seed} {n}" for n in range(games)], min(games, cores or os.cpu_count() or 1))
 
 
@@ -76,15 +78,27 @@ def on_cores(
     work: Callable[[Job], Done], jobs: Iterable[Job], cores: int | None = None
 ) -> Generator[Done, None, None]:
     """Like `map`. Unless `cores` is 1, `work` and its jobs must pickle."""
-    if cores == 1:
-        yield from map(work, jobs)
+    with workers(cores) as each:
+        yield from each(work, jobs)
+
+
+@contextmanager
+def workers(cores: int | None = None, most: int = 61) -> Iterator[Mapper]:
+    """A `map` that keeps its processes, and so their caches, from one call to the next."""
+    if (cores := min(cores or os.cpu_count() or 1, most)) == 1:
+        yield map
         return
     # A fork would copy the locks of a server's threads. Windows allows no more than 61 workers.
-    pool = ProcessPoolExecutor(cores and min(cores, 61), get_context("spawn"), leave_stopping_to_the_parent)
+    pool = ProcessPoolExecutor(cores, get_context("spawn"), leave_stopping_to_the_parent)
     try:
-        yield from pool.map(work, jobs)
+        yield pool.map
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def player_of(scenario: Scenario, policy: str | None = None) -> Callable[[str], Result]:
+    """Plays a game for a seed, in whichever process it is sent to."""
+    return partial(_play_stored, scenario.model_dump_json(context=STORED), policy)
 
 
 def _play_stored(scenario: str, policy: str | None, seed: str) -> Result:

@@ -20,6 +20,7 @@ from tableumpire.rules.engine.commands import Act
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.moves import path_of
 from tableumpire.rules.engine.offers import Action, Scene, UnitVerdict, Verdict
+from tableumpire.rules.engine.rolling import Roller
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game, State
 from tableumpire.rules.engine.tape import tape_of
@@ -145,6 +146,10 @@ class Ruleset(ABC):
     def policies(self) -> Mapping[str, "Policy"]:
         """Ways to take the players' part, by name, the best first. There is always "random" as well."""
         return {}
+
+    def roller(self) -> Roller | None:
+        """What rolls a fresh game on a scenario's table, if these rules can."""
+        return None
 
     # Measuring
 

@@ -14,6 +14,7 @@ from tableumpire.board.wording import say
 from tableumpire.rules.engine.catalogue import Catalogue
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Scene, Verdict
+from tableumpire.rules.engine.rolling import Roller
 from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.seat import Policy
@@ -163,6 +164,11 @@ class Stealth(Ruleset):
         from tableumpire.rules.stealth.automatic.policies import POLICIES
 
         return POLICIES
+
+    def roller(self) -> Roller:
+        from tableumpire.rules.stealth.rolling.trials import roll_raid
+
+        return roll_raid
 
     def path(self, game: Game, name: str) -> Way:
         return way_of(game, name)

@@ -16,6 +16,7 @@ _MODULES = {
     "survey": "survey",
     "report": "report",
     "odds": "odds",
+    "new-raid": "new_raid",
     "simulate": "simulate",
     "inspect": "inspect",
     "calibrate": "calibrate",

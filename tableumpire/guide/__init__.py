@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
+from tableumpire.board.inputs.errors import BadInput
 from tableumpire.guide.cameras import Cameras
 from tableumpire.guide.convention_shelf import ConventionShelf
 from tableumpire.guide.my_terrain import MyTerrain
+from tableumpire.guide.new_raid import NewRaid
 from tableumpire.guide.shelf import EMPTY, Shelf
 from tableumpire.guide.workbench import GameInPlay, NextGame, Workbench, shown
 from tableumpire.play.umpire import Umpire
+from tableumpire.rules.engine.rolling import Difficulty
+from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.saved_games import Saved, unfinished
 from tableumpire.web.setup.edits import Delete, JustMeasure
 from tableumpire.web.setup.guide import Json
@@ -20,6 +24,7 @@ class Guide:
         self.conventions = ConventionShelf(data_dir)
         self._next = NextGame(host, self._shelf)
         self._in_play = GameInPlay(host, self._shelf, Cameras(host, in_play=True))
+        self._new_raid = NewRaid(is_closing=lambda: host.wait(-1, 0) is None)
 
     def workbench(self, new: bool) -> Workbench:
         return self._next if new or self._host.scenario() is None else self._in_play
@@ -60,6 +65,34 @@ class Guide:
 
     def start(self) -> None:
         self._next.start()
+
+    def new_raid(self, new: bool) -> Json:
+        bench = self.workbench(new)
+        return self._new_raid.state(bench.id, bench.scenario)
+
+    def roll_raid(self, new: bool, difficulty: Difficulty) -> None:
+        bench = self.workbench(new)
+        before = self._position(bench)
+
+        def start(raid: Scenario) -> None:
+            if self._position(bench) != before:
+                self._shelf.save(raid)
+                raise BadInput(
+                    f'The game or its set-up has changed meanwhile, so "{raid.name}" was not started. '
+                    "It is among your scenarios, under Other games."
+                )
+            bench.play(raid)
+
+        self._new_raid.roll(bench.id, bench.scenario, difficulty, start)
+
+    def stop_rolling(self) -> None:
+        self._new_raid.stop()
+
+    def _position(self, bench: Workbench) -> object:
+        """A new raid must not take the place of a game that the players have turned to while they waited."""
+        now = self._host.snapshot()
+        playing = now.game and (now.game.scenario, now.game.turn, now.game.outcome)
+        return now.game_id, playing, bench is self._next and bench.scenario
 
 
 def _listed(game: Saved | None) -> Json | None:

@@ -70,6 +70,10 @@ class Workbench(ABC):
     @abstractmethod
     def _store(self, scenario: Scenario, id: str) -> None: ...
 
+    @abstractmethod
+    def play(self, scenario: Scenario) -> None:
+        """Starts a game on this one's table. The game in play stays among the saved games."""
+
     def state(self) -> Json:
         with self._lock:
             id, scenario, can_undo = self.id, self.scenario, self._can_undo()
@@ -210,8 +214,12 @@ class NextGame(Workbench):
         with self._lock:
             if not self._scenario.pieces:
                 raise BadInput("There is nobody on the table yet. Add some figures under Forces.")
+            self.play(self._scenario)
+
+    def play(self, scenario: Scenario) -> None:
+        with self._lock:
             self._shelf.keep(self._scenario, self._id)
-            self._host.start(self._scenario, as_drafted=True)
+            self._host.start(scenario, as_drafted=True)
             self.started[self._id] = self._host.snapshot().game_id
             self._store(EMPTY, token_hex(8))
             self._steps.clear()
@@ -240,6 +248,9 @@ class GameInPlay(Workbench):
     @property
     def id(self) -> str:
         return self._host.snapshot().game_id
+
+    def play(self, scenario: Scenario) -> None:
+        self._host.start(scenario)
 
     def edit(self, edit: edits.Edit, key: str) -> None:
         if isinstance(edit, edits.ChangePiece) and edit.keys.get("name", edit.name) != edit.name:

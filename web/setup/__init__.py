@@ -30,7 +30,7 @@ def setup_routes(guide: Guide) -> Blueprint:
     def page() -> Response:
         return current_app.send_static_file("setup.html")
 
-    for part in (_games, _scenario, _conventions, _my_terrain, _walk_round, _camera):
+    for part in (_games, _new_raid, _scenario, _conventions, _my_terrain, _walk_round, _camera):
         routes.register_blueprint(part(guide), url_prefix="/api/setup")
     return routes
 
@@ -67,6 +67,29 @@ def _games(guide: Guide) -> Blueprint:
     def delete() -> Json:
         guide.delete(_body(edits.Delete))
         return games()
+
+    return routes
+
+
+def _new_raid(guide: Guide) -> Blueprint:
+    routes = Blueprint("new_raid", __name__)
+
+    def is_next() -> bool:
+        return _bench(guide) is guide.workbench(new=True)
+
+    @routes.get("/new-raid")
+    def state() -> Json:
+        return guide.new_raid(is_next())
+
+    @routes.post("/new-raid")
+    def roll() -> Json:
+        guide.roll_raid(is_next(), _body(edits.RollRaid).difficulty)
+        return state()
+
+    @routes.post("/new-raid/stop")
+    def stop() -> Json:
+        guide.stop_rolling()
+        return state()
 
     return routes
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from tableumpire.board.inputs.fields import Inches, Name, Number, Record
 from tableumpire.board.table import Table
 from tableumpire.calibration.rig_file import Pixel, Side
+from tableumpire.rules.engine.rolling import Difficulty
 from tableumpire.rules.scenarios.scenario import Data
 from tableumpire.web.setup.terrain_edits import TerrainEdit
 
@@ -126,6 +127,10 @@ class JustMeasure(Record):
 
 class LensStep(Record):
     step: Literal["begin", "look", "finish", "forget"]
+
+
+class RollRaid(Record):
+    difficulty: Difficulty
 
 
 class Resume(Record):

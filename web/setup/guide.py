@@ -5,6 +5,7 @@ from typing import Protocol
 
 from tableumpire.board.wording import Units
 from tableumpire.calibration.kit import Paper
+from tableumpire.rules.engine.rolling import Difficulty
 from tableumpire.rules.scenarios.convention_file import ConventionSet
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.web.setup.edits import (
@@ -130,3 +131,11 @@ class Guide(Protocol):
 
     def start(self) -> None:
         """Begins the next game."""
+
+    def new_raid(self, new: bool) -> Json:
+        """Whether one can be rolled from that workbench's scenario, and how the latest roll stands."""
+
+    def roll_raid(self, new: bool, difficulty: Difficulty) -> None:
+        """Returns at once. The raid is started when it has been played through."""
+
+    def stop_rolling(self) -> None: ...

@@ -9,16 +9,17 @@ from tableumpire.board.inputs.complaints import Complaint
 from tableumpire.board.inputs.fields import Name, Point, Typed, Whole, forgiving
 from tableumpire.board.terrain import Terrain
 from tableumpire.rules.engine.caches import by_identity
+from tableumpire.rules.engine.rolling import Difficulty
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
 
 Kind = Literal["sabotage", "rescue", "steal", "silence", "slip-through"]
 Role = Literal["officer", "captive", "spare"]
-Difficulty = Literal["easy", "normal", "hard"]
 
 AT_A_PLACE: tuple[Kind, ...] = ("sabotage", "rescue", "steal")
 MARKER_RADIUS = 0.5
-OTHER_NAMES = {"silence-an-officer": "silence", "slip": "slip-through"}
+MOST_SEED = 2**63 - 1  # that TOML holds
+_OTHER_NAMES = {"silence-an-officer": "silence", "slip": "slip-through"}
 # The kind of mission that has each role, and the side that it is on.
 _CAST: dict[Role, tuple[Kind, str]] = {"officer": ("silence", DEFENDERS), "captive": ("rescue", INFILTRATORS)}
 
@@ -27,13 +28,14 @@ class Rolled(Typed):
     """How a raid was rolled, and how the automatic raiders fared in it."""
 
     difficulty: Annotated[Difficulty, forgiving(Difficulty)]
-    seed: int
+    seed: Annotated[int, Field(ge=-MOST_SEED, le=MOST_SEED)]
     games: Whole
     won: Whole
+    tuned: tuple[Name, ...] = ()  # the options that were set for this raid alone
 
 
 class Mission(Typed):
-    kind: Annotated[Kind, forgiving(Kind, OTHER_NAMES)] | None = None
+    kind: Annotated[Kind, forgiving(Kind, _OTHER_NAMES)] | None = None
     briefing: Annotated[str, Field(max_length=1000)] = ""
     # A marker on the table, in place of the terrain that is marked as the objective.
     at: Point | None = None

@@ -6,14 +6,27 @@ from collections.abc import Iterator
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.offers import Mark, Notice
+from tableumpire.rules.engine.rolling import AIMS
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Errand, Game
-from tableumpire.rules.stealth.mission.keys import Rolled, mission_of, roles_of
+from tableumpire.rules.scenarios.scenario import Scenario
+from tableumpire.rules.stealth.mission.keys import mission_of, roles_of
 from tableumpire.rules.stealth.mission.tasks import hold_back
 from tableumpire.rules.stealth.raid import raid_of
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, is_patroller
+from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.setup.table_dice import MARKS, place_of, strays
 from tableumpire.rules.stealth.state import PatrolPoint
+
+_WIDE_OF_THE_AIM = 0.125
+_TUNED = {
+    "dawn": "dawn breaks after turn {count}",
+    "arc": "a sentry watches {count}°",
+    "task_on": "the task needs {count} or more",
+    "kill_on": "a stealth kill needs {count} or more",
+    "aggression": "the guards are {text}",
+    "reinforcements": "the alarm calls up {count:reinforcement}",
+}
 
 
 def begin(ruling: Ruling) -> None:
@@ -33,9 +46,28 @@ def _duty(game: Game, name: str) -> Text:
     return say("officer-duty", "He is the officer. {text}", duty) if name in roles_of(game.scenario) else duty
 
 
-def trial_in_words(rolled: Rolled) -> Text:
-    form = "{Text}: the automatic raiders won {count} of {count:trial game}."
-    return say("trial", form, rolled.difficulty, rolled.won, rolled.games)
+def trial_in_words(scenario: Scenario) -> Text:
+    rolled = mission_of(scenario).rolled
+    assert rolled
+    share, aim = rolled.won / max(rolled.games, 1), AIMS[rolled.difficulty]
+    missed = f" That is {'easier' if share > aim else 'harder'} than was asked for, and the nearest found."
+    return say(
+        "trial",
+        "{Text}: as it was rolled, the automatic raiders won {count} of {count:trial game}{text}.{text}",
+        rolled.difficulty,
+        rolled.won,
+        rolled.games,
+        ", with basic combat" * (options_of(scenario).combat == "manual"),
+        missed * (abs(share - aim) > _WIDE_OF_THE_AIM),
+    )
+
+
+def tuning_in_words(scenario: Scenario) -> Text:
+    """The rules that are different for this raid."""
+    rolled, options = mission_of(scenario).rolled, options_of(scenario)
+    tuned = [key for key in _TUNED if rolled and key in rolled.tuned and getattr(options, key)]
+    said = tuple(say(f"tuned-{key}", _TUNED[key], getattr(options, key)) for key in tuned)
+    return say("tonight", "Tonight {texts}.", said) if said else ""
 
 
 def notices(game: Game) -> Iterator[Notice]:
@@ -51,7 +83,9 @@ def notices(game: Game) -> Iterator[Notice]:
         yield Notice(text=say("lay-marker", "Put any token down for {text}.", mission.marker), tone="plain")
     if aside := tuple(name for name, state in game.pieces.items() if state.out in ("captive", "spare")):
         yield Notice(text=say("set-aside", "Keep {pieces} off the table.", aside), tone="plain")
-    yield Notice(text=trial_in_words(mission.rolled), tone="plain")
+    if tuning := tuning_in_words(game.scenario):
+        yield Notice(text=tuning, tone="plain")
+    yield Notice(text=trial_in_words(game.scenario), tone="plain")
 
 
 def marks(game: Game) -> Iterator[Mark]:

@@ -118,7 +118,7 @@ def starting_place(game: Game, name: str) -> tuple[Stance, Message]:
         area, objective = band(table, edge, span_of(table)), objectives(game)[0]
         middle = objective.shape.centroid
         front = shapely.Point(on_edge(table, (middle.x, middle.y), home_edge(table, INFILTRATORS)))
-        x, y = shapely.shortest_line(objective.shape.buffer(_room_for(figure) + 0.5), front).coords[0]
+        x, y = shapely.shortest_line(objective.shape.buffer(room_for(figure) + 0.5), front).coords[0]
         wanted, why = (x, y), say("guards", "He guards {text}.", objective.name)
     else:
         wanted, why = (
@@ -154,7 +154,7 @@ def _on_his_route(stops: Sequence[Point], goal: Point, area: BaseGeometry) -> tu
     return (x + (goal[0] - x) / gap / 10, y + (goal[1] - y) / gap / 10), "By the first point of his route"
 
 
-def _room_for(figure: Figure) -> float:
+def room_for(figure: Figure) -> float:
     """From the centre to the end of his tab, which the camera must see."""
     has_tab = figure.code is not None and figure.mount == "tab"
     return max(figure.base) / 2 + (figure.tag_size * 4 / 3 if has_tab else 0)
@@ -162,11 +162,11 @@ def _room_for(figure: Figure) -> float:
 
 def _free_room(game: Game, name: str, area: BaseGeometry) -> BaseGeometry:
     figure, die = game.figure(name), game.scenario.table.die_mm / MM_PER_INCH / 2
-    discs = [(at, die + _room_for(figure)) for at in points_of(game).values()]
+    discs = [(at, die + room_for(figure)) for at in points_of(game).values()]
     for other in game.on_table():
         if other != name:
             them = game.figure(other)
-            apart = max(_room_for(figure) + max(them.base) / 2, _room_for(them) + max(figure.base) / 2)
+            apart = max(room_for(figure) + max(them.base) / 2, room_for(them) + max(figure.base) / 2)
             discs.append((game.place(other).point, apart))
     taken = shapely.union_all([shapely.Point(at).buffer(radius + 0.05) for at, radius in discs])
     return area.intersection(standing_room(game.board, figure.radius)).difference(taken)

@@ -216,7 +216,9 @@ def test_under_suspicion_a_first_distant_spotting_is_a_noise_and_a_later_one_the
     players = raid(post(10, 10), raider(33, 10), alarm="suspicion")
     players.drag("Fox", 29, 10)
     assert "glimpses" in players.warnings
-    assert [str(mark.label) for mark in players.scene.marks if mark.kind == "line"] == ["glimpsed"]
+    assert [str(mark.label) for mark in players.scene.marks if mark.kind == "line" and mark.piece] == [
+        "glimpsed"
+    ]
     players.end_turn()
     assert (players.alarms, len(players.noises)) == ([], 1)
     players.drag("Fox", 27, 10)

@@ -1,5 +1,6 @@
 // Step 7: keep the scenario, and play.
 import { post } from "../shared/api.js";
+import { NewRaid } from "../shared/new-raid.js";
 import { html, useState } from "../shared/ui.js";
 import { url, useBench, useLook } from "./bench.js";
 import { Patient } from "./fields.js";
@@ -54,6 +55,7 @@ export function SaveStep() {
             </p>`
       }
       ${playing && !inPlay && html`<p class="muted small">Starting puts ${playing} away. It stays among the saved games.</p>`}
+      <${NewRaid} url=${url} onStarted=${() => location.assign("/")} note=${inPlay ? "This game stays saved." : "This scenario is kept too."} />
     </section>
     <aside class="stack preview"><${Plan} scenario=${scenario} /></aside>
   `;

@@ -1,4 +1,5 @@
 // Beside the board: whatever needs the players first, then what they have chosen to look at.
+import { NewRaid } from "../../shared/new-raid.js";
 import { html, useLayoutEffect, useRef } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
 import { undeployed } from "../places.js";
@@ -28,6 +29,7 @@ function Ending() {
       <button onClick=${() => openSheet({ kind: "replay" })}>Watch the replay</button>
       ${umpire && html`<a class="button" href="/setup#games">Another game</a>`}
     </section>
+    ${umpire && html`<${NewRaid} url=${(path) => `/api/setup/${path}`} note="This game stays saved." />`}
   `;
 }
 
