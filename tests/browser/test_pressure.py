@@ -17,4 +17,4 @@ def test_blind_play_is_chosen_in_deployment_and_springs_a_surprise(play):
     expect(screen.headline).to_have_text("Surprise! Post spots Fox!")
     screen.check_layout()
     screen.press("Sound the alarm")
-    expect(screen.panel).to_contain_text("Up to 2 fresh guards will replace those who fall")
+    expect(screen.panel).to_contain_text("Guards who fall will be replaced, 2 at most")

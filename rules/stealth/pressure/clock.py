@@ -97,7 +97,7 @@ def _arrive(ruling: Ruling, name: str) -> None:
         news = say("reserve-arrives", "Reinforcement: {piece} arrives.", name)
     else:
         news = say("fresh-guard", "Reinforcement: a fresh guard arrives, with {piece}'s miniature.", name)
-    ruling.change_piece(name, status=(), figures=game.figure(name).figures, secret=False)
+    ruling.change_piece(name, status=(), figures=game.figure(name).figures, floor=0.0, secret=False)
     ruling.send(name, arrival_place(game, name), news)
     ruling.log("reinforcement", news, name, tone="warning")
     change_raid(ruling, bodies=tuple(each for each in raid_of(game).bodies if each != name))

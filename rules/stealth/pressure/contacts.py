@@ -1,7 +1,7 @@
 """Defenders who may be nothing.
 
-A contact is an ordinary defender, with his own miniature, until he is settled. Only `is_a_guard` reads the
-truth, and it settles him as it does, so nothing on show can depend on it.
+A contact is an ordinary defender, with his own miniature, until he is settled. Whatever reads the truth
+settles him as it does, so nothing on show can depend on it.
 """
 
 from collections.abc import Sequence
@@ -59,5 +59,8 @@ def make_out(ruling: Ruling, lookouts: Sequence[str]) -> None:
 
 
 def settle_all(ruling: Ruling) -> None:
+    """At the alarm, when only the shadows are news."""
     for name in contacts_of(ruling.game):
-        is_a_guard(ruling, name)
+        if name in pressure_of(ruling.game).decoys:
+            is_a_guard(ruling, name)
+    change_pressure(ruling, contacts=())

@@ -67,12 +67,8 @@ def _reinforcements(game: Game, turns: int) -> Notice:
     if ready := len(clock.spare_figures(game)):
         text = say("reinforcements-due", "{count:reinforcement} will arrive {text}.", ready, _when(turns))
         return Notice(text=text)
-    text = say(
-        "replacements-due",
-        "Up to {count:fresh guard} will replace those who fall, at the soonest {text}.",
-        clock.still_to_come(game),
-        _when(turns),
-    )
+    form = "Guards who fall will be replaced, {count} at most, and at the soonest {text}."
+    text = say("replacements-due", form, clock.still_to_come(game), _when(turns))
     return Notice(text=text, tone="plain")
 
 
