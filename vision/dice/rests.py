@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tableumpire.board.ground import Board, Floats, Surface
+from tableumpire.board.ground import Board, Floats, Ints, Surface
 from tableumpire.board.inputs.fields import MM_PER_INCH
 from tableumpire.calibration.camera import Camera
 
@@ -28,25 +28,36 @@ def rests_at(pixels: Floats, camera: Camera, board: Board) -> Rests:
     """
     side, eye = side_of(board), camera.position
     rays = (camera.table_from_pixel(pixels) - eye) / eye[2]  # for each inch of fall
-    near = [n for n, each in enumerate(board.surfaces) if n and _may_bear(each, eye, rays, side)]
     best = _on(board.surfaces[0], eye, rays, side)
-    most = _bearing(0, best, board) if near else 0
-    for n in sorted(near, key=lambda n: board.surfaces[n].height):
-        rests = _on(board.surfaces[n], eye, rays, side)
-        bearing = _bearing(n, rests, board)
-        better = (bearing >= most) & (bearing > 0)
-        best.feet[better], best.normals[better] = rests.feet[better], rests.normals[better]
-        most = np.where(better, bearing, most)
+    near = {
+        n: rows for n, each in enumerate(board.surfaces) if n and len(rows := _near(each, eye, rays, side))
+    }
+    if not near:
+        return best
+    near[0] = np.unique(np.concatenate(list(near.values())))
+    order = sorted(near, key=lambda n: (board.surfaces[n].height, n))
+    tried = [_on(board.surfaces[n], eye, rays[near[n]], side) for n in order]
+    feet, normals = map(np.concatenate, zip(*tried, strict=True))
+    dice = np.concatenate([near[n] for n in order])
+    bearings = _bearings(np.repeat(order, [len(near[n]) for n in order]), feet, board)
+    most = np.zeros(len(rays))
+    for row in np.flatnonzero(bearings):
+        if bearings[row] >= most[die := dice[row]]:
+            most[die], best.feet[die], best.normals[die] = bearings[row], feet[row], normals[row]
     return best
 
 
-def _may_bear(surface: Surface, eye: Floats, rays: Floats, side: float) -> bool:
-    """Whether the rays pass anywhere near it."""
+def _near(surface: Surface, eye: Floats, rays: Floats, side: float) -> Ints:
+    """The rays that pass anywhere near it, if a die can be put on it."""
     assert surface.shape and surface.feature
-    ends = eye[:2] + rays[:, :2] * (eye[2] - np.array([0, surface.height + side]))[:, None, None]
-    low, high = np.reshape(surface.shape.bounds, (2, 2))
-    near = (ends.min(0) < high + side) & (ends.max(0) > low - side)
-    return bool(surface.feature.kind != "ruin" and surface.height + side < eye[2] and near.all(1).any())
+    if surface.feature.kind == "ruin" or surface.height + side >= eye[2]:
+        return np.zeros(0, int)
+    below, above = (eye[:2] + rays[:, :2] * (eye[2] - z) for z in (0, surface.height + side))
+    left, low, right, high = surface.shape.bounds
+    within = (np.minimum(below, above) - side < (right, high)) & (
+        np.maximum(below, above) + side > (left, low)
+    )
+    return np.flatnonzero(within.all(1))
 
 
 def _on(surface: Surface, eye: Floats, rays: Floats, side: float) -> Rests:
@@ -63,7 +74,7 @@ def _on(surface: Surface, eye: Floats, rays: Floats, side: float) -> Rests:
     return Rests(np.column_stack([feet()[:, :2], z]), normals)
 
 
-def _bearing(surface: int, rests: Rests, board: Board) -> Floats:
-    """The share of each die's footprint that lies on that one of the board's surfaces."""
-    x, y = np.moveaxis(rests.feet[:, None, :2] + side_of(board) * _FOOTPRINT, -1, 0)
-    return np.asarray(board.surfaces_at(x, y).exposed[..., surface].mean(1))
+def _bearings(surfaces: Ints, feet: Floats, board: Board) -> Floats:
+    """The share of each die's footprint that lies on its one of the board's surfaces."""
+    x, y = np.moveaxis(feet[:, None, :2] + side_of(board) * _FOOTPRINT, -1, 0)
+    return np.asarray(board.surfaces_at(x, y).exposed[np.arange(len(feet)), :, surfaces].mean(1))
