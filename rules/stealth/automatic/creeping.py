@@ -1,7 +1,7 @@
 """The careful raiders' turn before the alarm."""
 
-import math
 from collections.abc import Iterator
+from random import Random
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from tableumpire.board.inputs.fields import Point
 from tableumpire.rules.engine.seat import Seat
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth import mission
-from tableumpire.rules.stealth.automatic.goals import Goal, carry_out, goal_of
-from tableumpire.rules.stealth.automatic.knowledge import Forecast, known
-from tableumpire.rules.stealth.automatic.plans import Gait, Plan, care_of, on_arrival, plan_for
+from tableumpire.rules.stealth.automatic.distracting import distract
+from tableumpire.rules.stealth.automatic.goals import carry_out, goal_of
+from tableumpire.rules.stealth.automatic.knowledge import known
+from tableumpire.rules.stealth.automatic.plans import Planner, on_arrival
 from tableumpire.rules.stealth.automatic.steps import (
     first_allowed,
     is_a_walk,
@@ -28,10 +29,8 @@ from tableumpire.rules.stealth.setup.keys import INFILTRATORS
 from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.spotting.sightings import spottings_next, spottings_now
 
-# Turns that they think ahead.
-_FORESIGHT = 4
 # Places that are this near in worth, in turns, are a matter of taste.
-_WHIM = 0.3
+_WHIM = 0.2
 # Times that the moves are thought over after the page warns of them.
 _SECOND_THOUGHTS = 4
 # A warning is taken to hold for so many inches round its place.
@@ -40,18 +39,16 @@ _WARNING_COVERS = 1.1
 _MISJUDGED, _MISJUDGED_BLIND = 0.02, 0.2
 # The chance that a patroller turns round, if he has whims or his route is a guess.
 _FICKLE = 0.2
-_NEVER = 10_000.0
 
 
 class _Choice:
     """One raider's possible moves, and what he reckons of each."""
 
-    def __init__(self, seat: Seat, name: str, goal: Goal, plan: Plan, risks: Floats) -> None:
-        """`risks` (2, cells) are the chances of being spotted all the same: if still, and if moving."""
-        game, lattice = seat.game, goal.lattice
+    def __init__(self, planner: Planner, name: str, random: Random, *, shy: bool) -> None:
+        game, goal, plan = planner.game, planner.goals[name], planner.plan(name, shy=shy)
+        lattice, risks = goal.lattice, _risks(planner, name)
         reach = walking_allowance(game, name)
         self.goal, self.steps = goal, steps_of(game, name, goal, reach)
-        self.leads = True
         cells, points = self.steps.cells, self.steps.points
         self._walks = self.steps.lengths > options_of(game.scenario).sneak
         self._ways = points[0] + np.linspace(0, 1, min(int(reach) * 2, 24) + 2)[:, None, None] * (
@@ -62,21 +59,21 @@ class _Choice:
         self._at_the_end = np.where(self._walks, plan.watched.moved[cells], plan.watched.still[cells])
         self._spotted = plan.spotted[cells]
         quiet = np.where(self._walks, plan.moved[cells], plan.still[cells])
-        self._quiet = quiet + risks[self._walks.astype(int), cells] * np.maximum(self._spotted - quiet, 0)
+        risk = risks[self._walks.astype(int), cells]
         if is_blind(game):
-            close = lattice.beside(plan.watched.passing)[passed].any(0)
-            self._quiet += self._walks * close * _MISJUDGED_BLIND * np.maximum(self._spotted - self._quiet, 0)
-        whims = np.random.default_rng(seat.random.getrandbits(32)).random(len(cells))
-        self._taste = _WHIM * whims * ~self.steps.arrives + 0.02 * goal.far[cells]
+            risk += _MISJUDGED_BLIND * self._walks * lattice.beside(plan.watched.passing)[passed].any(0)
+        self._quiet = quiet + risk * np.maximum(planner.plan(name).spotted[cells] - quiet, 0)
+        whims = np.random.default_rng(random.getrandbits(32)).random(len(cells))
+        self._taste = _WHIM * whims * ~self.steps.arrives
+        # Nobody moves for the sake of it, or waits when the plan is to go.
+        self._taste[0] = _WHIM if plan.still[cells[0]] > plan.start[cells[0]] + _WHIM else -_WHIM / 3
 
     def costs(self) -> Floats:
-        """Only he who leads may choose to be spotted: the rest would spoil his chance."""
         arrives = self.steps.arrives
         cost = np.where(self._at_the_end, self._spotted, self._quiet)
         cost = np.where(arrives, on_arrival(self.goal, cost), cost)
         cost = np.where(self._on_the_way, self._spotted - arrives, cost)
-        loud = self._on_the_way | (self._at_the_end & ~(arrives & self.goal.is_final))
-        return np.asarray(cost + self._taste + _NEVER * loud * (not self.leads))
+        return np.asarray(cost + self._taste)
 
     def best_first(self) -> Iterator[Point]:
         return self.steps.best_first(self.costs())
@@ -101,46 +98,35 @@ class _Choice:
         self._taste = self._taste + 3 * self._walks
 
 
-def _risks(game: Game, name: str, goal: Goal, forecast: Forecast, plan: Plan) -> Floats:
-    lattice, blind = goal.lattice, is_blind(game)
-    near = np.array([lattice.beside(plan.watched.still), lattice.beside(plan.watched.moved)])
-    risks = near * (_MISJUDGED_BLIND if blind else _MISJUDGED)
-    if blind or options_of(game.scenario).restless:
-        risks += _FICKLE * forecast.at_a_turn_of_the_head(lattice, game.figure(name))
+def _risks(planner: Planner, name: str) -> Floats:
+    """(2, cells): the chances of being spotted in spite of the plan, if still and if moving."""
+    game, lattice, watched = planner.game, planner.goals[name].lattice, planner.plan(name).watched
+    near = np.array([lattice.beside(watched.still), lattice.beside(watched.moved)])
+    risks = near * (_MISJUDGED_BLIND if is_blind(game) else _MISJUDGED)
+    if is_blind(game) or options_of(game.scenario).restless:
+        risks += _FICKLE * planner.forecast.at_a_turn_of_the_head(lattice, game.figure(name))
     return np.asarray(risks)
 
 
-def _choices(seat: Seat, goals: dict[str, Goal]) -> dict[str, _Choice]:
-    """For those who may move, and whom the lattice can guide."""
-    game, vip = seat.game, mission.vip_of(seat.game)
-    names = [n for n, goal in goals.items() if may_move(game, n) and math.isfinite(goal.walk_for(game, n))]
-    if not names:
-        return {}
-    forecast, sneak = Forecast(game, _FORESIGHT), options_of(game.scenario).sneak
-    gaits = {name: Gait(walking_allowance(game, name), sneak) for name in names}
-    needed = [vip] if vip in names else names
-    care = max(care_of(game, name, goals[name], gaits[name]) for name in needed if name)
-    choices, plans = {}, {}
-    for name in names:
-        goal, key = goals[name], (goals[name], gaits[name])
-        if key not in plans:
-            plan = plan_for(forecast, forecast.watched(goal.lattice, game.figure(name)), *key, care)
-            plans[key] = plan, _risks(game, name, goal, forecast, plan)
-        choices[name] = _Choice(seat, name, goal, *plans[key])
-    leader = min(choices, key=lambda name: (name != vip, choices[name].costs().min()))
-    for name, choice in choices.items():
-        choice.leads = name == leader or not care
-    return choices
+def _choices(planner: Planner, random: Random) -> dict[str, _Choice]:
+    """Only the best placed may choose to be spotted: the rest would spoil his chance."""
+
+    def cost(name: str) -> float:
+        return float(planner.plan(name).start[planner.cell_of(name)])
+
+    leader = min(planner.needed, key=cost, default=None)
+    names = sorted(planner.names, key=lambda name: name != leader)
+    return {name: _Choice(planner, name, random, shy=name != leader and planner.care > 0) for name in names}
 
 
-def _planned(seat: Seat, goals: dict[str, Goal]) -> Game:
+def _planned(planner: Planner, random: Random) -> Game:
     """The game as they know it, with everyone's move made provisionally."""
-    game, choices = known(seat.game), _choices(seat, goals)
-    for name, goal in goals.items():
+    game, choices = known(planner.game), _choices(planner, random)
+    for name, goal in planner.goals.items():
         if name not in choices and may_move(game, name):
             way = straight_on(game, name, goal, walking_allowance(game, name))
             game = first_allowed(game, name, way, is_a_walk)
-    unsettled = sorted(choices, key=lambda name: not choices[name].leads)
+    unsettled = list(choices)
     for left in range(0 if is_blind(game) else _SECOND_THOUGHTS, -1, -1):
         for name in unsettled:
             game = first_allowed(game, name, choices[name].best_first(), is_a_walk)
@@ -170,7 +156,10 @@ def creep(seat: Seat) -> None:
         if shaken(seat.game, name):
             seat.act("recover", name)
     goals = {name: goal_of(seat.game, name) for name in seat.game.on_table(INFILTRATORS)}
-    planned = _planned(seat, goals)
+    planner = Planner(seat.game, goals)
+    if distract(seat, planner):
+        return
+    planned = _planned(planner, seat.random)
     for name in sorted(goals, key=lambda name: not goals[name].is_reached(planned, name)):
         put_down(seat, planned, name)
         if _is_quiet(seat.game):

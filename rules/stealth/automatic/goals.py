@@ -56,7 +56,7 @@ class Goal:
 def goal_of(game: Game, name: str) -> Goal:
     figure, vip = game.figure(name), mission.vip_of(game)
     lattice = lattice_of(game.board, figure.radius, figure.height)
-    if game.turn > GIVE_UP and name != vip:
+    if (game.turn > GIVE_UP and name != vip) or _enough_are_through(game):
         edges = shapely.MultiLineString([line_of(game.scenario.table, edge) for edge in EDGES])
         return _goal(lattice, "leave", edges, figure.radius)
     if vip and vip != name and game.pieces[vip].place:
@@ -69,6 +69,11 @@ def goal_of(game: Game, name: str) -> Goal:
     angles = np.radians(facing + np.linspace(side, 360 - side, 9))
     behind = shapely.multipoints(told.at + reach * np.c_[np.cos(angles), np.sin(angles)])
     return _goal(lattice, "kill", behind, 0, told.piece)
+
+
+def _enough_are_through(game: Game) -> bool:
+    through = sum(state.out == "got through" for state in game.pieces.values())
+    return through >= max(1, mission.mission_of(game.scenario).need)
 
 
 @lru_cache(maxsize=256)
@@ -95,8 +100,9 @@ def turns_needed(game: Game, name: str, goal: Goal, move: float) -> float:
 
 def carry_out(seat: Seat, name: str, goal: Goal) -> None:
     """If he has got there, and it is on offer."""
-    game, action = seat.game, f"kill:{goal.officer}" if goal.officer else goal.deed
-    if goal.deed == "wait" or (goal.officer and raid_of(game).phase != "stealth"):
+    game, phase = seat.game, raid_of(seat.game).phase
+    if goal.deed == "wait" or (goal.officer and phase != "stealth"):
         return
+    action = f"kill:{goal.officer}" if goal.officer else "raid:" * (phase == "skirmish") + goal.deed
     if game.pieces[name].place and goal.is_reached(game, name) and is_offered(game, action, name):
         seat.act(action, name)

@@ -10,6 +10,7 @@ from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.stealth.automatic.creeping import creep
 from tableumpire.rules.stealth.automatic.fighting import fight, recover, shoot, targets
 from tableumpire.rules.stealth.automatic.goals import GIVE_UP, carry_out, goal_of
+from tableumpire.rules.stealth.automatic.skirmishing import skirmish
 from tableumpire.rules.stealth.automatic.steps import first_allowed, is_a_walk, put_down, steps_of
 from tableumpire.rules.stealth.raid import raid_of
 from tableumpire.rules.stealth.raiders.activations import faults_of, may_move
@@ -41,7 +42,7 @@ def careful(seat: Seat) -> None:
     elif raid.phase == "stealth":
         creep(seat)
     elif raid.phase == "skirmish":
-        at_random(seat)
+        skirmish(seat)
     elif raid.opening is None:
         seat.act("open-turn")
     else:
@@ -58,6 +59,9 @@ def loud(seat: Seat) -> None:
 
 def stand_and_shoot(seat: Seat) -> None:
     """They raise the alarm and shoot whoever shows, until the raid is called off."""
+    if raid_of(seat.game).phase == "skirmish" and seat.game.turn <= GIVE_UP:
+        skirmish(seat, moving=False)
+        return
     if raid_of(seat.game).opening is None or seat.game.turn > GIVE_UP:
         loud(seat)
         return
@@ -72,7 +76,7 @@ def stand_and_shoot(seat: Seat) -> None:
 def blundering(seat: Seat) -> None:
     """Lawful moves and shots at random. One who finds his goal within a move takes it."""
     raid, turn = raid_of(seat.game), seat.game.turn
-    if raid.phase == "skirmish":
+    if raid.phase == "skirmish" and turn <= GIVE_UP:
         at_random(seat)
         return
     if (raid.phase != "stealth" and raid.opening is None) or turn > GIVE_UP:

@@ -46,8 +46,9 @@ def steps_of(game: Game, name: str, goal: Goal, reach: float) -> Steps:
     lengths = np.hypot(*(points - here).T)
     arrives = np.arange(len(points)) <= len(goal.spots)
     arrives[0] = goal.is_reached(game, name)
-    longest = _ZIGZAG * reach + lattice.spacing
-    kept = (lengths > NUDGE) & (lengths <= reach) & (lattice.distances(own, longest)[cells] <= longest)
+    walks = lattice.distances(own, _ZIGZAG * reach + lattice.spacing)[cells]
+    is_direct = walks <= _ZIGZAG * lengths + lattice.spacing
+    kept = (lengths > NUDGE) & (lengths <= reach) & (is_direct | (walks <= reach))
     kept[0] = True
     return Steps(points[kept], cells[kept], lengths[kept], arrives[kept])
 
