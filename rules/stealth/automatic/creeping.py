@@ -7,6 +7,7 @@ import numpy as np
 
 from tableumpire.board.ground import Floats
 from tableumpire.board.inputs.fields import Point
+from tableumpire.rules.engine.judge import is_offered
 from tableumpire.rules.engine.seat import Seat
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth import mission
@@ -14,15 +15,9 @@ from tableumpire.rules.stealth.automatic.distracting import distract
 from tableumpire.rules.stealth.automatic.goals import carry_out, goal_of
 from tableumpire.rules.stealth.automatic.knowledge import known
 from tableumpire.rules.stealth.automatic.plans import Planner, on_arrival
-from tableumpire.rules.stealth.automatic.steps import (
-    first_allowed,
-    is_a_walk,
-    put_down,
-    steps_of,
-    straight_on,
-)
+from tableumpire.rules.stealth.automatic.steps import first_allowed, put_down, steps_of, straight_on
 from tableumpire.rules.stealth.pressure.setting import is_blind
-from tableumpire.rules.stealth.raid import raid_of
+from tableumpire.rules.stealth.raid import activation_of, raid_of
 from tableumpire.rules.stealth.raiders.activations import may_move, shaken
 from tableumpire.rules.stealth.raiders.paces import walking_allowance
 from tableumpire.rules.stealth.setup.keys import INFILTRATORS
@@ -39,6 +34,8 @@ _WARNING_COVERS = 1.1
 _MISJUDGED, _MISJUDGED_BLIND = 0.02, 0.2
 # The chance that a patroller turns round, if he has whims or his route is a guess.
 _FICKLE = 0.2
+# Turns to spare. Moves are whole, and few are straight.
+_TOO_LATE_TO_WALK = 0.5
 
 
 class _Choice:
@@ -47,10 +44,11 @@ class _Choice:
     def __init__(self, planner: Planner, name: str, random: Random, *, shy: bool) -> None:
         game, goal, plan = planner.game, planner.goals[name], planner.plan(name, shy=shy)
         lattice, risks = goal.lattice, _risks(planner, name)
-        reach = walking_allowance(game, name)
+        dash = activation_of(game, name).dash or 0
+        reach = walking_allowance(game, name) + dash
         self.goal, self.steps = goal, steps_of(game, name, goal, reach)
         cells, points = self.steps.cells, self.steps.points
-        self._walks = self.steps.lengths > options_of(game.scenario).sneak
+        self._walks = self.steps.lengths > (0 if dash else options_of(game.scenario).sneak)
         self._ways = points[0] + np.linspace(0, 1, min(int(reach) * 2, 24) + 2)[:, None, None] * (
             points - points[0]
         )
@@ -125,11 +123,11 @@ def _planned(planner: Planner, random: Random) -> Game:
     for name, goal in planner.goals.items():
         if name not in choices and may_move(game, name):
             way = straight_on(game, name, goal, walking_allowance(game, name))
-            game = first_allowed(game, name, way, is_a_walk)
+            game = first_allowed(game, name, way)
     unsettled = list(choices)
     for left in range(0 if is_blind(game) else _SECOND_THOUGHTS, -1, -1):
         for name in unsettled:
-            game = first_allowed(game, name, choices[name].best_first(), is_a_walk)
+            game = first_allowed(game, name, choices[name].best_first())
         unsettled = _warned(game, choices) if left else []
         if not unsettled:
             break
@@ -159,6 +157,8 @@ def creep(seat: Seat) -> None:
     planner = Planner(seat.game, goals)
     if distract(seat, planner):
         return
+    if _roll_to_run(seat, planner):
+        planner = Planner(seat.game, goals)
     planned = _planned(planner, seat.random)
     for name in sorted(goals, key=lambda name: not goals[name].is_reached(planned, name)):
         put_down(seat, planned, name)
@@ -168,6 +168,20 @@ def creep(seat: Seat) -> None:
         if not _is_quiet(seat.game) or _progress(seat.game) != _progress(planned):
             return
     seat.act("end-turn")
+
+
+def _roll_to_run(seat: Seat, planner: Planner) -> bool:
+    """Noise or no noise, if walking would not beat the dawn. False if nobody does."""
+    game = seat.game
+    runners = [
+        name
+        for name in (planner.names if planner.turns_to_spare < _TOO_LATE_TO_WALK else ())
+        if planner.goals[name].walk_for(game, name) > walking_allowance(game, name)
+        and is_offered(game, "run", name)
+    ]
+    for name in runners:
+        seat.act("run", name)
+    return bool(runners)
 
 
 def _progress(game: Game) -> tuple[bool, int]:

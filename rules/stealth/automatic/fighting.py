@@ -10,15 +10,7 @@ from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth import mission
 from tableumpire.rules.stealth.automatic.goals import Goal, carry_out, goal_of
 from tableumpire.rules.stealth.automatic.knowledge import known
-from tableumpire.rules.stealth.automatic.steps import (
-    Steps,
-    first_allowed,
-    is_a_fair_stride,
-    is_a_walk,
-    put_down,
-    steps_of,
-    straight_on,
-)
+from tableumpire.rules.stealth.automatic.steps import Steps, first_allowed, put_down, steps_of, straight_on
 from tableumpire.rules.stealth.fight.shooting import in_sight
 from tableumpire.rules.stealth.raid import activation_of
 from tableumpire.rules.stealth.raiders.activations import faults_of, helpless, may_move, shaken
@@ -59,7 +51,7 @@ def _advance(seat: Seat, name: str, goal: Goal) -> None:
     game, lattice = known(seat.game), goal.lattice
     options, reach = options_of(game.scenario), walking_allowance(game, name)
     if math.isinf(goal.walk_for(game, name)):
-        put_down(seat, first_allowed(game, name, straight_on(game, name, goal, reach), is_a_walk), name)
+        put_down(seat, first_allowed(game, name, straight_on(game, name, goal, reach)), name)
         return
     sights = {
         each: lattice.view(
@@ -76,16 +68,16 @@ def _advance(seat: Seat, name: str, goal: Goal) -> None:
             arrives = sights[goal.officer][steps.cells] & shoots
         return np.asarray(cost - _SHOT * shoots * (seen > 0) - _ARRIVAL * arrives)
 
-    steps, allows = steps_of(game, name, goal, reach), is_a_walk
+    steps = steps_of(game, name, goal, reach)
     cost = costs(steps, shoots=not faults_of(game, name, "shoot"))
     if not faults_of(game, name, "run") and (
         costs(steps_of(game, name, goal, reach + _DASH), shoots=False).min() < cost.min()
     ):
         seat.act("run", name)
-        game, allows = known(seat.game), is_a_fair_stride
+        game = known(seat.game)
         steps = steps_of(game, name, goal, reach + (activation_of(game, name).dash or 0))
         cost = costs(steps, shoots=False)
-    put_down(seat, first_allowed(game, name, steps.best_first(cost), allows), name)
+    put_down(seat, first_allowed(game, name, steps.best_first(cost)), name)
 
 
 def fight(seat: Seat) -> None:

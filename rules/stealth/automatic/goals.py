@@ -56,7 +56,7 @@ class Goal:
 def goal_of(game: Game, name: str) -> Goal:
     figure, vip = game.figure(name), mission.vip_of(game)
     lattice = lattice_of(game.board, figure.radius, figure.height)
-    if (game.turn > GIVE_UP and name != vip) or _enough_are_through(game):
+    if (game.turn > GIVE_UP and name != vip) or still_to_get_through(game) <= 0:
         edges = shapely.MultiLineString([line_of(game.scenario.table, edge) for edge in EDGES])
         return _goal(lattice, "leave", edges, figure.radius)
     if vip and vip != name and game.pieces[vip].place:
@@ -71,9 +71,10 @@ def goal_of(game: Game, name: str) -> Goal:
     return _goal(lattice, "kill", behind, 0, told.piece)
 
 
-def _enough_are_through(game: Game) -> bool:
+def still_to_get_through(game: Game) -> int:
+    """1 in any mission but slipping through."""
     through = sum(state.out == "got through" for state in game.pieces.values())
-    return through >= max(1, mission.mission_of(game.scenario).need)
+    return max(1, mission.mission_of(game.scenario).need) - through
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ from tableumpire.board.ground import Floats, Ints
 from tableumpire.rules.engine.moves import NUDGE
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth import mission
-from tableumpire.rules.stealth.automatic.goals import Goal, turns_needed
+from tableumpire.rules.stealth.automatic.goals import Goal, still_to_get_through, turns_needed
 from tableumpire.rules.stealth.automatic.knowledge import Forecast, Watched
 from tableumpire.rules.stealth.automatic.lattice import Lattice
 from tableumpire.rules.stealth.pressure.clock import last_turn
@@ -59,7 +59,14 @@ class Planner:
         self.names = [n for n in goals if may_move(game, n) and math.isfinite(goals[n].walk_for(game, n))]
         self._gaits = {name: Gait(walking_allowance(game, name), sneak) for name in self.names}
         self.needed = [name for name in self.names if name == mission.vip_of(game)] or self.names
-        self.care = max((_care(game, n, goals[n], self._gaits[n]) for n in self.needed), default=0)
+        spare = sorted(
+            (_turns_to_spare(game, n, goals[n], self._gaits[n]) for n in self.needed), reverse=True
+        )
+        # Of the last man who is needed.
+        self.turns_to_spare = min(spare[: max(1, still_to_get_through(game))], default=math.inf)
+        # 1 at first. At 0 they have waited long enough, or dawn is too near, and go straight there.
+        care = max(0, min(1 - game.turn / _PATIENCE, self.turns_to_spare / _TIME_TO_SPARE))
+        self.care = round(care * _DEGREES_OF_CARE) / _DEGREES_OF_CARE
         self.forecast = Forecast(game, _FORESIGHT)
         self._watched: dict[Lattice, list[Watched]] = {}
         self._plans: dict[tuple[Goal, Gait, bool], Plan] = {}
@@ -90,15 +97,12 @@ class Planner:
         return best + cornered * self.care * _PATIENCE
 
     def expects_the_alarm(self) -> bool:
-        return bool(self.care) and self.outlook() > 1 + self.care * _PATIENCE
+        return bool(self.names and self.care) and self.outlook() > 1 + self.care * _PATIENCE
 
 
-def _care(game: Game, name: str, goal: Goal, gait: Gait) -> float:
-    """1 at first. At 0 they have waited long enough, or dawn is too near, and go straight there."""
-    care = 1 - game.turn / _PATIENCE
-    if last := last_turn(game):
-        care = min(care, (last + 1 - game.turn - turns_needed(game, name, goal, gait.move)) / _TIME_TO_SPARE)
-    return round(max(care, 0) * _DEGREES_OF_CARE) / _DEGREES_OF_CARE
+def _turns_to_spare(game: Game, name: str, goal: Goal, gait: Gait) -> float:
+    last = last_turn(game)
+    return last + 1 - game.turn - turns_needed(game, name, goal, gait.move) if last else math.inf
 
 
 def on_arrival(goal: Goal, staying: Floats) -> Floats:

@@ -11,7 +11,7 @@ from tableumpire.rules.stealth.automatic.creeping import creep
 from tableumpire.rules.stealth.automatic.fighting import fight, recover, shoot, targets
 from tableumpire.rules.stealth.automatic.goals import GIVE_UP, carry_out, goal_of
 from tableumpire.rules.stealth.automatic.skirmishing import skirmish
-from tableumpire.rules.stealth.automatic.steps import first_allowed, is_a_walk, put_down, steps_of
+from tableumpire.rules.stealth.automatic.steps import first_allowed, put_down, steps_of
 from tableumpire.rules.stealth.raid import raid_of
 from tableumpire.rules.stealth.raiders.activations import faults_of, may_move
 from tableumpire.rules.stealth.raiders.paces import walking_allowance
@@ -97,7 +97,7 @@ def _stray(seat: Seat, name: str) -> None:
     if may_move(game, name):
         steps = steps_of(game, name, goal_of(game, name), walking_allowance(game, name))
         order = np.random.default_rng(seat.random.getrandbits(32)).random(len(steps.cells)) - steps.arrives
-        put_down(seat, first_allowed(game, name, steps.best_first(order), is_a_walk), name)
+        put_down(seat, first_allowed(game, name, steps.best_first(order)), name)
 
 
 def _do_what_offers(seat: Seat, name: str) -> None:

@@ -16,6 +16,7 @@ from tableumpire.rules.engine.moves import NUDGE
 from tableumpire.rules.engine.seat import Seat
 from tableumpire.rules.engine.state import Game, Move
 from tableumpire.rules.stealth.automatic.goals import Goal
+from tableumpire.rules.stealth.raid import activation_of
 from tableumpire.rules.stealth.raiders.paces import stride_of
 
 # Whether the rules allow the provisional move that this piece has in this game.
@@ -62,20 +63,18 @@ def straight_on(game: Game, name: str, goal: Goal, reach: float) -> Iterator[Poi
         yield from (cut(way, length)[-1] for length in np.linspace(reach, 0, _MOST_TRIES).tolist())
 
 
-def is_a_fair_stride(game: Game, name: str) -> bool:
+def _is_a_fair_stride(game: Game, name: str) -> bool:
+    """He runs only if he has rolled for it."""
     stride = stride_of(game, name)
-    return not stride.faults and stride.length <= stride.allowance + NUDGE
-
-
-def is_a_walk(game: Game, name: str) -> bool:
-    return is_a_fair_stride(game, name) and stride_of(game, name).pace != "run"
+    rolled = stride.pace != "run" or activation_of(game, name).dash is not None
+    return rolled and not stride.faults and stride.length <= stride.allowance + NUDGE
 
 
 def with_move(game: Game, name: str, move: Move | None) -> Game:
     return game.but(pieces={**game.pieces, name: game.pieces[name].but(move=move)})
 
 
-def first_allowed(game: Game, name: str, points: Iterable[Point], allows: Allows) -> Game:
+def first_allowed(game: Game, name: str, points: Iterable[Point], allows: Allows = _is_a_fair_stride) -> Game:
     """With a provisional move to the first of these places that he may go to, unless that is his own."""
     game = with_move(game, name, None)
     here, radius = game.place(name).point, game.figure(name).radius

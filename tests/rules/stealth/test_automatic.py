@@ -96,6 +96,14 @@ def test_they_take_the_short_way_when_dawn_leaves_no_time_for_the_quiet_one():
     assert hurried.alarm_turn == 1
 
 
+def test_they_run_only_when_walking_would_not_beat_the_dawn():
+    def runs(dawn):
+        _, seat = played(yard(FOX, post(19, 19, 45), terrain=[], dawn=dawn))
+        return any(event.text.id == "may-run" for event in seat.log)
+
+    assert (runs(dawn=2), runs(dawn=6)) == (True, False)
+
+
 def test_a_sentry_whom_nobody_has_seen_changes_nothing_that_they_do():
     here, there = (post(x, 17, 270, "Lurker", secret=True) for x in (9.5, 10.5))
     elsewhere = post(1, 19, 300, "Lurker", secret=True)

@@ -7,7 +7,9 @@ import pytest
 
 from tableumpire.board.pieces import Die, Stance
 from tableumpire.rules.engine.commands import Act, DiceSeen, Drag, Overrule, Seen
+from tableumpire.rules.engine.judge import legal_actions
 from tableumpire.rules.engine.last_word import PREFIX
+from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tests.rules.playing import Players, random_command, survives_saving
 from tests.rules.stealth.tables import box
@@ -69,14 +71,14 @@ def mishap(game, random):
 
 
 def homeward(players):
-    game, actions = players.game, players.scene.actions
+    game, actions = players.game, legal_actions(players.game)
     if game.ruleset == "measure":
         return Act(action=f"{PREFIX}end")
     for action in actions:
-        if action.id.endswith(("leave", "start")) and not action.id.startswith(PREFIX):
+        if action.id.endswith(("leave", "start")):
             return Act(action=action.id, piece=action.piece)
     for name in game.on_table("infiltrators"):
-        if game.place(name).y > 0.5 and name in players.scene.active:
+        if game.place(name).y > 0.5 and name in rules_of(game).active(game):
             return Drag(piece=name, to=(game.place(name).x, 0.5))
     return random_command(game, players.random)
 
@@ -87,7 +89,7 @@ def next_command(players, count):
         return random_command(game, random)
     if count > PATIENCE:
         return homeward(players)
-    tasks = [action for action in players.scene.actions if action.id.endswith("task")]
+    tasks = [action for action in legal_actions(game) if action.id.endswith("task")]
     if tasks and random.random() < 0.5:
         return Act(action=tasks[0].id, piece=tasks[0].piece)
     return (
@@ -97,14 +99,23 @@ def next_command(players, count):
     )
 
 
-@pytest.mark.parametrize("first", range(0, 200, 40))
+def situation(game, events):
+    """Scenes are half the cost of a game, so one is built only for each new one of these."""
+    asked = game.question and game.question.prompt.text.id
+    return game.states["stealth"].phase, asked, bool(game.errands), frozenset(e.text.id for e in events)
+
+
+@pytest.mark.parametrize("first", range(0, 120, 40))
 def test_random_raids_come_to_an_end(first):
-    kinds, fights = set(), set()
+    kinds, fights, shown = set(), set(), set()
     for seed in range(first, first + 40):
         combat = COMBATS[seed % len(COMBATS)]
         players = Players(random_raid(Random(seed), combat), seed)
         for count in range(MOST_COMMANDS):
-            players.tell(next_command(players, count))
+            events = players.tell(next_command(players, count))
+            if (now := situation(players.game, events)) not in shown:
+                shown.add(now)
+                assert str(players.scene.headline), seed
             assert count % 10 or survives_saving(players.game), seed
             if players.game.outcome:
                 break

@@ -12,7 +12,7 @@ RAID = """
 name = "[bold]Yard"
 ruleset = "stealth"
 table = { width = 16, depth = 16 }
-terrain = [{ name = "hut", kind = "building", objective = true, outline = [[6, 9], [9, 9], [9, 11], [6, 11]] }]
+terrain = [{ name = "hut", kind = "building", objective = true, outline = [[6, 9], [9, 9], [9, 11]] }]
 pieces = [
     { name = "Fox", side = "infiltrators" },
     { name = "Post", side = "defenders" },
