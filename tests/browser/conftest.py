@@ -32,7 +32,7 @@ def playwright():
 @pytest.fixture(scope="package")
 def browser(playwright):
     try:
-        chromium = launch(playwright)
+        chromium = launch(playwright, shell=True)
     except Error as error:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "Chromium would not start. Install it, or run `python -m playwright install chromium`, or "
