@@ -1,9 +1,10 @@
-"""Routes that measure and change nothing: verdicts, their side view and picture, and the danger map."""
+"""Routes that measure and change nothing: verdicts, their side view and picture, and the shaded maps."""
 
 import math
 
 import numpy as np
 from flask import Blueprint, Response, abort, request
+from numpy.typing import NDArray
 
 from tableumpire.board.ground import Floats
 from tableumpire.board.side_view import side_view
@@ -77,14 +78,24 @@ def measuring(backend: Backend) -> Blueprint:
         if curtain.drawn and (later or curtain.hidden):
             abort(403, "That map would give away secrets. Ask the umpire.")
         columns, rows, points = _grid(game)
-        cells = rules_of(game).danger(game, name, points, later)
-        return {
-            "columns": columns,
-            "rows": rows,
-            "cells": (cells + ord("0")).astype(np.uint8).tobytes().decode(),
-        }
+        return _digits(rules_of(game).danger(game, name, points, later).reshape(rows, columns))
+
+    @routes.get("/suspicion")
+    def suspicion() -> Json:
+        """As the danger map is sent, from 0 to 3."""
+        game = current_game(backend)
+        if Curtain(game, role()).drawn:
+            abort(403, "That map would give away secrets.")
+        if not scene_of(game).has_suspicion_map:
+            abort(409, "Nobody is searching just now.")
+        return _digits(rules_of(game).suspicion(game))
 
     return routes
+
+
+def _digits(cells: NDArray[np.uint8]) -> Json:
+    rows, columns = cells.shape
+    return {"columns": columns, "rows": rows, "cells": (cells + ord("0")).astype(np.uint8).tobytes().decode()}
 
 
 def _worded(verdict: Verdict) -> Json:

@@ -108,6 +108,7 @@ class GameView(Record):
     errands: tuple[ErrandView, ...]  # the first is the one to guide
     tolerance: Tolerance
     has_danger_map: bool
+    has_suspicion_map: bool
     has_turns: bool
     has_units: bool
     blind: bool  # the umpire's view leaves out the secrets too
@@ -242,6 +243,7 @@ def game_view(game: Game, curtain: Curtain, snapshot: Snapshot | None = None) ->
         ),
         tolerance=Tolerance(),
         has_danger_map=scene.has_danger_map,
+        has_suspicion_map=scene.has_suspicion_map and not curtain.drawn,
         has_turns=scene.has_turns,
         has_units=scene.has_units,
         blind=curtain.blind_to is not None,

@@ -126,6 +126,7 @@ class Scene(Record):
     marks: tuple[Mark, ...] = ()
     pieces: dict[str, PieceNote] = Field(default_factory=dict)
     has_danger_map: bool = False
+    has_suspicion_map: bool = False  # it is a secret
     has_turns: bool = True
     has_units: bool = False  # the page asks for `unit_verdicts`, and drags a team as one
     # The engine fills these in.

@@ -173,6 +173,10 @@ class Ruleset(ABC):
         """SAFE, SAFE_IF_SNEAKING or SPOTTED at each of points (n, 2); `later`, after the enemy's move."""
         return np.full(len(points), SAFE, np.uint8)
 
+    def suspicion(self, game: Game) -> NDArray[np.uint8]:
+        """(rows, columns) over the table, from 0 to 3: how strongly the app's side expects an enemy there."""
+        return np.zeros((1, 1), np.uint8)
+
     def with_dice(self, scenario: Scenario, dice: Sequence[Die]) -> Scenario:
         """For `report`: what the dice in a photo mean."""
         return scenario

@@ -25,6 +25,7 @@ from tableumpire.rules.skirmish.setup.keys import SkirmishData, SkirmishKeys
 from tableumpire.rules.stealth import mission, turns
 from tableumpire.rules.stealth.fight import combat
 from tableumpire.rules.stealth.fight.shooting import shot_verdict
+from tableumpire.rules.stealth.hunting.showing import suspicion_map
 from tableumpire.rules.stealth.mission import muster
 from tableumpire.rules.stealth.mission.keys import MissionKeys, RoleKeys, check_mission
 from tableumpire.rules.stealth.pressure import clock
@@ -184,6 +185,9 @@ class Stealth(Ruleset):
         if raid_of(game).phase == "combat" or game.figure(name).side != INFILTRATORS:
             return super().danger(game, name, points, later)
         return danger(game, name, points, later)
+
+    def suspicion(self, game: Game) -> NDArray[np.uint8]:
+        return suspicion_map(game)
 
     def with_dice(self, scenario: Scenario, dice: Sequence[Die]) -> Scenario:
         return scenario.with_keys(scenario.keyed(Markers).with_dice(dice))

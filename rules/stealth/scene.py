@@ -192,5 +192,6 @@ def combat_scene(game: Game) -> Scene:
             Notice(text=say("aim", "The infiltrators must {text}.", mission.aim(game)), tone="plain"),
         ),
         marks=(*mission_marks(game), *clue_marks(game)),
+        has_suspicion_map=True,
         pieces=piece_notes(game),
     )

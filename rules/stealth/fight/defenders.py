@@ -59,7 +59,7 @@ def _look_about(ruling: Ruling) -> Situation:
 
 
 def _news(situation: Situation) -> set[Lead]:
-    return {lead for lead in situation.leads if lead.trail.clue == "in sight"}
+    return {lead for lead in situation.leads if lead.in_sight}
 
 
 def _fire(ruling: Ruling, situation: Situation, name: str) -> bool:
@@ -94,9 +94,11 @@ def _way(game: Game, order: Order, allowance: float) -> Way:
 def march(game: Game, name: str, allowance: float) -> tuple[Way, Message]:
     """Under the skirmish rules: a path of at most `allowance`, which is one point if he stays, and why."""
     situation = situation_of(game)
+    # One who is asked to march has no shot from here, whomever he can see.
+    squad = tuple(man._replace(move=allowance, shaken=False, targets=()) for man in situation.squad)
+    situation = situation._replace(squad=squad)
     tasks, place = tasks_for(situation), game.on_table(DEFENDERS).index(name)
-    squad = tuple(man._replace(move=allowance, shaken=False) for man in situation.squad)
-    order = next_order(situation._replace(squad=squad), tasks, frozenset([name]), moves=True, shoots=True)
+    order = next_order(situation, tasks, frozenset([name]), moves=True, shoots=False)
     order = order or Order(name, tasks[place])
     way = _way(game, order, allowance)
     return way, reason(situation, order, way[0], way[-1]) if len(way) > 1 else holding(order)

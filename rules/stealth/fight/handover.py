@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.paths import Way
 from tableumpire.board.wording import Message, say
@@ -11,13 +14,15 @@ from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.skirmish.battle import acting
+from tableumpire.rules.skirmish.briefing import Briefing, Goal
 from tableumpire.rules.skirmish.ruleset import Skirmish
 from tableumpire.rules.skirmish.seeing.field import field_of
 from tableumpire.rules.skirmish.turn import activation, turns
 from tableumpire.rules.stealth import mission
 from tableumpire.rules.stealth.fight import defenders
-from tableumpire.rules.stealth.hunting.knowledge import hear, look
-from tableumpire.rules.stealth.hunting.showing import clue_marks
+from tableumpire.rules.stealth.hunting.knowledge import hear, look, situation_of
+from tableumpire.rules.stealth.hunting.showing import clue_marks, suspicion_map
+from tableumpire.rules.stealth.hunting.tasks import tasks_for
 from tableumpire.rules.stealth.pressure import clock
 from tableumpire.rules.stealth.pressure.setting import is_blind
 from tableumpire.rules.stealth.pressure.shown import with_pressure
@@ -29,6 +34,8 @@ from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
 _AT_THE_EDGE = 1.0
 # A raider in cover must be rolled for, so a look at cover leaves this much of the chance that he is there.
 _OVERLOOKED = 0.6
+# The hunt's usual caution of a half is the skirmish's 1.
+_EVEN_CAUTION = 2
 
 
 class RaidersSkirmish(Skirmish):
@@ -47,7 +54,11 @@ class RaidersSkirmish(Skirmish):
         scene = super().scene(game)
         aim = Notice(text=say("aim", "The infiltrators must {text}.", mission.aim(game)), tone="plain")
         marks = (*scene.marks, *mission_marks(game), *clue_marks(game))
-        return with_pressure(game, scene.but(marks=marks, notices=(*scene.notices, aim)))
+        notices = (*scene.notices, aim)
+        return with_pressure(game, scene.but(marks=marks, notices=notices, has_suspicion_map=True))
+
+    def suspicion(self, game: Game) -> NDArray[np.uint8]:
+        return suspicion_map(game)
 
     def blind_to(self, game: Game) -> str | None:
         return DEFENDERS if is_blind(game) else None
@@ -60,6 +71,16 @@ class RaidersSkirmish(Skirmish):
         super().carry_on(ruling)
         _keep_up_the_hunt(ruling)
         self.decide(ruling)
+
+    def briefing(self, game: Game, side: str) -> Briefing:
+        """For when they have somebody to shoot at: guards keep to their places even then."""
+        situation = situation_of(game)
+        goals = tuple(
+            Goal("hold", task.goal, task.ward.name, situation.guard_within, man.name)
+            for man, task in zip(situation.squad, tasks_for(situation), strict=True)
+            if task.ward
+        )
+        return Briefing(goals, _EVEN_CAUTION * situation.temper.caution)
 
     def march(self, game: Game, name: str, allowance: float) -> tuple[Way, Message]:
         return defenders.march(game, name, allowance)

@@ -51,7 +51,7 @@ class Grid:
 
         self._thin_room = standing_room(board, _THIN)
         self.cell_of = lru_cache(maxsize=4096)(self._cell_of)
-        self._shown_to = lru_cache(maxsize=2048)(lambda _: np.full(len(centres), np.nan, np.float32))
+        self._worked_out = lru_cache(maxsize=2048)(lambda *_: np.full(len(centres), np.nan, np.float32))
 
     def __len__(self) -> int:
         return len(self.spots)
@@ -90,13 +90,23 @@ class Grid:
         return x, y, z + HEIGHT
 
     def shown(self, eyes: Sequence[Eye], cells: Ints) -> Floats:
-        """(eyes, cells): how much of a man on each spot shows. Each line is worked out once, when wanted."""
-        rows = [self._shown_to(eye) for eye in eyes]
+        """(eyes, cells): how much of a man on each spot shows to each eye."""
+        return self._sights(eyes, cells, outward=True)
+
+    def shows(self, eyes: Sequence[Eye], cells: Ints) -> Floats:
+        """The other way about, which differs at a corner: how much of each eye's owner each spot sees."""
+        return self._sights(eyes, cells, outward=False)
+
+    def _sights(self, eyes: Sequence[Eye], cells: Ints, *, outward: bool) -> Floats:
+        """Each line is worked out once, when it is first wanted."""
+        rows = [self._worked_out(eye, outward) for eye in eyes]
         shown = np.array([row[cells] for row in rows], np.float32).reshape(len(eyes), len(cells))
         eye, cell = np.nonzero(np.isnan(shown))
         if len(eye):
-            lines = sight_lines(self.board, np.array(eyes)[eye], self._feet[cells[cell]], _WIDTH, HEIGHT)
-            shown[eye, cell] = lines.shown.round(3)
+            heads, feet, up = np.array(eyes)[eye], self._feet[cells[cell]], (0, 0, HEIGHT)
+            if not outward:
+                heads, feet = feet + up, heads - up
+            shown[eye, cell] = sight_lines(self.board, heads, feet, _WIDTH, HEIGHT).shown.round(3)
             for row, found in zip(rows, shown, strict=True):
                 row[cells] = found
         return shown.astype(float)

@@ -190,7 +190,7 @@ def leads_of(game: Game) -> tuple[Lead, ...]:
 def situation_of(game: Game) -> Situation:
     """As of their last `look`."""
     options, posts, leads = options_of(game.scenario), hunt_of(game).posts, leads_of(game)
-    marked = [lead.trail.piece for lead in leads if lead.trail.piece and lead.trail.clue == "in sight"]
+    marked = [lead.trail.piece for lead in leads if lead.trail.piece and lead.in_sight]
     squad = tuple(
         Defender(
             name,

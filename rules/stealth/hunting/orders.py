@@ -22,9 +22,13 @@ _RECOVERY = 0.7
 _TROUBLE = 0.1
 # For each inch from his goal. A guard is held harder than a hunter is drawn.
 _PULL = {"hunt": 0.08, "guard": 0.3, "fall back": 0.3, "return": 0.1, "hide": 0.02}
+# One who is at his goal already need not keep to the very spot.
+_ANCHOR = 0.02
 # Of a shot now, for having the target in view next turn.
-_IN_VIEW = 0.15
-_COVER = 0.1
+_IN_VIEW = 0.25
+# Of a shot, for finding a lost raider when he cannot shoot. A hunter discounts the risk from such a one.
+_FINDING, _UNSEEN_RISK = 0.5, 0.3
+_COVER = 0.2
 # For a spot within so many inches of a comrade.
 _BUNCHED, _ELBOW_ROOM = 0.12, 3.0
 # For a guard who alone sees all round the foot of the objective.
@@ -81,7 +85,7 @@ def _reach(situation: Situation, man: Defender) -> Ints:
     walks = np.maximum(grid.walks[here] - gaps[here], gaps)
     cells = np.flatnonzero(grid.open & (walks <= man.move) & (gaps > IN_PLACE))
     taken = [each.at for each in situation.squad if each is not man]
-    taken += [lead.trail.at for lead in situation.leads if lead.trail.clue == "in sight"]
+    taken += [lead.trail.at for lead in situation.leads if lead.in_sight]
     room = np.hypot(*(grid.spots[cells, None] - np.reshape(taken, (-1, 2))).T).min(0, initial=np.inf)
     return np.compress(room > man.radius + max(each.radius for each in situation.squad), cells)
 
@@ -106,7 +110,7 @@ class _Spots:
         grid, task = self.grid, self.task
         to_go = grid.walks[grid.cell_of(task.goal), self.cells]
         if not task.ward:
-            return np.asarray(-_PULL[task.kind] * to_go)
+            return np.asarray(-(_ANCHOR if task.goal == self.man.at else _PULL[task.kind]) * to_go)
         strayed = np.clip(gaps_to(grid, task.ward)[self.cells] - self.situation.guard_within, 0, 1) * to_go
         sees = grid.shown(_foot(grid, task.ward), np.r_[self.cells, self.comrades]) >= GLIMPSE
         his, theirs = np.hsplit(sees, [len(self.cells)])
@@ -119,7 +123,8 @@ class _Spots:
         if self.task.kind == "hide":
             return _HUNTED * fire[:, self.cells]
         shared = 1 + fire[:, self.comrades].sum(1, keepdims=True)
-        return np.asarray(self.situation.temper.caution * fire[:, self.cells] / shared)
+        heeded = np.where(self.outlook.lost & (self.task.kind == "hunt"), _UNSEEN_RISK, 1)[:, None]
+        return np.asarray(self.situation.temper.caution * heeded * fire[:, self.cells] / shared)
 
     def best(self, shot: float, *, shoots: bool) -> tuple[float, Order]:
         """What he gains by his best move, with the `shot` that he has now or a better one from there."""
@@ -128,23 +133,31 @@ class _Spots:
         if task.kind == "return" or len(cells) == 1:
             # A post is no spot of the grid's, and a slow piece may reach none.
             return is_far * _TROUBLE, Order(man.name, task, to=task.goal)
-        bunched = (grid.apart[np.ix_(self.comrades, cells)] < _ELBOW_ROOM).any(0)
-        dangers, duty = self._danger(), self._duty()
-        view = _IN_VIEW * self.outlook.view(cells, self.comrades)
-        place = duty + view - dangers.sum(0) + _COVER * grid.in_cover[cells] - _BUNCHED * bunched
-        hoped = self.outlook.shot[cells] * shoots
-        gains = np.maximum(shot, hoped) + place - place[0] - _TROUBLE
+        dangers, find = self._danger(), self.outlook.find[cells]
+        merits = np.array(
+            [
+                self._duty(),
+                _COVER * grid.in_cover[cells] - dangers.sum(0),
+                _IN_VIEW * self.outlook.view(cells, self.comrades),
+                -_BUNCHED * (grid.apart[np.ix_(self.comrades, cells)] < _ELBOW_ROOM).any(0),
+            ]
+        )
+        merits -= merits[:, :1].copy()
+        hoped = np.maximum(shot, self.outlook.shot[cells]) if shoots else _FINDING * (find - find[0])
+        gains = hoped + merits.sum(0) - _TROUBLE
         best = 1 + int(gains[1:].round(6).argmax())
-
         order = Order(man.name, task, to=grid.spot(cells[best]), holds_fire=hoped[best] > shot + _TROUBLE)
-        targets, safer = self.outlook.targets[:, cells[best]], dangers[:, 0] - dangers[:, best]
-        served, seen = duty[best] - duty[0], view[best] - view[0]
-        if len(targets) and task.kind != "fall back":
-            quarry = self.situation.leads[int(targets.argmax())]
-            if order.holds_fire and quarry.trail.clue == "in sight":
-                order = order._replace(aim="shot", quarry=quarry)
-            elif not order.holds_fire and safer.sum() > max(served, seen, 0):
-                order = order._replace(aim="hide", quarry=self.situation.leads[int(safer.argmax())])
-            elif targets.any() and served <= 0:
-                order = order._replace(aim="watch", quarry=quarry)
+        if self.situation.leads and task.kind != "fall back":
+            order = self._explained(order, best, merits[:, best], dangers[:, 0] - dangers[:, best], shoots)
         return float(gains[best]), order
+
+    def _explained(self, order: Order, best: int, merits: Floats, escaped: Floats, shoots: bool) -> Order:
+        """By what he gains most from the move."""
+        leads, targets = self.situation.leads, self.outlook.targets[:, self.cells[best]]
+        quarry, (duty, safety, view, _) = leads[int(targets.argmax())], merits
+        is_new = quarry.trail.piece not in self.man.targets
+        if shoots and order.holds_fire and quarry.in_sight and (is_new or safety > duty):
+            return order._replace(aim="shot", quarry=quarry)
+        if not order.holds_fire and escaped.max() > 0 and safety > max(duty, view):
+            return order._replace(aim="hide", quarry=leads[int(escaped.argmax())])
+        return order._replace(aim="watch", quarry=quarry) if targets.any() and duty <= 0 else order

@@ -11,6 +11,8 @@ from tableumpire.rules.stealth.hunting.suspicion import elsewhere, eye_of
 
 # So many cells stand for the whole map.
 _SAMPLES = 12
+# Less of a target than this may be none at all for the real piece.
+_SURELY = 0.05
 # Of the harm of being shot at, what is left in cover, where a shock leaves him able to shoot back.
 _IN_COVER = 0.8
 
@@ -40,10 +42,16 @@ class Outlook:
         shown = np.zeros((len(eyes), len(grid)))
         shown[:, cells] = grid.shown(eyes, cells)
         self._sees = shown >= GLIMPSE
+        # A shot that is moved for must be there on arrival, so these lines are tried from his own end.
+        in_sight = {eye_of(lead.trail) for lead in leads if lead.in_sight}
+        known = np.flatnonzero([eye in in_sight for eye in eyes])
+        self._sees[np.ix_(known, cells)] = grid.shows([eyes[n] for n in known], cells) > _SURELY
         prizes = chances * worths[:, [grid.cell_of(eye[:2]) for eye in eyes]]
         self._prizes: Floats = prizes.sum(0)
         self.targets: Floats = prizes @ self._sees
         self.shot = _best_of(self.targets, chances @ self._sees)  # (cells)
+        self.lost = np.array([not lead.in_sight for lead in leads], bool)  # (leads)
+        self.find = _best_of(self.targets[self.lost], chances[self.lost] @ self._sees)  # (cells)
         harm = np.where((shown < CLEAR) | grid.in_cover, _IN_COVER, 1) * (shown > 0)
         self.fire: Floats = (chances @ harm) * np.array([not lead.helpless for lead in leads])[:, None]
 

@@ -33,9 +33,10 @@ def reason(situation: Situation, order: Order, start: Point, end: Point) -> Mess
         form, why = "{piece} moves{text} for a shot at {piece}{text}.", _why_him(situation, order.quarry)
         return say("moves-to-shoot", form, name, where, order.quarry.trail.piece, why)
     if order.quarry and order.aim == "hide":
-        form = "{piece} takes cover: {text} could shoot him where he stood."
-        return say("ducks", form, name, _who(order.quarry.trail))
-    if order.quarry and order.quarry.trail.clue == "in sight":
+        form = "{piece} takes cover{text}: {text} could shoot him where he stood."
+        there = say("in-cover", " in {text}", cover.name) if cover else ""
+        return say("ducks", form, name, there, _who(order.quarry.trail))
+    if order.quarry and order.quarry.in_sight:
         form, why = "{piece} moves{text} to keep {piece} in view{text}.", _why_him(situation, order.quarry)
         return say("keeps-in-view", form, name, where, order.quarry.trail.piece, why)
     if order.quarry:
@@ -78,26 +79,28 @@ def _hunting(situation: Situation, name: str, task: Task, start: Point, end: Poi
     board, focus, trail = situation.grid.board, task.focus, task.trail
     assert focus
     assert trail
-    side, why, landmark = _side(focus, end), clue(trail, focus), _nearest(list(board.terrain), focus)
+    why, landmark = _clue(trail, focus), _nearest(list(board.terrain), focus)
     if math.dist(end, focus) > _CLOSE:
         towards = say("for-place", "for {text}", landmark.name) if landmark else _side(start, focus)
         return say("heads-for", "{piece} heads {text}: {text}.", name, towards, why)
-    if partner := _partner(situation, task, focus, end):
+    screen = _screen(board, start, focus)
+    middle = (screen.footprint.centroid.x, screen.footprint.centroid.y) if screen else focus
+    side = _side(middle, end)
+    if partner := _partner(situation, task, middle, end):
         why = say("and-covers", "{text}, and {piece} covers the {text}", why, *partner)
-    if screen := _screen(board, start, focus):
-        return say(
-            "goes-round", "{piece} goes round {text} from the {text}: {text}.", name, screen.name, side, why
-        )
+    if screen:
+        form = "{piece} goes round {text} from the {text}: {text}."
+        return say("goes-round", form, name, screen.name, side, why)
     where = say("in-on", " on {text}", landmark.name) if landmark else ""
     return say("closes-in", "{piece} closes in{text} from the {text}: {text}.", name, where, side, why)
 
 
-def _partner(situation: Situation, task: Task, focus: Point, end: Point) -> tuple[str, str] | None:
+def _partner(situation: Situation, task: Task, middle: Point, end: Point) -> tuple[str, str] | None:
     """A comrade on the same errand who really is on another side of it, and that side."""
     for man in situation.squad:
-        apart = abs((bearing(focus, man.at) - bearing(focus, end) + 180) % 360 - 180)
-        if man.name in task.partners and math.dist(man.at, focus) <= 1.5 * _CLOSE and apart > 50:
-            return man.name, _side(focus, man.at)
+        apart = abs((bearing(middle, man.at) - bearing(middle, end) + 180) % 360 - 180)
+        if man.name in task.partners and math.dist(man.at, middle) <= _CLOSE and apart > 50:
+            return man.name, _side(middle, man.at)
     return None
 
 
@@ -107,7 +110,7 @@ def _screen(board: Board, start: Point, focus: Point) -> Terrain | None:
     return _nearest([each for each in between if each.kind in SOLID or _gap(each, focus)], focus)
 
 
-def clue(trail: Trail, focus: Point) -> Text:
+def _clue(trail: Trail, focus: Point) -> Text:
     is_there = trail.still > 0 and math.dist(trail.at, focus) <= 1.5 * _BY
     if trail.piece is None:
         if not is_there:

@@ -25,6 +25,10 @@ class Lead(NamedTuple):
     stopped: bool  # he is seen to be unable to get on with the raid
     helpless: bool  # or even to shoot back
 
+    @property
+    def in_sight(self) -> bool:
+        return self.trail.clue == "in sight"
+
 
 class Situation(NamedTuple):
     grid: Grid

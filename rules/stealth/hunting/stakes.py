@@ -11,13 +11,13 @@ from tableumpire.rules.stealth.hunting.situation import Lead, Situation
 from tableumpire.rules.stealth.mission import Ward
 
 # Any shot is worth the first, and one at a raider who is at the objective the second more.
-_ANY, _AT_THE_OBJECTIVE = 0.7, 4.0
+_ANY, _AT_THE_OBJECTIVE = 0.7, 10.0
 # Inches. He is half as pressing from here, which is as far as he could run.
 _A_RUN = 12.0
 # Five shots in nine stop a raider for a turn. One who is stopped already can only be removed, by one in six.
 _STOPPED = 0.3
 # He has the prize, or he is the captive.
-_PRIZED = 6.0
+_PRIZED = 12.0
 
 
 @lru_cache(maxsize=64)
@@ -54,5 +54,5 @@ def targets(situation: Situation) -> dict[str, float]:
     return {
         lead.trail.piece: float(row[situation.grid.cell_of(lead.trail.at)])
         for lead, row in zip(situation.leads, worths(situation), strict=True)
-        if lead.trail.piece and lead.trail.clue == "in sight"
+        if lead.trail.piece and lead.in_sight
     }

@@ -14,7 +14,7 @@ from tableumpire.rules.stealth.hunting.grid import HEIGHT, Eye, Grid
 from tableumpire.rules.stealth.hunting.state import Trail
 
 # A look at a cell's one spot may miss a man elsewhere in it: seldom if all the spot shows, often if part.
-_MISSED, _MISSED_IN_PART = 0.02, 0.25
+_MISSED, _MISSED_IN_PART = 0.005, 0.25
 # Inches: a cell this much nearer the objective is e times as likely to be where he went.
 _PURPOSE = 8.0
 

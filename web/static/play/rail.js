@@ -8,7 +8,7 @@ const Tool = ({ icon, label, on, ...rest }) => html`
 `;
 
 export function Rail() {
-  const { view, game, umpire, tap, focus, danger, openSheet } = usePlay();
+  const { view, game, umpire, tap, focus, danger, suspicion, openSheet } = usePlay();
   const measuring = focus.mode?.kind === "ruler";
   const toggleRuler = () => (measuring ? focus.leave() : focus.enter({ kind: "ruler", points: [] }));
   const step = (type, label) => html`
@@ -39,6 +39,15 @@ export function Rail() {
           label="Danger"
           on=${Boolean(danger.when)}
           onClick=${() => danger.show(danger.when ? null : "now")}
+        />`
+      }
+      ${
+        game.has_suspicion_map &&
+        html`<${Tool}
+          icon="search"
+          label="Suspicion"
+          on=${suspicion.shown}
+          onClick=${() => suspicion.show(!suspicion.shown)}
         />`
       }
       ${panel("roster", "Roster")} ${panel("log", "Log")}

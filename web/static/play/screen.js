@@ -15,6 +15,7 @@ import { Rail } from "./rail.js";
 import { Replay } from "./replay.js";
 import { Sheets } from "./sheets/sheets.js";
 import { looksOf } from "./sides.js";
+import { useSuspicion } from "./suspicion.js";
 import { useTaps } from "./taps.js";
 
 const PROBLEM_MS = 8000;
@@ -82,6 +83,7 @@ export function Screen({ view, live, settings }) {
       version,
     ),
     danger: useDanger(game, focus.selected, version),
+    suspicion: useSuspicion(game, version),
   };
   useShortcuts(play);
 

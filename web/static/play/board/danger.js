@@ -4,9 +4,9 @@ import { areaPath } from "../geometry.js";
 
 const [SNEAK, SPOTTED] = ["1", "2"];
 
-/** The borders of the cells that hold a digit, as loops of cell corners. */
-function outlines({ columns, rows, cells }, digit) {
-  const holds = (x, y) => x >= 0 && x < columns && y >= 0 && y < rows && cells[y * columns + x] === digit;
+/** The borders of the cells that hold one of the digits, as loops of cell corners. */
+function outlines({ columns, rows, cells }, digits) {
+  const holds = (x, y) => x >= 0 && x < columns && y >= 0 && y < rows && digits.includes(cells[y * columns + x]);
   const onward = new Map();
   const join = (from, to) => onward.set(String(from), [...(onward.get(String(from)) ?? []), to]);
   for (let y = 0; y < rows; y++) {
@@ -38,13 +38,14 @@ const mean = (loop) =>
 // Three means take the steps out of a slope, and still leave each cell's centre on its own side.
 const smooth = (loop) => mean(mean(mean(loop)));
 
+/** The smoothed area of those cells, as a path in table inches. */
+export function areaOf(map, digits, table) {
+  const toInches = ([x, y]) => [(x * table.width) / map.columns, (y * table.depth) / map.rows];
+  return areaPath(outlines(map, digits).map((loop) => smooth(loop).map(toInches)));
+}
+
 export function Danger({ map, stale, table }) {
-  const areas = useMemo(() => {
-    const toInches = ([x, y]) => [(x * table.width) / map.columns, (y * table.depth) / map.rows];
-    return [SNEAK, SPOTTED].map((digit) =>
-      areaPath(outlines(map, digit).map((loop) => smooth(loop).map(toInches))),
-    );
-  }, [map]);
+  const areas = useMemo(() => [SNEAK, SPOTTED].map((digit) => areaOf(map, digit, table)), [map]);
   return html`
     <g class=${classes("danger-map", stale && "stale")} aria-hidden="true">
       <pattern

@@ -4,6 +4,7 @@ import { Announcer } from "../announcer.js";
 import { usePlay } from "../context.js";
 import { spot } from "../geometry.js";
 import { pieceNamed, shownAt } from "../places.js";
+import { SuspicionShading } from "../suspicion.js";
 import { Board } from "./board.js";
 import { Danger } from "./danger.js";
 import {
@@ -63,7 +64,7 @@ function useKeys(play, viewport, held, hold) {
 
 export function PlayBoard() {
   const play = usePlay();
-  const { game, focus, settings, danger, picture } = play;
+  const { game, focus, settings, danger, suspicion, picture } = play;
   const viewport = useViewport(game.table, settings.seat);
   const [held, hold] = useState(null);
   const { cursor, onKeyDown } = useKeys(play, viewport, held, hold);
@@ -83,7 +84,11 @@ export function PlayBoard() {
       ...${{ game, viewport, lit, knob, picture, onKeyDown }}
       marks=${marksFor(play, held, cursor)}
       stateOf=${stateOf}
-      shading=${danger.data && html`<${Danger} map=${danger.data} stale=${danger.stale} table=${game.table} />`}
+      shading=${
+        suspicion.data
+          ? html`<${SuspicionShading} />`
+          : danger.data && html`<${Danger} map=${danger.data} stale=${danger.stale} table=${game.table} />`
+      }
       onTap=${(pixel) => tapBoard(play, viewport, pixel)}
       onGrab=${(pixel) => grabBoard(play, viewport, pixel, hold)}
       onChoose=${(piece) => !held && !cursor && choosePiece(play, piece)}

@@ -2,6 +2,7 @@
 import { NewRaid } from "../../shared/new-raid.js";
 import { html, useLayoutEffect, useRef } from "../../shared/ui.js";
 import { usePlay } from "../context.js";
+import { SuspicionKey } from "../suspicion.js";
 import { undeployed } from "../places.js";
 import { ReportLink } from "../report-link.js";
 import { PausePhoto, PhotoButton, Thumbnail } from "../sheets/camera.js";
@@ -109,6 +110,7 @@ function Now() {
     <${WhereIs} />
     <${Notices} />
     <${DangerKey} />
+    <${SuspicionKey} />
     ${ordersFirst && html`<${Orders} />`}
     <${Selection} />
     ${!ordersFirst && html`<${Orders} />`}
