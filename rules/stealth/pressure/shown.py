@@ -1,5 +1,6 @@
 """The clock and the contacts, added to the scene of whichever rules are in force."""
 
+import math
 from collections.abc import Iterator
 
 from tableumpire.board.wording import Text, joined, say
@@ -46,17 +47,18 @@ def _when(turns: int) -> Text:
 
 def _notices(game: Game) -> Iterator[Notice]:
     phase, every = raid_of(game).phase, options_of(game.scenario).guard_change
-    if clock.last_turn(game) and (left := _turns_of_darkness(game)) <= _SOON:
-        text = say("dawn-soon", "Dawn breaks {text}. Whoever is still on the table is caught.", _when(left))
+    dark = _turns_of_darkness(game) if clock.last_turn(game) else math.inf
+    if dark <= _SOON:
+        form = "Dawn breaks {text}. Whoever is still on the table is caught."
+        text = say("dawn-soon", form, _when(_turns_of_darkness(game)))
         yield Notice(text=text, tone="danger")
-    if every and phase == "stealth":
-        left = -game.turn % every + 1
+    if every and phase == "stealth" and (left := -game.turn % every + 1) <= dark:
         what = ": posts face about, patrols take new routes, and a missing sentry raises the alarm"
         text = say(
             "guard-changes-soon", "The guard changes {text}{text}.", _when(left), what * (left <= _SOON)
         )
         yield Notice(text=text, tone="warning" if left <= _SOON else "plain")
-    if due := clock.arrival_turn(game):
+    if (due := clock.arrival_turn(game)) and due - game.turn < dark:
         yield _reinforcements(game, due - game.turn)
     if is_blind(game) and phase in ("deployment", "stealth") and game.turn <= 1:
         how = "Blind play: a move stands once it is put down. To turn a corner, put him down there first."

@@ -228,9 +228,9 @@ def test_the_alarm_settles_every_contact():
 
 @pytest.mark.parametrize("alarm", [False, True])
 def test_dawn_catches_whoever_is_still_on_the_table(alarm):
-    players = raid(FOX, post(46, 2), terrain=[STORE], dawn=2)
+    players = raid(FOX, post(46, 2), terrain=[STORE], dawn=2, guard_change=5)
     players.end_turn()
-    assert "Dawn breaks as this turn ends" in players.warnings
+    assert "Dawn breaks as this turn ends" in players.warnings and "guard" not in players.notices
     if alarm:
         players.act("alarm")
         assert not players.game.outcome and "Last turn before dawn" in str(players.scene.phase)
