@@ -13,7 +13,7 @@ from rich.table import Column, Table
 
 from tableumpire.board.inputs import limits
 from tableumpire.board.inputs.errors import BadInput
-from tableumpire.cli.options import FILE, json_option
+from tableumpire.cli.options import FILE, json_option, rules_option
 from tableumpire.rules.engine.offers import Cover
 from tableumpire.rules.scenarios.scenario import Data
 from tableumpire.rules.scenarios.scenario_file import load_scenario
@@ -49,24 +49,17 @@ def _question(ask: Callable[..., Odds]) -> Callable[..., None]:
     """Adds what every question shares: whose data to use, and how to print the answer."""
 
     @click.option("--scenario", "path", type=FILE, metavar="FILE", help="Use its pieces, data and options.")
-    @click.option("--option", "options", multiple=True, metavar="KEY=VALUE", help="Set a rules option.")
+    @rules_option
     @json_option
     @wraps(ask)
-    def answer(path: Path | None, options: tuple[str, ...], as_json: bool, **asked: object) -> None:
-        found = ask(WhatIf(load_scenario(path) if path else None, _options(options)), **asked)
+    def answer(path: Path | None, options: Data, as_json: bool, **asked: object) -> None:
+        found = ask(WhatIf(load_scenario(path) if path else None, options), **asked)
         if as_json:
             click.echo(found.model_dump_json(exclude_none=True))
         else:
             _show(found)
 
     return answer
-
-
-def _options(given: tuple[str, ...]) -> Data:
-    for each in given:
-        if "=" not in each:
-            raise BadInput(f'--option "{each}" has no value. Write it as in --option armour_save=pool.')
-    return {key: value.strip() for key, _, value in (each.partition("=") for each in given)}
 
 
 def _show(found: Odds) -> None:

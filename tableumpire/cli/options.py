@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from tableumpire.board.inputs.errors import BadInput
+
 # Our own readers say what is wrong with a file, in the same words everywhere.
 FILE = click.Path(path_type=Path)
 
@@ -15,6 +17,16 @@ def _finite(_context: click.Context, _option: click.Parameter, value: float | No
     return value
 
 
+def _settings(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    for each in given:
+        if "=" not in each:
+            raise BadInput(f'--option "{each}" has no value. Write it as in --option armour_save=pool.')
+    return {key: value.strip() for key, _, value in (each.partition("=") for each in given)}
+
+
+rules_option = click.option(
+    "--option", "options", multiple=True, callback=_settings, metavar="KEY=VALUE", help="Set a rules option."
+)
 scenario_option = click.option(
     "--scenario", "scenario_path", type=FILE, required=True, metavar="FILE", help="The scenario file."
 )

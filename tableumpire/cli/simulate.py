@@ -11,15 +11,17 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
+from tableumpire.board.inputs.complaints import Complaint
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.files import write_atomically
+from tableumpire.board.inputs.spelling import slug
 from tableumpire.cli import alarm_map
-from tableumpire.cli.options import FILE, json_option
+from tableumpire.cli.options import FILE, json_option, rules_option
 from tableumpire.rules.engine.headless import MOST_TURNS, Result, play_games, policy_named
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.results import Summary, interval, summary_of
-from tableumpire.rules.scenarios.scenario import Scenario
-from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tableumpire.rules.scenarios.scenario import Data, Scenario
+from tableumpire.rules.scenarios.scenario_file import load_scenario, scenario_from
 
 # Enough to know a chance to within one in a hundred.
 _MOST_GAMES = 10_000
@@ -34,6 +36,7 @@ _BAR_LETTERS = 40
 @click.option("--policy", metavar="NAME", help="How raiders play: careful, loud, stand-and-shoot or random.")
 @click.option("--picture", type=FILE, metavar="OUT.png", help="Draw where the raiders were spotted.")
 @click.option("--cores", type=click.IntRange(1), metavar="N", help="How many to use; all, unless given.")
+@rules_option
 @json_option
 def command(
     scenario_path: Path,
@@ -42,13 +45,14 @@ def command(
     policy: str | None,
     picture: Path | None,
     cores: int | None,
+    options: Data,
     as_json: bool,
 ) -> None:
     """Play both sides of a raid or a skirmish many times, and count who wins.
 
     Ctrl-C stops early, and gives the games played so far.
     """
-    scenario = _playable(scenario_path)
+    scenario = _playable(scenario_path, options)
     policy = policy_named(scenario, policy)
     if picture:
         _check_picture(picture)
@@ -70,8 +74,8 @@ def command(
         raise SystemExit(_INTERRUPTED)
 
 
-def _playable(path: Path) -> Scenario:
-    scenario = load_scenario(path)
+def _playable(path: Path, options: Data) -> Scenario:
+    scenario = _with_options(load_scenario(path), options)
     try:
         played, note = ruleset_named(scenario.ruleset).unattended(scenario)
     except BadInput as error:
@@ -79,6 +83,18 @@ def _playable(path: Path) -> Scenario:
     if note:
         click.echo(f"Note: {note}", err=True)
     return played
+
+
+def _with_options(scenario: Scenario, options: Data) -> Scenario:
+    if not options:
+        return scenario
+    kept = {key: value for key, value in scenario.options.items() if slug(key) not in map(slug, options)}
+    try:
+        return scenario_from(
+            scenario.but(options=kept | options).model_dump(mode="json", exclude_defaults=True)
+        )
+    except Complaint as complaint:
+        raise BadInput(f"--option: {complaint}") from None
 
 
 def _check_picture(path: Path) -> None:

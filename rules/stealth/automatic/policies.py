@@ -5,13 +5,17 @@ import numpy as np
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.spelling import slug
 from tableumpire.rules.engine.judge import legal_actions
+from tableumpire.rules.engine.last_word import PREFIX
 from tableumpire.rules.engine.seat import Policy, Seat, at_random
+from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.stealth.automatic.creeping import creep
 from tableumpire.rules.stealth.automatic.fighting import fight, recover, shoot, targets
 from tableumpire.rules.stealth.automatic.goals import GIVE_UP, carry_out, goal_of
 from tableumpire.rules.stealth.automatic.skirmishing import skirmish
 from tableumpire.rules.stealth.automatic.steps import first_allowed, put_down, steps_of
+from tableumpire.rules.stealth.mission.keys import roles_of
+from tableumpire.rules.stealth.mission.progress import HELD_BACK
 from tableumpire.rules.stealth.raid import raid_of
 from tableumpire.rules.stealth.raiders.activations import faults_of, may_move
 from tableumpire.rules.stealth.raiders.paces import walking_allowance
@@ -20,8 +24,9 @@ from tableumpire.rules.stealth.setup.options import options_of
 
 
 def unattended(scenario: Scenario) -> tuple[Scenario, str]:
+    figures = [each for each in scenario.pieces if roles_of(scenario).get(each.name) not in HELD_BACK]
     for side in (INFILTRATORS, DEFENDERS):
-        if side not in scenario.sides:
+        if all(figure.side != side for figure in figures):
             raise BadInput(f'it has no {side}, so there is no game. Add a piece with side = "{side}".')
     if options_of(scenario).combat != "manual":
         return scenario, ""
@@ -35,10 +40,18 @@ def _deploy(seat: Seat) -> None:
     seat.act("set-out" if "set-out" in offered else next(id for id, each in offered.items() if each.primary))
 
 
+def _are_stranded(game: Game) -> bool:
+    """Those who have no movement can never leave, so the players would take them off."""
+    moves = [options_of(game.scenario).move_of(game.figure(name)) for name in game.on_table(INFILTRATORS)]
+    return bool(moves) and not any(moves)
+
+
 def careful(seat: Seat) -> None:
     raid = raid_of(seat.game)
     if raid.phase == "deployment":
         _deploy(seat)
+    elif _are_stranded(seat.game):
+        seat.act(f"{PREFIX}remove", seat.game.on_table(INFILTRATORS)[0])
     elif raid.phase == "stealth":
         creep(seat)
     elif raid.phase == "skirmish":

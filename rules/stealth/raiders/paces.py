@@ -116,7 +116,8 @@ def _hop(game: Game, name: str, path: Way, hedge: Terrain) -> float:
 
 
 def _is_a_sneak(game: Game, name: str, path: Way) -> bool:
-    return raid_of(game).phase == "stealth" and not sneak_faults(game, name, path)
+    short = allowed(length_of(path), options_of(game.scenario).sneak)
+    return short and raid_of(game).phase == "stealth" and not sneak_faults(game, name, path)
 
 
 def sneak_faults(game: Game, name: str, path: Way) -> list[Text]:

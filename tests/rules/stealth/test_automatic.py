@@ -134,6 +134,11 @@ def test_a_raid_on_what_cannot_be_reached_is_called_off():
     assert (result.winner, result.ending) == ("defenders", "beaten-off")
 
 
+def test_a_raider_with_no_movement_does_not_hold_up_the_end():
+    result, _ = played(yard(FOX | {"movement": 0}, OWL, DOOR))
+    assert result.winner == "infiltrators"
+
+
 @pytest.mark.parametrize("combat", ["basic", "sf-skirmish"])
 def test_loud_raiders_raise_the_alarm_and_go_on_with_the_mission(combat):
     lame = post(19, 19, 45, movement=0)

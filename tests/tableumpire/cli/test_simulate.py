@@ -60,6 +60,11 @@ def test_basic_combat_stands_in_for_the_players_own_rules(run):
     assert not json.loads(done.stdout)["stalled"]
 
 
+def test_an_option_outranks_the_scenarios(run):
+    done = run(RAID + "options = { Dawn = 30 }", "--games", 1, "--option", "dawn=1", "--json")
+    assert json.loads(done.stdout)["turns"] <= 3
+
+
 def test_it_shows_the_wins_and_when_and_where_the_alarm_came(run, monkeypatch, tmp_path):
     results = [WON] * 6 + [CAUGHT] * 3 + [Result(None, None, 101, None, None)]
     monkeypatch.setattr(simulate, "play_games", lambda *_: (each for each in results))
@@ -92,6 +97,8 @@ def test_ctrl_c_gives_the_games_so_far(run, monkeypatch):
         (RAID, ["--games", 0], "1<=x<=10000"),
         (RAID, ["--games", 10**9], "1<=x<=10000"),
         (RAID, ["--policy", "carefull"], "careful"),
+        (RAID, ["--option", "presure=blind"], "pressure"),
+        (RAID, ["--option", "dawn=soon"], "--option: "),
         (RAID, ["--picture", "game.toml"], "ends in .png"),
         (RAID, ["--picture", "nowhere/alarms.png"], "no such folder"),
         (RAID.replace("infiltrators", "defenders"), [], "game.toml: it has no infiltrators"),
