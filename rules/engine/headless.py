@@ -89,11 +89,18 @@ def workers(cores: int | None = None, most: int = 61) -> Iterator[Mapper]:
         yield map
         return
     # A fork would copy the locks of a server's threads. Windows allows no more than 61 workers.
-    pool = ProcessPoolExecutor(cores, get_context("spawn"), leave_stopping_to_the_parent)
-    try:
-        yield pool.map
-    finally:
-        pool.shutdown(cancel_futures=True)
+    context = get_context("spawn")
+    theirs, ours = context.Pipe(duplex=False)
+    with theirs, ours:
+        pool = ProcessPoolExecutor(cores, context, leave_stopping_to_the_parent, (theirs,))
+        try:
+            yield pool.map
+        except BaseException:
+            # Ctrl-C should not wait for the games in hand.
+            ours.close()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def player_of(scenario: Scenario, policy: str | None = None) -> Callable[[str], Result]:

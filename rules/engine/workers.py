@@ -2,17 +2,18 @@
 
 import os
 import signal
-from multiprocessing import parent_process
+from contextlib import suppress
+from multiprocessing.connection import Connection
 from threading import Thread
 
 
-def leave_stopping_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=_end_with_the_parent, daemon=True).start()
+def leave_stopping_to_the_parent(lifeline: Connection) -> None:
+    """It ends, in mid-job if need be, when the parent closes the other end or is killed."""
 
-
-def _end_with_the_parent() -> None:
-    """A pool whose owner is killed would wait for work for ever."""
-    if parent := parent_process():
-        parent.join()
+    def end_with_it() -> None:
+        with suppress(EOFError):
+            lifeline.recv()
         os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=end_with_it, daemon=True).start()
