@@ -67,11 +67,23 @@ def has_a_shot(ruling: Ruling, name: str, target: str) -> bool:
         return tape_of(game).sight(name, target).verdict != "blocked"
     text = say("can-he-see", "Too close to call: can {piece} see {piece}?", name, target)
     why = tape_of(game).verdict(name, target).why
-    return ruling.agree(text, "He can", "He cannot", piece=name, why=why, marks=[_line(game, name, target)])
+    return ruling.agree(text, "He can", "He cannot", piece=name, why=why, marks=_picture(game, name, target))
 
 
 def _line(game: Game, name: str, target: str) -> Mark:
     return Mark(kind="line", points=(game.place(name).point, game.place(target).point), tone="danger")
+
+
+def _picture(game: Game, name: str, target: str) -> list[Mark]:
+    """With the moves that led up to the shot, which the board does not show until the dice are in."""
+    marks = [_line(game, name, target)]
+    for errand in game.errands:
+        if errand.path and errand.to:
+            marks.append(Mark(kind="arrow", points=errand.path, piece=errand.piece))
+            marks.append(
+                Mark(kind="ghost", points=(errand.to.point,), facing=errand.to.facing, piece=errand.piece)
+            )
+    return marks
 
 
 def shoot(ruling: Ruling, name: str, target: str) -> None:
@@ -86,7 +98,7 @@ def shoot(ruling: Ruling, name: str, target: str) -> None:
             tape_of(game).verdict(name, target).why,
         ),
         odds=odds.shot_odds(),
-        marks=[line],
+        marks=_picture(game, name, target),
     )
     ruling.reveal(name, say("opens-fire", "{piece} opens fire.", name))
     ruling.change_status(name, add=["fired"], drop=["sneaking"])

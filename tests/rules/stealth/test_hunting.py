@@ -97,6 +97,14 @@ def test_he_shoots_from_cover():
     assert players.verdict("Fox", "Post").cover == "obscured"
 
 
+def test_the_roll_for_a_shot_shows_the_move_that_he_made_for_it():
+    players = fight(post(27, 19), raider(30, 32), terrain=[STORE, box("the copse", "woods", 29, 18, 33, 21)])
+    players.act("end-turn")
+    players.roll(ORDINARY)
+    line, arrow, ghost = players.prompt.marks
+    assert (arrow.points[0], arrow.points[-1], ghost.points[0]) == ((27, 19), line.points[0], line.points[0])
+
+
 def test_he_holds_his_fire_to_move_for_a_shot_that_matters_more():
     defenders = post(20.5, 5), post(40, 9, name="Lookout")
     players = fight(*defenders, raider(8, 34), raider(27.5, 4, "Owl"), terrain=[STORE])

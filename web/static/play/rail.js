@@ -45,7 +45,7 @@ export function Rail() {
         game.has_suspicion_map &&
         html`<${Tool}
           icon="search"
-          label="Suspicion"
+          label="Hunt"
           on=${suspicion.shown}
           onClick=${() => suspicion.show(!suspicion.shown)}
         />`
