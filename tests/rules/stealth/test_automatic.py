@@ -105,12 +105,15 @@ def test_they_run_only_when_walking_would_not_beat_the_dawn():
 
 
 def test_a_sentry_whom_nobody_has_seen_changes_nothing_that_they_do():
-    here, there = (post(x, 17, 270, "Lurker", secret=True) for x in (9.5, 10.5))
-    elsewhere = post(1, 19, 300, "Lurker", secret=True)
-    wall = box("the wall", "wall", 0, 9, 7, 9.3, height=3)
-    moves = [first_moves(yard(FOX, DOOR, each, terrain=[STORE, wall])) for each in (here, there, elsewhere)]
-    assert moves[0]
-    assert moves[0] == moves[1] == moves[2]
+    def moves(secret):
+        wall, lurkers = (
+            box("wall", "wall", 7, 3, 13, 3.3, height=3),
+            (post(x, 11, 270, secret=secret) for x in (3, 17)),
+        )
+        return [first_moves(yard(raider(10, 1), each, terrain=[wall])) for each in lurkers]
+
+    assert len(set(map(tuple, moves(secret=False)))) == 2
+    assert len(set(map(tuple, moves(secret=True)))) == 1
 
 
 def test_they_use_a_patrols_route_unless_they_play_blind():
