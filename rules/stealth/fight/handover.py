@@ -101,7 +101,7 @@ def take_over(ruling: Ruling, spotted: list[str]) -> None:
 def _keep_up_the_hunt(ruling: Ruling) -> None:
     """They see whom the skirmish says that they have spotted, and hear every shot."""
     game, raiders = ruling.game, ruling.game.on_table(INFILTRATORS)
-    for name in dict.fromkeys(event.piece for event in ruling.events if event.kind == "shot"):
+    for name in dict.fromkeys(event.piece for event in ruling.events if event.kind == "shot" and event.path):
         if name and name in raiders:
             hear(ruling, name)
     if not any(game.pieces[name].move for name in game.on_table()):

@@ -37,6 +37,7 @@ _HASTE = 4 / 3
 _GLANCE = 1.0
 # Inches from a raider's centre to an objective that he may be touching.
 _AT_HAND = 1.0
+_A_STEP = 0.5
 # The defenders did it, or watched it happen.
 _ACCOUNTED_FOR = ("casualty", "fled", "removed")
 
@@ -187,6 +188,12 @@ def leads_of(game: Game) -> tuple[Lead, ...]:
     return tuple(_lead(game, trail) for trail in hunt_of(game).trails if not _is_accounted_for(game, trail))
 
 
+def _is_aloft(game: Game, name: str) -> bool:
+    """Plans are made on the ground, and know nothing of the view that he would give up."""
+    place = game.place(name)
+    return place.z > game.board.ground_height(*place.point) + _A_STEP
+
+
 def situation_of(game: Game) -> Situation:
     """As of their last `look`."""
     options, posts, leads = options_of(game.scenario), hunt_of(game).posts, leads_of(game)
@@ -196,7 +203,7 @@ def situation_of(game: Game) -> Situation:
             name,
             game.place(name).point,
             game.figure(name).radius,
-            options.move_of(game.figure(name)),
+            0 if set(seen) & set(marked) and _is_aloft(game, name) else options.move_of(game.figure(name)),
             posts.get(name),
             bool(shaken(game, name)),
             () if helpless(game, name) else tuple(each for each in seen if each in marked),

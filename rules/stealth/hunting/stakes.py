@@ -18,6 +18,7 @@ _A_RUN = 12.0
 _STOPPED = 0.3
 # He has the prize, or he is the captive.
 _PRIZED = 12.0
+_FAR_OFF = 1000.0
 
 
 @lru_cache(maxsize=64)
@@ -27,10 +28,10 @@ def gaps_to(grid: Grid, ward: Ward) -> Floats:
 
 @lru_cache(maxsize=64)
 def walks_to(grid: Grid, wards: tuple[Ward, ...]) -> Floats:
-    """From each cell to the nearest. With none left, every cell is as far as can be."""
+    """From each cell to the nearest. With none left, every cell is far off."""
     if not wards:
-        return np.full(len(grid), grid.apart.max())
-    gaps = np.where(grid.open, np.min([gaps_to(grid, ward) for ward in wards], 0), 1000)
+        return np.full(len(grid), _FAR_OFF)
+    gaps = np.where(grid.open, np.min([gaps_to(grid, ward) for ward in wards], 0), _FAR_OFF)
     foot = gaps <= gaps.min() + grid.side
     return np.asarray((grid.walks[:, foot] + gaps[foot]).min(1))
 

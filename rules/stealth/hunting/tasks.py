@@ -47,13 +47,20 @@ def tasks_for(situation: Situation) -> tuple[Task, ...]:
     tasks = {man.name: Task("hide", man.at) for man in situation.squad if man.name in hunted}
     free = [man for man in situation.squad if man.name not in tasks]
     if not situation.leads:
-        tasks |= {man.name: Task("return", man.post) if man.post else _guard(situation, man) for man in free}
+        tasks |= {man.name: _at_ease(situation, man) for man in free}
     elif situation.at_stake and _is_losing(situation):
         tasks |= {man.name: _guard(situation, man)._replace(kind="fall back") for man in free}
     else:
         tasks |= _guards(situation, free)
         tasks |= _hunters(situation, [man for man in free if man.name not in tasks])
     return tuple(tasks[man.name] for man in situation.squad)
+
+
+def _at_ease(situation: Situation, man: Defender) -> Task:
+    """One who came on after the alarm has no post."""
+    if man.post is None and situation.wards:
+        return _guard(situation, man)
+    return Task("return", man.post or man.at)
 
 
 def _guard(situation: Situation, man: Defender, ward: Ward | None = None) -> Task:

@@ -164,6 +164,13 @@ def test_the_officer_gets_out_of_sight():
     assert players.verdict("Fox", "Post").sight == "blocked"
 
 
+def test_one_who_has_a_shot_from_a_roof_stays_there():
+    roof = box("the roof", "floor", 25, 17, 28, 20, height=2)
+    terrain = [STORE, roof, box("the copse", "woods", 29, 18, 33, 21)]
+    players = fight(post(27, 19, z=2), raider(30, 32), terrain=terrain)
+    assert [line[:18] for line in their_turn(players, ORDINARY)] == ["Post shoots at Fox"]
+
+
 def test_a_game_saved_with_no_hunt_starts_one_from_where_the_enemy_was_last_seen():
     players = fox_steps_behind_the_barn(post(24, 14))
     old = raid_of(players.game).but(hunt=None, last_seen=(26, 26.2))
