@@ -65,6 +65,9 @@ def _change_game(draft: Draft, scenario: Scenario, edit: edits.ChangeGame) -> No
     for key in draft.keys() - Scenario.model_fields.keys():
         if isinstance(draft[key], list):
             draft[key] = [each for each in draft[key] if not _is_off(table, each)]
+        elif _is_off(table, draft[key]):
+            # The only one of its kind, such as a mission's marker, is brought to the edge.
+            draft[key]["at"] = list(map(min, draft[key]["at"], (table.width, table.depth)))
 
 
 def _is_off(table: Table, entry: object) -> bool:

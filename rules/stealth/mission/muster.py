@@ -15,7 +15,7 @@ from tableumpire.rules.stealth.mission.tasks import hold_back
 from tableumpire.rules.stealth.raid import raid_of
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, is_patroller
 from tableumpire.rules.stealth.setup.options import options_of
-from tableumpire.rules.stealth.setup.table_dice import MARKS, place_of, strays
+from tableumpire.rules.stealth.setup.table_dice import MARKS, place_of, strays, where
 from tableumpire.rules.stealth.state import PatrolPoint
 
 _WIDE_OF_THE_AIM = 0.125
@@ -25,25 +25,31 @@ _TUNED = {
     "task_on": "the task needs {count} or more",
     "kill_on": "a stealth kill needs {count} or more",
     "aggression": "the guards are {text}",
-    "reinforcements": "the alarm calls up {count:reinforcement}",
+    "reinforcements": "up to {count} fresh guards replace those who fall",
 }
 
 
 def begin(ruling: Ruling) -> None:
     hold_back(ruling)
     game, mission = ruling.game, mission_of(ruling.game.scenario)
-    if mission.briefing:
-        ruling.log("briefing", say("briefing", "{text}", " ".join(mission.briefing.split())))
     for name in game.on_table() if mission.rolled else ():
         ruling.set_errand(Errand(piece=name, start=None, to=game.place(name), why=_duty(game, name)))
+
+
+def log_the_briefing(ruling: Ruling) -> None:
+    if briefing := mission_of(ruling.game.scenario).briefing:
+        ruling.log("briefing", say("briefing", "{text}", " ".join(briefing.split())))
 
 
 def _duty(game: Game, name: str) -> Text:
     figure = game.figure(name)
     if figure.side != DEFENDERS:
-        return "He starts here."
-    duty = "He starts his patrol here." if is_patroller(figure) else "This is his post."
-    return say("officer-duty", "He is the officer. {text}", duty) if name in roles_of(game.scenario) else duty
+        duty = "He starts at"
+    elif name in roles_of(game.scenario):
+        duty = "He is the officer. His post is at"
+    else:
+        duty = "His patrol starts at" if is_patroller(figure) else "His post is at"
+    return say("duty", "{text} {text}.", duty, where(game.place(name).point))
 
 
 def trial_in_words(scenario: Scenario) -> Text:
@@ -77,10 +83,15 @@ def notices(game: Game) -> Iterator[Notice]:
     if not mission.rolled:
         return
     if bare := _without_a_die(game):
-        form = "Lay a red die on each patrol point, showing its number: {texts}."
-        yield Notice(text=say("lay-dice", form, tuple(str(point.number) for point in bare)), tone="plain")
+        dice = tuple(say("die-at", "{count} at {text}", point.number, where(point.at)) for point in bare)
+        yield Notice(
+            text=say("lay-dice", "Lay red dice on the patrol points: {texts:; }.", dice), tone="plain"
+        )
     if mission.at:
-        yield Notice(text=say("lay-marker", "Put any token down for {text}.", mission.marker), tone="plain")
+        text = say(
+            "lay-marker", "Put any token down for {text}, at {text}.", mission.marker, where(mission.at)
+        )
+        yield Notice(text=text, tone="plain")
     if aside := tuple(name for name, state in game.pieces.items() if state.out in ("captive", "spare")):
         yield Notice(text=say("set-aside", "Keep {pieces} off the table.", aside), tone="plain")
     if tuning := tuning_in_words(game.scenario):

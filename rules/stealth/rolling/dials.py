@@ -17,9 +17,9 @@ from tableumpire.rules.stealth.setup.options import options_of
 
 # These two are keys of no option.
 GUARDS, NEED = "guards", "need"
-# Turns that the dawn may leave, beyond a straight walk.
-_SLACK = (14, 10, 7, 5, 4, 3, 2, 1, 0)
-_FEWEST_TURNS = 3
+# Turns that the dawn may leave, beyond a straight walk. With fewer than none, somebody must run.
+_SLACK = (14, 10, 7, 5, 4, 3, 2, 1, 0, -1)
+_FEWEST_TURNS = 4
 
 
 class Notch(NamedTuple):
@@ -71,10 +71,9 @@ def dials_of(scenario: Scenario, layout: Layout) -> list[Dial]:
 
 
 def _dawn(usual: int, brisk: int) -> Dial:
-    """It never comes before a straight walk would be over."""
     slacks = [slack for slack in _SLACK if not usual or brisk + slack < usual]
     return Dial(
-        "dawn", usual, tuple(Notch(brisk + s, 1 / (1 + s / 3), 0.2 + 1.6 / (1 + s / 2)) for s in slacks)
+        "dawn", usual, tuple(Notch(brisk + s, 1 / (1 + s / 3), 0.1 + 1.5 / (1 + abs(s) / 2)) for s in slacks)
     )
 
 

@@ -135,9 +135,13 @@ class _Roll:
     def _triangle(self, heart: Point) -> dict[int, Point]:
         """Point 1 is by the defenders' edge, behind the objective. The others flank the way to it."""
         ground, random = self.ground, self.random
-        across, back = ground.across(heart), min(self.options.deploy_within, ground.span / 4)
+        across, back = (
+            min(max(ground.across(heart), 0.3), 0.7),
+            min(self.options.deploy_within, ground.span / 4),
+        )
         wanted = ground.point(
-            across + random.uniform(-0.25, 0.25), ground.span - back * random.uniform(0.4, 0.9)
+            min(max(across + random.uniform(-0.25, 0.25), 0.15), 0.85),
+            ground.span - back * random.uniform(0.4, 0.9),
         )
         first = self._take(ground.gaps(wanted) + 10 * np.maximum(ground.span - back - ground.depths, 0))
         behind = 10 * np.maximum(ground.depths - ground.depth_of(first) + 2, 0)
@@ -222,13 +226,13 @@ class _Roll:
         wanted = self._somewhere_deep()
         facing = bearing(ground.point(0.5, 1), ground.point(0.5, 0)) + random.uniform(-60, 60)
         if ward is not None:
-            facing += random.uniform(-50, 50)
+            facing += random.uniform(-30, 30)
             middle, angle = ward.centroid, math.radians(facing)
             out = shapely.Point(
                 middle.x + ground.span * math.cos(angle), middle.y + ground.span * math.sin(angle)
             )
             x, y = shapely.shortest_line(ward.buffer(random.uniform(1.5, 4)), out).coords[0]
-            wanted, facing = (x, y), facing + random.uniform(-40, 40)
+            wanted, facing = (x, y), facing + random.uniform(-25, 25)
         at = ground.take(ground.gaps(wanted) + self._too_near(), figure)
         return None if at is None else self._post(at, facing)
 

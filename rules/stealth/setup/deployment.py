@@ -185,6 +185,7 @@ def _start(ruling: Ruling) -> None:
         # From here on his place is ruled, so it has no error.
         ruling.change_piece(name, at=ruling.game.place(name)._replace(error=0.0))
     change_raid(ruling, phase="stealth")
+    muster.log_the_briefing(ruling)
     ruling.change(turn=1)
     ruling.log(
         "phase", say("raid-begins", "The raid begins. The infiltrators must {text}.", aim(ruling.game))

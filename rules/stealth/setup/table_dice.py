@@ -49,7 +49,7 @@ def ignore(ruling: Ruling, dice: Iterable[Die]) -> None:
     change_raid(ruling, ignored_dice=(*raid_of(ruling.game).ignored_dice, *dice))
 
 
-def _where(at: Point) -> Message:
+def where(at: Point) -> Message:
     return say("across-up", "{length} across, {length} up", at[0], at[1])
 
 
@@ -124,7 +124,7 @@ def noises_asked_about(game: Game) -> Iterator[tuple[str, Message, Point]]:
         if not any(_near(die, noise.at) for noise in noises):
             yield (
                 _key(die),
-                say("what-green-die", "What is the green die at {text}?", _where(place_of(die))),
+                say("what-green-die", "What is the green die at {text}?", where(place_of(die))),
                 place_of(die),
             )
 
@@ -143,7 +143,7 @@ def dice_offers(game: Game) -> Iterator[Offer]:
         yield from _red_questions(game)
     yield Offer(Action(id="noise", label="Place a noise", needs="point", minor=True), _add_noise)
     if noises := raid_of(game).noises:
-        targets = tuple(Option(id=str(noise.number), label=_where(noise.at)) for noise in noises)
+        targets = tuple(Option(id=str(noise.number), label=where(noise.at)) for noise in noises)
         action = Action(id="lift-noise", label="Lift a noise", needs="target", targets=targets, minor=True)
         yield Offer(
             action,
@@ -172,7 +172,7 @@ def _red_questions(game: Game) -> Iterator[Offer]:
                 say("make-point", "Make it point {count}", die.value),
             )
         else:
-            asks = say("stray-die", "A red die shows {count} at {text}.", die.value, _where(place_of(die)))
+            asks = say("stray-die", "A red die shows {count} at {text}.", die.value, where(place_of(die)))
             label = (
                 say("move-point-there", "Move point {count} there", die.value)
                 if die.value in points
@@ -196,7 +196,7 @@ def _red_questions(game: Game) -> Iterator[Offer]:
 
 def _add_noise(ruling: Ruling, at: Point) -> None:
     make_noise(ruling, at)
-    ruling.log("noise", say("noise-added", "There is a noise at {text}.", _where(at)))
+    ruling.log("noise", say("noise-added", "There is a noise at {text}.", where(at)))
 
 
 def lift_noises(ruling: Ruling, numbers: Collection[int], why: Message) -> None:
@@ -226,7 +226,7 @@ def _take_die(ruling: Ruling, die: Die, under: int | None) -> None:
     _change_points(
         ruling,
         points.values(),
-        say("point-moved", "Patrol point {count} is now at {text}.", die.value, _where(place_of(die))),
+        say("point-moved", "Patrol point {count} is now at {text}.", die.value, where(place_of(die))),
     )
 
 
@@ -235,7 +235,7 @@ def _put_point(ruling: Ruling, number: int, at: Point) -> None:
     ignore(ruling, [die for die in _heeded(ruling.game, "red") if die.value == number])
     points = [*raid_of(ruling.game).points, PatrolPoint(number=number, at=at)]
     _change_points(
-        ruling, points, say("point-moved", "Patrol point {count} is now at {text}.", number, _where(at))
+        ruling, points, say("point-moved", "Patrol point {count} is now at {text}.", number, where(at))
     )
 
 

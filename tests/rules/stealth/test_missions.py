@@ -137,8 +137,8 @@ def test_a_rolled_raid_guides_each_miniature_and_die_and_old_dice_move_no_point(
     players.lay(("red", 1, 30, 30), ("red", 2, 9.3, 24), ("red", 3, 5, 5))
     assert (players.at("Fox"), players.points[1], players.action("number")) == (DOOR, (24, 4), None)
     assert players.notices == (
-        "One. Two. Lay a red die on each patrol point, showing its number: 1 and 3. Keep Spare off the "
-        "table. Hard: the automatic raiders won 11 of 40 trial games."
+        "One. Two. Lay red dice on the patrol points: 1 at 24″ across, 4″ up; 3 at 39″ across, 24″ up. Keep "
+        "Spare off the table. Hard: as it was rolled, the automatic raiders won 11 of 40 trial games."
     )
     assert ((30, 30), (24, 4)) in [mark.points for mark in players.scene.marks if mark.kind == "arrow"]
     players.see("Fox", *DOOR)
