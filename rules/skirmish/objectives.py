@@ -134,7 +134,7 @@ def terms(game: Game) -> Iterator[Message]:
         options = forces_of(game.scenario).options
         yield say(
             "objective-terms",
-            "After {text} each objective scores a point for the side {text}. Turn {count} is the last.",
+            "After {text}, an objective scores a point for the side {text}. Turn {count} is the last.",
             "each turn" if options.scoring == "each-turn" else "the last turn",
             "with most models there" if options.holding == "most-models" else "that is alone there",
             last_turn(game),

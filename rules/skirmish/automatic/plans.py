@@ -101,15 +101,18 @@ def best_choice(task: Task, choices: Mapping[str, Choice]) -> str:
     """The one that is expected to gain most; of equals, the first."""
     near = survey(task)
     here = slice(len(near.team))
+    # A move would not bring them all to the best spot either.
+    staying = float(near.worth[here].max() + near.worth[here].mean()) / 2
 
     def expected(key: str) -> float:
         order, throw, gain, _ = choice = choices[key]
         if order == "prone":
             spared = near.risk(near.threats) - near.risk(near.dangers(prone=True))
-            return float(near.worth[here].max() + spared[here].mean() + gain - _TROUBLE * near.strength)
+            return staying + float(spared[here].mean()) + gain - _TROUBLE * near.strength
         if order is None or throw is None:
-            return float(near.worth[here].max() + gain + _WATCHING * near.strength * (key == "overwatch"))
+            return staying + gain + _WATCHING * near.strength * (key == "overwatch")
         worth, walks = _worth(near, choice), _walks(near, order)
+        worth[here] = staying + gain
         return sum(float(odds) * worth[walks <= far].max() for far, odds in totals(throw).items())
 
     return max(choices, key=lambda key: round(expected(key), 6))

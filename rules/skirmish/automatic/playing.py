@@ -175,7 +175,7 @@ def ranked_targets(game: Game, order: Order | None = None) -> list[Target]:
             else volley
         )
         if safe.shots:
-            found.append(Target(volley_gain(safe, at.kits[safe.nearest]), unit))
+            found.append(Target(volley_gain(safe, at.kits), unit))
     return sorted(found, key=lambda target: -target.gain)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,17 +23,19 @@ from tableumpire.rules.skirmish.seeing.field import ground_cover, screen_cover
 from tableumpire.rules.skirmish.setup.forces import Unit
 
 # Only the nearest enemies are weighed, which bounds the work on a crowded table.
-_MOST_FOES = 16
+_MOST_FOES, _MOST_FRIENDS = 16, 4
 # The weights of a spot's worth. An enemy has other targets too, and may have gone from where he was seen.
-_FIRED_AT, _STILL_THERE = 0.4, 0.5
-_NEXT_SHOT = 0.5
+_FIRED_AT, _DRAWS_FIRE, _STILL_THERE = 0.2, 0.6, 0.5
+_NEXT_SHOT = 0.35
+# A stronger unit takes ground no better than a team of this strength.
+_FULL_TEAM = 4.0
 # As shares of the unit's own strength: for each inch nearer its goal, for being there, and for cover.
-_PULL = {"hold": 0.06, "search": 0.04, "fight": 0.04}
-_HOLDING, _COVER = 0.25, 0.015
+_PULL = {"hold": 0.06, "search": 0.025, "fight": 0.025}
+_HOLDING, _COVER = 0.25, 0.025
 # A shot that gains this share of the unit's strength is good enough to stop closing.
 _GOOD_SHOT = 0.15
 # The pull towards an enemy doubles in this many turns, so two careful sides do not wait for ever.
-_PATIENCE = 5
+_PATIENCE = 4
 # Counted for getting over an obstacle that there is no way round.
 _OVER = 6.0
 
@@ -90,11 +92,11 @@ class Lines(NamedTuple):
 class Prospects:
     """Each array has a value for each spot, as if the whole unit stood there. Its own places come first."""
 
-    def __init__(self, task: Task, spots: Floats) -> None:
-        self.task, self.team, self.foes = task, task.team, task.foes
+    def __init__(self, task: Task, spots: Floats, foes: Sequence[Model] = ()) -> None:
+        self.task, self.team, self.foes = task, task.team, foes or task.foes
         self.board, self.options, self.lead = task.intel.board, task.intel.options, self.team[0]
         self.spots = np.vstack([[model.point for model in self.team], spots])
-        self.strength, self.figures = strength(self.team), sum(model.figures for model in self.team)
+        self.strength = min(_FULL_TEAM, strength(self.team))
         self.units = list(dict.fromkeys(foe.unit for foe in self.foes))
         self._of_unit = np.array([[foe.unit == unit for unit in self.units] for foe in self.foes], float)
         self._foes_at = np.array([foe.point for foe in self.foes], float).reshape(-1, 2)
@@ -179,7 +181,7 @@ class Prospects:
             )
         for n, unit in enumerate(self.units):
             foes = [foe for foe in self.foes if foe.unit == unit]
-            gain = loss(failed[:, n], foes[0].kit, sum(foe.figures for foe in foes))
+            gain = loss(failed[:, n], [(foe.kit, foe.figures) for foe in foes])
             failed[:, n] = gain * (_STILL_THERE if foes[0].remembered else 1)
         return failed
 
@@ -198,7 +200,8 @@ class Prospects:
             failed[:, n] = _together(foe, [each[:, 0] for _, each in fire]) * (
                 _STILL_THERE if foe.remembered else 1
             )
-        return loss(failed @ self._of_unit, self.lead.kit, self.figures) if self.foes else failed
+        team = [(model.kit, model.figures) for model in self.team]
+        return loss(failed @ self._of_unit, team) if self.foes else failed
 
     @cached_property
     def threats(self) -> Floats:
@@ -243,7 +246,9 @@ class Prospects:
         return np.asarray(np.hypot(*(self.spots - goal.at).T) <= max(goal.radius, self.lead.piece.radius))
 
     def risk(self, threats: Floats) -> Floats:
-        return np.asarray(self.task.caution * _FIRED_AT * threats.sum(1))
+        """An enemy fires one volley, so what counts most is how much better a target it would make."""
+        added = np.maximum(0, threats - _other_targets(self.task))
+        return np.asarray(self.task.caution * (_FIRED_AT * threats + _DRAWS_FIRE * added).sum(1))
 
     @cached_property
     def worth(self) -> Floats:
@@ -255,7 +260,21 @@ class Prospects:
         if goal and goal.kind == "fight" and not self.lead.riders:
             pull *= max(0, 1 - shot[: len(self.team)].max() / (_GOOD_SHOT * self.strength))
         ground = _HOLDING * self.there + _COVER * self.cover - pull * self.to_go
-        return np.asarray(self.strength * ground + _NEXT_SHOT * shot + self.fights - self.risk(self.threats))
+        worth = self.strength * ground + _NEXT_SHOT * shot + self.fights - self.risk(self.threats)
+        return np.asarray(worth)
+
+
+@lru_cache(maxsize=4)
+def _other_targets(task: Task) -> Floats:
+    """For each enemy unit, what its best volley at the rest of the side would gain."""
+    foes, own = task.foes, task.intel.own
+    nearest = sorted(own, key=lambda model: gap(foes, model.point)) if foes else ()
+    others = [unit for unit in dict.fromkeys(model.unit for model in nearest) if unit != task.unit]
+    best = np.zeros(len({foe.unit for foe in foes}))
+    for unit in others[:_MOST_FRIENDS]:
+        there = Prospects(task._replace(unit=unit), np.zeros((0, 2)), foes)
+        best = np.maximum(best, there.threats.mean(0))
+    return best
 
 
 def _off_the_front(towards: np.ndarray, facing: Floats) -> Bools:

@@ -1,6 +1,7 @@
 """What shots and fights are expected to gain. One marine is worth 1."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from tableumpire.board.ground import Floats
 from tableumpire.board.wording import Throw
 from tableumpire.rules.skirmish.automatic.knowledge import Model
-from tableumpire.rules.skirmish.fighting.chances import COVER, Face, fight_odds, to_save
+from tableumpire.rules.skirmish.fighting.chances import COVER, Face, fight_odds, to_hit, to_save
 from tableumpire.rules.skirmish.fighting.volley import Volley
 from tableumpire.rules.skirmish.setup.forces import Kit
 from tableumpire.rules.skirmish.setup.options import Options
@@ -18,39 +19,55 @@ from tableumpire.rules.skirmish.setup.tables import Weapon
 _DAMAGE = 0.6
 # Of a figure's worth, what making him flee gains.
 _ROUT = 0.3
+# A machine has the die for standing still on only one of its weapons.
+_ONE_MORE_DIE = 0.8
 _FACES: tuple[Face, ...] = ("front", "side")
 
 
+@lru_cache(maxsize=256)
 def worth_of(kit: Kit) -> float:
-    """Of one model."""
-    hardy = max(1.0, sum(kit.armour) / 4) if kit.armour else 1.0 + kit.powered
-    return hardy if kit.weapons else hardy / 2
+    """Of one model: by how many marines it kills in a volley, and how long it may go on doing so."""
+    kills = [
+        (weapon.rof + 1)
+        * float(to_hit(weapon.hit or kit.hit).chance)
+        * min(1, (3 + weapon.ap) / 6)
+        * spread(weapon)
+        for weapon in kit.weapons
+    ]
+    fire = max(kills, default=0) if kit.kind == "figure" else sum(kills) * _ONE_MORE_DIE
+    lasts = sum(kit.armour) / 8 if kit.armour else math.sqrt(3 / max(1, kit.save - 1))
+    return (0.4 + 1.2 * fire) * max(0.5, lasts)
+
+
+def spread(weapon: Weapon) -> int:
+    """About how many of a team one hit strikes."""
+    return 2 if weapon.blast else 1
 
 
 def strength(models: Iterable[Model]) -> float:
     return sum(model.figures * worth_of(model.kit) + sum(map(worth_of, model.riders)) for model in models)
 
 
-def loss(failed: Floats | float, kit: Kit, figures: int) -> Floats:
-    """What so many failed saves cost a unit of such models. It cannot lose more than it has."""
+def loss(failed: Floats | float, team: Sequence[tuple[Kit, int]]) -> Floats:
+    """What so many failed saves cost a unit, given as kits and their figures. It loses only what it has."""
+    kit, figures = team[0][0], sum(count for _, count in team)
     lost = np.asarray(failed) * (_DAMAGE if kit.armour and kit.kind != "flyer" else 1)
-    return np.asarray(worth_of(kit) * figures * -np.expm1(-lost / figures))
+    return np.asarray(sum(worth_of(kit) * count for kit, count in team) * -np.expm1(-lost / figures))
 
 
-def volley_gain(volley: Volley, kit: Kit) -> float:
-    """`kit` is the target's."""
-    return float(loss(volley.failed_saves, kit, sum(volley.figures.values())))
+def volley_gain(volley: Volley, kits: Mapping[str, Kit]) -> float:
+    return float(loss(volley.failed_saves, [(kits[name], count) for name, count in volley.figures.items()]))
 
 
 @lru_cache(maxsize=1024)
 def fails(weapon: Weapon, kit: Kit, options: Options) -> Floats:
-    """(2, 4): the chance that a hit harms such a model, from the front and the side, in each cover."""
+    """(2, 4): the saves that a hit makes such models fail, from the front and the side, in each cover."""
     ignores_cover = weapon.heavy or weapon.indirect
     saves = [
         [to_save(kit, weapon.ap, "none" if ignores_cover else cover, face, options).chance for cover in COVER]
         for face in (("side", "side") if weapon.indirect else _FACES)
     ]
-    return np.asarray(1 - np.array(saves, float))
+    return np.asarray((1 - np.array(saves, float)) * (spread(weapon) if kit.kind == "figure" else 1))
 
 
 def can_harm(team: Iterable[Model], foe: Model, options: Options) -> bool:
