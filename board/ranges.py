@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,11 @@ def range_error(one: Stance, other: Stance) -> float:
     return math.hypot(one.error, other.error)
 
 
+# Making a shape takes longer than measuring to it, and most pieces have not moved since the last time.
+_point = lru_cache(maxsize=1024)(shapely.Point)
+
+
+@lru_cache(maxsize=1024)
 def _rectangle(stance: Stance, width: float, back: float, front: float) -> shapely.Polygon:
     cos, sin = math.cos(math.radians(stance.facing)), math.sin(math.radians(stance.facing))
     corners = [(back, -width / 2), (front, -width / 2), (front, width / 2), (back, width / 2)]
@@ -51,7 +57,7 @@ def footprint(standing: Standing) -> tuple[BaseGeometry, float]:
     """A base as a shape and the radius to grow it by, so that a round one stays exact."""
     piece, stance = standing
     if piece.is_round:
-        return shapely.Point(stance.point), piece.radius
+        return _point(stance.x, stance.y), piece.radius
     width, length = piece.base
     return _rectangle(stance, width, -length / 2, length / 2), 0.0
 

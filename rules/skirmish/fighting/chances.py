@@ -68,6 +68,7 @@ def _chance(faces: int, dice: int) -> Fraction:
     return 1 - Fraction(6 - faces, 6) ** dice
 
 
+@lru_cache(maxsize=64)
 def at_least(number: int) -> Need:
     return Need(frozenset(range(max(1, number), 7)))
 
@@ -133,7 +134,8 @@ def _armour_save(left: int, options: Options) -> Need:
 def all_of(*repeated: tuple[Fraction, int]) -> Fraction:
     """That independent things all happen, each so many times. Rounded if it is too long to write."""
     if sum(times * log10(each.denominator) for each, times in repeated) <= _MOST_DIGITS:
-        return prod((each**times for each, times in repeated), start=Fraction(1))
+        ways = prod(each.numerator**times for each, times in repeated)
+        return Fraction(ways, prod(each.denominator**times for each, times in repeated))
     if any(times and not each for each, times in repeated):
         return Fraction(0)
     rounded = round(_ROUNDED_TO * prod(float(each) ** times for each, times in repeated))

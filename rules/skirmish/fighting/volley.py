@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import shapely
@@ -12,6 +12,7 @@ import shapely
 from tableumpire.board.inputs.fields import ROUNDING
 from tableumpire.board.ranges import range_to_shape, within
 from tableumpire.board.wording import Text, joined, say
+from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.offers import Chance, Cover, chance
 from tableumpire.rules.skirmish.fighting.chances import (
     FLYER_BANDS,
@@ -30,6 +31,7 @@ from tableumpire.rules.skirmish.fighting.chances import (
     to_save,
 )
 from tableumpire.rules.skirmish.seeing.field import Field
+from tableumpire.rules.skirmish.setup.forces import Forces
 from tableumpire.rules.skirmish.setup.tables import Weapon
 from tableumpire.rules.skirmish.state import Damage
 
@@ -95,7 +97,7 @@ class Shot:
     @property
     def lands(self) -> Fraction:
         """That one die leads to a save."""
-        return self.hit.chance * at_least(STRIKES_FLYER).chance if self.evadable else self.hit.chance
+        return _lands(self.hit, self.evadable)
 
 
 @dataclass(frozen=True)
@@ -114,12 +116,12 @@ class Volley:
     @cached_property
     def harm(self) -> Fraction:
         """That the target fails at least one save."""
-        return self._harm(Fraction(1))
+        return self._harm(at_least(1))
 
     @property
     def knock_out(self) -> Fraction:
         """That an armoured target is put out of action."""
-        return self._harm(at_least(OUT_OF_ACTION).chance)
+        return self._harm(at_least(OUT_OF_ACTION))
 
     @property
     def failed_saves(self) -> float:
@@ -131,24 +133,22 @@ class Volley:
             return sum(1 - float(hit.save.chance) for hit in shot.touched if hit.piece in self.figures)
         return 1 - sum(float(hit.save.chance) for hit in shot.reached.values()) / len(shot.reached)
 
-    def _harm(self, counts: Fraction) -> Fraction:
-        """`counts` is the share of failed saves that matter."""
+    def _harm(self, counts: Need) -> Fraction:
+        """`counts` is the roll that a failed save needs, to matter."""
         aimed = [shot for shot in self.shots if not shot.touched]
         mixed = any(len({hit.save for hit in shot.reached.values()}) > 1 for shot in aimed)
         dealt = aimed if mixed and sum(shot.dice for shot in aimed) <= _MOST_DEALT else []
         rest = [shot for shot in self.shots if shot.touched or not dealt]
-        unharmed = all_of(*((1 - shot.lands * self._fails(shot, counts), shot.dice) for shot in rest))
-        return 1 - unharmed * self._dealt_unharmed(dealt)
+        unharmed = all_of(*((self._spares(shot, counts), shot.dice) for shot in rest))
+        return 1 - (unharmed * self._dealt_unharmed(dealt) if dealt else unharmed)
 
-    def _fails(self, shot: Shot, counts: Fraction) -> Fraction:
-        """That one of its hits harms the target."""
+    def _spares(self, shot: Shot, counts: Need) -> Fraction:
+        """That one of its dice leaves the target unharmed."""
         if shot.touched:
-            saves = Counter(hit.save for hit in shot.touched if hit.piece in self.figures)
-            return any_of(*(((1 - save.chance) * counts, figures) for save, figures in saves.items()))
-        saves = Counter[Need]()
-        for name, hit in shot.reached.items():
-            saves[hit.save] += self.figures[name]
-        return counts * sum((1 - save.chance) * figures for save, figures in saves.items()) / saves.total()
+            saves = tuple((hit.save, 1) for hit in shot.touched if hit.piece in self.figures)
+        else:
+            saves = tuple((hit.save, self.figures[name]) for name, hit in shot.reached.items())
+        return _spared(shot.hit, shot.evadable, saves, bool(shot.touched), counts)
 
     def _dealt_unharmed(self, shots: Sequence[Shot]) -> Fraction:
         # By the hits that each piece has taken. Whole numbers are far quicker than fractions.
@@ -182,6 +182,23 @@ class Volley:
         return joined([*thrown, *list(saves)[:3], "too close to call" * bool(self.doubts)], "; ")
 
 
+def _lands(hit: Need, evadable: bool) -> Fraction:
+    return hit.chance * at_least(STRIKES_FLYER).chance if evadable else hit.chance
+
+
+@lru_cache(maxsize=1024)
+def _spared(
+    hit: Need, evadable: bool, saves: tuple[tuple[Need, int], ...], blast: bool, counts: Need
+) -> Fraction:
+    """`saves` has each with its figures. A blast strikes them all, and any other hit one."""
+    alike = Counter[Need]()
+    for save, figures in saves:
+        alike[save] += figures
+    fails = [((1 - save.chance) * counts.chance, figures) for save, figures in alike.items()]
+    harms = any_of(*fails) if blast else sum((each * n for each, n in fails), Fraction(0)) / alike.total()
+    return 1 - _lands(hit, evadable) * harms
+
+
 def volley_odds(at: Field, volley: Volley) -> tuple[Chance, ...]:
     kit = at.kits[volley.nearest]
     if kit.armour is None:
@@ -192,6 +209,18 @@ def volley_odds(at: Field, volley: Volley) -> tuple[Chance, ...]:
 
 def hit_on(at: Field, name: str, ap: int, cover: Cover | None, face: Face = "side") -> Hit:
     """`cover` is None for an attack that ignores it."""
+    key = name, ap, cover, face
+    if key not in (hits := _hits_of(at.forces)):
+        hits[key] = _hit_on(at, *key)
+    return hits[key]
+
+
+@by_identity
+def _hits_of(_: Forces) -> dict[tuple[str, int, Cover | None, Face], Hit]:
+    return {}
+
+
+def _hit_on(at: Field, name: str, ap: int, cover: Cover | None, face: Face) -> Hit:
     kit = at.kits[name]
     save = to_save(kit, ap, cover or "none", face, at.options)
     parts = [f"{face} armour {kit.armour[face == 'side']}"] if kit.armour else []
@@ -225,6 +254,8 @@ def _shots_of(at: Field, firer: str, figures: Mapping[str, int], firing: Firing)
         return [with_bonus(shot) for shot in shots]
     if at.kits[firer].kind == "figure":
         return [replace(max(map(with_bonus, shots), key=worth), chosen=True)]
+    if not firing.standing:
+        return shots
     choices = [[with_bonus(each) if each is shot else each for each in shots] for shot in shots]
     return max(choices, key=lambda each: Volley(tuple(each), figures).harm)
 
@@ -249,7 +280,7 @@ def aim(at: Field, firer: str, slot: int, targets: Iterable[str], firing: Firing
             else "has no line of sight"
         )
     reached = {name: _hit_by(at, firer, weapon, name) for name in near}
-    if all(hit.save.chance == 1 for hit in reached.values()):
+    if all(len(hit.save.faces) == 6 for hit in reached.values()):
         return "cannot harm it"
     evadable = weapon.missile and at.kits[near[0]].kind == "flyer"
     number = ranges.band(firer, near[0]) if evadable else weapon.hit or kit.hit

@@ -9,6 +9,7 @@ import shapely
 
 from tableumpire.board.ground import Board, Bools, Floats, Ints
 from tableumpire.board.inputs.fields import ROUNDING
+from tableumpire.board.pairs import Pairs
 from tableumpire.board.pieces import bearing, turn_between
 from tableumpire.board.sight import SightLines
 from tableumpire.board.terrain import Kind
@@ -46,6 +47,26 @@ def screen_cover(board: Board, lines: SightLines) -> Ints:
     return np.asarray(np.where(hard, COVER["hard"], COVER["obscured"]) * ~(lines.clear | lines.blocked))
 
 
+class _Ground(NamedTuple):
+    """What follows from the pieces' places alone, and so outlasts most changes to a game."""
+
+    points: Floats
+    cover: Ints
+    clutter: Bools
+    screens: Ints  # observer first
+
+
+@by_identity
+def _ground_of(pairs: Pairs) -> _Ground:
+    board, points = (
+        pairs.board,
+        np.array([each.stance.point for each in pairs.standings], float).reshape(-1, 2),
+    )
+    grounded = np.array([each.piece.elevation == 0 for each in pairs.standings], bool)
+    cover, clutter = ground_cover(board, points) * grounded, inside(board, "clutter", points) & grounded
+    return _Ground(points, cover, clutter, screen_cover(board, pairs.lines))
+
+
 class Look(NamedTuple):
     """A roll to spot, and who makes it at whom."""
 
@@ -62,6 +83,7 @@ class Field:
         self.game, self.forces = game, forces_of(game.scenario)
         self.battle = battle_of(game)
         self.kits, self.options = self.forces.kits, self.forces.options
+        self._present: dict[Unit, list[str]] = {}
         self._known: dict[tuple[str, bool], frozenset[str]] = {}
 
     @cached_property
@@ -76,7 +98,9 @@ class Field:
         return self.tape.pairs.index[name]
 
     def present(self, unit: Unit) -> list[str]:
-        return present(self.game, unit)
+        if unit not in self._present:
+            self._present[unit] = present(self.game, unit)
+        return self._present[unit]
 
     def enemies(self, side: str) -> list[Unit]:
         """Those with a piece on the table."""
@@ -87,21 +111,12 @@ class Field:
         return status in self.game.pieces[name].status
 
     @cached_property
-    def _points(self) -> Floats:
-        return np.array([each.stance.point for each in self.tape.pairs.standings], float).reshape(-1, 2)
-
-    @cached_property
-    def _grounded(self) -> Bools:
-        return np.array([each.piece.elevation == 0 for each in self.tape.pairs.standings], bool)
+    def _ground(self) -> _Ground:
+        return _ground_of(self.tape.pairs)
 
     @cached_property
     def _own_cover(self) -> Ints:
-        prone = np.array([self.has(name, "prone") for name in self.names], bool)
-        return np.asarray(np.maximum(ground_cover(self.game.board, self._points) * self._grounded, prone))
-
-    @cached_property
-    def _in_clutter(self) -> Bools:
-        return inside(self.game.board, "clutter", self._points) & self._grounded
+        return np.asarray(np.maximum(self._ground.cover, [self.has(name, "prone") for name in self.names]))
 
     @cached_property
     def _among_civilians(self) -> Bools:
@@ -110,14 +125,13 @@ class Field:
             near = self.tape.pairs.ranges[self.index(civilian)] <= self.options.among_civilians + ROUNDING
             near[[self.index(name) for name in self.present(self.forces.unit_of[civilian])]] = False
             among |= near
-        among &= np.array([self.kits[name].kind == "figure" for name in self.names], bool)
+        if among.any():
+            among &= np.array([self.kits[name].kind == "figure" for name in self.names], bool)
         return among
 
     @cached_property
     def _sight_and_cover(self) -> tuple[Bools, Ints]:
-        pairs = self.tape.pairs
-        sees, cover = ~pairs.lines.blocked, screen_cover(self.game.board, pairs.lines)
-        cover = np.maximum(cover, self._own_cover)
+        sees, cover = ~self.tape.pairs.lines.blocked, np.maximum(self._ground.screens, self._own_cover)
         for (observer, target), word in self.tape.words.items():
             pair = self.index(observer), self.index(target)
             if word.sight:
@@ -137,7 +151,7 @@ class Field:
             pairs = np.argwhere(over & ~self._sight_and_cover[0])
             smoke = shapely.union_all(clouds)
             shapely.prepare(smoke)
-            over[tuple(pairs.T)] = ~shapely.intersects(smoke, shapely.linestrings(self._points[pairs]))
+            over[tuple(pairs.T)] = ~shapely.intersects(smoke, shapely.linestrings(self._ground.points[pairs]))
         for (observer, target), word in self.tape.words.items():
             if word.sight:
                 over[self.index(observer), self.index(target)] = word.sight != "blocked"
@@ -179,7 +193,7 @@ class Field:
             self.kits[observer].spot,
             bouncing=self.has(target, "bouncing"),
             fired=self.has(target, "fired"),
-            clutter=bool(self._in_clutter[self.index(target)]),
+            clutter=bool(self._ground.clutter[self.index(target)]),
         )
 
     def best_look(self, observers: Sequence[str], unit: Unit) -> Look | None:
@@ -208,9 +222,9 @@ class Field:
     def _find_known(self, side: str, eyes: list[str]) -> frozenset[str]:
         own = [self.index(name) for name in eyes]
         sees, cover = self._sight_and_cover
-        watched = np.asarray(self._glimpses[own].any(0))
-        exposed = (sees[own] & (cover[own] == 0)).any(0) & ~self._in_clutter & ~self._among_civilians
-        exposed |= watched & self._popped_up
+        watched = self._glimpses[own].any(0)
+        exposed = (sees[own] & (cover[own] == 0)).any(0) & ~self._ground.clutter & ~self._among_civilians
+        exposed, watched = (exposed | watched & self._popped_up).tolist(), watched.tolist()
         spotted = set(self.battle.spotted.get(side, ()))
         said = [
             (target, word.spotted)

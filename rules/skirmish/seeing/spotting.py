@@ -22,10 +22,12 @@ from tableumpire.rules.skirmish.setup.forces import Unit
 def keep_watch(ruling: Ruling, *, quietly: bool = False) -> None:
     """Records what each side can see now. A spotting lasts only while one of the side has sight."""
     at = field_of(ruling.game)
-    spotted = {side: tuple(n for n in at.names if n in at.known(side)) for side in at.forces.sides}
+    spotted = {side: tuple(filter(at.known(side).__contains__, at.names)) for side in at.forces.sides}
     for side, names in spotted.items():
         before = set(at.battle.spotted.get(side, ()))
         _reveal(ruling, names)
+        if before == set(names):
+            continue
         changed = [n for n in at.names if (n in before) != (n in names) and not quietly]
         # Such a line could come from a secret piece's eyes.
         secret = any(at.game.pieces[name].secret for name in at.game.on_table(side))
