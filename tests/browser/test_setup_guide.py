@@ -351,9 +351,10 @@ def test_a_skirmish_is_built_from_profiles_and_played_with_no_camera(dashboard, 
     fill(page, "Name", "Vera")
     expect(page.get_by_role("dialog", name="Vera")).to_be_visible()
     tap(page, "Done")
+    page.get_by_label("The app plays this side").last.tap()
     tap(page, "Save", "link")
     tap(page, "Start the game")
-    expect(page).to_have_url(re.compile(r":\d+/$"))
+    expect(page.get_by_text("The app plays black.")).to_be_visible()
     one, two, vera = dashboard.umpire.scenario().pieces
     assert one.team and one.team == two.team and one.code is None
     assert (vera.side, vera.training, vera.weapons) == ("black", "sniper", ["rifle", "pistol"])

@@ -4,28 +4,16 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
-import shapely
-
-from tableumpire.board.ground import Board, Bools
 from tableumpire.board.inputs.fields import Point
-from tableumpire.board.paths import standing_room
-from tableumpire.board.sight import sight_lines
-from tableumpire.board.terrain import Kind
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.skirmish.automatic.knowledge import Intel, Model
+from tableumpire.rules.skirmish.automatic.searching import sweep, trails
 from tableumpire.rules.skirmish.automatic.worth import can_harm, fails
 from tableumpire.rules.skirmish.briefing import Briefing, Goal
-from tableumpire.rules.skirmish.seeing.field import ground_cover, inside
 from tableumpire.rules.skirmish.setup.forces import Kit, Unit
 
 Team = tuple[Model, ...]
 
-_HIDES: frozenset[Kind] = frozenset({"woods", "ruin", "trench", "clutter"})
-# A sweep looks at spots this far apart, or on a large table at this many along a side.
-_SWEEP, _MOST_ALONG = 9.0, 8
-# From this near, a hiding place counts as searched.
-_CLOSE_LOOK = 3.0
 # Passengers get out this near their goal or an enemy, and nobody boards for less than twice as far.
 _SHORT_WALK = 6.0
 
@@ -50,7 +38,7 @@ def goal_for(intel: Intel, briefing: Briefing, unit: Unit) -> Goal | None:
         return Goal("fight", foe.point, say("team", "{team}", foe.unit), radius=0)
     if shared:
         return min(shared, key=lambda goal: gap(team, goal.at))
-    searches = [goal for goal in briefing.goals if goal.kind == "search"] or _trails(foes) or sweep(intel)
+    searches = [goal for goal in briefing.goals if goal.kind == "search"] or trails(foes) or sweep(intel)
     nearest = min(searches, key=lambda goal: gap(team, goal.at), default=None)
     return _shared_out(intel, searches).get(unit, nearest)
 
@@ -89,61 +77,6 @@ def speed(team: Sequence[Model]) -> float:
 def _turns_to(team: Team, goal: Goal) -> float:
     far = gap(team, goal.at) - goal.radius - team[0].piece.radius
     return 0 if far <= 0 else far / speed(team) if speed(team) > 0 else math.inf
-
-
-def _trails(foes: Sequence[Model]) -> list[Goal]:
-    last = {foe.unit: foe.point for foe in foes}
-    return [
-        Goal("search", point, say("where-last-seen", "where {team} was last seen", unit), radius=0)
-        for unit, point in last.items()
-    ]
-
-
-def sweep(intel: Intel) -> list[Goal]:
-    """The places that the side has yet to look at."""
-    return [goal for goal in _hiding_places(intel.board) if goal.at not in intel.searched]
-
-
-@lru_cache(maxsize=4)
-def _hiding_places(board: Board) -> tuple[Goal, ...]:
-    """All cover that can be stood in, and a grid over the rest of the table."""
-    table, room = board.table, standing_room(board, 0.5)
-    counts = [min(_MOST_ALONG, math.ceil(side / _SWEEP)) for side in (table.width, table.depth)]
-    xs, ys = (
-        (np.arange(n) + 0.5) * side / n for n, side in zip(counts, (table.width, table.depth), strict=True)
-    )
-    places: list[tuple[shapely.Point, Text]] = [
-        (feature.shape.representative_point(), feature.name)
-        for feature in board.terrain
-        if feature.kind in _HIDES
-    ]
-    places += [(point := shapely.Point(x, y), _ground_at(board, point)) for x in xs for y in ys]
-    goals = []
-    for point, what in places if not room.is_empty else ():
-        x, y = shapely.shortest_line(room, point).coords[0]
-        goals.append(Goal("search", (round(x, 1), round(y, 1)), what, radius=0))
-    return tuple(goals)
-
-
-def _ground_at(board: Board, point: shapely.Point) -> Text:
-    nearest = min(board.terrain, key=lambda feature: feature.shape.distance(point), default=None)
-    if nearest and nearest.shape.distance(point) <= _SWEEP:
-        return say("ground-by", "the ground by {text}", nearest.name)
-    return "the ground ahead"
-
-
-def looked_at(intel: Intel, points: Sequence[Point]) -> Bools:
-    """Whether the side would have found a figure at each point: in the open and in sight, or close by."""
-    if not (points and intel.own):
-        return np.zeros(len(points), bool)
-    board, spots = intel.board, np.array(points, float)
-    leaders = {model.unit: model for model in intel.own}.values()
-    eyes = np.repeat([model.standing.eye for model in leaders], len(spots), 0)
-    feet = np.tile(np.c_[spots, board.ground_heights(*spots.T)], (len(leaders), 1))
-    clear = sight_lines(board, eyes, feet, 1.0, 1.25).clear.reshape(len(leaders), -1).any(0)
-    bare = (ground_cover(board, spots) == 0) & ~inside(board, "clutter", spots)
-    close = [any(math.dist(m.point, at) <= _CLOSE_LOOK + m.piece.radius for m in intel.own) for at in points]
-    return np.asarray(clear & bare | close)
 
 
 def reason_to_get_out(intel: Intel, briefing: Briefing, vehicle: Model, riders: Sequence[Kit]) -> Text:

@@ -6,10 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
-from tableumpire.board.ground import Floats
+from tableumpire.board.ground import Bools, Floats
 from tableumpire.board.inputs.fields import Point
-from tableumpire.board.paths import ON_FOOT, Way, cut, length_of
+from tableumpire.board.paths import ON_FOOT, Way, cut, length_of, standing_room
 from tableumpire.board.pieces import Stance
 from tableumpire.board.ranges import Standing, footprint
 from tableumpire.board.walks import climb_along, in_the_way, way_through
@@ -77,7 +78,16 @@ def _walks(near: Prospects, order: Order) -> Floats:
     if _hops(near.task, order):
         return np.asarray(gaps.min(0))
     blocked = near.task.obstructed(starts[gaps.argmin(0)], near.spots)
-    return np.asarray(gaps.min(0) * np.where(blocked, _DETOUR, 1))
+    # No walk is shorter than what it takes off the way to the goal.
+    round_about = np.maximum(gaps.min(0) * _DETOUR, near.to_go[: len(starts)].min() - near.to_go)
+    return np.where(blocked, np.where(_can_walk_to(near), round_about, np.inf), gaps.min(0))
+
+
+def _can_walk_to(near: Prospects) -> Bools:
+    piece, start = near.lead.piece, shapely.Point(near.lead.point)
+    areas = standing_room(near.board, piece.radius, height=piece.height).geoms
+    own = min(areas, key=start.distance, default=start)
+    return np.asarray(shapely.intersects_xy(own, *near.spots.T))
 
 
 def _shots_after(near: Prospects, choice: Choice) -> Floats:
@@ -140,7 +150,7 @@ def plan_move(task: Task, choice: Choice, allowance: float) -> Plan:
         waiting.remove(n)
         mates = [Standing(team[m].piece, step.to) for m, (_, step) in placed.items()]
         score = worth + _company(near, team[n], mates, [team[m].standing for m in waiting])
-        placed[n] = _first_in_reach(near, n, score, choice.order, allowance)
+        placed[n] = _first_in_reach(near, n, score, choice.order, allowance, cut(ways[n], allowance))
     ends = tuple(placed[n][0] for n in range(len(team)))
     steps = tuple(placed[n][1] for n in range(len(team)) if placed[n][0] != n)
     return Plan(steps, near, ends, float(_shots_after(near, choice)[list(ends)].mean()))
@@ -160,7 +170,7 @@ def _company(near: Prospects, model: Model, placed: list[Standing], waiting: lis
 
 
 def _first_in_reach(
-    near: Prospects, n: int, score: Floats, order: Order, allowance: float
+    near: Prospects, n: int, score: Floats, order: Order, allowance: float, route: Way
 ) -> tuple[int, Step]:
     """The best spot that he can get to by the rules' own measure, or else his own."""
     model, board = near.team[n], near.board
@@ -169,8 +179,8 @@ def _first_in_reach(
     best_first = np.flatnonzero(better)[np.argsort(-score[better], kind="stable")]
     if not _hops(near.task, order):
         direct = ~near.task.obstructed(np.array(model.point), near.spots[best_first])
-        # Many of the best may lie behind one wall.
-        best_first = best_first[direct | (np.cumsum(~direct) <= _MOST_TRIED // 2)]
+        by_his_route = length_of(route[:-1]) + np.hypot(*(near.spots[best_first] - route[-2:][0]).T)
+        best_first = best_first[direct | (by_his_route <= allowance + 0.05)]
     for index in best_first[:_MOST_TRIED].tolist():
         x, y = near.spots[index].tolist()
         way = _way(near.task, model, order, (x, y))

@@ -14,7 +14,7 @@ from tableumpire.rules.engine.moves import whereabouts
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Errand, Game, Move
-from tableumpire.rules.skirmish.automatic import goals, reasons
+from tableumpire.rules.skirmish.automatic import goals, reasons, searching
 from tableumpire.rules.skirmish.automatic.knowledge import intel_of
 from tableumpire.rules.skirmish.automatic.plans import Choice, best_choice, plan_move, survey
 from tableumpire.rules.skirmish.automatic.prospects import Task
@@ -299,20 +299,12 @@ def _lay_smoke(ruling: Ruling, unit: Unit, command: Command) -> None:
 
 
 def _note_what_is_searched(ruling: Ruling, side: str) -> None:
-    """It forgets an enemy who is not where it saw him. When it has looked everywhere, it starts again."""
     intel, battle = intel_of(field_of(ruling.game), side), battle_of(ruling.game)
-    lost = [foe for foe in intel.foes if foe.remembered]
-    places = [] if intel.foes else [goal.at for goal in goals.sweep(intel)]
-    looked = goals.looked_at(intel, [foe.point for foe in lost] or places).tolist()
-    if lost:
-        gone = {foe.name for foe, empty in zip(lost, looked, strict=True) if empty}
-        kept = {name: at for name, at in battle.last_seen[side].items() if name not in gone}
+    if not intel.foes:
+        change_battle(ruling, searched={**battle.searched, side: searching.searched_by_now(intel)})
+    elif news := searching.still_to_find(intel):
+        kept = {name: at for name, at in {**battle.last_seen[side], **news}.items() if at}
         change_battle(ruling, last_seen={**battle.last_seen, side: kept})
-    elif not intel.foes:
-        done = tuple(at for at, empty in zip(places, looked, strict=True) if empty)
-        change_battle(
-            ruling, searched={**battle.searched, side: () if all(looked) else intel.searched + done}
-        )
 
 
 def _give_up_the_search(ruling: Ruling, task: Task) -> None:

@@ -82,7 +82,9 @@ def fight_gain(own: Kit, other: Kit, options: Options) -> float:
     if not (own.fight and other.fight):
         return 0.0
     wins, loses = _fight_shares(own.fight, other.fight, options)
-    return wins * worth_of(other) - loses * worth_of(own)
+    gain = wins * worth_of(other) - loses * worth_of(own)
+    # However cheap he is, nobody is sent into a fight that he is likely to lose.
+    return gain if wins > loses else min(0.0, gain)
 
 
 @lru_cache(maxsize=64)

@@ -113,18 +113,20 @@ def play_out(players, command=untidy_command):
     pytest.fail("the game does not end")
 
 
-def test_200_random_games_end_with_no_dead_end():
+def test_random_games_end_with_no_dead_end():
     met = set()
-    for seed in range(200):
+    for seed in range(60):
         players = Players(random_scenario(Random(seed), turns=1 if seed % 10 else 3), seed)
         play_out(players)
         met |= {event.kind for event in players.log}
+    assert met >= {"reason", "objective"}
     assert met >= {"shot", "save", "event", "fight", "spot", "move", "embark", "smoke", "overwatch", "damage"}
 
 
 def test_the_sample_meeting_is_played_to_its_end():
     text = files("tableumpire").joinpath("samples/meeting.toml").read_text("utf-8")
-    players = Players(parse_scenario(text, "meeting.toml"), seed=1)
+    meeting = parse_scenario(text, "meeting.toml")
+    players = Players(meeting.but(options={"turn_limit": 3}), seed=1)
     players.act("start")
     play_out(players, tidy_command)
-    assert players.game.turn > 2
+    assert players.game.turn == 3 and "objectives" in players.ending

@@ -41,6 +41,15 @@ def test_every_profile_and_switch_on_offer_is_accepted(tablet, ruleset):
     tablet.ask("start", {})
 
 
+def test_the_side_that_the_app_plays_may_be_renamed_or_removed(tablet):
+    tablet.edit("change-game", ruleset="sf-skirmish")
+    for side in ("red", "black"):
+        tablet.edit("add-pieces", name="Figure", keys={"side": side})
+    tablet.edit("change-game", options={"automatic": "Black"})
+    assert tablet.edit("rename-side", side="black", to="pirates")["options"] == {"automatic": ["pirates"]}
+    assert tablet.edit("remove-side", side="pirates")["options"] == {}
+
+
 def test_a_strangers_tag_goes_to_a_figure_that_had_another(tablet):
     tablet.add("Scout", tagging="qr")
     (scout,) = tablet.edit("change-piece", name="Scout", keys={"aruco": 88}, tagging="aruco")["pieces"]
