@@ -26,6 +26,8 @@ from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tableumpire.rules.skirmish import unattended
 from tableumpire.rules.skirmish.battle import acting, activation_of, battle_of
 
+# The weights in rules/skirmish/automatic were chosen on tables below this.
+FIRST_TABLE = 1000
 SIDES = ("red", "black")
 TEAMS = [
     ("combat", "marine", ["rifle/ugl", "rifle/ugl", "saw", "rifle"]),
@@ -44,7 +46,7 @@ MACHINES = {
 
 
 def battle(table, automatic):
-    random, raid = Random(f"forces {table}"), varied_raid(table)
+    random, raid = Random(f"forces {table}"), varied_raid(FIRST_TABLE + table)
     force = [
         {"name": f"{team}{n}", "team": team, "suit": suit, "training": training, "weapons": [weapon]}
         for team, (suit, training, weapons) in zip("ABC", random.choices(TEAMS, k=3), strict=True)
@@ -137,6 +139,8 @@ def main():
             f"{told['warning']} warnings in {told['move']} moves; "
             f"ms of CPU a tap: median {np.median(taps):.0f}, 99th percentile {np.percentile(taps, 99):.0f}"
         )
+        with_objectives = [each[0] for n, each in enumerate(played) if n // 2 % 2 == 0]
+        print(f"  with objectives it won {with_objectives.count('won')} of {len(with_objectives)}")
         failed |= bool(count["stalled"]) or count["won"] < getattr(given, opponent) * given.games
     sys.exit(failed)
 

@@ -126,7 +126,8 @@ def _begin(ruling: Ruling, unit: Unit, command: Command) -> None:
     if choice.throw is None:
         if offers:
             _tell(ruling, reasons.for_staying(survey(task), key, choice.gain > 0))
-        _give_up_the_search(ruling, task)
+        if "order:advance" in offers:
+            _give_up_the_search(ruling, task)
     if key in offers:
         _take(ruling, offers[key])
     if choice.throw:
@@ -288,7 +289,9 @@ def _ride(ruling: Ruling, unit: Unit, command: Command, dismount: Offer | None) 
 def _lay_smoke(ruling: Ruling, unit: Unit, command: Command) -> None:
     """With no shot of its own, it screens itself from whoever could hurt it most."""
     reaches = activation.smoke_reaches(ruling.game)
-    if not reaches or not _is_under_fire(task := _task(ruling.game, unit, command)):
+    if not reaches or activation_of(ruling.game).order == "board":
+        return
+    if not _is_under_fire(task := _task(ruling.game, unit, command)):
         return
     enemy = reasons.worst_threat(survey(task))
     foe = next(foe for foe in task.foes if foe.unit == enemy)
@@ -309,7 +312,7 @@ def _note_what_is_searched(ruling: Ruling, side: str) -> None:
 
 def _give_up_the_search(ruling: Ruling, task: Task) -> None:
     """A place that it will get no nearer to must not hold it for the rest of the game."""
-    if task.goal is None or task.goal.kind != "search" or task.team[0].immobile:
+    if task.goal is None or task.goal.kind != "search":
         return
     battle, side, at = battle_of(ruling.game), task.unit.side, task.goal.at
     kept = {name: seen for name, seen in battle.last_seen.get(side, {}).items() if seen.point != at}

@@ -239,11 +239,12 @@ class Prospects:
 
     @cached_property
     def there(self) -> Bools:
-        """By its centre, so that a miniature put down a little out still counts."""
         goal = self.task.goal
         if goal is None or goal.kind != "hold":
             return np.zeros(len(self.spots), bool)
-        return np.asarray(np.hypot(*(self.spots - goal.at).T) <= max(goal.radius, self.lead.piece.radius))
+        # Well within, so that it is never a close call.
+        reach = self.lead.piece.radius + max(0, goal.radius - CONTACT)
+        return np.asarray(np.hypot(*(self.spots - goal.at).T) <= reach)
 
     def risk(self, threats: Floats) -> Floats:
         """An enemy fires one volley, so what counts most is how much better a target it would make."""

@@ -47,8 +47,8 @@ def spots_near(task: Task, centres: Sequence[Point], reach: float, more: Sequenc
     grid = np.stack(np.meshgrid(*map(np.arange, low, high, (step, step))), -1).reshape(-1, 2)
     shelters = in_reach(_shelters(board, max(lead.piece.base) / 2))
     shelters = shelters[:: 1 + len(shelters) // _SHELTERS]
-    spots = in_reach(np.vstack([grid, shelters]))
-    spots = spots[_has_room(task, spots, max(lead.piece.base) / 2)]
+    spots = in_reach(np.vstack([grid, shelters, np.reshape([task.goal.at] if task.goal else [], (-1, 2))]))
+    spots = spots[_has_room(task, spots, max(lead.piece.base) / 2) | _on_the_goals_roof(task, spots)]
     # These keep only half its width from obstacles, or a long hull would never get through a gap.
     route = points_along(cut(task.route() or (lead.point,), 2 * reach + 24), 1.0)
     narrow = in_reach(np.vstack([route, np.reshape(more, (-1, 2))]))
@@ -68,6 +68,15 @@ def _has_room(task: Task, spots: Floats, radius: float) -> Bools:
     return np.asarray(
         ((spots >= edge) & (spots <= size - edge)).all(1) & shapely.intersects_xy(room, *spots.T)
     )
+
+
+def _on_the_goals_roof(task: Task, spots: Floats) -> Bools:
+    """Figures can bounce up to an objective on a building."""
+    goal, lead, found = task.goal, task.team[0], np.zeros(len(spots), bool)
+    if goal and goal.kind == "hold" and lead.kit.kind == "figure":
+        for roof in (each for each in task.intel.board.features_at(*goal.at) if each.kind == "building"):
+            found |= shapely.intersects_xy(roof.shape.buffer(-lead.piece.radius), *spots.T)
+    return found
 
 
 def gaps_from(standing: Standing, spots: Floats) -> Floats:

@@ -222,9 +222,9 @@ class Field:
     def _find_known(self, side: str, eyes: list[str]) -> frozenset[str]:
         own = [self.index(name) for name in eyes]
         sees, cover = self._sight_and_cover
-        watched = self._glimpses[own].any(0)
+        watched = np.asarray(self._glimpses[own].any(0))
         exposed = (sees[own] & (cover[own] == 0)).any(0) & ~self._ground.clutter & ~self._among_civilians
-        exposed, watched = (exposed | watched & self._popped_up).tolist(), watched.tolist()
+        exposed |= watched & self._popped_up
         spotted = set(self.battle.spotted.get(side, ()))
         said = [
             (target, word.spotted)

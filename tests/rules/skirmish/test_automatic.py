@@ -96,6 +96,16 @@ def test_a_vehicle_crosses_a_wall_that_it_cannot_go_round():
     assert not [event for event in battle.log if event.kind == "warning"]
 
 
+def test_a_figure_bounces_up_to_an_objective_on_a_wide_roof():
+    hall = box("the hall", "building", 4, 12, 18, 26, height=2)
+    battle = Solo(
+        FAR_AWAY, black("b", 10, 8, suit="power-armour"), terrain=[CLIFF, hall], tables=mast(11, 19)
+    )
+    battle.play_turns(3)
+    assert battle.game.place("b").z == 2 and "Black holds the mast" in battle.told
+    assert not [event for event in battle.log if event.kind == "warning"]
+
+
 def test_units_share_out_the_objectives():
     objectives = [{"name": "west", "at": [10, 16]}, {"name": "east", "at": [26, 16]}]
     pieces = black("a", 12, 10), black("b", 16, 10)
