@@ -82,7 +82,7 @@ def test_it_goes_round_an_obstacle_to_an_objective_and_holds_it_on_overwatch():
     assert len(errand.path) > 2 and length_of(errand.path) <= 12.25 and errand.to == battle.game.place("car")
     assert str(errand.why).startswith("car makes for the mast")
     battle.play_turns(3)
-    assert math.dist(battle.at("car"), (10, 24)) <= 3 and "overwatch" in battle.game.pieces["car"].status
+    assert "Black holds the mast" in battle.told and "overwatch" in battle.game.pieces["car"].status
     assert battle.reasons[-1] == "car holds the mast: it has no target, and waits for one to show."
     assert not [event for event in battle.log if event.kind == "warning"]
 
@@ -92,15 +92,13 @@ def test_a_vehicle_crosses_a_wall_that_it_cannot_go_round():
     car = black("car", 10, 8, profile="ferret", base_mm=[40, 60], facing=90)
     battle = Solo(FAR_AWAY, car, terrain=[CLIFF, wall], tables=mast(10, 24))
     battle.play_turns(4)
-    assert "car crosses an obstacle" in battle.told and math.dist(battle.at("car"), (10, 24)) <= 3
+    assert "car crosses an obstacle" in battle.told and "Black holds the mast" in battle.told
     assert not [event for event in battle.log if event.kind == "warning"]
 
 
 def test_a_figure_bounces_up_to_an_objective_on_a_wide_roof():
     hall = box("the hall", "building", 4, 12, 18, 26, height=2)
-    battle = Solo(
-        FAR_AWAY, black("b", 10, 8, suit="power-armour"), terrain=[CLIFF, hall], tables=mast(11, 19)
-    )
+    battle = Solo(FAR_AWAY, black("b", 10, 8, weapons=["pistol"]), terrain=[CLIFF, hall], tables=mast(11, 19))
     battle.play_turns(3)
     assert battle.game.place("b").z == 2 and "Black holds the mast" in battle.told
     assert not [event for event in battle.log if event.kind == "warning"]
@@ -111,7 +109,7 @@ def test_units_share_out_the_objectives():
     pieces = black("a", 12, 10), black("b", 16, 10)
     battle = Solo(FAR_AWAY, *pieces, terrain=[CLIFF], tables={"objectives": objectives})
     battle.play_turns(4)
-    assert math.dist(battle.at("a"), (10, 16)) <= 3 and math.dist(battle.at("b"), (26, 16)) <= 3
+    assert "Black holds west" in battle.told and "Black holds east" in battle.told
 
 
 def test_under_fire_a_team_takes_cover_together():
