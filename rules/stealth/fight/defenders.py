@@ -6,7 +6,7 @@ from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth.fight.shooting import has_a_shot, in_cover, in_sight, shoot
 from tableumpire.rules.stealth.hunting import stakes
-from tableumpire.rules.stealth.hunting.knowledge import in_view, look, situation_of
+from tableumpire.rules.stealth.hunting.knowledge import look_about, situation_of
 from tableumpire.rules.stealth.hunting.orders import Order, next_order
 from tableumpire.rules.stealth.hunting.reasons import holding, reason
 from tableumpire.rules.stealth.hunting.situation import Lead, Situation
@@ -24,7 +24,7 @@ from tableumpire.rules.stealth.state import Opening
 def take_turn(ruling: Ruling, opening: Opening) -> None:
     """In basic combat. They look again after each activation, and plan again if there is news."""
     ready = frozenset(ruling.game.on_table(DEFENDERS))
-    situation = _look_about(ruling)
+    situation = look_about(ruling)
     tasks, shoots = tasks_for(situation), opening != "scurry"
     for _ in range(may_activate(opening, len(ready))):
         order = next_order(situation, tasks, ready, moves=opening != "firefight", shoots=shoots)
@@ -41,21 +41,16 @@ def _carry_out(ruling: Ruling, situation: Situation, order: Order, *, shoots: bo
     name = order.name
     if order.aim == "recover":
         shake_off(ruling, name)
-        return situation_of(ruling.game)
+        return look_about(ruling)
     if shoots and not order.holds_fire and _fire(ruling, situation, name):
-        before, situation, shoots = situation, _look_about(ruling), False
+        before, situation, shoots = situation, look_about(ruling), False
         # If his shot has told, the move that was planned with it may have lost its point.
         if order.to and _news(situation) != _news(before):
             again = next_order(situation, tasks_for(situation), frozenset([name]), moves=True, shoots=False)
             order = again or order._replace(to=None)
     if ruling.game.on_table(INFILTRATORS) and _move(ruling, situation, order):
-        situation = _look_about(ruling)
-    return _look_about(ruling) if shoots and order.to and _fire(ruling, situation, name) else situation
-
-
-def _look_about(ruling: Ruling) -> Situation:
-    look(ruling, in_view(ruling.game))
-    return situation_of(ruling.game)
+        situation = look_about(ruling)
+    return look_about(ruling) if shoots and order.to and _fire(ruling, situation, name) else situation
 
 
 def _news(situation: Situation) -> set[Lead]:
@@ -94,8 +89,7 @@ def _way(game: Game, order: Order, allowance: float) -> Way:
 def march(game: Game, name: str, allowance: float) -> tuple[Way, Message]:
     """Under the skirmish rules: a path of at most `allowance`, which is one point if he stays, and why."""
     situation = situation_of(game)
-    # One who is asked to march has no shot from here, whomever he can see.
-    squad = tuple(man._replace(move=allowance, shaken=False, targets=()) for man in situation.squad)
+    squad = tuple(man._replace(move=allowance, shaken=False) for man in situation.squad)
     situation = situation._replace(squad=squad)
     tasks, place = tasks_for(situation), game.on_table(DEFENDERS).index(name)
     order = next_order(situation, tasks, frozenset([name]), moves=True, shoots=False)

@@ -1,7 +1,8 @@
 """What the defenders have seen and heard. One who knows a thing tells the rest."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,9 @@ from tableumpire.rules.stealth.raiders.activations import helpless, shaken
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
 from tableumpire.rules.stealth.setup.options import options_of
 
+# The raiders whom each defender has sight of.
+Sightings = Mapping[str, tuple[str, ...]]
+
 # Of the noises from before the alarm, the newest few are followed up.
 _NOISES = 2
 # A noise or a body may lead to nobody, or to one whom they know of already.
@@ -37,6 +41,7 @@ _HASTE = 4 / 3
 _GLANCE = 1.0
 # Inches from a raider's centre to an objective that he may be touching.
 _AT_HAND = 1.0
+# Inches above the ground at which a defender is upstairs.
 _A_STEP = 0.5
 # The defenders did it, or watched it happen.
 _ACCOUNTED_FOR = ("casualty", "fled", "removed")
@@ -110,8 +115,8 @@ def watch(ruling: Ruling, name: str, way: Way) -> None:
         _note(ruling, name, "seen", (x, y))
 
 
-def _sightings(game: Game) -> dict[str, tuple[str, ...]]:
-    """The raiders whom each defender has sight of, with the players' word on it."""
+def _sightings(game: Game) -> Sightings:
+    """In basic combat they are alert, and see all round them at any distance. The players' word counts."""
     tape, raiders = tape_of(game), game.on_table(INFILTRATORS)
     index, blocked = tape.pairs.index, tape.pairs.lines.blocked.tolist()
 
@@ -123,8 +128,14 @@ def _sightings(game: Game) -> dict[str, tuple[str, ...]]:
 
 
 def in_view(game: Game) -> set[str]:
-    """In basic combat they are alert, and see all round them at any distance."""
-    return {raider for raiders in _sightings(game).values() for raider in raiders}
+    return set(chain(*_sightings(game).values()))
+
+
+def look_about(ruling: Ruling) -> Situation:
+    """In basic combat."""
+    sightings = _sightings(ruling.game)
+    look(ruling, set(chain(*sightings.values())))
+    return situation_of(ruling.game, sightings)
 
 
 def look(ruling: Ruling, seen: Collection[str], overlooked: float = 0.0) -> None:
@@ -151,9 +162,8 @@ def look(ruling: Ruling, seen: Collection[str], overlooked: float = 0.0) -> None
 def _given_up(game: Game, found: Sequence[Trail]) -> tuple[str, ...]:
     """One who stands by an objective finds what has been done there. So do all who see what was taken."""
     grid, near = grid_of(game.board), options_of(game.scenario).hunt.guard_within
-    done = {site.name for site in mission.objectives(game)} - {
-        site.name for site in mission.still_to_do(game)
-    }
+    left = [site.name for site in mission.still_to_do(game)]
+    done = {site.name for site in mission.objectives(game) if site.name not in left}
     cells = [grid.cell_of(game.place(name).point) for name in game.on_table(DEFENDERS)] if done else []
     known = set(hunt_of(game).given_up) | (done if any(trail.prized for trail in found) else set())
     known |= {str(ward.name) for ward in mission.wards(game) if (gaps_to(grid, ward)[cells] <= near).any()}
@@ -176,8 +186,8 @@ def _lead(game: Game, trail: Trail) -> Lead:
     weight = trail.real * max(0.1, 1 - (game.turn - trail.turn) / (_temper(game).patience + 2))
     if not (trail.piece and trail.clue == "in sight"):
         return Lead(trail, weight, stopped=False, helpless=False)
-    # One who is pinned at the objective can still do his work.
     is_helpless = helpless(game, trail.piece)
+    # One who is pinned at the objective can still do his work.
     is_pinned = bool(shaken(game, trail.piece)) and all(
         ward.shape.distance(shapely.Point(trail.at)) > _AT_HAND for ward in _at_stake(game)
     )
@@ -194,22 +204,17 @@ def _is_aloft(game: Game, name: str) -> bool:
     return place.z > game.board.ground_height(*place.point) + _A_STEP
 
 
-def situation_of(game: Game) -> Situation:
-    """As of their last `look`."""
+def situation_of(game: Game, targets: Sightings | None = None) -> Situation:
+    """As of their last `look`. The skirmish rules choose their own `targets`."""
     options, posts, leads = options_of(game.scenario), hunt_of(game).posts, leads_of(game)
-    marked = [lead.trail.piece for lead in leads if lead.trail.piece and lead.in_sight]
-    squad = tuple(
-        Defender(
-            name,
-            game.place(name).point,
-            game.figure(name).radius,
-            0 if set(seen) & set(marked) and _is_aloft(game, name) else options.move_of(game.figure(name)),
-            posts.get(name),
-            bool(shaken(game, name)),
-            () if helpless(game, name) else tuple(each for each in seen if each in marked),
-        )
-        for name, seen in _sightings(game).items()
-    )
+
+    def defender(name: str) -> Defender:
+        figure, seen = game.figure(name), targets[name] if targets else ()
+        move = 0 if seen and _is_aloft(game, name) else options.move_of(figure)
+        is_shaken, shots = bool(shaken(game, name)), () if helpless(game, name) else seen
+        return Defender(name, game.place(name).point, figure.radius, move, posts.get(name), is_shaken, shots)
+
+    squad = tuple(map(defender, game.on_table(DEFENDERS)))
     # Not one who was silenced before the alarm, whom they may not have missed.
     losses = sum(name in game.pieces and game.pieces[name].out in _ACCOUNTED_FOR for name in posts)
     grid, wards = grid_of(game.board), tuple(mission.wards(game))

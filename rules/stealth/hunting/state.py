@@ -1,12 +1,14 @@
 """What the defenders keep from turn to turn."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from tableumpire.board.inputs.fields import Point, Record
 
 Clue = Literal["in sight", "seen", "heard", "alarm", "hunch"]
+Chance = Annotated[float, Field(ge=0, le=1)]
+Base64 = Annotated[str, Field(pattern=r"^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$")]
 
 
 class Trail(Record):
@@ -18,9 +20,9 @@ class Trail(Record):
     z: float = 0
     turn: int  # of the clue
     prized: bool = False  # he was seen to be the one who must get away
-    real: float = 1  # the chance that there is such a raider; if so:
-    still: float = 1  # the chance that he is at that very spot
-    elsewhere: str = ""  # how the rest is shared among the grid's cells, packed; empty until it has spread
+    real: Chance = 1  # the chance that there is such a raider; if so:
+    still: Chance = 1  # the chance that he is at that very spot
+    elsewhere: Base64 = ""  # how the rest is shared among the grid's cells; empty until it has spread
 
 
 class Hunt(Record):

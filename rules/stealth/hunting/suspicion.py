@@ -3,7 +3,6 @@ wherever a defender looks. After Damián Isla, "Third Eye Crime", AIIDE 2013.
 """
 
 import base64
-import zlib
 from functools import lru_cache
 
 import numpy as np
@@ -26,7 +25,7 @@ def eye_of(trail: Trail) -> Eye:
 def packed(chances: Floats) -> str:
     """A byte a cell, on a square-root scale so that faint chances survive."""
     levels = np.rint(255 * np.sqrt(chances / chances.max())) if chances.any() else chances
-    return base64.b64encode(zlib.compress(levels.astype(np.uint8).tobytes())).decode()
+    return base64.b64encode(levels.astype(np.uint8).tobytes()).decode()
 
 
 @lru_cache(maxsize=256)
@@ -34,9 +33,7 @@ def elsewhere(grid: Grid, trail: Trail) -> Floats:
     """The chances that he has moved to each cell. They are lost if the table has changed its size."""
     if trail.clue == "hunch" and not trail.elsewhere:
         return np.asarray(grid.open / max(1, grid.open.sum()))
-    levels = np.frombuffer(
-        zlib.decompress(base64.b64decode(trail.elsewhere)) if trail.elsewhere else b"", "B"
-    )
+    levels = np.frombuffer(base64.b64decode(trail.elsewhere), np.uint8)
     if len(levels) != len(grid) or not levels.any():
         return np.zeros(len(grid))
     squares = levels.astype(float) ** 2

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from tableumpire.board.ground import Floats
 from tableumpire.board.inputs.fields import Point
 from tableumpire.rules.stealth.hunting.grid import GLIMPSE, Grid
 from tableumpire.rules.stealth.hunting.situation import Defender, Situation
@@ -84,12 +85,18 @@ def _guards(situation: Situation, squad: list[Defender]) -> dict[str, Task]:
     return tasks
 
 
+@lru_cache(maxsize=8)
+def _hiding_places(grid: Grid) -> Floats:
+    """(cells, cells): 1 where two are parts of the same."""
+    return np.asarray(grid.walks <= max(_HIDING_PLACE, 1.5 * grid.side), float)
+
+
 def _hunters(situation: Situation, hunters: list[Defender]) -> dict[str, Task]:
     """The best pairing of a man and a hiding place is settled first, and lessens the pull of that place."""
     grid, tasks = situation.grid, dict[str, Task]()
     maps = np.array([lead.weight * chances(grid, lead.trail) for lead in situation.leads])
     maps *= worths(situation)
-    wanted, around = maps.sum(0), grid.walks <= max(_HIDING_PLACE, 1.5 * grid.side)
+    wanted, around = maps.sum(0), _hiding_places(grid)
     while hunters:
         # Partly the cell's own, so that the focus is a spot where he may be, and not one between two such.
         pull = (around @ wanted) * np.sqrt(wanted)
