@@ -49,7 +49,9 @@ def reason(situation: Situation, order: Order, start: Point, end: Point) -> Mess
             "falls-back", "{piece} falls back on {text}: too few are left to hunt.", name, task.ward.name
         )
     if task.ward:
-        return say("guards", "{piece} guards {text}: the raiders must come that way.", name, task.ward.name)
+        return say(
+            "goes-to-guard", "{piece} guards {text}: the raiders must come that way.", name, task.ward.name
+        )
     return _hunting(situation, name, task, start, end)
 
 
