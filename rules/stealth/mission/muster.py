@@ -25,7 +25,7 @@ _TUNED = {
     "task_on": "the task needs {count} or more",
     "kill_on": "a stealth kill needs {count} or more",
     "aggression": "the guards are {text}",
-    "reinforcements": "up to {count} fresh guards replace those who fall",
+    "reinforcements": "up to {count} reinforcements follow the alarm",
 }
 
 

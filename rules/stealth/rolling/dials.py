@@ -39,7 +39,7 @@ class Dial(NamedTuple):
 
 def usual_odds(layout: Layout) -> float:
     """The log-odds of the raiders' winning against every guard, by the usual rules."""
-    return 1.5 + 2 * math.log(len(layout.raiders) / len(layout.guards))
+    return 2.5 + 2 * math.log(len(layout.raiders) / len(layout.guards))
 
 
 def dials_of(scenario: Scenario, layout: Layout) -> list[Dial]:

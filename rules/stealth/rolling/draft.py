@@ -23,7 +23,7 @@ class Draft:
         self._aggression = random.choice(get_args(Aggression))
 
     def scenario(self, setting: Setting, rolled: Rolled | None = None) -> Scenario:
-        """Guards who are not called on stay in the roster as spares, for the next raid."""
+        """Figures who are not called on stay in the roster as spares, for the next raid."""
         cleared, layout, usual = self._cleared, self._layout, options_of(self._cleared)
         values: Data = {dial.key: dial.value(n) for dial, n in zip(self.dials, setting, strict=True)}
         guards, need = values.pop(GUARDS), values.pop(NEED, 1)

@@ -10,8 +10,6 @@ from tableumpire.rules.skirmish.setup.keys import SkirmishData
 from tableumpire.rules.stealth.mission.keys import mission_of
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, is_patroller
 
-# Every raider takes part, and with more than this a trial game takes too long to wait for.
-MOST_RAIDERS = 60
 # A figure's keys that belong to one game.
 _PASSING = {"at", "z", "facing", "status", "route", "next", "role", "sentry"}
 
@@ -57,7 +55,4 @@ def _raiding_side(scenario: Scenario) -> str:
         gaps = [table.distance_to_edge(*at, table.defenders_edge) for at in places]
         return side.casefold() == INFILTRATORS, side.casefold() != DEFENDERS, fmean(gaps or [0])
 
-    side = max(sides, key=rank)
-    if (count := sum(figure.side == side for figure in scenario.pieces)) > MOST_RAIDERS:
-        raise BadInput(f'"{side}" has {count} figures, and a raid is rolled for at most {MOST_RAIDERS}.')
-    return side
+    return max(sides, key=rank)

@@ -1,6 +1,7 @@
 """Rolling a mission: its objective, its patrol points, and where every figure would start."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from statistics import median_low
@@ -25,12 +26,17 @@ from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, keys_o
 from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.setup.table_dice import FLAT
 
-# More are a long wait, and a long turn.
-MOST_GUARDS = 12
+# More make a long wait, and a long turn. The rest are spare.
+MOST_RAIDERS, MOST_GUARDS = 16, 12
 # How far up the table the objective lies, as shares of the way from the raiders' edge.
 _DEEP = (0.55, 0.85)
 _START_WITHIN = 5.0
+_SECOND_TRIES = 8
 _NO_ROOM = "The terrain leaves too little open ground for a raid with these figures. Take some of it off."
+
+
+class _NoRoom(BadInput):
+    pass
 
 
 @dataclass(frozen=True)
@@ -48,20 +54,24 @@ class Layout:
 
 def lay_out(scenario: Scenario, random: Random, kinds: list[Kind]) -> Layout:
     """The first of those kinds that the table and the roster allow."""
+    # On a cramped table one roll may leave no room where another would.
+    for _ in range(_SECOND_TRIES):
+        with suppress(_NoRoom):
+            return _Roll(scenario, random).layout(kinds)
     return _Roll(scenario, random).layout(kinds)
 
 
 class _Roll:
     def __init__(self, scenario: Scenario, random: Random) -> None:
         self.scenario, self.random, self.options = scenario, random, options_of(scenario)
-        self.raiders = [figure for figure in scenario.pieces if figure.side == INFILTRATORS]
+        raiders = [figure for figure in scenario.pieces if figure.side == INFILTRATORS]
+        self.raiders = [figure for figure in raiders if self.options.move_of(figure)][:MOST_RAIDERS]
         guards = [figure for figure in scenario.pieces if figure.side == DEFENDERS]
         self.guards = [figure for figure in guards if keys_of(figure).sentry != "reserve"] or guards
-        self.movers = [figure for figure in self.raiders if self.options.move_of(figure)]
-        if not self.movers:
+        if not self.raiders:
             raise BadInput("None of the raiders can move. Give one a movement above 0.")
-        usual = median_low(figure.radius for figure in self.movers)
-        self.walker = next(figure for figure in self.movers if figure.radius == usual)
+        usual = median_low(figure.radius for figure in self.raiders)
+        self.walker = next(figure for figure in self.raiders if figure.radius == usual)
         self.ground = Ground(scenario.board, self.walker)
         self.starts: dict[str, Point] = {}
 
@@ -69,7 +79,7 @@ class _Roll:
         kind = next((kind for kind in kinds if not self._why_not(kind)), None)
         if kind is None:
             raise BadInput(f'"{kinds[0]}" cannot be played here: {self._why_not(kinds[0])}')
-        captive = self.random.choice(self._on_foot(self.movers)) if kind == "rescue" else None
+        captive = self.random.choice(self._on_foot(self.raiders)) if kind == "rescue" else None
         raiders = self._set_out([figure for figure in self.raiders if figure is not captive])
         if captive:
             raiders[captive.name] = {"role": "captive"}
@@ -85,7 +95,7 @@ class _Roll:
 
     def _why_not(self, kind: Kind) -> str | None:
         table = self.scenario.table
-        if kind == "rescue" and not (len(self.movers) > 1 and self._on_foot(self.movers)):
+        if kind == "rescue" and not (len(self.raiders) > 1 and self._on_foot(self.raiders)):
             return "it needs a raider on foot to be the captive, and another to free him."
         if kind == "silence" and not self._on_foot(self.guards):
             return "it needs a single defender on foot to be the officer."
@@ -96,7 +106,7 @@ class _Roll:
 
     def _take(self, cost: Floats, figure: Figure | None = None) -> Point:
         if (spot := self.ground.take(cost, figure)) is None:
-            raise BadInput(_NO_ROOM)
+            raise _NoRoom(_NO_ROOM)
         return spot
 
     def _set_out(self, raiders: list[Figure]) -> dict[str, Data]:
@@ -158,7 +168,7 @@ class _Roll:
             flanks.append(self._take(cost))
         points = numbered_clockwise(first, *flanks)
         if in_a_line(points, FLAT):
-            raise BadInput(_NO_ROOM)
+            raise _NoRoom(_NO_ROOM)
         return points
 
     def _sight(self, figure: Figure) -> float:
@@ -201,7 +211,7 @@ class _Roll:
             if keys:
                 posted[figure.name] = keys
         if not posted:
-            raise BadInput(_NO_ROOM)
+            raise _NoRoom(_NO_ROOM)
         return posted
 
     def _patrols(self, figure: Figure) -> bool:

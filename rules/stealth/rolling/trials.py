@@ -21,7 +21,9 @@ _FIRST_LOOK, _BATCH = 4, 8
 _SURE, _LEAST_GAMES = 0.85, 40
 # The search stops after this many turns of single figures, since a limit in seconds would differ by machine.
 _EFFORT = 20_000
-_LEAST_IN_ALL, _MOST_IN_ALL = 80, 320
+_LEAST_IN_ALL, _MOST_IN_ALL = 32, 320
+# Large forces make slow games, so a search that has gone this far over its limit settles for fewer.
+_OVERRUN, _FEWEST_GAMES = 1.3, 16
 # Another mission is rolled when no setting of this one is as likely as this to be on the aim.
 _HOPELESS, _MOST_MISSIONS = 0.1, 4
 
@@ -75,7 +77,9 @@ class _Search:
             else:
                 self._play(self._draft, best, each)
         draft, best = self._nearest()
-        while self._tally(draft, best).games < _LEAST_GAMES:
+        while self._tally(draft, best).games < (
+            _LEAST_GAMES if self._effort < _OVERRUN * _EFFORT else _FEWEST_GAMES
+        ):
             self._play(draft, best, each)
         won, games = self._tally(draft, best)
         return draft.scenario(

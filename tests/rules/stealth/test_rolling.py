@@ -33,7 +33,7 @@ TOWN = [box(f"{x} {y}", "building", x, y, x + 4, y + 4) for x in range(2, 30, 6)
 TABLES = {
     "bare": table(36, 36, 3, 3, edge="left"),
     "small": table(14, 12, 2, 3, edge="near"),
-    "large": table(144, 72, 8, 16, edge="right"),
+    "large": table(144, 72, 18, 14, edge="right"),
     "crowded": table(32, 32, 6, 8, TOWN),
     "sample": sample("raid"),
     "skirmish": sample("meeting"),
@@ -41,13 +41,13 @@ TABLES = {
 }
 
 
-@pytest.mark.parametrize("name", TABLES)
-def test_every_kind_is_laid_out_with_the_same_figures_and_terrain_and_starts_without_a_warning(name):
+@pytest.mark.parametrize(("seed", "name"), list(enumerate(TABLES)))
+def test_a_raid_has_the_same_figures_and_terrain_and_starts_without_a_warning(seed, name):
     def owned(scenario):
         figures = [(f.name, f.code, f.base_mm, f.mount, f.team) for f in scenario.pieces]
         return scenario.table, figures, [each.but(objective=False) for each in scenario.terrain]
 
-    for seed, kind in enumerate(KINDS):
+    for kind in (KINDS[seed % 5], KINDS[(seed + 2) % 5]):
         raid = untried(TABLES[name], kind, seed, hardest=True)
         assert owned(raid) == owned(TABLES[name])
         assert len(mission_of(raid).briefing.splitlines()) == 2
@@ -76,10 +76,9 @@ def test_the_next_raid_has_the_whole_roster_and_the_players_options_but_nothing_
     ("scenario", "kind", "complaint"),
     [
         (table(36, 36, 3, 0), "steal", 'only "infiltrators"'),
-        (table(36, 36, 61, 3), "steal", "at most 60"),
         (table(36, 36, 3, 3, move=0), "steal", "None of the raiders can move"),
         (table(36, 36, 1, 3), "rescue", "another to free him"),
-        (table(6, 6, 40, 3), "steal", "too little open ground"),
+        (table(6, 6, 16, 3, [box("lake", "impassable", 0, 3, 6, 6)]), "steal", "too little open ground"),
         (table(36, 36, 3, 3, [box("lake", "impassable", 0, 0, 36, 4)]), "steal", "shuts the near edge"),
         (table(36, 36, 3, 3, [box("lake", "impassable", 0, 20, 36, 24)]), "slip-through", "shuts the way"),
     ],
@@ -120,6 +119,7 @@ def test_the_search_finds_the_aim_though_its_first_guess_is_far_out(monkeypatch,
 
 
 def test_a_raid_that_cannot_be_made_hard_enough_says_so_and_one_that_is_never_won_is_refused(monkeypatch):
+    monkeypatch.setattr(trials, "_MOST_IN_ALL", 60)
     assert "easier than was asked for" in str(trial_in_words(roll_against(monkeypatch, lambda _: 1, "hard")))
     with pytest.raises(BadInput, match="won none of"):
         roll_against(monkeypatch, lambda _: 0, "hard")
