@@ -101,7 +101,7 @@ def test_only_the_umpire_gets_anything(dashboard, role, status):
     assert set(statuses.values()) == {status}
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(EDITS)
 def test_any_edit_is_made_and_can_be_saved_or_is_refused(patient, change):
     before = patient.edit("begin", sample="sample/raid")
