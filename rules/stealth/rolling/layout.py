@@ -145,10 +145,8 @@ class _Roll:
     def _triangle(self, heart: Point) -> dict[int, Point]:
         """Point 1 is by the defenders' edge, behind the objective. The others flank the way to it."""
         ground, random = self.ground, self.random
-        across, back = (
-            min(max(ground.across(heart), 0.3), 0.7),
-            min(self.options.deploy_within, ground.span / 4),
-        )
+        across = min(max(ground.across(heart), 0.3), 0.7)
+        back = min(self.options.deploy_within, ground.span / 4)
         wanted = ground.point(
             min(max(across + random.uniform(-0.25, 0.25), 0.15), 0.85),
             ground.span - back * random.uniform(0.4, 0.9),
@@ -219,10 +217,8 @@ class _Roll:
 
     def _patroller(self, figure: Figure, points: dict[int, Point]) -> Data | None:
         """His route is rolled as at the table, and he starts on it, near his own edge."""
-        ground, patrol = (
-            self.ground,
-            rolled_patrol(points, self.random.randint(1, 6), self.random.randint(1, 6)),
-        )
+        ground = self.ground
+        patrol = rolled_patrol(points, self.random.randint(1, 6), self.random.randint(1, 6))
         goal, leg = points[patrol.route[patrol.leg]], [points[n] for n in patrol.route[:2]]
         wanted = shapely.LineString(leg).interpolate(self.random.uniform(0.1, 0.7), normalized=True)
         beyond = np.maximum(ground.span - self.options.deploy_within - ground.depths, 0)

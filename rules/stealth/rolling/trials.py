@@ -21,7 +21,7 @@ _FIRST_LOOK, _BATCH = 4, 8
 _SURE, _LEAST_GAMES = 0.85, 40
 # The search stops after this many turns of single figures, since a limit in seconds would differ by machine.
 _EFFORT = 20_000
-_LEAST_IN_ALL, _MOST_IN_ALL = 32, 320
+_LEAST_IN_ALL, _BEFORE_REFUSING, _MOST_IN_ALL = 32, 64, 320
 # Large forces make slow games, so a search that has gone this far over its limit settles for fewer.
 _OVERRUN, _FEWEST_GAMES = 1.3, 16
 # Another mission is rolled when no setting of this one is as likely as this to be on the aim.
@@ -56,7 +56,7 @@ class _Search:
         self._random = Random(f"raid {seed}")
         self._kinds: list[Kind] = [kind] if kind else self._random.sample(get_args(Kind), len(get_args(Kind)))
         self._tuners: dict[Draft, Tuner] = {}
-        self._games, self._effort, self._shown = 0, 0, 0.0
+        self._games, self._won, self._effort, self._shown = 0, 0, 0, 0.0
         self._draft = self._roll()
 
     def _roll(self) -> Draft:
@@ -67,7 +67,7 @@ class _Search:
         return draft
 
     def run(self, each: Mapper) -> Scenario:
-        while self._spent() < 1:
+        while self._spent() < 1 or (not self._won and self._games < _BEFORE_REFUSING):
             tuner = self._tuners[self._draft]
             best = max(tuner.prospects(), key=lambda prospect: prospect.on_aim)
             if best.on_aim >= _SURE and self._tally(self._draft, best).games >= _LEAST_GAMES:
@@ -77,14 +77,15 @@ class _Search:
             else:
                 self._play(self._draft, best, each)
         draft, best = self._nearest()
-        while self._tally(draft, best).games < (
-            _LEAST_GAMES if self._effort < _OVERRUN * _EFFORT else _FEWEST_GAMES
-        ):
+        while self._tally(draft, best).games < self._enough():
             self._play(draft, best, each)
         won, games = self._tally(draft, best)
         return draft.scenario(
             best.setting, Rolled(difficulty=self._difficulty, seed=self._seed, games=games, won=won)
         )
+
+    def _enough(self) -> int:
+        return _LEAST_GAMES if self._effort < _OVERRUN * _EFFORT else _FEWEST_GAMES
 
     def _spent(self) -> float:
         return max(min(self._effort / _EFFORT, self._games / _LEAST_IN_ALL), self._games / _MOST_IN_ALL)
@@ -108,7 +109,8 @@ class _Search:
         figures = sum(figure.at is not None for figure in scenario.pieces)
         seeds = [f"trial {self._seed} {self._games + n}" for n in range(count)]
         for played, result in enumerate(each(player_of(scenario), seeds), before + 1):
-            self._tuners[draft].note(prospect.setting, result.winner == INFILTRATORS, 1)
+            self._tuners[draft].note(prospect.setting, won=result.winner == INFILTRATORS)
+            self._won += result.winner == INFILTRATORS
             self._games += 1
             self._effort += result.turns * figures
             self._shown = min(0.99, max(self._shown, 0.9 * self._spent(), played / (2 * _LEAST_GAMES)))

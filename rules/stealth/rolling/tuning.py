@@ -46,9 +46,9 @@ class Tuner:
             for when in sorted({-math.inf, *(notch.when for notch in notches)})
         ]
 
-    def note(self, setting: Setting, won: int, games: int) -> None:
+    def note(self, setting: Setting, *, won: bool) -> None:
         before = self.tallies.get(setting, Tally())
-        self.tallies[setting] = Tally(before.won + won, before.games + games)
+        self.tallies[setting] = Tally(before.won + won, before.games + 1)
 
     def prospects(self) -> list[Prospect]:
         """Of the ladder from easiest to hardest, of what was tried, and of all one notch from that."""

@@ -19,7 +19,7 @@ def untried(scenario, kind, seed=0, *, hardest=False):
 
 
 def in_haste(monkeypatch):
-    """Four real games, in this process."""
+    """A few real games, in this process."""
     monkeypatch.setattr(trials, "_LEAST_GAMES", 4)
     monkeypatch.setattr(trials, "_MOST_IN_ALL", 4)
     monkeypatch.setattr("os.cpu_count", lambda: 1)

@@ -19,7 +19,7 @@ def test_the_same_seed_writes_the_same_raid_and_the_other_commands_read_it(tmp_p
     one, two = tmp_path / "one.toml", tmp_path / "two.toml"
     two.write_text("mine")
     done = run("new-raid", FIRST, "--difficulty", "easy", "--seed", 1, "--out", one)
-    assert "of 4 trial games" in done.output
+    assert "trial games" in done.output
     run("new-raid", FIRST, "--difficulty", "Easy", "--seed", 1, "--out", two, "--force")
     assert one.read_text() == two.read_text()
     assert run("report", one).exit_code == run("simulate", one, "--games", 1).exit_code == 0
