@@ -27,16 +27,15 @@ def covers_of(cells: int) -> Covers:
     """Each is a round-ended finger that comes in from outside the tag."""
     middles = grid_of(cells).middles
     places = (middles - 1j * middles[:, None]).ravel()
-    shapes = np.meshgrid(
-        np.arange(16) * np.pi / 8, np.linspace(-0.5, 0.5, 7), np.linspace(-0.55, 0.7, 11), _RADII
+    turn, aside, tip, radius, _ = np.ix_(
+        np.arange(16) * np.pi / 8, np.linspace(-0.5, 0.5, 7), np.linspace(-0.55, 0.7, 11), _RADII, [0]
     )
-    turn, aside, tip, radius = (each.reshape(-1, 1) for each in shapes)
     local = places * np.exp(1j * turn)
-    past_tip = local.real - tip - radius
-    fingers = np.hypot(np.minimum(past_tip, 0), local.imag - aside) < radius
+    past_tip, across = local.real - tip - radius, np.abs(local.imag - aside)
+    fingers = across**2 < radius**2 - np.minimum(past_tip, 0) ** 2
     # Shoulders are wider than the legs that cross the margin.
-    figures = fingers & ((np.abs(local.imag - aside) < 0.6 * radius) | (past_tip < 0.6 * radius))
-    hidden = np.vstack([fingers, figures[radius[:, 0] == 0.45]])
+    figures = fingers & ((across < 0.6 * radius) | (past_tip < 0.6 * radius))
+    hidden = np.concatenate([fingers, figures[..., radius.ravel() == 0.45, :]], -2).reshape(-1, len(places))
     hidden = np.unpackbits(np.unique(np.packbits(hidden, axis=1), axis=0), axis=1, count=len(places))
     hidden = hidden[hidden.mean(1) <= _MOST_COVERED]
     hidden = hidden[np.argsort(hidden.sum(1), kind="stable")]
