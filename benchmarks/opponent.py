@@ -127,7 +127,7 @@ def _hiding_place(game, random, bearings):
 def _spotted_and_hidden(seed):
     """He walks out between the pine wood and the knoll until he is spotted, then steps behind the knoll."""
     random = Random(seed)
-    while True:
+    for _ in range(100):
         seat = Seat(_lone_raid(), seed)
         seat.tell(Drag(piece=LONE, to=(12, 4.5)))
         seat.act("start")
@@ -138,6 +138,7 @@ def _spotted_and_hidden(seed):
             seat.act("open-turn")
             seat.tell(Drag(piece=LONE, to=to))
             return seat
+    raise RuntimeError("The sample raid no longer has him spotted by the knoll.")
 
 
 def _is_found(seed, released):
