@@ -9,8 +9,9 @@ from shapely.geometry.base import BaseGeometry
 from tableumpire.board.ground import Board, Bools, Floats
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.fields import MM_PER_INCH, Point
-from tableumpire.board.paths import standing_room
+from tableumpire.board.paths import ON_FOOT, standing_room
 from tableumpire.board.table import ANCHOR_CARD_MM
+from tableumpire.board.terrain import WOODED, Kind
 from tableumpire.rules.scenarios.scenario import Figure
 from tableumpire.rules.stealth.mission.edges import home_edge, line_of, on_edge
 from tableumpire.rules.stealth.sentries.routes import room_for
@@ -20,6 +21,8 @@ from tableumpire.rules.stealth.setup.options import span_of
 _MOST_SPOTS = 6000
 # How far a thing is moved, in inches, rather than be put on an anchor card, under a floor or on a tab.
 _AWKWARD = 8.0
+# A camera that looks aslant loses a tag this far behind a wall.
+_LEAN = 0.5
 
 
 class Ground:
@@ -43,7 +46,14 @@ class Ground:
         self.spots: Floats = spots[shapely.intersects_xy(self.room, *spots.T)]
         self.depths: Floats = np.array([self.depth_of(spot) for spot in self.spots.tolist()])
         self._hidden = self._is_hidden()
+        self._clearance = self._from(ON_FOOT)
+        self._under_trees = self._from(WOODED) == 0
         self._taken: list[tuple[Point, float, float]] = []
+
+    def _from(self, kinds: frozenset[Kind]) -> Floats:
+        """Each spot's distance from the nearest such feature."""
+        shapes = shapely.union_all([each.shape for each in self.board.terrain if each.kind in kinds])
+        return np.asarray(np.nan_to_num(shapely.distance(shapes, shapely.points(self.spots)), nan=np.inf))
 
     def _is_hidden(self) -> Bools:
         cards = np.array(list(self.table.anchor_centres().values()))
@@ -72,7 +82,7 @@ class Ground:
         base, tab = (max(figure.base) / 2, room_for(figure)) if figure else (0.5, 0.5)
         x, y = self.spots.T
         inset = np.minimum.reduce([x, y, self.table.width - x, self.table.depth - y])
-        fits, awkward = inset >= base, self._hidden | (inset < tab)
+        fits, awkward = inset >= base, self._hidden | (inset < tab) | (self._clearance < tab + _LEAN)
         if figure:
             fits &= shapely.intersects_xy(
                 standing_room(self.board, figure.radius, height=figure.height), x, y
@@ -83,7 +93,7 @@ class Ground:
             awkward |= gaps < max(tab + other_base, other_tab + base)
         if not fits.any():
             return None
-        best = np.where(fits, cost + _AWKWARD * awkward, np.inf).argmin()
+        best = np.where(fits, cost + _AWKWARD * (awkward + self._under_trees / 3), np.inf).argmin()
         spot = float(x[best]), float(y[best])
         self._taken.append((spot, base, tab))
         return spot

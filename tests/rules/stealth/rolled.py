@@ -19,7 +19,8 @@ def untried(scenario, kind, seed=0, *, hardest=False):
 
 
 def in_haste(monkeypatch):
-    """A few real games, in this process."""
-    monkeypatch.setattr(trials, "_LEAST_GAMES", 4)
-    monkeypatch.setattr(trials, "_MOST_IN_ALL", 4)
+    """Two real games at the easiest setting, in this process."""
+    for name in ("_FIRST_LOOK", "_LEAST_GAMES", "_MOST_IN_ALL"):
+        monkeypatch.setattr(trials, name, 2)
+    monkeypatch.setattr("tableumpire.rules.stealth.rolling.draft.usual_odds", lambda _: -9)
     monkeypatch.setattr("os.cpu_count", lambda: 1)

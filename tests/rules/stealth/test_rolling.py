@@ -2,6 +2,7 @@ import math
 from random import Random
 
 import pytest
+import shapely
 
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.rules.engine.headless import Result
@@ -61,6 +62,13 @@ def test_a_raid_has_the_same_figures_and_terrain_and_starts_without_a_warning(se
             assert {"building", "wall"}.isdisjoint(each.kind for each in raid.board.features_at(*figure.at))
         assert players.action("start").primary
     assert parse_scenario(scenario_toml(raid), "raid.toml") == raid
+
+
+def test_tabs_lie_clear_of_buildings_where_there_is_room():
+    for seed in range(5):
+        raid = untried(TABLES["sample"], "steal", seed, hardest=True)
+        station = raid.terrain[0].shape
+        assert min(station.distance(shapely.Point(figure.at)) for figure in raid.pieces) > 1.5
 
 
 def test_the_next_raid_has_the_whole_roster_and_the_players_options_but_nothing_of_the_last():
