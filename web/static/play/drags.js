@@ -11,8 +11,10 @@ function hasArrived(drag, view) {
   const piece = pieceNamed(view.game, drag.piece);
   if (!piece || drag.revision === undefined || view.revision < drag.revision) return !piece;
   if (!view.camera.simulated || !(piece.tagged || piece.tracking)) return true;
-  const there = (place) =>
-    place && distance(spot(place), spot(drag)) < 0.25 && Math.abs(turnBetween(place.facing, drag.facing)) < 8;
+  // With no tag in sight, the camera cannot tell his facing.
+  const byLooks = view.camera.followed.some((each) => each.name === piece.name && each.known_by === "figure");
+  const faces = (place) => byLooks || Math.abs(turnBetween(place.facing, drag.facing)) < 8;
+  const there = (place) => place && distance(spot(place), spot(drag)) < 0.25 && faces(place);
   return there(piece.seen) || there(piece.place);
 }
 
