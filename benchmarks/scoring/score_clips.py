@@ -15,13 +15,10 @@ dice %       how often a red or green die is in place with its value, hands or n
 bad dice     frames with a red or green die that is not there, or has another value
 """
 
-import json
 import math
-import shlex
-import subprocess
 from pathlib import Path
 
-from scoring import INCH, MARKERS, NEAR, SHOWS, command_line, finish, gap
+from scoring import INCH, MARKERS, NEAR, SHOWS, command_line, finish, gap, track
 
 
 def resting(thing: dict, change: dict | None, now: float) -> dict | None:
@@ -108,23 +105,7 @@ def score_dice(truth: dict, frames: list[dict]) -> dict[str, float]:
 
 
 def score(command: str, clip: Path) -> dict[str, float]:
-    truth = json.loads((clip / "truth.json").read_text())
-    call = [
-        *shlex.split(command),
-        "track",
-        str(clip / "clip.mp4"),
-        "--scenario",
-        str(clip / "scenario.toml"),
-        "--lens",
-        str(clip / "lens.yml"),
-        "--json",
-    ]
-    frames = [
-        json.loads(line)
-        for line in subprocess.run(call, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
-    ]
-    if len(frames) != truth["frames"]:
-        raise SystemExit(f"{clip.name}: {len(frames)} lines for {truth['frames']} frames")
+    truth, frames = track(command, clip)
     return score_pieces(truth, frames) | score_changes(truth, frames) | score_dice(truth, frames)
 
 

@@ -19,14 +19,10 @@ rolls %      rolls reported once, with every value right; "bad rolls" are wrong 
 Three untagged team-mates who are moved in one go may be taken for one another.
 """
 
-import json
 import math
-import shlex
-import subprocess
 from collections import Counter, defaultdict
-from pathlib import Path
 
-from scoring import INCH, NEAR, command_line, finish, gap
+from scoring import INCH, NEAR, command_line, finish, gap, track
 
 
 def shows(piece: dict) -> bool:
@@ -116,27 +112,6 @@ def summary(row: dict[str, list]) -> dict[str, float]:
         "rolls %": share("rolls"),
         "bad rolls": len(row["bad rolls"]),
     }
-
-
-def track(command: str, game: Path) -> tuple[dict, list[dict]]:
-    truth = json.loads((game / "truth.json").read_text())
-    call = [
-        *shlex.split(command),
-        "track",
-        str(game / "clip.mp4"),
-        "--scenario",
-        str(game / "scenario.toml"),
-        "--lens",
-        str(game / "lens.yml"),
-        "--json",
-    ]
-    frames = [
-        json.loads(line)
-        for line in subprocess.run(call, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
-    ]
-    if len(frames) != truth["frames"]:
-        raise SystemExit(f"{game.name}: {len(frames)} lines for {truth['frames']} frames")
-    return truth, frames
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
 """What the scorers share: tolerances, the command line, and the verdict."""
 
 import argparse
+import json
 import math
 import re
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,6 +16,18 @@ COMMAND = shlex.join([sys.executable, "-P", "-m", "tableumpire"])
 
 def gap(a: dict, b: dict) -> float:
     return math.hypot(a["x"] - b["x"], a["y"] - b["y"])
+
+
+def track(command: str, film: Path) -> tuple[dict, list[dict]]:
+    """The film's truth, and what `track` says of each frame."""
+    truth = json.loads((film / "truth.json").read_text())
+    files = [film / "clip.mp4", "--scenario", film / "scenario.toml", "--lens", film / "lens.yml"]
+    call = [*shlex.split(command), "track", *files, "--json"]
+    said = subprocess.run(call, stdout=subprocess.PIPE, text=True, check=True).stdout
+    frames = [json.loads(line) for line in said.splitlines()]
+    if len(frames) != truth["frames"]:
+        raise SystemExit(f"{film.name}: {len(frames)} lines for {truth['frames']} frames")
+    return truth, frames
 
 
 def command_line(description: str) -> argparse.ArgumentParser:
