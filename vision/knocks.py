@@ -55,6 +55,7 @@ class _Top:
         self.feature, self._misses = feature, 0
         self._was: Singles | None = None
         self._last: Knock | None = None
+        self._told: Knock | None = None
         self._middle = np.array(middle_of(self.feature))
         self._radius = float(np.hypot(*(self.feature.outline - self._middle).T).max()) + _RIM
         self._step = max(1 / _PER_INCH, 2 * self._radius / _MOST_PIXELS)
@@ -64,13 +65,14 @@ class _Top:
 
     def look(self, image: Image, camera: Camera) -> Knock | None:
         if self._was is None or self._misses >= _RELEARN:
-            self._was, self._last, self._misses = self._seen(image, camera, self._half), None, 0
+            self._was, self._misses = self._seen(image, camera, self._half), 0
+            self._last = self._told = None
             return None
         now = self._seen(image, camera, self._half + self._margin)
         middle = now[self._margin : -self._margin, self._margin : -self._margin]
         at_rest, before, self._last = float(self._scores(middle, 0)[0, 0]), self._last, None
         if at_rest > _AT_REST:
-            self._misses = 0
+            self._misses, self._told = 0, None
             return None
         score, knock = max((self._best(now, turn) for turn in _TURNS), key=lambda found: found[0])
         if score > _ELSEWHERE - _BETTER:
@@ -78,12 +80,14 @@ class _Top:
                 (self._best(now, knock.degrees + d) for d in (-1, 0, 1)), key=lambda found: found[0]
             )
         self._misses = 0 if score > _ELSEWHERE else self._misses + 1
-        if (
-            score > max(_ELSEWHERE, at_rest + _BETTER)
-            and self._apart(knock, Knock(self.feature, (0, 0), 0)) >= _LEAST
-        ):
+        if self._misses:
+            # A hand over it does not put it back.
+            self._last = before
+            return self._told
+        if score > at_rest + _BETTER and self._apart(knock, Knock(self.feature, (0, 0), 0)) >= _LEAST:
             self._last = knock
-        return self._last if before and self._apart(knock, before) < _LEAST else None
+        self._told = self._last if before and self._apart(knock, before) < _LEAST else None
+        return self._told
 
     def _apart(self, one: Knock, other: Knock) -> float:
         """The most that any part of it differs."""

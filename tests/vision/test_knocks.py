@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from tableumpire.board.groups import middle_of, moved
@@ -30,8 +31,9 @@ def looks(table, pictures):
 
 def test_a_knocked_ruin_is_told_of_at_the_second_look_and_until_it_is_put_back(table):
     before, after = table.draw(0), SimulatedTable(town((0.8, -0.5), 10)).draw(0)
-    _, first, (knock,), back = looks(table, [before, after, after, before])
-    assert (first, back, knock.feature.name) == ([], [], "ruin")
+    hidden = np.full_like(after, 90)
+    _, first, (knock,), held, back = looks(table, [before, after, after, hidden, before])
+    assert (first, held, back, knock.feature.name) == ([], [knock], [], "ruin")
     assert knock.by == pytest.approx((0.8, -0.5), abs=0.15)
     assert knock.degrees == pytest.approx(10, abs=1)
 
