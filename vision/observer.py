@@ -20,6 +20,7 @@ from tableumpire.vision.observing.pose_keeper import PoseKeeper
 from tableumpire.vision.observing.searches import Searches
 from tableumpire.vision.readings import Image
 from tableumpire.vision.scan import scan
+from tableumpire.vision.tags import tag_corners
 from tableumpire.vision.tracks import Beliefs
 
 # Seeking the anchor cards in vain is dear.
@@ -59,6 +60,7 @@ class Observer:
         self._last_look = 0.0
         self.picture: Image | None = None  # the last that was looked at, the right way round
         self.pose: Pose | None = None  # of that picture
+        self.passed_over: Frame | None = None  # the last frame, if no look was due
         self.forget_pose(camera)
 
     def forget_pose(self, camera: Camera | None = None) -> None:
@@ -77,9 +79,11 @@ class Observer:
             self.forget_pose()
             self._searches = None
         self._table = beliefs.board.table
-        return self._read_photo(frame, beliefs) if frame.still else self._read_video(frame.image, beliefs)
+        self.passed_over = None
+        return self._read_photo(frame, beliefs) if frame.still else self._read_video(frame, beliefs)
 
-    def _read_video(self, image: Image, beliefs: Beliefs) -> Evidence:
+    def _read_video(self, frame: Frame, beliefs: Beliefs) -> Evidence:
+        image = frame.image
         if self._keeper and self._keeper.pose.camera.size != image.shape[1::-1]:
             self.forget_pose()
         keeper = self._keeper
@@ -92,6 +96,7 @@ class Observer:
             return self._blind()
         evidence = Evidence(self.source, self._now, self._viewpoint)
         if self._searches and not self._searches.is_due(self._now):
+            self.passed_over = frame
             return evidence
         picture = self._show(image, keeper.pose)
         recovering, keeper.board = keeper.lost_for(self._now) > 0, beliefs.board
@@ -163,6 +168,7 @@ class Observer:
         roster, read = {piece.name: piece for piece in beliefs.roster}, {each.name for each in seen.pieces}
         for track in beliefs.pieces:
             if track.name not in read and roster[track.name].code is not None:
-                hidden = is_out_of_sight(board, pose.camera, roster[track.name], track.stance)
+                tag = tag_corners(roster[track.name], track.stance).mean(0)
+                hidden = is_out_of_sight(board, pose.camera, tag)
                 evidence.spots[track.name] = "hidden" if hidden else "unknown"
         return evidence

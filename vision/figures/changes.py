@@ -17,15 +17,20 @@ from tableumpire.board.ground import Floats
 from tableumpire.calibration.sampling import Singles
 from tableumpire.vision.figures.looks import look_of
 from tableumpire.vision.figures.plate import Patch
-from tableumpire.vision.figures.rims import Complexes, Edges, edges_of, rim_scores
+from tableumpire.vision.figures.rims import Complexes, Edges, edges_of, rim_scores, squareness
 
 When = Literal["before", "now"]
 
 # Bases are bevelled, and seldom measured. A smaller circle pays for it, or any helmet would do.
 _SIZES, _SIZE_COSTS = (0.8, 0.9, 1.0), np.array([0.16, 0.06, 0.0], np.float32)[:, None, None]
 _BODY_SHARE = 0.3
-_SQUARE = 0.45
+# The edges of a round thing line up this much by chance. Any more counts against it, as tags and dice do.
+_SQUARE = 0.2
+# A place is e times less likely for each step of this in its strength.
+_LIKELIHOOD_STEP = 0.025
 _UP_THE_BODY = (0.1, 0.4, 0.7)
+# A change of brightness alone may be a shadow, and counts for this share at most.
+_SHADE = 0.75
 _FULL_CHANGE = np.array([14.0, 8.0, 10.0], np.float32)
 
 
@@ -35,6 +40,7 @@ class Base(NamedTuple):
     point: Floats
     rim: float  # about the share of it that shows
     body: float  # the share of the figure's outline that has changed
+    spread: float = 0.0  # inches: how far from `point` the places that fit as well typically lie
 
     @property
     def strength(self) -> float:
@@ -49,19 +55,23 @@ class Change:
         lean = (middle - eye[:2]) / eye[2] * patch.per_inch
         self._lean_px, self._tallest_px = lean * median(heights), lean * max(heights)
         self._rims: dict[tuple[When, bool, float], Singles] = {}
+        self._own: dict[When, Complexes] = {}
 
     def bases(self, when: When, radius: float, least: float, most: int = 4) -> list[Base]:
         """Those that are in that picture and not in the other, the clearest first."""
         rims, found = self._rim(when, radius), []
+        square = squareness(self._own_edges(when), 2 * round(1.15 * radius * self._patch.per_inch) + 1)
+        rims = rims - np.maximum(square - _SQUARE, 0)
         strengths = rims + _BODY_SHARE * self._body
         for _ in range(most):
             _, strength, _, (x, y) = cv2.minMaxLoc(strengths)
             if strength < least:
                 break
-            if self._squareness(when, x, y, radius) < _SQUARE:
-                found.append(self._base(rims, x, y))
-            # His head is round too.
             reach = round(radius * self._patch.per_inch)
+            middle, spread = _middle_of(strengths, x, y, reach)
+            point, base = self._patch.point(middle), self._base(rims, x, y)
+            found.append(base._replace(point=point, spread=spread / self._patch.per_inch))
+            # His head is round too.
             head = np.round(np.add((x, y), self._tallest_px)).astype(int)
             cv2.circle(strengths, (x, y), reach, (-1,), -1)
             cv2.line(strengths, (x, y), head.tolist(), (-1,), round(1.4 * reach))
@@ -93,16 +103,11 @@ class Change:
         ring = self._outline(point, 2 * radius) > self._outline(point, 1.2 * radius)
         return self._patch.now[spot][::7], self._patch.before[ring][::7]
 
-    def _squareness(self, when: When, x: int, y: int, radius: float) -> float:
-        """The share of the edges there that lie along two axes, as those of a tag do."""
-        reach = round(1.15 * radius * self._patch.per_inch)
-        edges = (
-            self._own_edges(when)[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1] ** 2
-        )
-        return float(abs(edges.sum()) / (np.abs(edges).sum() + 1))
-
     def _own_edges(self, when: When) -> Complexes:
-        return self._difference.directions * (self._newness if when == "now" else 1 - self._newness)
+        if when not in self._own:
+            share = self._newness if when == "now" else 1 - self._newness
+            self._own[when] = self._difference.directions * share
+        return self._own[when]
 
     def _outline(self, point: Floats, radius: float, leaning: bool = True) -> cv2.typing.MatLike:
         foot = self._patch.pixel(point)
@@ -117,7 +122,9 @@ class Change:
         if (key := (when, changed, radius)) not in self._rims:
             directions = self._own_edges(when) if changed else self._edges[when].directions
             radii = tuple(round(2 * size * radius * self._patch.per_inch) / 2 for size in _SIZES)
-            self._rims[key] = (rim_scores(directions, radii) - _SIZE_COSTS).max(0)
+            lean = complex(*self._lean_px)
+            lean /= max(abs(lean), radius * self._patch.per_inch)
+            self._rims[key] = (rim_scores(directions, radii, lean) - _SIZE_COSTS).max(0)
         return self._rims[key]
 
     @cached_property
@@ -138,10 +145,20 @@ class Change:
         first, second, third = cv2.split(
             np.abs(cv2.blur(self._patch.now - self._patch.before, (3, 3))) / _FULL_CHANGE
         )
-        return np.asarray((np.maximum(np.maximum(first, second), third) - 0.5).clip(0, 1), np.float32)
+        most = np.maximum(np.maximum(np.minimum(first, _SHADE + 0.5), second), third)
+        return np.asarray((most - 0.5).clip(0, 1), np.float32)
 
     @cached_property
     def _body(self) -> Singles:
         blurred = cv2.GaussianBlur(self._changed, (0, 0), 0.15 * self._patch.per_inch)
         shifts = [np.column_stack([np.eye(2), -up * self._lean_px]) for up in _UP_THE_BODY]
         return np.asarray(np.mean([cv2.warpAffine(blurred, each, blurred.shape[::-1]) for each in shifts], 0))
+
+
+def _middle_of(strengths: Singles, x: int, y: int, reach: int) -> tuple[Floats, float]:
+    """The mean of the likely pixels round a peak, and their spread. A short arc fits many circles."""
+    left, top = max(x - reach, 0), max(y - reach, 0)
+    near = strengths[top : y + reach + 1, left : x + reach + 1]
+    sums = cv2.moments(np.exp(np.maximum((near - strengths[y, x]) / _LIKELIHOOD_STEP, -20)))
+    middle = np.array([sums["m10"], sums["m01"]]) / sums["m00"] + (left, top)
+    return middle, math.sqrt(max(sums["mu20"] + sums["mu02"], 0) / sums["m00"])

@@ -12,6 +12,7 @@ from tableumpire.calibration.camera import Camera, radius_95
 
 # Inches, 95 times in 100: for a whole rim, and further for each share of it that is missing from a half.
 _CLEAR_ERROR, _FAINT_ERROR = 0.11, 0.6
+_SPREADS = 2.0  # or so many times the spread of the places that fit
 # Heights are guessed, and a base is a few millimetres thick.
 _HEIGHT_ERROR = 0.2
 
@@ -34,11 +35,11 @@ def is_behind_terrain(board: Board, camera: Camera, point: Floats) -> bool:
     return bool(board.solid_at(ray[:, 0], ray[:, 1], ray[:, 2], SOLID).any())
 
 
-def stance_of(board: Board, camera: Camera, shown: Floats, rim: float) -> Stance:
+def stance_of(board: Board, camera: Camera, shown: Floats, rim: float, spread: float) -> Stance:
     """On the lowest surface in view there. The error reaches any other, such as a floor."""
     lean = (shown - camera.position[:2]) / camera.position[2]
     best, *rivals = _places(board, camera, shown, lean)
-    own = _CLEAR_ERROR + _FAINT_ERROR * max(0.4 - rim, 0)
+    own = max(_CLEAR_ERROR + _FAINT_ERROR * max(0.4 - rim, 0), _SPREADS * spread)
     error = math.hypot(own, radius_95(camera.doubt(best[None]))[0], _HEIGHT_ERROR * math.hypot(*lean))
     error += max((math.dist(best[:2], rival[:2]) for rival in rivals), default=0.0)
     x, y, height = best.tolist()

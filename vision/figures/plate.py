@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tableumpire.board.ground import Floats
-from tableumpire.calibration.sampling import Singles, sample
+from tableumpire.calibration.sampling import Singles
 from tableumpire.vision.observing.overview import Area, Overview
 from tableumpire.vision.observing.tones import Mask, square, tones_of
 from tableumpire.vision.readings import Image
@@ -90,4 +90,5 @@ class Plate:
         return Area(*(side * self._zoom for side in area)).window
 
     def _sample(self, image: Image, area: Area) -> Image:
-        return tones_of(sample(image, self._overview.pixels_in(area, self._zoom)), self._overview.gains)
+        colours = cv2.remap(image, self._overview.pixels_in(area, self._zoom), None, cv2.INTER_LINEAR)
+        return tones_of(np.asarray(colours, np.uint8), self._overview.gains)

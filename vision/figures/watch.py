@@ -23,44 +23,64 @@ _LOOK_SECONDS = 0.35
 _CARRY_SECONDS = 20.0
 # Strengths: of a base that is worth telling of, and of the rim that confirms a tap.
 _FAINTEST, _CONFIRMS = 0.36, 0.25
+_WITHOUT_RIM = 0.5  # the strength of a plain departure that shows none
 # Shares of 255: how much has changed where a piece was, and anywhere else. A grey figure changes little.
 _SLIGHT, _PLAIN = 25, 60
+# The grain of a dark place seldom reaches this anywhere, and the middle of a figure nearly always does.
+_BEYOND_GRAIN = 110
+_MOST_FAINT, _HAND_SECONDS = 4, 6.0
 # Detail that correlates this well has not been moved.
 _UNMOVED = 0.8
 # A figure that looks this much as it did, on a rim that has not moved, has only been turned or lit anew.
 _SAME_LOOK = 0.85
 _SLACK_INCHES, _TAP_INCHES = 0.1, 0.17
+# Against the finger's, on where a base is.
+_RIMS_SAY = 0.6
 # A piece that was tapped may stand on a crate that nobody traced.
 _CRATE_INCHES = 1.5
 # Square inches. A larger change is a book or a sleeve, and only the pieces under it are of interest.
 _LARGEST_CHANGE = 150
 
+_Blob = tuple[Area, Mask]  # a change, and its cells there
+
 
 class FigureWatch:
     def __init__(self, overview: Overview, image: Image, seconds: float) -> None:
         self._overview, self._plate = overview, Plate(overview, image)
-        self._last, self._last_departure = seconds, -math.inf
+        self._last, self._worked = seconds, -math.inf
+        self._lifted: dict[str, float] = {}  # when each of those went whose tags have not been read since
         self.unfinished = False  # a hand was in at the last look, or a change had not come to rest
         self.filled: list[Area] = []  # where the last look found that something had been put down
         self._touched: set[str] = set()
         self._hidden: set[str] = set()
+        self._missing: set[str] = set()
+        self._unsought: set[str] = set()  # missing, and the faintest changes have not been searched for them
         self._sought: dict[str, Stance] = {}  # the player's places that have been looked at
 
     def look(self, image: Image, beliefs: Beliefs, seconds: float) -> FigureLook | None:
         overview, self.filled = self._overview, []
         self._beliefs, self._roster = beliefs, {piece.name: piece for piece in beliefs.roster}
-        if confirmed := self._confirm_taps(image):
+        if confirmed := self._confirm_taps(image, seconds):
             return FigureLook(confirmed=confirmed)
-        if seconds - self._last < _LOOK_SECONDS:
+        # The table is compared as soon as it is at rest, and otherwise now and then.
+        calm = self._last - _CALM_SECONDS < overview.last_stir <= seconds - _CALM_SECONDS
+        if seconds - self._last < _LOOK_SECONDS and not calm:
             return None
         since, self._last = self._last - _CALM_SECONDS, seconds
-        if overview.last_stir > since or self.unfinished:
+        missing = {each.name for each in beliefs.pieces if each.state == "missing"}
+        self._unsought = (self._unsought | (missing - self._missing)) & missing
+        self._missing = missing
+        if overview.last_stir > since or self.unfinished or self._unsought:
             return self._compare(image, seconds)
         # Nothing has stirred, so whoever a blur had hidden is as he was.
         covered = {
             each.name for each in beliefs.pieces if (each.known_by, each.state) == ("figure", "covered")
         }
         return FigureLook(unchanged=covered - self._hidden) if covered - self._hidden else None
+
+    def has_worked(self, seconds: float) -> bool:
+        """Whether that frame went on a close look."""
+        return self._worked == seconds
 
     def _unread(self) -> list[Track]:
         return [each for each in self._beliefs.pieces if not each.is_read]
@@ -69,13 +89,18 @@ class FigureWatch:
         overview, plate = self._overview, self._plate
         changed = plate.changes()
         clear = (overview.near_cover == 0) & (overview.stirred <= seconds - _CALM_SECONDS)
-        blobs, waiting = self._blobs(changed, clear)
+        blobs, faint, waiting = self._blobs(changed, clear)
         look = FigureLook(complete=not (overview.has_cover or waiting.any()))
         self.unfinished = not look.complete
         patches: list[tuple[Area, Patch, Mask]] = []
         vacated = self._check_pieces(image, changed, clear & ~waiting, look, patches)
-        if look.departures:
-            self._last_departure = seconds
+        self._lifted |= dict.fromkeys([*self._unsought, *(each.name for each in look.departures)], seconds)
+        if self._unsought and look.complete and not blobs:
+            # A tag in the shade, or a grey figure on grey, is no plainer than grain. But a hand was there.
+            blobs = [
+                each for each in faint if overview.stirred[each[0].window].max() > seconds - _HAND_SECONDS
+            ]
+            blobs, self._unsought = blobs[:_MOST_FAINT], set()
         sought = self._is_anyone_sought(look, seconds)
         for area, cells in blobs:
             patch = plate.patch(image, area)
@@ -90,6 +115,8 @@ class FigureWatch:
                 look.arrivals += self._figures(change, "now")
                 if not any(area.holds_cell(*cell) for cell in vacated):
                     look.strays += self._figures(change, "before")
+        if patches:
+            self._worked = seconds
         keeps = clear & ~waiting
         for track in self._beliefs.pieces:
             if track.name in self._hidden:
@@ -99,13 +126,16 @@ class FigureWatch:
             plate.keep(area, patch, cells & keeps[area.window])
         return look
 
-    def _blobs(self, changed: Mask, clear: Bools) -> tuple[list[tuple[Area, Mask]], Bools]:
-        """The changes that have come to rest, with their cells; and the cells of those that have not."""
+    def _blobs(self, changed: Mask, clear: Bools) -> tuple[list[_Blob], list[_Blob], Bools]:
+        """The plain changes that are at rest; the faint, strongest first; and the cells of the restless."""
         overview, table = self._overview, self._beliefs.board.table
         plain, waiting, blobs = changed > _PLAIN, np.zeros_like(clear), []
         grown = overview.near(plain, 0.35).view(np.uint8)
         for outline in cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, across, down = cv2.boundingRect(outline)
+            peak = int(changed[y : y + down, x : x + across].max())
+            if peak < _BEYOND_GRAIN and not self._unsought:
+                continue
             area = Area(x, y, x + across, y + down).grown(2).inside(overview.whole)
             low, high = (
                 overview.corner + np.array(corner) / overview.per_inch for corner in (area[:2], area[2:])
@@ -115,10 +145,12 @@ class FigureWatch:
             if (high < 1).any() or (low > (table.width - 1, table.depth - 1)).any():
                 continue
             if clear[area.window][(cells > 0) & plain[area.window]].all():
-                blobs.append((area, cells))
-            else:
+                blobs.append((peak, (area, cells)))
+            elif peak >= _BEYOND_GRAIN:
                 waiting[area.window] |= cells > 0
-        return blobs, waiting
+        blobs.sort(key=lambda each: -each[0])
+        count = sum(peak >= _BEYOND_GRAIN for peak, _ in blobs)
+        return [blob for _, blob in blobs[:count]], [blob for _, blob in blobs[count:]], waiting
 
     def _check_pieces(
         self,
@@ -146,8 +178,9 @@ class FigureWatch:
                     cells, (column - area.left, row - area.top), round(radius * overview.per_inch), (1,), -1
                 )
                 patches.append((area, patch, np.asarray(cv2.dilate(cells, square(3)), np.uint8)))
-                if patch.likeness(self._plate.magnified(cells)) < _UNMOVED:
-                    self._judge(track, self._change(patch), look)
+                likeness = patch.likeness(self._plate.magnified(cells))
+                if likeness < _UNMOVED and not self._is_replaced(track):
+                    self._judge(track, self._change(patch), likeness, look)
             if len(look.departures) > before:
                 vacated.append((row, column))
             elif track.name not in look.hidden:
@@ -158,12 +191,25 @@ class FigureWatch:
             self._touched.clear()
         return vacated
 
+    def _is_replaced(self, track: Track) -> bool:
+        """Whatever changes at the spot of one who is missing is then the other's doing."""
+        return track.state == "missing" and any(
+            each.state != "missing" and each.stance.gap(track.stance) < _radius(self._roster[track.name])
+            for each in self._beliefs.pieces
+        )
+
     def _cell(self, stance: Stance) -> tuple[int, int]:
         row, column = self._overview.cells_of(np.array(stance[:3]))
         return int(row), int(column)
 
     def _is_anyone_sought(self, look: FigureLook, seconds: float) -> bool:
-        return seconds - self._last_departure < _CARRY_SECONDS or any(
+        unread = {each.name for each in self._unread()}
+        self._lifted = {
+            name: then
+            for name, then in self._lifted.items()
+            if name in unread and seconds - then < _CARRY_SECONDS
+        }
+        return bool(self._lifted) or any(
             each.state != "seen" and (self._roster[each.name].code is None or each.name in look.touched)
             for each in self._beliefs.pieces
         )
@@ -171,11 +217,12 @@ class FigureWatch:
     def _change(self, patch: Patch) -> Change:
         return Change(patch, self._overview.camera.position, [piece.height for piece in self._beliefs.roster])
 
-    def _judge(self, track: Track, change: Change, look: FigureLook) -> None:
+    def _judge(self, track: Track, change: Change, likeness: float, look: FigureLook) -> None:
         """Whether the piece has left, is covered, or something else stands there."""
         radius, (ends, reach) = _radius(self._roster[track.name]), self._where_it_may_show(track)
         gone = change.base_near("before", radius, ends, reach)
-        if gone.body < 0.25:
+        # A grey figure on grey ground may show by his rim alone.
+        if gone.body < 0.25 and gone.rim < _CONFIRMS:
             return
         if change.surrounds(gone.point, radius) > 0.85:
             look.hidden.add(track.name)
@@ -195,7 +242,9 @@ class FigureWatch:
         colours = change.look("before", gone.point, radius)
         if filled and colours @ change.look("now", gone.point, radius) > _SAME_LOOK:
             return
-        look.departures.append(Departure(track.name, gone.strength, colours, filled))
+        # His place is known, so no rim is needed: a neighbour's shadow or rifle leaves most of his detail.
+        strength = max(gone.strength, _WITHOUT_RIM * (gone.body > likeness and not stands))
+        look.departures.append(Departure(track.name, strength, colours, filled))
         if filled:
             # One figure put where another stood leaves the rim as it was.
             look.arrivals.append(self._figure(change, "now", stays._replace(body=gone.body), radius))
@@ -216,10 +265,10 @@ class FigureWatch:
         ]
 
     def _figure(self, change: Change, when: When, base: Base, radius: float) -> SeenFigure:
-        stance = stance_of(self._beliefs.board, self._overview.camera, base.point, base.rim)
+        stance = stance_of(self._beliefs.board, self._overview.camera, base.point, base.rim, base.spread)
         return SeenFigure(stance, 2 * radius, base.strength, change.look(when, base.point, radius))
 
-    def _confirm_taps(self, image: Image) -> dict[str, Stance]:
+    def _confirm_taps(self, image: Image, seconds: float) -> dict[str, Stance]:
         """A few on each frame: is there a base where the player said, and on which floor?"""
         fresh = [
             each
@@ -229,7 +278,7 @@ class FigureWatch:
         ]
         confirmed, overview, board = {}, self._overview, self._beliefs.board
         for track in fresh[:6]:
-            self._sought[track.name] = track.stance
+            self._sought[track.name], self._worked = track.stance, seconds
             (x, y), radius, found = track.stance.point, _radius(self._roster[track.name]), []
             for z in [
                 track.stance.z,
@@ -239,9 +288,12 @@ class FigureWatch:
                     area = overview.around(*self._cell(Stance(x, y, z)), radius + 0.5).inside(overview.whole)
                     change = self._change(self._plate.patch(image, area))
                     ends = np.array([shown_at(overview.camera, x, y, z)] * 2)
-                    found.append((change.base_near("now", radius, ends, _TAP_INCHES, False).rim, z))
+                    base = change.base_near("now", radius, ends, _TAP_INCHES, False)
+                    found.append((base.rim, z, *(base.point - ends[0]).tolist()))
             if found and max(found)[0] >= _CONFIRMS:
-                confirmed[track.name] = track.stance._replace(z=max(found)[1], error=_TAP_INCHES)
+                _, z, dx, dy = max(found)
+                x, y = x + _RIMS_SAY * dx, y + _RIMS_SAY * dy
+                confirmed[track.name] = track.stance._replace(x=x, y=y, z=z, error=_TAP_INCHES)
         return confirmed
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from tableumpire.board.ground import Board, Floats
 from tableumpire.calibration.camera import UNKNOWNS, Camera
@@ -21,8 +22,8 @@ _REACH = 4
 # A swaying boom moves the picture by up to this much between two frames.
 _SWAY_PX = 12
 _GRID, _WIDE_GRID = (
-    np.stack(np.meshgrid(*[np.arange(-reach, reach + 1, dtype=np.float32)] * 2), -1).reshape(-1, 2)
-    for reach in (_REACH, _REACH + _SWAY_PX)
+    np.add.outer(1j * steps, steps).ravel().astype(np.complex64)
+    for steps in (np.arange(-reach, reach + 1) for reach in (_REACH, _REACH + _SWAY_PX))
 )
 _SIDE, _WIDE_SIDE = 2 * _REACH + 1, 2 * (_REACH + _SWAY_PX) + 1
 # A patch is still its landmark when a shift and a change of light explain this share of it.
@@ -76,8 +77,7 @@ class Landmarks:
     def check_further(self, image: Image) -> Check:
         """At the one shift of the whole picture that suits the landmarks best."""
         some = slice(None, None, max(1, len(self._pixels) // 16))
-        places = self._pixels[some].astype(np.float32)[:, None] + _WIDE_GRID * self._stride
-        wide = grey(sample(image, places)).astype(np.float32).reshape(-1, _WIDE_SIDE, _WIDE_SIDE)
+        wide = self._round(image, self._pixels[some], _WIDE_GRID).reshape(-1, _WIDE_SIDE, _WIDE_SIDE)
         votes = sum(
             np.maximum(cv2.matchTemplate(area, patch.reshape(_SIDE, _SIDE), cv2.TM_CCOEFF_NORMED), 0) ** 4
             for area, patch in zip(wide, self._basis[some, 0], strict=True)
@@ -147,13 +147,14 @@ class Landmarks:
             self._shrunk(image), back, self._key.shape[::-1], borderMode=cv2.BORDER_REPLICATE
         )
         # Across and down apart, as an edge does not show a slide along itself.
-        for axis in ((1, 0), (0, 1)):
-            then, now = (cv2.Sobel(each, cv2.CV_32F, *axis) for each in (self._key_colours, small))
-            clear = np.abs(now) > max(16.0, _NOISE * float(np.median(np.abs(now[::4, ::4]))))
+        for axis, step in (((1, 0), 3), ((0, 1), small[0].size)):
+            then, now = (cv2.Sobel(each, cv2.CV_16S, *axis) for each in (self._key_colours, small))
+            least = max(16, round(_NOISE * float(np.median(np.abs(now[::8, ::8])))))
+            clear = np.flatnonzero(np.abs(now) > least)
             # Much has come or gone since. What is left must fit better here than a pixel to either side.
             left, here, right = (
-                np.count_nonzero(np.abs(np.roll(then, step, axis[0])[clear] / now[clear] - 1) < 0.25)
-                for step in (-1, 0, 1)
+                np.count_nonzero(np.abs(then.take(clear + aside, mode="wrap") / now.take(clear) - 1) < 0.25)
+                for aside in (-step, 0, step)
             )
             if here < max(len(small), 1.3 * left, 1.3 * right):
                 return False
@@ -194,10 +195,14 @@ class Landmarks:
 
     def _patches(self, image: Image, pixels: Floats) -> tuple[Singles, Singles]:
         """Each less its mean, and the means."""
-        places = pixels.astype(np.float32)[:, None] + _GRID * self._stride
-        patches = grey(sample(image, places)).astype(np.float32)
+        patches = self._round(image, pixels, _GRID)
         means = patches.mean(1)
         return patches - means[:, None], means + 1
+
+    def _round(self, image: Image, pixels: Floats, grid: NDArray[np.complex64]) -> Singles:
+        # As complex numbers, which numpy adds far faster than pairs.
+        places = np.ascontiguousarray(pixels, np.float32).view(np.complex64) + grid * self._stride
+        return grey(sample(image, places.view(np.float32))).astype(np.float32)
 
 
 def _crispness(small: cv2.typing.MatLike) -> float:

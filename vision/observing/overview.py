@@ -148,12 +148,13 @@ class Overview:
         return cells[..., 1], cells[..., 0]
 
     def region_px(self, area: Area) -> tuple[int, int, int, int]:
-        across, down = np.linspace(area[:2], area[2:], 3).T
-        pixels = (
-            self._pixels(np.stack(np.meshgrid(across, down), -1)).reshape(-1, 2).clip(0, self.camera.size)
-        )
-        (left, top), (right, bottom) = np.floor(pixels.min(0)), np.ceil(pixels.max(0))
-        return int(left), int(top), int(right), int(bottom)
+        left, top, right, bottom = area.inside(self.whole)
+        # Each corner of a cell lies midway between the middles of two that meet there.
+        corners = self._padded_map[top : bottom + 2, left : right + 2]
+        pixels = (corners[1:, 1:] + corners[:-1, :-1]) / 2
+        x, y, across, down = cv2.boundingRect(pixels.reshape(-1, 2))
+        width, height = self.camera.size
+        return max(x, 0), max(y, 0), min(x + across, width), min(y + down, height)
 
     def around(self, row: int, column: int, inches: float) -> Area:
         reach = self._cells(inches)
@@ -236,19 +237,25 @@ class Overview:
     def changed_areas(self, most: int, most_cells: int) -> list[Area]:
         """Where the picture has come to rest unlike it was when last searched, the smallest first."""
         differs = beyond(cv2.absdiff(self.tones, self._searched), self._tolerance)
-        if not cv2.countNonZero(differs) or not (due := differs * self._is_searchable(_ALL)).any():
+        if not cv2.countNonZero(differs):
+            return []
+        searchable = self._is_searchable(_ALL)
+        if not cv2.countNonZero(due := differs * searchable):
             return []
         outlines = cv2.findContours(self._grown(due, 0.7), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         changed = [Area(x, y, x + w, y + h) for x, y, w, h in map(cv2.boundingRect, outlines)]
         areas: list[Area] = []
+        slight = np.zeros_like(due)
         for area in sorted(changed, key=lambda area: area.cells):
-            if np.count_nonzero(due[area.window]) < _FEWEST_CELLS or not self._has_new_detail(area.window):
-                self.mark_searched(area)
+            if cv2.countNonZero(due[area.window]) < _FEWEST_CELLS or not self._has_new_detail(area.window):
+                slight[area.window] = 1
             elif len(areas) < most and most_cells > 0:
                 # What is cut off is still unsearched, so it comes up again.
                 rows = max(2 * self._cells(1), most_cells // (area.right - area.left))
                 areas.append(area._replace(bottom=min(area.bottom, area.top + rows)))
                 most_cells -= area.cells
+        if cv2.countNonZero(slight):
+            self._mark_searched(_ALL, searchable & slight.view(np.bool_), differs)
         return areas
 
     def _has_new_detail(self, window: Window) -> bool:
@@ -258,10 +265,13 @@ class Overview:
         return bool((detail[self._is_searchable(window) & ~self._rim[window]] > 1.3 * self._tolerance).any())
 
     def mark_searched(self, area: Area) -> None:
-        window, done = area.window, self._is_searchable(area.window)
+        window = area.window
         differs = beyond(cv2.absdiff(self.tones[window], self._searched[window]), self._tolerance)
+        self._mark_searched(window, self._is_searchable(window), differs)
+
+    def _mark_searched(self, window: Window, done: NDArray[np.bool_], differs: Mask) -> None:
         self._mark_altered(window, (differs > 0) & done & (self.cover[window] == 0))
-        np.copyto(self._searched[window], self.tones[window], where=done[..., None])
+        cv2.copyTo(self.tones[window], done.view(np.uint8), self._searched[window])
 
     def accept_as_ground(self, cells: Cells) -> None:
         """Tags were found there. A cover that has a tag on top, and keeps still, is terrain or a tray."""
@@ -316,7 +326,9 @@ class Overview:
                     continue
             cv2.fillPoly(cover, [outline], (255,))
         self.has_cover = cv2.countNonZero(cover) > 0
-        self.cover, self.near_cover = self._grown(cover, 0.3), self._grown(cover, 1.0)
+        self.cover = self.near_cover = cover
+        if self.has_cover:
+            self.cover, self.near_cover = self._grown(cover, 0.3), self._grown(cover, 1.0)
 
     def _cells(self, inches: float) -> int:
         return max(1, round(inches * self.per_inch))

@@ -9,7 +9,13 @@ import numpy as np
 from tableumpire.board.pieces import Stance, turn_between
 from tableumpire.calibration.sampling import Singles
 from tableumpire.vision.evidence import Evidence, Spot
-from tableumpire.vision.observing.hiding import is_among_trees, is_bare_ground, look_alike, looks_of
+from tableumpire.vision.observing.hiding import (
+    is_among_trees,
+    is_bare_ground,
+    is_out_of_sight,
+    look_alike,
+    looks_of,
+)
 from tableumpire.vision.observing.overview import Cells, Overview
 from tableumpire.vision.observing.tag_search import TagSearch
 from tableumpire.vision.readings import Image, Reading
@@ -58,14 +64,13 @@ class PieceChecks:
         """Adds to the readings of a search; or, on a frame with none, has time to measure."""
         self._now, self._source = evidence.seconds, evidence.source
         self._tracks = {track.name: track for track in beliefs.pieces}
-        rests = [self._rest(track) for track in beliefs.pieces]
         if self._overview.has_cover:
+            rests = [self._rest(track) for track in beliefs.pieces]
             for rest in compress(rests, self._overview.cover[self._cells(rests)[0]]):
                 evidence.spots[rest.name] = "hidden"
                 self._tried.pop(rest.name, None)
-        rests = [rest for rest in rests if self._has_a_tag_to_measure(rest.name)]
         if measure and self._now - self._last_measure >= _URGENT_SECONDS:
-            self._measure(image, beliefs, rests, evidence)
+            self._measure(image, beliefs, evidence)
         if evidence.readings:
             evidence.readings = [self._on_its_level(reading) for reading in evidence.readings]
             evidence.in_hand = self._near_a_hand(evidence.readings)
@@ -74,16 +79,16 @@ class PieceChecks:
                 if evidence.spots.get(reading.name) == "hidden":
                     del evidence.spots[reading.name]
 
-    def _has_a_tag_to_measure(self, name: str) -> bool:
+    def _has_a_tag_to_measure(self, track: Track) -> bool:
         """Where only the figure was seen, nothing says where its tab lies."""
-        return self.tags.pieces[name].code is not None and self._tracks[name].known_by != "figure"
+        return self.tags.pieces[track.name].code is not None and track.known_by != "figure"
 
     def _rest(self, track: Track) -> Reading:
         """As this source saw it, if it did: another's may be too far out to measure from."""
         own = track.means.get(self._source)
         return own.reading if own else Reading(track.name, track.stance, self._source)
 
-    def _measure(self, image: Image, beliefs: Beliefs, rests: list[Reading], evidence: Evidence) -> None:
+    def _measure(self, image: Image, beliefs: Beliefs, evidence: Evidence) -> None:
         arrivals = self._in_view([each for each in beliefs.arrivals if each.source == self._source])
         if not arrivals and self._now - self._last_measure < _PATIENT_SECONDS:
             return
@@ -93,8 +98,9 @@ class PieceChecks:
             arrivals += self._in_view([each for each in beliefs.copies if each.source == self._source])
         arrivals = self.tags.affordable(arrivals)
         # A missing piece that comes back changes the picture, and is found by a search.
-        rests = self._in_view([rest for rest in rests if self._tracks[rest.name].state != "missing"])
-        rests = self._due(image, rests, {each.name for each in beliefs.arrivals}, compare_all, evidence)
+        tagged = [each for each in beliefs.pieces if self._has_a_tag_to_measure(each)]
+        if rests := self._in_view([self._rest(each) for each in tagged if each.state != "missing"]):
+            rests = self._due(image, rests, {each.name for each in beliefs.arrivals}, compare_all, evidence)
         rests = self.tags.affordable(arrivals + rests)[len(arrivals) :]
         if not rests and not arrivals:
             return
@@ -169,8 +175,10 @@ class PieceChecks:
         )
         at_body, at_tag = (is_bare_ground(spot, memory.ground) for spot in spots)
         if look_alike(memory.figure, figure):
-            # A wall beside him may be most of how he looked.
-            return "unknown" if at_tag and memory.figure @ figure < _UNTOUCHED else "filled"
+            # A wall beside him may be most of how he looked, and a floor above him all of it.
+            chest = self.tags.centres([rest])[1, 0]
+            never_showed = at_body and is_out_of_sight(self.tags.board, self.tags.camera, chest)
+            return "unknown" if at_tag and (never_showed or memory.figure @ figure < _UNTOUCHED) else "filled"
         return "empty" if at_body or at_tag or is_among_trees(self.tags.board, rest.stance) else "filled"
 
     def _on_its_level(self, reading: Reading) -> Reading:

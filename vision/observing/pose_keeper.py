@@ -18,6 +18,8 @@ _RENEW_SHARE, _RENEW_SECONDS = 0.7, 1.5
 _RETRY_SECONDS = 0.19
 # A camera that swings or hunts for focus is waited for. One that stays blurred has to do.
 _BLUR_SECONDS = 8.0
+# Outlines stay put through a blur too, so they are not asked until a hunt for focus would be over.
+_HUNT_SECONDS = 1.2
 # With fewer cards, the landmarks are the better witness.
 _ENOUGH_CARDS = 5
 
@@ -66,11 +68,11 @@ class PoseKeeper:
         if (not steady and self._lost_since is None) or seconds - self._tried < _RETRY_SECONDS:
             return False
         self._tried = seconds
+        blurred = self.lost_for(seconds) < _BLUR_SECONDS and landmarks.is_blurred(image)
+        hunting = blurred and self.lost_for(seconds) < _HUNT_SECONDS
         # On a plain mat every landmark may go at once: the cards are lifted, or one arm hides the figures.
-        unmoved = not steady and landmarks.outlines_agree(image, self.pose.camera)
-        self.awaits_focus = (
-            not unmoved and self.lost_for(seconds) < _BLUR_SECONDS and landmarks.is_blurred(image)
-        )
+        unmoved = not (steady or hunting) and landmarks.outlines_agree(image, self.pose.camera)
+        self.awaits_focus = blurred and not unmoved
         if self.awaits_focus:
             return False
         if steady or unmoved:

@@ -10,7 +10,7 @@ from tableumpire.calibration.camera import Camera
 from tableumpire.vision.evidence import Evidence
 from tableumpire.vision.figures.watch import FigureWatch
 from tableumpire.vision.observing.dice_checks import DiceChecks
-from tableumpire.vision.observing.overview import Area, Cells, Overview
+from tableumpire.vision.observing.overview import CALM_SECONDS, Area, Cells, Overview
 from tableumpire.vision.observing.piece_checks import PieceChecks
 from tableumpire.vision.observing.rolls import RollWatch
 from tableumpire.vision.observing.tag_search import TagSearch
@@ -20,13 +20,14 @@ from tableumpire.vision.tracks import Beliefs
 # A search of the whole table is spread over the square of this many frames.
 _PARTS_ACROSS = 2
 # Unchanged places are searched too, a tile at a time, for whatever was missed.
-_TILES_ACROSS, _TILE_SECONDS = 5, 4.0
+_TILES_ACROSS, _TILE_SECONDS = 5, 6.0
 _MOST_AREAS = 3
 _SECOND_LOOK_SECONDS = 0.0, 0.3
 _SOUGHT_SECONDS = 8.0
-# Seconds between looks: while something settles, while an arm is in, and when all is quiet.
+# A less pressing job waits for a free frame, but no longer than this.
+_TURN_SECONDS = 1.0
+# Seconds between looks: while something settles, while an arm may throw dice that are wanted, and otherwise.
 _KEEN, _ARM_IN, _QUIET = 0.09, 0.19, 0.29
-_QUIET_SECONDS = 0.6
 
 
 class Searches:
@@ -42,51 +43,60 @@ class Searches:
         self._parts, self._tiles = overview.tiles(_PARTS_ACROSS), cycle(overview.tiles(_TILES_ACROSS))
         self._search_everywhere()
         self._last_tile = self._last_look = seconds
-        self._had_areas = self._settling = False
+        self._last_turns = [seconds, seconds]  # of the figures and of the markers
+        self._searched = self._settling = False
         self._last_read: dict[str, float] = {}
         # Where something has been put down, with when to look once more for a tag there.
         self._second_looks: deque[tuple[float, Area]] = deque(maxlen=12)
 
     def is_due(self, seconds: float) -> bool:
-        if self._owed or self._had_areas or self._dice.owed:
+        if self._owed or self._opening or (self._searched and self._settling):
             return True
-        quiet = seconds - self._overview.last_stir > _QUIET_SECONDS
-        keen = self._settling or self._rolls.is_reading
-        wait = _KEEN if keen else _QUIET if quiet else _ARM_IN if self._overview.has_cover else _KEEN
+        overview = self._overview
+        if self._settling or self._rolls.is_reading:
+            wait = _KEEN
+        elif overview.has_cover:
+            wait = _ARM_IN if self._rolls.is_wanted else _QUIET
+        else:
+            busy = self._searched or self._dice.is_busy or self._figures.unfinished
+            wait = _KEEN if busy or overview.last_stir == self._last_look else _QUIET
         return seconds - self._last_look >= wait
 
     def look(self, camera: Camera, beliefs: Beliefs, image: Image, evidence: Evidence) -> None:
-        """Fills in the evidence. A frame is spent on searching or on measuring, so that none is slow."""
+        """Fills in the evidence. A frame gets one dear job, the most pressing, so that none is slow."""
         self._last_look = seconds = evidence.seconds
         self._adapt(camera, beliefs, evidence.source)
         self._dice.learn(beliefs)
         self._last_read |= {each.name: seconds for each in beliefs.pieces if each.is_read}
         self._overview.update(image, seconds)
         evidence.hands_in = self._overview.has_cover or self._figures.unfinished
-        if self._owed:
-            areas = for_tags = [self._owed.popleft()]
-        else:
-            # Endless change, such as a screen on the table, must not keep a move from being measured.
-            areas, for_tags, for_dice = (
-                ([], [], []) if self._had_areas else self._areas_to_search(beliefs, seconds)
-            )
-            self._had_areas = bool(for_tags or for_dice)
-            dice = self._dice
-            evidence.dice = (
-                dice.search(image, seconds, for_dice) if for_dice else dice.recheck(image, seconds)
-            )
-        evidence.roll = self._rolls.update(image, beliefs, seconds, areas)
-        for area in areas:
-            self._overview.mark_searched(area)
+        changed, for_tags = self._areas_to_search(beliefs, seconds)
+        self._searched = bool(for_tags)
         if for_tags:
             evidence.readings = self._search_for_tags(image, for_tags)
             evidence.strangers = tuple(self._strangers.values())
         self.pieces.check(image, beliefs, evidence, measure=not for_tags)
-        if not (for_tags or evidence.readings):
-            evidence.figures = self._figures.look(image, beliefs, seconds)
+        self._settling = any(each.name not in evidence.in_hand for each in evidence.readings)
+        self._rolls.watch(image, beliefs, seconds, changed)
+        if not for_tags:
+            self._use_the_rest(image, beliefs, evidence)
+
+    def _use_the_rest(self, image: Image, beliefs: Beliefs, evidence: Evidence) -> None:
+        """Of a frame on which no tags were sought: for a throw, else figures, else markers."""
+        seconds = evidence.seconds
+        figures_late, dice_late = (seconds - last > _TURN_SECONDS for last in self._last_turns)
+        # A tag that is about to settle spares the search for its figure.
+        figures_late &= not self._settling or seconds - self._last_turns[0] > 2 * _TURN_SECONDS
+        if self._rolls.is_due(seconds) and not figures_late:
+            evidence.roll = self._rolls.read(image, beliefs)
+            return
+        if not (evidence.readings or (dice_late and self._dice.owes)) or figures_late:
+            evidence.figures, self._last_turns[0] = self._figures.look(image, beliefs, seconds), seconds
             for wait in _SECOND_LOOK_SECONDS:
                 self._second_looks.extend((seconds + wait, area) for area in self._figures.filled)
-        self._settling = any(each.name not in evidence.in_hand for each in evidence.readings)
+        if not self._figures.has_worked(seconds) and (not evidence.readings or self._opening or dice_late):
+            evidence.dice, self._last_turns[1] = self._dice.look(image, seconds), seconds
+            self._opening &= self._dice.owes
 
     def _adapt(self, camera: Camera, beliefs: Beliefs, source: str) -> None:
         """To a new pose, terrain or roster."""
@@ -100,27 +110,43 @@ class Searches:
     def _search_everywhere(self) -> None:
         self._owed = deque(self._parts)
         # A die counts when it has been found twice, and one look in three may miss it.
-        self._dice.owed = deque(self._parts * 3)
+        for part in self._parts * 3:
+            self._dice.owe(part)
+        self._opening = True
 
-    def _areas_to_search(self, beliefs: Beliefs, seconds: float) -> tuple[list[Area], list[Area], list[Area]]:
-        """Those that have changed; and where to look for tags, and for dice. Both are dear."""
+    def _areas_to_search(self, beliefs: Beliefs, seconds: float) -> tuple[list[Area], list[Area]]:
+        """Those that have changed, and those in which to look for tags. Dice are looked for later."""
         overview = self._overview
-        if areas := overview.changed_areas(_MOST_AREAS, self._parts[0].cells // 2):
-            tags, dice = zip(*map(overview.may_hold, areas), strict=True)
-            strangers = self._strangers_cells()
-            for_tags = [
-                area for area, may in zip(areas, tags, strict=True) if may or area.holds(strangers).any()
-            ]
-            return areas, for_tags, list(compress(areas, dice))
+        if self._owed:
+            overview.mark_searched(part := self._owed.popleft())
+            return [], [part]
+        # Endless change, such as a screen on the table, must not keep a move from being measured.
+        if self._searched:
+            return [], []
+        if changed := overview.changed_areas(_MOST_AREAS, self._parts[0].cells // 2):
+            strangers, for_tags = self._strangers_cells(), []
+            # Among armies with no tags, a stranger can wait for the tiles.
+            tagged = not beliefs.roster or any(piece.code is not None for piece in beliefs.roster)
+            for area in changed:
+                tag, die = overview.may_hold(area)
+                overview.mark_searched(area)
+                if (tag and tagged) or area.holds(strangers).any():
+                    for_tags.append(area)
+                if die:
+                    self._dice.owe(area, seconds - CALM_SECONDS)
+            return changed, for_tags
+        if self._rolls.is_reading:
+            return [], []
         due: list[Area] = []
         while self._second_looks and self._second_looks[0][0] <= seconds and len(due) < _MOST_AREAS:
             due.append(self._second_looks.popleft()[1])
-        if due := self._unexplained(due, beliefs, seconds):
-            return [], due, []
-        if seconds - self._last_tile >= _TILE_SECONDS and not overview.has_cover:
+        if due := self._unexplained(list(dict.fromkeys(due)), beliefs, seconds):
+            return [], due
+        if seconds - self._last_tile >= _TILE_SECONDS and not (overview.has_cover or self._settling):
             self._last_tile, tile = seconds, next(self._tiles)
-            return [], [tile], [tile]
-        return [], [], []
+            self._dice.owe(tile)
+            return [], [tile]
+        return [], []
 
     def _unexplained(self, areas: list[Area], beliefs: Beliefs, seconds: float) -> list[Area]:
         """All, while a tag that has just gone has not turned up. Otherwise those with no tag read in them."""

@@ -4,6 +4,8 @@ A tone is the logarithm of brightness, how much redder than green it is, and how
 The last two hardly change in a shadow, and tell a hand from a sandy mat.
 """
 
+from functools import cache
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -64,6 +66,7 @@ def shows_through(now: Image, then: Image, patch: Mask) -> bool:
     return bool(one @ other > 0.7 * np.linalg.norm(one) * np.linalg.norm(other))
 
 
+@cache
 def square(side: int) -> Mask:
     return np.ones((side, side), np.uint8)
 

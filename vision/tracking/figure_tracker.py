@@ -8,7 +8,7 @@ from tableumpire.board.pieces import Piece, Stance
 from tableumpire.calibration.sampling import Singles
 from tableumpire.vision.evidence import Departure, Evidence, FigureLook, SeenFigure
 from tableumpire.vision.readings import Reading
-from tableumpire.vision.tracking.matching import Arrival, Candidate, match, overlap, rivals
+from tableumpire.vision.tracking.matching import Arrival, Candidate, Pair, match, overlap, rivals
 from tableumpire.vision.tracking.piece_tracker import PieceTracker
 from tableumpire.vision.tracks import Doubt, MeanReading, SettledMove, Track
 
@@ -57,6 +57,10 @@ class FigureTracker:
     @property
     def settling(self) -> set[str]:
         return set(self._liftings)
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._due)
 
     def change(self, pieces: Mapping[str, PieceTracker], roster: Mapping[str, Piece]) -> None:
         self._pieces, self._roster = pieces, roster
@@ -146,6 +150,8 @@ class FigureTracker:
             candidates = [each for each in candidates if each.seconds is not None or each.cost < _EARLIER]
         candidates += self._unknown_things(tracks)
         pairs = match(candidates, arrivals, math.inf if self._complete else evidence.seconds)
+        if self._complete:
+            pairs += self._by_elimination(candidates, arrivals, pairs)
         others = [rivals(pair, pairs, candidates) for pair in pairs]
         moves = [
             self._follow(candidate.name, candidate, arrival, names, evidence.bound_for.get(candidate.name))
@@ -164,6 +170,33 @@ class FigureTracker:
             self._arrivals = [each for each in arrivals if evidence.seconds - each.seconds < _LONGEST_WAIT]
             self._strays = [each for each in self._strays if evidence.seconds - each.seconds < _LONGEST_WAIT]
         return [move for move in moves if move]
+
+    def _by_elimination(
+        self, candidates: list[Candidate], arrivals: list[Arrival], pairs: list[Pair]
+    ) -> list[Pair]:
+        """One tag has gone, from a figure that did not show, and one faint thing has come. It is a guess."""
+        tracks = {name: piece.track for name, piece in self._pieces.items() if piece.track}
+        lost = [
+            each
+            for each in candidates
+            if each.name in self._were_read and each.look is None and tracks[each.name].state == "missing"
+            if all(each is not paired for paired, _ in pairs)
+        ]
+        if len(lost) != 1:
+            return []
+        # Beside another piece, or where something was, a faint rim is his shadow or the bared ground.
+        busy = [each.stance for each in tracks.values() if each.state == "seen"]
+        busy += [each.start for each in self._liftings.values()]
+        busy += [each.figure.stance for each in (*self._strays, *(arrival for _, arrival in pairs))]
+        base = lost[0].base
+        new = [
+            each
+            for each in arrivals
+            if each.figure.base == base and all(each.figure.stance.gap(at) > 1.5 * base for at in busy)
+        ]
+        best = max(new, key=lambda each: each.figure.strength, default=None)
+        alone = best and all(each.figure.stance.gap(best.figure.stance) < 1.5 * base for each in new)
+        return [(lost[0], best)] if best and alone else []
 
     def _follow(
         self, name: str, candidate: Candidate, arrival: Arrival, others: list[str], bound_for: Stance | None

@@ -48,6 +48,8 @@ class Tracker:
         return self._believe()
 
     def weigh(self, evidence: Evidence) -> Beliefs:
+        if self._is_silent(evidence):
+            return self.beliefs
         if evidence.blind:
             for piece in self._pieces.values():
                 piece.drop(evidence.source)
@@ -67,6 +69,14 @@ class Tracker:
         return self._believe(
             moves, self._rolls.weigh(evidence.roll, evidence.source) if evidence.roll else ()
         )
+
+    def _is_silent(self, evidence: Evidence) -> bool:
+        """Most frames are not looked at, and change nothing unless news must be cleared or a wait ends."""
+        pending = self.beliefs.moves or self.beliefs.lifted or self.beliefs.rolls or self._figures.is_waiting
+        nothing = Evidence(
+            evidence.source, evidence.seconds, evidence.viewpoint, bound_for=evidence.bound_for
+        )
+        return not pending and evidence == nothing
 
     def _weigh_readings(self, evidence: Evidence) -> list[SettledMove]:
         for reading in evidence.refuted:

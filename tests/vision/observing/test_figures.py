@@ -26,6 +26,13 @@ def assert_in_place(game, *names):
         assert track.stance.z == game.table.stances[name].z
 
 
+def test_a_careless_tap_is_drawn_towards_the_base(game):
+    truth = game.table.stances["raider"]
+    game.tracker.weigh(players_word("raider", truth._replace(y=truth.y + 0.19)))
+    game.play(0.5)
+    assert_in_place(game, "raider")
+
+
 def test_a_walk_up_a_hill_and_a_sneak_are_followed(game):
     game.table.carry("guard", 18.8, 11.2, 90)
     assert [move.name for move in game.play(2.6)] == ["guard"]

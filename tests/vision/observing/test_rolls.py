@@ -37,6 +37,13 @@ def test_a_throw_beside_a_patrol_point_is_one_roll_from_left_to_right(game):
     assert rolls(game) == [[1, 4, 6]]
 
 
+def test_a_handful_that_takes_several_frames_to_read_is_one_roll(game):
+    values = [3, 6, 1, 5, 2, 4, 6]
+    throw(game, *((value, 10 + 0.9 * n, 3 + 1.2 * (n % 2)) for n, value in enumerate(values)), looks=1)
+    game.play(1.8)
+    assert rolls(game) == [values]
+
+
 def test_dice_that_are_left_lying_are_no_part_of_the_next_roll(game):
     throw(game, (2, 13, 4), (5, 14.5, 9))
     game.play(1.2)

@@ -93,3 +93,13 @@ def test_his_tag_corrects_him_with_no_move(table):
     after = table.track("bob")
     assert (after.stance.x, after.stance.facing, after.known_by) == (6.17, 130, "tag")
     assert after.revision > before.revision
+
+
+@pytest.mark.parametrize(("places", "found"), [([(9, 9)], True), ([(9, 9), (14, 3)], False)])
+def test_a_tag_that_has_gone_is_guessed_to_be_the_one_faint_thing_that_has_come(table, places, found):
+    table.tracker.weigh(Evidence("camera", final=True, readings=[Reading("bob", Stance(2, 6, error=0.05))]))
+    table.tracker.weigh(Evidence("camera", 1, spots={"bob": "empty"}))
+    faint = [SeenFigure(Stance(x, y, error=0.3), table.base, 0.4, BLUE) for x, y in places]
+    now = table.tracker.weigh(Evidence("camera", 2, figures=FigureLook(True, faint)))
+    assert (table.track("bob").state, now.moves) == ("covered" if found else "missing", ())
+    assert [(doubt.names, doubt.place.point) for doubt in now.doubts] == [(("bob",), (9, 9))] * found
