@@ -168,6 +168,11 @@ class Device:
             self._made_for = made_for
         return self._observer
 
+    def passed_over(self, frame: Frame) -> bool:
+        """Whether the observer had no use for it."""
+        observer = self._observer
+        return observer is not None and observer.passed_over is frame
+
     def glance(self, frame: Frame) -> None:
         """While nothing on the table counts, its picture is still shown."""
         self.look, self.fault = Look(frame.image), None

@@ -23,7 +23,7 @@ from tableumpire.vision.readings import Image
 
 MINUTE_BYTES, FOLDER_BYTES = 200_000_000, 2_000_000_000
 _QUALITY = 85
-# As often as the observer looks while anything stirs and for a while after, and otherwise seldom.
+# Of the frames that the observer looks at: nearly all while anything stirs and for a while after, else few.
 _BUSY_SECONDS, _QUIET_SECONDS, _AFTERMATH_SECONDS = 0.09, 0.95, 3.0
 # Grey levels, in a thumbnail whose every pixel averages the noise of many away.
 _STIR = 12
@@ -92,7 +92,7 @@ class Recorder:
                 self._minute.clear()
                 self._paces.clear()
             pace = self._paces.setdefault(device, _Pace(self._now + _BUSY_SECONDS - frame.seconds))
-        if not pace.keeps(frame):
+        if device.passed_over(frame) or not pace.keeps(frame):
             return
         seconds, data = frame.seconds + pace.offset, jpeg(frame.image, _QUALITY)
         pose = device.look.pose if device.look else None

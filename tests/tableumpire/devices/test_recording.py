@@ -41,6 +41,8 @@ def test_a_recording_replays_the_move_even_after_the_cards_were_lifted(tmp_path)
         saved = umpire.save_the_minute()
     for folder in tmp_path / "evening", Path(saved["folder"]):
         assert moves_replayed(folder) == [("Ash", 6)]
+        times = [int(path.stem) for path in pictures(folder)]
+        assert max(np.diff(times)) > 250  # the observer passed over the frames between
         assert "pictures of the room" in (folder / "README.txt").read_text()
         assert (folder / "camera-1" / "lens.yml").exists()
 
