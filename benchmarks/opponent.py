@@ -160,7 +160,7 @@ def lone(bench):
 
 
 def speed(bench):
-    """Each game is on a new table, so its first turn finds nothing worked out."""
+    """Each game is on a new table, so its first turn finds no line of sight worked out."""
     times, take_turn = [], combat.take_turn
 
     def timed(ruling, opening):

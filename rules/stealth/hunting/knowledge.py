@@ -66,6 +66,9 @@ def _temper(game: Game) -> Temper:
 def take_up(ruling: Ruling, piece: str | None, at: Point | None) -> None:
     """At the alarm, which was for that piece or body, at that point."""
     change_raid(ruling, hunt=_first_hunt(ruling.game, piece, at))
+    if options_of(ruling.game.scenario).combat != "manual":
+        # Now, since their first turn has the most else to work out.
+        grid_of(ruling.game.board)
 
 
 def _first_hunt(game: Game, piece: str | None, at: Point | None) -> Hunt:

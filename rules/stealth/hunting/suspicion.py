@@ -16,6 +16,7 @@ from tableumpire.rules.stealth.hunting.state import Trail
 _MISSED, _MISSED_IN_PART = 0.005, 0.25
 # Inches: a cell this much nearer the objective is e times as likely to be where he went.
 _PURPOSE = 8.0
+_AT_ONCE = 3
 
 
 def eye_of(trail: Trail) -> Eye:
@@ -76,7 +77,11 @@ def wiped(
         return trails
     maps = np.array([elsewhere(grid, trail) for trail in trails])
     cells = np.flatnonzero(maps.any(0))
-    shown = grid.shown(eyes, cells).max(0)
+    shown = np.zeros(len(cells))
+    # The first few see most of it clearly, which spares the rest those lines.
+    for first in range(0, len(eyes), _AT_ONCE):
+        left = shown < CLEAR
+        shown[left] = np.maximum(shown[left], grid.shown(eyes[first : first + _AT_ONCE], cells[left]).max(0))
     missed = np.where(shown >= CLEAR, _MISSED, np.where(shown > 0, _MISSED_IN_PART, 1))
     maps[:, cells] *= np.where(grid.in_cover[cells] | (shown < CLEAR), np.maximum(missed, overlooked), missed)
     lookouts = np.array([grid.cell_of(eye[:2]) for eye in eyes])
