@@ -28,6 +28,7 @@ from tableumpire.rules.skirmish.battle import acting, activation_of, battle_of
 
 # The weights in rules/skirmish/automatic were chosen on tables below this.
 FIRST_TABLE = 1000
+OPPONENTS = ("random", "plain")
 SIDES = ("red", "black")
 TEAMS = [
     ("combat", "marine", ["rifle/ugl", "rifle/ugl", "saw", "rifle"]),
@@ -125,11 +126,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--games", type=int, default=100, help="against each")
     parser.add_argument("--cores", type=int)
-    parser.add_argument("--random", type=float, default=0, help="fail if it wins under this share")
-    parser.add_argument("--plain", type=float, default=0, help="the same")
+    parser.add_argument("--against", nargs="+", choices=OPPONENTS, default=OPPONENTS)
+    parser.add_argument("--require", type=float, default=0, help="fail if it wins under this share")
     given = parser.parse_args()
     failed = False
-    for opponent in ("random", "plain"):
+    for opponent in given.against:
         played = list(on_cores(play, [(opponent, n) for n in range(given.games)], given.cores))
         count, told = Counter(each[0] for each in played), sum((each[2] for each in played), Counter())
         taps, (low, high) = np.concatenate([each[1] for each in played]), interval(count["won"], given.games)
@@ -141,7 +142,7 @@ def main():
         )
         with_objectives = [each[0] for n, each in enumerate(played) if n // 2 % 2 == 0]
         print(f"  with objectives it won {with_objectives.count('won')} of {len(with_objectives)}")
-        failed |= bool(count["stalled"]) or count["won"] < getattr(given, opponent) * given.games
+        failed |= bool(count["stalled"]) or count["won"] < given.require * given.games
     sys.exit(failed)
 
 

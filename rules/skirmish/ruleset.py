@@ -14,7 +14,7 @@ from tableumpire.rules.engine.seat import Policy
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Figure, Scenario
 from tableumpire.rules.skirmish import scene, unattended
-from tableumpire.rules.skirmish.automatic.playing import Command
+from tableumpire.rules.skirmish.automatic.playing import Hooks
 from tableumpire.rules.skirmish.battle import (
     able,
     acting,
@@ -65,7 +65,7 @@ class Skirmish(Ruleset):
         ruling.log("phase", say("forces-deploy", "The forces deploy."))
 
     def offers(self, game: Game) -> Iterator[Offer]:
-        return offers.offers(field_of(game), Command(self.briefing, self.march))
+        return offers.offers(field_of(game), Hooks(self.briefing, self.march))
 
     def march(self, game: Game, name: str, allowance: float) -> tuple[Way, Message] | None:
         """Where an automatic piece goes when it has nothing to shoot at, and why. None leaves that to it."""

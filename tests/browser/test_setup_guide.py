@@ -351,7 +351,7 @@ def test_a_skirmish_is_built_from_profiles_and_played_with_no_camera(dashboard, 
     fill(page, "Name", "Vera")
     expect(page.get_by_role("dialog", name="Vera")).to_be_visible()
     tap(page, "Done")
-    page.get_by_label("The app plays this side").last.tap()
+    page.get_by_label("The app plays this side").nth(1).tap()
     tap(page, "Save", "link")
     tap(page, "Start the game")
     expect(page.get_by_text("The app plays black.")).to_be_visible()

@@ -45,8 +45,8 @@ _UNDER_FIRE = 0.15
 _MOVES = ("advance", "fast", "bounce", "low")
 
 
-class Command(NamedTuple):
-    """What the game in play tells an automatic side. `Skirmish` has a hook for each."""
+class Hooks(NamedTuple):
+    """What the game in play tells an automatic side: see `Skirmish`."""
 
     briefing: Callable[[Game, str], Briefing]
     march: Callable[[Game, str, float], tuple[Way, Message] | None]
@@ -57,7 +57,7 @@ class Target(NamedTuple):
     unit: Unit
 
 
-def play(ruling: Ruling, command: Command) -> None:
+def play(ruling: Ruling, hooks: Hooks) -> None:
     """Stops after a move that a shot or a fight will follow, so that the players see it made first."""
     side = battle_of(ruling.game).chit
     assert side
@@ -67,7 +67,7 @@ def play(ruling: Ruling, command: Command) -> None:
         activation.activate(ruling, unit)
     if able(ruling.game, unit) and activation_of(ruling.game).order is None:
         _note_what_is_searched(ruling, side)
-        _begin(ruling, unit, command)
+        _begin(ruling, unit, hooks)
         if battle_of(ruling.game).activation is None or _meets_the_enemy(ruling.game):
             return
         activation.confirm_moves(ruling)
@@ -75,7 +75,7 @@ def play(ruling: Ruling, command: Command) -> None:
             return
     activation.confirm_moves(ruling)
     _shoot(ruling)
-    _lay_smoke(ruling, unit, command)
+    _lay_smoke(ruling, unit, hooks)
     activation.finish(ruling)
 
 
@@ -103,23 +103,23 @@ def _next_unit(at: Field, side: str) -> Unit:
     return max(ready_units(at.game, side), key=rank)
 
 
-def _task(game: Game, unit: Unit, command: Command) -> Task:
-    intel, briefing = intel_of(field_of(game), unit.side), command.briefing(game, unit.side)
+def _task(game: Game, unit: Unit, hooks: Hooks) -> Task:
+    intel, briefing = intel_of(field_of(game), unit.side), hooks.briefing(game, unit.side)
     return Task(intel, unit, goals.goal_for(intel, briefing, unit), briefing.caution)
 
 
-def _begin(ruling: Ruling, unit: Unit, command: Command) -> None:
+def _begin(ruling: Ruling, unit: Unit, hooks: Hooks) -> None:
     game = ruling.game
     offers = {offer.action.id: offer for offer in orders.orders(field_of(game))}
     if not acting(game):
-        _ride(ruling, unit, command, offers.get("order:dismount"))
+        _ride(ruling, unit, hooks, offers.get("order:dismount"))
         return
     choices = _choices(game, offers)
     armed = any(choice.gain > 0 for choice in choices.values())
-    if not armed and _march(ruling, command, offers):
+    if not armed and _march(ruling, hooks, offers):
         return
-    task = _task(game, unit, command)
-    if "order:board" in offers and _board(ruling, task, command, offers["order:board"]):
+    task = _task(game, unit, hooks)
+    if "order:board" in offers and _board(ruling, task, hooks, offers["order:board"]):
         return
     key = best_choice(task, choices)
     choice = choices[key]
@@ -131,7 +131,7 @@ def _begin(ruling: Ruling, unit: Unit, command: Command) -> None:
     if key in offers:
         _take(ruling, offers[key])
     if choice.throw:
-        _move(ruling, unit, command, choice)
+        _move(ruling, unit, hooks, choice)
 
 
 def _take(ruling: Ruling, offer: Offer, target: str | None = None) -> None:
@@ -188,10 +188,10 @@ def _shoot(ruling: Ruling) -> None:
         activation.fire_at(ruling, found[0].unit.members[0])
 
 
-def _move(ruling: Ruling, unit: Unit, command: Command, choice: Choice) -> None:
+def _move(ruling: Ruling, unit: Unit, hooks: Hooks, choice: Choice) -> None:
     assert choice.throw
     allowance = choice.throw.most if choice.order == "cross" else activation_of(ruling.game).allowance
-    task = _task(ruling.game, unit, command)
+    task = _task(ruling.game, unit, hooks)
     found = plan_move(task, choice, allowance)
     if (
         found.steps
@@ -201,7 +201,7 @@ def _move(ruling: Ruling, unit: Unit, command: Command, choice: Choice) -> None:
         _shoot(ruling)
         if not acting(ruling.game):
             return
-        task = _task(ruling.game, unit, command)
+        task = _task(ruling.game, unit, hooks)
         found = plan_move(task, choice._replace(gain=0.0, may_shoot=False), allowance)
     if not found.steps:
         _tell(ruling, say("auto-no-better", "{team} stays put: that takes it to no better ground.", unit))
@@ -228,10 +228,10 @@ def _set_off(ruling: Ruling, name: str, way: Way, to: Stance, why: Message) -> N
         ruling.change_piece(name, move=Move(to=to))
 
 
-def _march(ruling: Ruling, command: Command, offers: dict[str, Offer]) -> bool:
+def _march(ruling: Ruling, hooks: Hooks, offers: dict[str, Offer]) -> bool:
     """False if the game leaves its moves to the unit itself."""
     game, throw = ruling.game, orders.throw_for(ruling.game, "advance")
-    furthest = [command.march(game, name, throw.most if throw else 0) for name in acting(game)]
+    furthest = [hooks.march(game, name, throw.most if throw else 0) for name in acting(game)]
     marches = [each for each in furthest if each]
     if not marches:
         return False
@@ -242,7 +242,7 @@ def _march(ruling: Ruling, command: Command, offers: dict[str, Offer]) -> bool:
         return True
     orders.give(ruling, "advance")
     for name in acting(ruling.game):
-        if march := command.march(ruling.game, name, activation_of(ruling.game).allowance):
+        if march := hooks.march(ruling.game, name, activation_of(ruling.game).allowance):
             way, why = tuple((float(x), float(y)) for x, y in march[0]), march[1]
             ruling.log("reason", why, name)
             if len(way) > 1:
@@ -255,9 +255,9 @@ def _is_under_fire(task: Task) -> bool:
     return bool(near.threats[: len(near.team)].sum(1).mean() >= _UNDER_FIRE * near.strength)
 
 
-def _board(ruling: Ruling, task: Task, command: Command, offer: Offer) -> bool:
+def _board(ruling: Ruling, task: Task, hooks: Hooks, offer: Offer) -> bool:
     briefing, seats = (
-        command.briefing(ruling.game, task.unit.side),
+        hooks.briefing(ruling.game, task.unit.side),
         {each.id for each in offer.action.targets},
     )
     for vehicle in (model for model in task.intel.own if model.name in seats):
@@ -271,9 +271,9 @@ def _board(ruling: Ruling, task: Task, command: Command, offer: Offer) -> bool:
     return False
 
 
-def _ride(ruling: Ruling, unit: Unit, command: Command, dismount: Offer | None) -> None:
+def _ride(ruling: Ruling, unit: Unit, hooks: Hooks, dismount: Offer | None) -> None:
     at, team = field_of(ruling.game), able(ruling.game, unit)
-    intel, briefing = intel_of(at, unit.side), command.briefing(at.game, unit.side)
+    intel, briefing = intel_of(at, unit.side), hooks.briefing(at.game, unit.side)
     vehicle = next(model for model in intel.own if model.name == at.battle.aboard[team[0]])
     why = goals.reason_to_get_out(intel, briefing, vehicle, [at.kits[name] for name in team])
     if dismount and why:
@@ -286,12 +286,12 @@ def _ride(ruling: Ruling, unit: Unit, command: Command, dismount: Offer | None) 
         )
 
 
-def _lay_smoke(ruling: Ruling, unit: Unit, command: Command) -> None:
+def _lay_smoke(ruling: Ruling, unit: Unit, hooks: Hooks) -> None:
     """With no shot of its own, it screens itself from whoever could hurt it most."""
     reaches = activation.smoke_reaches(ruling.game)
     if not reaches or activation_of(ruling.game).order == "board":
         return
-    if not _is_under_fire(task := _task(ruling.game, unit, command)):
+    if not _is_under_fire(task := _task(ruling.game, unit, hooks)):
         return
     enemy = reasons.worst_threat(survey(task))
     foe = next(foe for foe in task.foes if foe.unit == enemy)

@@ -95,7 +95,7 @@ def open_ground_between_sides(game: Game) -> list[Point]:
         point = shapely.Point(on_the_table(table, (spot.real, spot.imag), _ELBOW_ROOM))
         x, y = (point if room.is_empty else shapely.shortest_line(room, point)).coords[0]
         spots.append((round(x, 1), round(y, 1)))
-    return spots
+    return sorted(spots)
 
 
 def _home(game: Game, side: str | None, edge: int) -> complex:

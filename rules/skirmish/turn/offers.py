@@ -45,14 +45,14 @@ from tableumpire.rules.skirmish.turn.activation import (
 from tableumpire.rules.skirmish.turn.orders import orders
 
 
-def offers(at: Field, command: playing.Command) -> Iterator[Offer]:
+def offers(at: Field, hooks: playing.Hooks) -> Iterator[Offer]:
     game, battle, automatic = at.game, at.battle, automatic_sides(at.game)
     if battle.deploying:
         yield from _first_is_primary(_deployment(at))
         yield from _solo(at)
         return
     if battle.chit in automatic:
-        yield Offer(Action(id="play", label=_next_step(at), primary=True), playing.play, command)
+        yield Offer(Action(id="play", label=_next_step(at), primary=True), playing.play, hooks)
     elif battle.activation and active_unit(game):
         yield from _first_is_primary(_activation(at, battle.activation))
     elif not battle.chit:
