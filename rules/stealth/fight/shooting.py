@@ -103,6 +103,8 @@ def shoot(ruling: Ruling, name: str, target: str) -> None:
     ruling.reveal(name, say("opens-fire", "{piece} opens fire.", name))
     ruling.change_status(name, add=["fired"], drop=["sneaking"])
     hit = odds.hit_of(kill, shock)
+    if hit == "bails" and shaken(game, target) == "down":
+        hit = "nothing"
     text = say(
         "shoots",
         "{piece} shoots at {piece}: kill {count}, shock {count}{text}.",
@@ -115,7 +117,7 @@ def shoot(ruling: Ruling, name: str, target: str) -> None:
     ruling.log("shot", text, name, path=line.points)
     if hit == "removed":
         lose_a_figure(ruling, target, say("shot-by", "{piece} is shot by {piece}.", target, name))
-    elif hit == "bails" and shaken(game, target) != "down":
+    elif hit == "bails":
         _bail(ruling, target)
     elif hit in ("down", "pinned"):
         _shake(

@@ -26,7 +26,8 @@ _CLOSE = 13.0
 def reason(situation: Situation, order: Order, start: Point, end: Point) -> Message:
     name, task, board = order.name, order.task, situation.grid.board
     cover = next((each for each in board.features_at(*end) if each.kind in COVERING), None)
-    where = say("into-cover", " into {text}", cover.name) if cover else ""
+    enters = cover not in board.features_at(*start)
+    where = say("into-cover", " into {text}", cover.name) if cover and enters else ""
     if task.kind == "hide":
         return say("officer-hides", "{piece} keeps his head down: the raiders have come for him.", name)
     if order.quarry and order.aim == "shot":

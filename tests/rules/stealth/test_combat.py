@@ -48,6 +48,15 @@ def test_one_who_bails_runs_6_for_home_and_may_leave_the_table(y, fled):
     assert status(players, "Post") == "fled" if fled else players.at("Post") == approx((10, 4))
 
 
+def test_one_who_is_down_cannot_bail_and_the_shot_says_so():
+    players = fight(post(10, 10), post(40, 3, name="Far"), raider(10, 30), raider(12, 30, "Owl"))
+    for name, dice in (("Fox", (1, 3)), ("Owl", (3, 6))):
+        players.act("shoot", name, target="Post")
+        players.roll(*dice)
+    assert (status(players, "Post"), players.at("Post")) == ("down", (10, 10))
+    assert str(players.log[-1].text) == "Owl shoots at Post: kill 3, shock 6, no effect."
+
+
 def test_a_stand_loses_its_figures_one_by_one():
     players = fight(post(10, 10, figures=2), raider(10, 30))
     players.act("shoot", "Fox", target="Post")

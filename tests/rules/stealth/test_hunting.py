@@ -97,6 +97,14 @@ def test_he_shoots_from_cover():
     assert players.verdict("Fox", "Post").cover == "obscured"
 
 
+def test_one_who_is_in_the_woods_already_is_not_said_to_move_into_them():
+    terrain = [STORE, box("the wood", "woods", 26, 12, 36, 21), box("a hut", "building", 30, 19, 32, 20)]
+    others = post(20, 19, name="Lookout"), post(22, 19, name="Third")
+    players = fight(post(31, 18), *others, raider(31, 32), terrain=terrain)
+    assert "Post moves for a shot at Fox." in their_turn(players, ORDINARY)
+    assert players.game.board.features_at(*players.at("Post"))[0].name == "the wood"
+
+
 def test_the_roll_for_a_shot_shows_the_move_that_he_made_for_it():
     players = fight(post(27, 19), raider(30, 32), terrain=[STORE, box("the copse", "woods", 29, 18, 33, 21)])
     players.act("end-turn")
