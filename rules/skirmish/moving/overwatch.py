@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tableumpire.board.wording import Message, Text, say
+from tableumpire.rules.engine.caches import by_identity
 from tableumpire.rules.engine.moves import NUDGE, whereabouts
 from tableumpire.rules.engine.offers import Mark, Option
 from tableumpire.rules.engine.ruling import Ruling
@@ -54,6 +55,7 @@ class _Watch:
         self.game, self.unit, self.firers = game, unit, present(game, unit)
         self.trail, self.firing = trail_of(game), _firing(game)
         self.mover = unit_of(game, self.trail.movers[0])
+        self._weighed: dict[int, _Opening] = {}
         self._exposure = self.trail.exposure(self.firers)
         self._in_sight = np.asarray(self._exposure.seen.any((0, 2)))
         # The end is judged apart, as the players may have overruled it.
@@ -69,9 +71,26 @@ class _Watch:
         # The players may have taped the range at the end.
         near[-1] = True
         for moment in np.flatnonzero(self._in_sight & near).tolist():
-            at = Field(self.trail.game_at(moment))
-            if (volley := plan(at, self.firers, self.trail.movers, self.firing)).shots:
-                yield _Opening(moment, at, volley)
+            if moment not in self._weighed:
+                at = Field(self.trail.game_at(moment))
+                self._weighed[moment] = _Opening(
+                    moment, at, plan(at, self.firers, self.trail.movers, self.firing)
+                )
+            if self._weighed[moment].volley.shots:
+                yield self._weighed[moment]
+
+
+@by_identity
+def _watches(_: Field) -> dict[Unit, _Watch]:
+    return {}
+
+
+def _watch_of(game: Game, unit: Unit) -> _Watch:
+    """The warning beforehand, and each question about the volley, all ask about the same move."""
+    watches = _watches(field_of(game))
+    if unit not in watches:
+        watches[unit] = _Watch(game, unit)
+    return watches[unit]
 
 
 def _spaced(openings: list[_Opening]) -> list[_Opening]:
@@ -86,7 +105,7 @@ def watching(game: Game) -> list[Unit]:
     """The units on overwatch that have a shot at some of the move, soonest first."""
     team = acting(game)
     firsts = {
-        unit: next(_Watch(game, unit).openings(), None)
+        unit: next(_watch_of(game, unit).openings(), None)
         for unit in (forces_of(game.scenario).units if team else ())
         if unit.side != game.figure(team[0]).side
         and any("overwatch" in game.pieces[name].status for name in present(game, unit))
@@ -99,7 +118,7 @@ def interrupt(ruling: Ruling) -> None:
     """Each watcher picks its spot, and they fire in the order that the acting unit comes to those spots."""
     team, chosen = acting(ruling.game), []
     for unit in watching(ruling.game):
-        watch = _Watch(ruling.game, unit)
+        watch = _watch_of(ruling.game, unit)
         if opening := _choose(ruling, watch, _once_spotted(ruling, watch)):
             chosen.append((opening, unit))
     before = [damage_of(ruling.game, name).immobile for name in team]

@@ -1,5 +1,6 @@
 """A position as the skirmish sees it: who has sight of whom, in what cover, and who has been spotted."""
 
+from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from tableumpire.rules.skirmish.setup.forces import Unit, forces_of
 COVERS: tuple[Cover, ...] = tuple(COVER)
 _GROUND_COVER: dict[Kind, Cover] = {"woods": "obscured", "ruin": "hard", "trench": "trench"}
 _FRONT_ARC = 90
+_OF_THE_QUESTION = frozenset({"question", "waiting", "seed", "rolled"})
 
 
 def inside(board: Board, kind: Kind, points: Floats) -> Bools:
@@ -244,4 +246,15 @@ class Field:
         return frozenset(known)
 
 
-field_of = by_identity(Field)
+_latest: deque[Field] = deque(maxlen=4)
+
+
+@by_identity
+def field_of(game: Game) -> Field:
+    """Each question and answer makes a new game of the same position, and those share one."""
+    position = [(key, value) for key, value in vars(game).items() if key not in _OF_THE_QUESTION]
+    for field in _latest.copy():
+        if all(getattr(field.game, key) is value for key, value in position):
+            return field
+    _latest.append(field := Field(game))
+    return field

@@ -172,7 +172,7 @@ def confirm_moves(ruling: Ruling) -> None:
         return
     for name, text in faults(field_of(ruling.game)):
         ruling.log("warning", text, name, tone="warning")
-    for name in moved:
+    for name in (each for each in moved if "prone" in ruling.game.pieces[each].status):
         ruling.change_status(name, drop=["prone"])
     overwatch.interrupt(ruling)
     _notice_on_the_way(ruling)
