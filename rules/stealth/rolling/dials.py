@@ -18,8 +18,10 @@ from tableumpire.rules.stealth.setup.options import options_of
 # These two are keys of no option.
 GUARDS, NEED = "guards", "need"
 # Turns that the dawn may leave, beyond a straight walk. With fewer than none, somebody must run.
-_SLACK = (14, 10, 7, 5, 4, 3, 2, 1, 0, -1)
+_SLACK = range(14, -2, -1)
 _FEWEST_TURNS = 4
+# One more guard, or a wider arc, often does nothing, and sometimes closes the only quiet way in.
+_MAY_SHUT_THE_WAY = 0.6
 
 
 class Notch(NamedTuple):
@@ -32,6 +34,7 @@ class Dial(NamedTuple):
     key: str
     easiest: int
     notches: tuple[Notch, ...]
+    doubt: float = 0.2  # how far out a notch's effect may be, beyond its own size
 
     def value(self, turned: int) -> int:
         return self.notches[turned - 1].value if turned else self.easiest
@@ -49,8 +52,8 @@ def dials_of(scenario: Scenario, layout: Layout) -> list[Dial]:
     arcs = zip((75, 90, 105, 120, 135), (-0.85, -0.55, 0.15, 0.45, 0.8), strict=True)
     relief = ((2, 0.1), (4, 0.5))
     dials = [
-        Dial(GUARDS, 1, tuple(more)),
-        Dial("arc", 60, tuple(Notch(arc, when, 0.3) for arc, when in arcs)),
+        Dial(GUARDS, 1, tuple(more), _MAY_SHUT_THE_WAY),
+        Dial("arc", 60, tuple(Notch(arc, when, 0.3) for arc, when in arcs), _MAY_SHUT_THE_WAY),
         Dial(
             "reinforcements",
             options.reinforcements,
@@ -73,7 +76,7 @@ def dials_of(scenario: Scenario, layout: Layout) -> list[Dial]:
 def _dawn(usual: int, brisk: int) -> Dial:
     slacks = [slack for slack in _SLACK if not usual or brisk + slack < usual]
     return Dial(
-        "dawn", usual, tuple(Notch(brisk + s, 1 / (1 + s / 3), 0.1 + 1.5 / (1 + abs(s) / 2)) for s in slacks)
+        "dawn", usual, tuple(Notch(brisk + s, 1 / (1 + s / 3), 0.1 + 1.4 / (1 + s**2 / 8)) for s in slacks)
     )
 
 

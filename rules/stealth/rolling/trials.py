@@ -79,6 +79,7 @@ class _Search:
         draft, best = self._nearest()
         while self._tally(draft, best).games < self._enough():
             self._play(draft, best, each)
+            draft, best = self._nearest()
         won, games = self._tally(draft, best)
         return draft.scenario(
             best.setting, Rolled(difficulty=self._difficulty, seed=self._seed, games=games, won=won)

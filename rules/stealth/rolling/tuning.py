@@ -18,8 +18,8 @@ Setting = tuple[int, ...]
 
 # A chance of winning within this of the aim is on it.
 NEAR = 0.1
-# Standard deviations, in log-odds: of the usual raid, of a quirk, and of a notch beyond its guessed effect.
-_USUAL, _QUIRK, _NOTCH = 2.0, 0.4, 0.2
+# Standard deviations, in log-odds: of the usual raid, and of a quirk.
+_USUAL, _QUIRK = 2.0, 0.25
 _NEWTON_STEPS = 12
 
 
@@ -40,6 +40,7 @@ class Tuner:
         self.tallies: dict[Setting, Tally] = {}
         notches = [notch for dial in dials for notch in dial.notches]
         self._effects = np.array([notch.effect for notch in notches])
+        self._doubts = np.array([dial.doubt for dial in dials for _ in dial.notches])
         self._usual = np.array([notch.when <= 0 for notch in notches], float)
         self._ladder = [
             tuple(sum(notch.when <= when for notch in dial.notches) for dial in dials)
@@ -82,7 +83,7 @@ class Tuner:
         ]
         changes = np.array(turned, float) - self._usual
         prior = self._usual_odds - changes @ self._effects
-        scaled = changes * (self._effects + _NOTCH)
+        scaled = changes * (self._effects + self._doubts)
         covariance = _USUAL**2 + scaled @ scaled.T + _QUIRK**2 * np.eye(len(settings))
         tried = len(self.tallies)
         won, games = np.array(list(self.tallies.values()), float).reshape(-1, 2).T
