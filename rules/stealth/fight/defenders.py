@@ -42,7 +42,7 @@ def _carry_out(ruling: Ruling, situation: Situation, order: Order, *, shoots: bo
     if order.aim == "recover":
         shake_off(ruling, name)
         return look_about(ruling)
-    if shoots and not order.holds_fire and _fire(ruling, situation, name):
+    if shoots and not order.holds_fire and _fire(ruling, situation, order):
         before, situation, shoots = situation, look_about(ruling), False
         # If his shot has told, the move that was planned with it may have lost its point.
         if order.to and _news(situation) != _news(before):
@@ -50,18 +50,22 @@ def _carry_out(ruling: Ruling, situation: Situation, order: Order, *, shoots: bo
             order = again or order._replace(to=None)
     if ruling.game.on_table(INFILTRATORS) and _move(ruling, situation, order):
         situation = look_about(ruling)
-    return look_about(ruling) if shoots and order.to and _fire(ruling, situation, name) else situation
+    return look_about(ruling) if shoots and order.to and _fire(ruling, situation, order) else situation
 
 
 def _news(situation: Situation) -> set[Lead]:
     return {lead for lead in situation.leads if lead.in_sight}
 
 
-def _fire(ruling: Ruling, situation: Situation, name: str) -> bool:
-    """At the target who is worth most; of two such, at the one in the open, and then at the nearer."""
-    game, worths = ruling.game, stakes.targets(situation)
-    targets = [] if helpless(game, name) else in_sight(game, name)
-    for target in sorted(targets, key=lambda each: (-round(worths[each], 1), in_cover(game, name, each))):
+def _fire(ruling: Ruling, situation: Situation, order: Order) -> bool:
+    """At the target who is worth most. Of two such, at the one he moved for, in the open, or nearer."""
+    game, name, worths = ruling.game, order.name, stakes.targets(situation)
+    meant = order.quarry.trail.piece if order.quarry and order.aim == "shot" else None
+
+    def rank(target: str) -> tuple[float, bool, bool]:
+        return -round(worths[target], 1), target != meant, in_cover(game, name, target)
+
+    for target in sorted([] if helpless(game, name) else in_sight(game, name), key=rank):
         if has_a_shot(ruling, name, target):
             shoot(ruling, name, target)
             return True

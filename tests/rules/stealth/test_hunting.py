@@ -105,6 +105,17 @@ def test_one_who_is_in_the_woods_already_is_not_said_to_move_into_them():
     assert players.game.board.features_at(*players.at("Post"))[0].name == "the wood"
 
 
+def test_of_two_targets_as_good_he_shoots_the_one_that_he_moved_for():
+    defenders = post(25, 21), post(40, 20, name="Lookout"), post(22, 21, name="Idle", movement=0)
+    # Both are so far from this objective that neither is the more pressing.
+    hut = box("the hut", "building", 0, 0, 2, 2, objective=True)
+    players = fight(*defenders, raider(30.5, 35, "Ash"), raider(35, 32), terrain=[hut, BARN])
+    lookout = players.game.pieces["Lookout"].but(status=("down",))
+    players.game = players.game.but(pieces={**players.game.pieces, "Lookout": lookout})
+    move, shot = their_turn(players, ORDINARY)
+    assert move.endswith(f"for a shot at {shot.split()[3].rstrip(':')}.")
+
+
 def test_the_roll_for_a_shot_shows_the_move_that_he_made_for_it():
     players = fight(post(27, 19), raider(30, 32), terrain=[STORE, box("the copse", "woods", 29, 18, 33, 21)])
     players.act("end-turn")
