@@ -92,6 +92,12 @@ class Change:
         weights = self._changed * self._outline(point, 0.75 * radius)
         return look_of(getattr(self._patch, when)[weights > 0], weights[weights > 0])
 
+    def resemblance(self, point: Floats, radius: float) -> float:
+        """How well the two pictures correlate over the figure there and his outline, whatever the light."""
+        within = self._outline(point, 1.3 * radius) > 0
+        then, now = (each[within] - each[within].mean(0) for each in (self._patch.before, self._patch.now))
+        return float(np.vdot(then, now) / (np.linalg.norm(then) * np.linalg.norm(now) + 1))
+
     def surrounds(self, point: Floats, radius: float) -> float:
         """The share that has changed of a ring round the figure there."""
         ring = self._outline(point, 1.6 * radius) > self._outline(point, 1.25 * radius)

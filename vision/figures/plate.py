@@ -31,9 +31,9 @@ class Patch(NamedTuple):
     def point(self, pixel: Floats) -> Floats:
         return self.corner + pixel / self.per_inch
 
-    def gains_detail(self, where: Mask) -> bool:
+    def gain_in_detail(self, where: Mask) -> float:
         then, now = self._detail(where)
-        return bool(np.abs(now).sum() > np.abs(then).sum())
+        return float(np.abs(now).sum() - np.abs(then).sum())
 
     def _detail(self, where: Mask) -> list[Singles]:
         return [

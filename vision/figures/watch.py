@@ -28,7 +28,7 @@ _WITHOUT_RIM = 0.5  # the strength of a plain departure that shows none
 _SLIGHT, _PLAIN = 25, 60
 # The grain of a dark place seldom reaches this anywhere, and the middle of a figure nearly always does.
 _BEYOND_GRAIN = 110
-_MOST_FAINT, _HAND_SECONDS = 4, 6.0
+_MOST_FAINT, _HAND_SECONDS = 3, 6.0
 # Detail that correlates this well has not been moved.
 _UNMOVED = 0.8
 # A figure that looks this much as it did, on a rim that has not moved, has only been turned or lit anew.
@@ -95,26 +95,27 @@ class FigureWatch:
         patches: list[tuple[Area, Patch, Mask]] = []
         vacated = self._check_pieces(image, changed, clear & ~waiting, look, patches)
         self._lifted |= dict.fromkeys([*self._unsought, *(each.name for each in look.departures)], seconds)
-        if self._unsought and look.complete and not blobs:
-            # A tag in the shade, or a grey figure on grey, is no plainer than grain. But a hand was there.
-            blobs = [
-                each for each in faint if overview.stirred[each[0].window].max() > seconds - _HAND_SECONDS
-            ]
-            blobs, self._unsought = blobs[:_MOST_FAINT], set()
         sought = self._is_anyone_sought(look, seconds)
-        for area, cells in blobs:
-            patch = plate.patch(image, area)
+
+        def examine(area: Area, patch: Patch, cells: Mask) -> None:
             patches.append((area, patch, cells))
             core = plate.magnified(cells & (changed[area.window] > _PLAIN))
             if area.cells > _LARGEST_CHANGE * overview.per_inch**2 or patch.likeness(core) >= _UNMOVED:
-                continue
-            if patch.gains_detail(core):
+                return
+            if patch.gain_in_detail(core) > 0:
                 self.filled.append(area)
             if sought:
                 change = self._change(patch)
                 look.arrivals += self._figures(change, "now")
                 if not any(area.holds_cell(*cell) for cell in vacated):
                     look.strays += self._figures(change, "before")
+
+        for area, cells in blobs:
+            examine(area, plate.patch(image, area), cells)
+        if self._unsought and look.complete and not self.filled:
+            self._unsought = set()
+            for each in self._likeliest(image, faint, seconds):
+                examine(*each)
         if patches:
             self._worked = seconds
         keeps = clear & ~waiting
@@ -126,10 +127,20 @@ class FigureWatch:
             plate.keep(area, patch, cells & keeps[area.window])
         return look
 
+    def _likeliest(self, image: Image, faint: list[_Blob], seconds: float) -> list[tuple[Area, Patch, Mask]]:
+        """A tag in the shade is no plainer than grain. But a hand left it there, and it has detail."""
+        handled = [
+            (area, self._plate.patch(image, area), cells)
+            for area, cells in faint
+            if self._overview.handled[area.window].max() > seconds - _HAND_SECONDS
+        ]
+        handled.sort(key=lambda each: -each[1].gain_in_detail(self._plate.magnified(each[2])))
+        return handled[:_MOST_FAINT]
+
     def _blobs(self, changed: Mask, clear: Bools) -> tuple[list[_Blob], list[_Blob], Bools]:
-        """The plain changes that are at rest; the faint, strongest first; and the cells of the restless."""
+        """The plain changes that are at rest; the faint; and the cells of the restless."""
         overview, table = self._overview, self._beliefs.board.table
-        plain, waiting, blobs = changed > _PLAIN, np.zeros_like(clear), []
+        plain, waiting, blobs, faint = changed > _PLAIN, np.zeros_like(clear), list[_Blob](), list[_Blob]()
         grown = overview.near(plain, 0.35).view(np.uint8)
         for outline in cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, across, down = cv2.boundingRect(outline)
@@ -145,12 +156,10 @@ class FigureWatch:
             if (high < 1).any() or (low > (table.width - 1, table.depth - 1)).any():
                 continue
             if clear[area.window][(cells > 0) & plain[area.window]].all():
-                blobs.append((peak, (area, cells)))
+                (blobs if peak >= _BEYOND_GRAIN else faint).append((area, cells))
             elif peak >= _BEYOND_GRAIN:
                 waiting[area.window] |= cells > 0
-        blobs.sort(key=lambda each: -each[0])
-        count = sum(peak >= _BEYOND_GRAIN for peak, _ in blobs)
-        return [blob for _, blob in blobs[:count]], [blob for _, blob in blobs[count:]], waiting
+        return blobs, faint, waiting
 
     def _check_pieces(
         self,
@@ -240,7 +249,11 @@ class FigureWatch:
             and not is_among_trees(self._beliefs.board, track.stance)
         )
         colours = change.look("before", gone.point, radius)
-        if filled and colours @ change.look("now", gone.point, radius) > _SAME_LOOK:
+        # A black figure's colours and detail swing with the exposure, but his shape does not.
+        if filled and (
+            change.resemblance(gone.point, radius) > _UNMOVED
+            or colours @ change.look("now", gone.point, radius) > _SAME_LOOK
+        ):
             return
         # His place is known, so no rim is needed: a neighbour's shadow or rifle leaves most of his detail.
         strength = max(gone.strength, _WITHOUT_RIM * (gone.body > likeness and not stands))

@@ -45,6 +45,7 @@ _UNMASK_SECONDS = 0.4
 # Square inches. An arm comes in over the rim; anything else must be larger than a vehicle or a few trees.
 _LEAST_ARM, _LEAST_COVER = 2.0, 18.0
 _WRIST_INCHES = 1.5
+_WITHDRAWN = 0.8  # of its area at the look before
 # The smallest die changes more cells than this.
 _FEWEST_CELLS = 3
 # In tones, and well under what a worn tag in poor light or a green die on grass gives.
@@ -100,12 +101,13 @@ class Overview:
         self._searched = self.tones.copy()  # each place as it was when last searched
         self._tolerance = LEAST_CHANGE
         self._reframed: NDArray[np.bool_] | None = None
-        self.has_cover = False
+        self.has_cover = self.is_withdrawing = False
         self.cover: Mask = np.zeros(self._shape, np.uint8)
         self.near_cover = self.cover
         # When something last moved at each place, and when it last came to rest looking different.
         self.stirred = np.full(self._shape, -np.inf, np.float32)
         self.altered = self.stirred.copy()
+        self.handled = self.stirred.copy()  # when a hand was last near
 
     def aim(self, camera: Camera) -> None:
         rim = self._rim
@@ -325,10 +327,12 @@ class Overview:
                 ):
                     continue
             cv2.fillPoly(cover, [outline], (255,))
-        self.has_cover = cv2.countNonZero(cover) > 0
+        self.has_cover, before = cv2.countNonZero(cover) > 0, cv2.countNonZero(self.cover)
         self.cover = self.near_cover = cover
         if self.has_cover:
             self.cover, self.near_cover = self._grown(cover, 0.3), self._grown(cover, 1.0)
+            np.putmask(self.handled, self.near_cover, self._now)
+        self.is_withdrawing = cv2.countNonZero(self.cover) < _WITHDRAWN * before
 
     def _cells(self, inches: float) -> int:
         return max(1, round(inches * self.per_inch))

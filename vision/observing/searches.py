@@ -44,7 +44,7 @@ class Searches:
         self._search_everywhere()
         self._last_tile = self._last_look = seconds
         self._last_turns = [seconds, seconds]  # of the figures and of the markers
-        self._searched = self._settling = False
+        self._searched = self._settling = self._uncovered = False
         self._last_read: dict[str, float] = {}
         # Where something has been put down, with when to look once more for a tag there.
         self._second_looks: deque[tuple[float, Area]] = deque(maxlen=12)
@@ -56,7 +56,8 @@ class Searches:
         if self._settling or self._rolls.is_reading:
             wait = _KEEN
         elif overview.has_cover:
-            wait = _ARM_IN if self._rolls.is_wanted else _QUIET
+            # What an arm has just uncovered needs a second look to be calm.
+            wait = _KEEN if self._uncovered else _ARM_IN if self._rolls.is_wanted else _QUIET
         else:
             busy = self._searched or self._dice.is_busy or self._figures.unfinished
             wait = _KEEN if busy or overview.last_stir == self._last_look else _QUIET
@@ -69,6 +70,7 @@ class Searches:
         self._dice.learn(beliefs)
         self._last_read |= {each.name: seconds for each in beliefs.pieces if each.is_read}
         self._overview.update(image, seconds)
+        self._uncovered = self._overview.is_withdrawing and not self._uncovered
         evidence.hands_in = self._overview.has_cover or self._figures.unfinished
         changed, for_tags = self._areas_to_search(beliefs, seconds)
         self._searched = bool(for_tags)
@@ -89,12 +91,13 @@ class Searches:
         figures_late &= not self._settling or seconds - self._last_turns[0] > 2 * _TURN_SECONDS
         if self._rolls.is_due(seconds) and not figures_late:
             evidence.roll = self._rolls.read(image, beliefs)
-            return
-        if not (evidence.readings or (dice_late and self._dice.owes)) or figures_late:
+            if evidence.roll or self._rolls.is_reading:
+                return
+        if not evidence.readings or figures_late:
             evidence.figures, self._last_turns[0] = self._figures.look(image, beliefs, seconds), seconds
             for wait in _SECOND_LOOK_SECONDS:
                 self._second_looks.extend((seconds + wait, area) for area in self._figures.filled)
-        if not self._figures.has_worked(seconds) and (not evidence.readings or self._opening or dice_late):
+        if not self._figures.has_worked(seconds) and (not evidence.readings or dice_late):
             evidence.dice, self._last_turns[1] = self._dice.look(image, seconds), seconds
             self._opening &= self._dice.owes
 
@@ -142,7 +145,8 @@ class Searches:
             due.append(self._second_looks.popleft()[1])
         if due := self._unexplained(list(dict.fromkeys(due)), beliefs, seconds):
             return [], due
-        if seconds - self._last_tile >= _TILE_SECONDS and not (overview.has_cover or self._settling):
+        busy = overview.has_cover or self._settling or seconds - overview.last_stir < _QUIET
+        if seconds - self._last_tile >= _TILE_SECONDS and not busy:
             self._last_tile, tile = seconds, next(self._tiles)
             self._dice.owe(tile)
             return [], [tile]

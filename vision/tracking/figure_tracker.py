@@ -1,6 +1,7 @@
 """Giving names to figures that were put down with no tag in sight."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -48,6 +49,7 @@ class FigureTracker:
         self._arrivals: list[Arrival] = []
         self._strays: list[Arrival] = []
         self._touched: set[str] = set()
+        self._in_place: defaultdict[str, dict[str, float]] = defaultdict(dict)  # by name, then source
         self._were_read = {
             name for name, piece in self._pieces.items() if piece.track and piece.track.is_read
         }
@@ -117,6 +119,7 @@ class FigureTracker:
         for name in look.hidden & pieces.keys():
             pieces[name].lose(source)
         for name in (look.unchanged - self._liftings.keys()) & pieces.keys():
+            self._in_place[name][source] = seconds
             if (track := pieces[name].track) and (track.known_by, track.state) == ("figure", "covered"):
                 pieces[name].keep(source)
         for each in look.departures:
@@ -241,7 +244,9 @@ class FigureTracker:
                 if self._pieces[name].is_held and name in self._looks
                 else lifting.departure.look
             )
-            options.append(Candidate(name, track.stance, base, look, cost, lifting.seconds))
+            options.append(
+                Candidate(name, track.stance, base, look, cost, lifting.seconds, self._in_place[name])
+            )
         if track.state == "missing" and name in self._looks:
             options.append(Candidate(name, track.stance, base, self._looks[name], _EARLIER))
         if (track.known_by, track.state) == ("player", "covered"):

@@ -1,7 +1,8 @@
 """Which figure that was put down is which piece that was lifted."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import combinations
 
 from tableumpire.board.pieces import Stance
@@ -36,6 +37,7 @@ class Candidate:
     look: Singles | None
     cost: float  # nothing if it was plainly seen to go
     seconds: float | None = None  # when, if that is known
+    in_place: Mapping[str, float] = field(default_factory=dict)  # when each source last saw him there
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +84,8 @@ def worth(candidate: Candidate, arrival: Arrival) -> float:
     figure = arrival.figure
     if abs(candidate.base - figure.base) > 0.01:
         return 0.0
+    if arrival.seconds < candidate.in_place.get(arrival.source, -math.inf):
+        return 0.0  # he was not in two places
     likeness = _UNKNOWN_LIKENESS if candidate.look is None else float(candidate.look @ figure.look)
     if figure.strength < _FAINT and likeness <= _UNKNOWN_LIKENESS:
         return 0.0

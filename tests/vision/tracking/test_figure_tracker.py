@@ -63,6 +63,13 @@ def test_twins_that_are_moved_one_after_the_other_are_known_by_the_order(table):
     assert table.doubts == ()
 
 
+def test_what_came_while_he_still_stood_in_his_place_is_not_he(table):
+    table.hands_leave(put_down=[(6, 2, RED)], complete=False)
+    table.tracker.weigh(Evidence("camera", 1.5, figures=FigureLook(unchanged={"ann"})))
+    assert table.hands_leave(["ann"]) == []
+    assert table.track("ann").state == "missing"
+
+
 def test_a_thing_of_another_colour_is_not_the_casualty(table):
     assert table.hands_leave(["ann"], [(6, 2, BLUE)]) == []
     assert table.track("ann").state == "missing"
