@@ -27,7 +27,8 @@ _WITHOUT_RIM = 0.5  # the strength of a plain departure that shows none
 # Shares of 255: how much has changed where a piece was, and anywhere else. A grey figure changes little.
 _SLIGHT, _PLAIN = 25, 60
 # The grain of a dark place seldom reaches this anywhere, and the middle of a figure nearly always does.
-_BEYOND_GRAIN = 110
+# It is for places that a hand was seen near, and for the rest.
+_BEYOND_GRAIN = 110, 160
 _MOST_FAINT, _HAND_SECONDS = 3, 6.0
 # Detail that correlates this well has not been moved.
 _UNMOVED = 0.8
@@ -62,9 +63,7 @@ class FigureWatch:
         self._beliefs, self._roster = beliefs, {piece.name: piece for piece in beliefs.roster}
         if confirmed := self._confirm_taps(image, seconds):
             return FigureLook(confirmed=confirmed)
-        # The table is compared as soon as it is at rest, and otherwise now and then.
-        calm = self._last - _CALM_SECONDS < overview.last_stir <= seconds - _CALM_SECONDS
-        if seconds - self._last < _LOOK_SECONDS and not calm:
+        if not self.is_due(seconds):
             return None
         since, self._last = self._last - _CALM_SECONDS, seconds
         missing = {each.name for each in beliefs.pieces if each.state == "missing"}
@@ -78,6 +77,11 @@ class FigureWatch:
         }
         return FigureLook(unchanged=covered - self._hidden) if covered - self._hidden else None
 
+    def is_due(self, seconds: float) -> bool:
+        """As soon as the table is at rest, and otherwise now and then."""
+        calm = self._last - _CALM_SECONDS < self._overview.last_stir <= seconds - _CALM_SECONDS
+        return calm or seconds - self._last >= _LOOK_SECONDS
+
     def has_worked(self, seconds: float) -> bool:
         """Whether that frame went on a close look."""
         return self._worked == seconds
@@ -89,7 +93,7 @@ class FigureWatch:
         overview, plate = self._overview, self._plate
         changed = plate.changes()
         clear = (overview.near_cover == 0) & (overview.stirred <= seconds - _CALM_SECONDS)
-        blobs, faint, waiting = self._blobs(changed, clear)
+        blobs, faint, waiting = self._blobs(changed, clear, seconds)
         look = FigureLook(complete=not (overview.has_cover or waiting.any()))
         self.unfinished = not look.complete
         patches: list[tuple[Area, Patch, Mask]] = []
@@ -114,7 +118,7 @@ class FigureWatch:
             examine(area, plate.patch(image, area), cells)
         if self._unsought and look.complete and not self.filled:
             self._unsought = set()
-            for each in self._likeliest(image, faint, seconds):
+            for each in self._likeliest(image, faint):
                 examine(*each)
         if patches:
             self._worked = seconds
@@ -127,25 +131,23 @@ class FigureWatch:
             plate.keep(area, patch, cells & keeps[area.window])
         return look
 
-    def _likeliest(self, image: Image, faint: list[_Blob], seconds: float) -> list[tuple[Area, Patch, Mask]]:
-        """A tag in the shade is no plainer than grain. But a hand left it there, and it has detail."""
-        handled = [
-            (area, self._plate.patch(image, area), cells)
-            for area, cells in faint
-            if self._overview.handled[area.window].max() > seconds - _HAND_SECONDS
-        ]
-        handled.sort(key=lambda each: -each[1].gain_in_detail(self._plate.magnified(each[2])))
-        return handled[:_MOST_FAINT]
+    def _likeliest(self, image: Image, faint: list[_Blob]) -> list[tuple[Area, Patch, Mask]]:
+        """A tag in the shade is no plainer than grain. But it has more detail."""
+        drawn = [(area, self._plate.patch(image, area), cells) for area, cells in faint]
+        drawn.sort(key=lambda each: -each[1].gain_in_detail(self._plate.magnified(each[2])))
+        return drawn[:_MOST_FAINT]
 
-    def _blobs(self, changed: Mask, clear: Bools) -> tuple[list[_Blob], list[_Blob], Bools]:
-        """The plain changes that are at rest; the faint; and the cells of the restless."""
+    def _blobs(self, changed: Mask, clear: Bools, seconds: float) -> tuple[list[_Blob], list[_Blob], Bools]:
+        """The plain changes that are at rest; the faint that a hand was near; and restless cells."""
         overview, table = self._overview, self._beliefs.board.table
         plain, waiting, blobs, faint = changed > _PLAIN, np.zeros_like(clear), list[_Blob](), list[_Blob]()
         grown = overview.near(plain, 0.35).view(np.uint8)
         for outline in cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, across, down = cv2.boundingRect(outline)
             peak = int(changed[y : y + down, x : x + across].max())
-            if peak < _BEYOND_GRAIN and not self._unsought:
+            handled = overview.handled[y : y + down, x : x + across].max() > seconds - _HAND_SECONDS
+            is_plain = peak >= _BEYOND_GRAIN[not handled]
+            if not (is_plain or (handled and self._unsought)):
                 continue
             area = Area(x, y, x + across, y + down).grown(2).inside(overview.whole)
             low, high = (
@@ -156,8 +158,8 @@ class FigureWatch:
             if (high < 1).any() or (low > (table.width - 1, table.depth - 1)).any():
                 continue
             if clear[area.window][(cells > 0) & plain[area.window]].all():
-                (blobs if peak >= _BEYOND_GRAIN else faint).append((area, cells))
-            elif peak >= _BEYOND_GRAIN:
+                (blobs if is_plain else faint).append((area, cells))
+            elif is_plain:
                 waiting[area.window] |= cells > 0
         return blobs, faint, waiting
 

@@ -331,7 +331,7 @@ class Overview:
         self.cover = self.near_cover = cover
         if self.has_cover:
             self.cover, self.near_cover = self._grown(cover, 0.3), self._grown(cover, 1.0)
-            np.putmask(self.handled, self.near_cover, self._now)
+            np.putmask(self.handled, self.near_cover > 0, self._now)
         self.is_withdrawing = cv2.countNonZero(self.cover) < _WITHDRAWN * before
 
     def _cells(self, inches: float) -> int:

@@ -60,6 +60,10 @@ class PieceChecks:
         self._tried.clear()
         self._unread.clear()
 
+    def hurry(self) -> None:
+        """Whatever has been stirred is looked at in the next check."""
+        self._last_measure = -math.inf
+
     def check(self, image: Image, beliefs: Beliefs, evidence: Evidence, measure: bool) -> None:
         """Adds to the readings of a search; or, on a frame with none, has time to measure."""
         self._now, self._source = evidence.seconds, evidence.source

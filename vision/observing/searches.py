@@ -77,6 +77,8 @@ class Searches:
         if for_tags:
             evidence.readings = self._search_for_tags(image, for_tags)
             evidence.strangers = tuple(self._strangers.values())
+        if self._figures.is_due(seconds) and not self._overview.has_cover:
+            self.pieces.hurry()
         self.pieces.check(image, beliefs, evidence, measure=not for_tags)
         self._settling = any(each.name not in evidence.in_hand for each in evidence.readings)
         self._rolls.watch(image, beliefs, seconds, changed)
@@ -93,7 +95,12 @@ class Searches:
             evidence.roll = self._rolls.read(image, beliefs)
             if evidence.roll or self._rolls.is_reading:
                 return
-        if not evidence.readings or figures_late:
+        # Until the tracker knows that a tag has gone, his figure would not be sought.
+        gone = any(
+            each.is_read and evidence.spots.get(each.name, "hidden") != "hidden" for each in beliefs.pieces
+        )
+        self._settling |= gone
+        if not gone and (not evidence.readings or figures_late):
             evidence.figures, self._last_turns[0] = self._figures.look(image, beliefs, seconds), seconds
             for wait in _SECOND_LOOK_SECONDS:
                 self._second_looks.extend((seconds + wait, area) for area in self._figures.filled)

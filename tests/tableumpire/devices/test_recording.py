@@ -37,7 +37,7 @@ def test_a_recording_replays_the_move_even_after_the_cards_were_lifted(tmp_path)
         umpire.devices.recorder.record_to(tmp_path / "evening")
         camera.watch(1)
         camera.table.carry("Ash", 10, 14)
-        camera.watch(1)
+        camera.watch(1.8)
         saved = umpire.save_the_minute()
     for folder in tmp_path / "evening", Path(saved["folder"]):
         assert moves_replayed(folder) == [("Ash", 6)]
