@@ -27,9 +27,13 @@ def covers_of(cells: int) -> Covers:
     """Each is a round-ended finger that comes in from outside the tag."""
     middles = grid_of(cells).middles
     places = (middles - 1j * middles[:, None]).ravel()
-    turn, aside, tip, radius, _ = np.ix_(
-        np.arange(16) * np.pi / 8, np.linspace(-0.5, 0.5, 7), np.linspace(-0.55, 0.7, 11), _RADII, [0]
+    shapes = (
+        np.arange(16) * np.pi / 8,
+        np.linspace(-0.5, 0.5, 7),
+        np.linspace(-0.55, 0.7, 11),
+        np.array(_RADII),
     )
+    turn, aside, tip, radius = (each[..., None] for each in np.ix_(*shapes))
     local = places * np.exp(1j * turn)
     past_tip, across = local.real - tip - radius, np.abs(local.imag - aside)
     fingers = across**2 < radius**2 - np.minimum(past_tip, 0) ** 2
