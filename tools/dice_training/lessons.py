@@ -15,6 +15,7 @@ from tableumpire.vision.dice import spotter
 from tableumpire.vision.dice.faces import (
     CLOSE,
     COCKED,
+    EMBLEM,
     KIND,
     POSE,
     WIDE,
@@ -70,7 +71,9 @@ class Lessons:
         self.size, self.yaw, self.meaning, self.value, self.visible = np.moveaxis(padded[..., 2:], -1, 0)
         self.px_per_side = np.array([each.px_per_side for each in pictures])
         self.lean = np.array([each.lean for each in pictures])
-        self.shares = _running(np.where(self.meaning > 0, 1, 0.3) * (self.visible > 0.3))
+        # Cocked dice and emblems are rare, and take more learning than pips.
+        often = np.select([self.value == COCKED, self.value == EMBLEM, self.meaning > 0], [3, 1.5, 1], 0.35)
+        self.shares = _running(often * (self.visible > 0.3))
         self.decoys = Aims(np.zeros(0, int), np.zeros((0, 2)), np.zeros((0, 2, 2)))
         self.decoy_shares = np.zeros(0)
 
@@ -140,6 +143,7 @@ class Lessons:
         rng, count = self.rng, len(sizes)
         which, thing = np.divmod(np.searchsorted(self.shares, rng.random(count)), self.size.shape[1])
         centres = self.places[which, thing]
+        miss = np.where(self.value[which, thing] == COCKED, np.maximum(miss, 0.2), miss)
         frames = rotations(self.yaw[which, thing])
         frames *= np.where(self.value[which, thing] > 0, self.size[which, thing], 1)[:, None, None]
         some = int(_DECOY_SHARE * count)
@@ -153,17 +157,22 @@ class Lessons:
     def _lesson(self, aims: Aims, view: Crop, near: float, far: float, punch: float = 0) -> Lesson:
         """A die within `near` sides is the answer. With none within `far`, nothing is."""
         which, count = aims.pictures, len(aims.pictures)
-        unknown = (self.rng.random(count) < 0.4) & (self.lean[which] < _STEEPEST_UNKNOWN)
-        aims = self._foreshortened(aims, unknown)
         gaps = self._gaps(aims, dice_only=True)
         gap, die = gaps.min(1), gaps.argmin(1)
+        # Either of a cocked die's upper faces may be taken for its top.
+        cocked = self.value[which, die] == COCKED
+        near, far = np.where(cocked, 0.8, near), np.where(cocked, 0.95, far)
+        unknown = self.rng.random(count) < np.where(cocked, 0.1, 0.42)
+        unknown &= self.lean[which] < _STEEPEST_UNKNOWN
+        aims = self._foreshortened(aims, unknown)
         found = (gap < near) & (gap == self._gaps(aims, dice_only=False).min(1))
         # A half-hidden die need not be reported, but must teach that its value is in doubt.
         shown = found & (self.visible[which, die] > 0.8)
         kinds = np.where(shown, self.meaning[which, die], np.where(gap > far, 0, IGNORED))
         values = np.where(found & (self.visible[which, die] > 0.5), self.value[which, die] - 1, IGNORED)
         # A cocked die cannot be told from a level one unless the camera's tilt is known.
-        values[unknown & (values == COCKED - 1)] = IGNORED
+        values[unknown & cocked] = IGNORED
+        kinds[unknown & cocked & (gap > 0.3) & (kinds > 0)] = IGNORED
         stack, shuffled = self._punchy(self._cut(aims, view), punch), self.rng.random(count) < 0.15
         stack[shuffled] = stack[shuffled][..., self.rng.permutation(3)]
         kinds[shuffled & (kinds > 0)] = ANY_COLOUR

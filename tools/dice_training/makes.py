@@ -1,7 +1,8 @@
 """Makes of dice: their plastic, pips and shine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -53,21 +54,28 @@ class Make:
     metallic: bool
     spread: float  # in sides, from the middle to a corner pip along each axis
     radius: float
+    under_lamp: bool = False  # its top mirrors the lamp whole, so that gold pips differ from it only in hue
 
 
 def some_make(rng: Generator) -> Make:
     body = pick(rng, **{name: share for name, (share, _) in _BODIES.items()})
     ink, plastic = pick(rng, **_BODIES[body][1]), colour(body, rng)
-    finish = pick(rng, plain=13, marbled=4.5, translucent=4, speckled=0.7)
+    finish = pick(rng, plain=11, marbled=4, pearl=2.5, translucent=5, speckled=0.7)
     swirl = plastic * rng.uniform(0.2, 0.7) if rng.random() < 0.5 else 0.85 * plastic**0.65
     if body not in _MEANINGS and rng.random() < 0.45:
         swirl = colour(pick(rng, blue=2, purple=1, amber=1, grey=1, **{_foil(ink): 3}), rng)
-    spread = rng.uniform(0.235, 0.285) if rng.random() < 0.6 else rng.uniform(0.19, 0.3)
-    radius = min(rng.uniform(0.07, 0.122), 0.48 * spread)
+    spread = rng.uniform(0.235, 0.285) if rng.random() < 0.6 else rng.uniform(0.175, 0.3)
+    radius = min(rng.uniform(0.065, 0.128), 0.5 * spread)
     filling = colour(ink, rng) * (
         rng.uniform(0.4, 1) if rng.random() < (0.6 if ink == "red" else 0.15) else 1
     )
     return Make(_MEANINGS.get(body, 3), plastic, swirl, finish, filling, ink == "gold", spread, radius)
+
+
+def washed_out_marker(rng: Generator) -> Make:
+    body, ink = pick(rng, red=3, green=2), pick(rng, gold=4, white=1)
+    paints = {"plastic": colour(body, rng), "ink": colour(ink, rng), "metallic": ink == "gold"}
+    return replace(some_make(rng), meaning=_MEANINGS[body], finish="plain", under_lamp=True, **paints)
 
 
 def _foil(ink: str) -> str:
@@ -84,20 +92,19 @@ def paint_die(solid: Solid, make: Make, value: int, light: Lighting, rng: Genera
     if make.metallic and rng.random() < 0.4:  # dull, but for a glint at the bottom of the hollow
         filling *= 0.75 + rng.uniform(0, 1.5) * np.exp(-(((outside + make.radius) / 0.04) ** 2))
     # Paint is less glossy than plastic, so under glare gold pips may be paler than the face, or darker.
-    shine = glare(solid, rng, 0.45 if make.finish == "plain" else 0.2)
+    mirrors = rng.random() < 0.4 and not make.under_lamp
+    chance = 1 if make.under_lamp else 0.05 if mirrors else 0.55 if make.finish == "plain" else 0.2
+    shine = glare(solid, rng, chance)
     if make.ink[1] < 0.1 and make.plastic.max() < 0.3:  # full glare would leave no trace of such pips
         shine *= 0.25
     shine *= 1 - rng.uniform(0, 1 if make.metallic else 0.7) * pip
-    if rng.random() < 0.2:
-        shine += _streaks(solid, rng)
+    if mirrors:
+        shine += _mirrored_lamp(solid, outside[:, 0], make.radius, rng) * (1 - rng.uniform(0.8, 1) * pip)
+    if rng.random() < 0.3 and not make.under_lamp:  # a glint at the bottom of each hollow
+        shine += rng.uniform(0.05, 0.9) ** 2 * np.exp(-(((outside + make.radius) / 0.035) ** 2))
     if rng.random() < 0.2:  # a lamp drawn out along the edges
         edges = np.exp(-(((solid.normals[2] - rng.uniform(0.7, 0.92)) / 0.07) ** 2))[:, None]
         shine += rng.uniform(0.1, 0.6) * edges * np.maximum(mottle(solid, 3, rng) + 0.3, 0)
-    if rng.random() < 0.22:  # or caught in the pips' hollows, or where the plastic sinks round them
-        ring = np.exp(-(((outside - rng.uniform(-0.08, 0.09)) / 0.02) ** 2)) * (
-            solid.normals[2, :, None] > 0.9
-        )
-        shine += rng.uniform(0.1, 0.7) * ring * np.clip(mottle(solid, rng.uniform(2, 10), rng), 0, 1)
     paint = (_plastic(solid, make, value, rng) * (1 - pip) + filling * pip) * rim
     return lit(solid, paint, light, rng) + shine
 
@@ -107,6 +114,10 @@ def _plastic(solid: Solid, make: Make, value: int, rng: Generator) -> Array:
         veins = mottle(solid, rng.uniform(2, 7), rng) + rng.uniform(0, 0.5) * mottle(solid, 12, rng)
         share = np.clip(0.4 + rng.uniform(0.3, 2) * veins, 0, 1)
         return make.plastic + share * (make.swirl - make.plastic)
+    if make.finish == "pearl":  # flakes that lie along the flow, and so shine in bands
+        flow = (rng.normal(0, 7, 3) @ solid.points).astype(np.float32)[:, None]
+        bands = np.sin(flow + 2 * mottle(solid, 4, rng)) + mottle(solid, rng.uniform(3, 14), rng)
+        return np.minimum(make.plastic * np.exp(rng.uniform(0.15, 0.6) * bands), 1)
     if make.finish == "speckled":
         return np.where(mottle(solid, 45, rng) > 0.5, make.swirl, make.plastic)
     if make.finish == "plain":
@@ -116,11 +127,11 @@ def _plastic(solid: Solid, make: Make, value: int, rng: Generator) -> Array:
     edge = np.abs(place).max(0)[:, None] > rng.uniform(0.3, 0.46)
     glow = np.exp(rng.uniform(-1.1, 0.1) + rng.uniform(-0.8, 0.8) * edge + 0.3 * mottle(solid, 5, rng))
     beneath = np.array(_PIPS[max(1, 7 - value)]) * make.spread * rng.uniform(0.8, 1) + rng.normal(0, 0.1, 2)
-    sides = rng.uniform(-0.3, 0.3, (4, 2))
-    sides[:, rng.integers(2)] = rng.choice([-0.42, 0.42])
-    gaps = np.hypot(*(place[:, None] - np.concatenate([beneath, sides]).T[..., None].astype(np.float32))).min(
-        0
-    )
+    gaps = np.hypot(*(place[:, None] - beneath.T[..., None].astype(np.float32))).min(0)
+    for across, along in (place, place[::-1]):  # the sides' pips, seen nearly edge on
+        wall, squash = rng.choice([-1, 1]) * rng.uniform(0.3, 0.46), rng.uniform(1, 2.5)
+        for pip in rng.permutation([-make.spread, 0, make.spread])[: rng.integers(4)]:
+            gaps = np.minimum(gaps, np.hypot((across - float(wall)) * squash, along - float(pip)))
     ghosts = rng.uniform(0, 0.8) * np.clip(0.5 + (make.radius - gaps[:, None]) / 0.06, 0, 1)
     tint = make.plastic / make.plastic.max()
     through = make.ink * (tint + rng.uniform(0, 0.1)) * min(0.8, 1.5 * make.plastic.max())
@@ -129,16 +140,23 @@ def _plastic(solid: Solid, make: Make, value: int, rng: Generator) -> Array:
     )
 
 
-def _streaks(solid: Solid, rng: Generator) -> Array:
-    """(n, 1): a moulded face is never quite flat, and draws a lamp out into bent smears."""
-    streaks = np.zeros(len(solid.rows), np.float32)
-    for _ in range(rng.integers(1, 4)):
-        place = solid.points[0] + 1j * solid.points[1] - complex(*rng.normal(0, 0.17, 2))
-        place *= 1j ** rng.uniform(0, 4)
-        across = place.imag - rng.normal(0, 1.8) * place.real**2
-        length, width = rng.uniform(0.15, 0.5), rng.uniform(0.018, 0.07)
-        streaks += rng.uniform(0.1, 0.7) * np.exp(-((place.real / length) ** 2) - (across / width) ** 2)
-    return (streaks * (solid.normals[2] > 0.9))[:, None]
+def _mirrored_lamp(solid: Solid, outside: Array, radius: float, rng: Generator) -> Array:
+    """(n, 1): plastic sinks in the middle and round each pip, and bends a lamp into rings and smears."""
+    pixels = solid.rows - solid.rows.min(), solid.columns - solid.columns.min()
+    drilled = np.zeros((pixels[0].max() + 1, pixels[1].max() + 1), np.float32)
+    drilled[pixels] = outside < 0
+    reach = rng.uniform(0.8, 1.8) * radius * PX_PER_SIDE
+    down, across = np.gradient(cv2.GaussianBlur(drilled, (0, 0), reach, borderType=cv2.BORDER_CONSTANT))
+    # Slopes are complex numbers, of which the steepest on the face is about 1.
+    slopes = (across + 1j * down)[pixels] * reach * rng.uniform(2, 8)
+    slopes += (solid.columns + 1j * solid.rows) / PX_PER_SIDE * rng.normal(0, 1.1)
+    slopes += 8 * (solid.normals[0] + 1j * solid.normals[1]) + 0.12 * mottle(solid, 5, rng)[:, 0]
+    off = (slopes - complex(*rng.normal(0, 0.17, 2))) * 1j ** rng.uniform(0, 4)
+    length, width = rng.uniform(0.3, 1.2), np.exp(rng.uniform(-2.8, -1.5))
+    shape, gap = pick(rng, tube=5, tubes=2, ring=3), rng.uniform(1.5, 4) * width
+    across = {"tube": off.imag, "tubes": np.abs(off.imag) - gap, "ring": np.abs(off) - gap}[shape]
+    lamp = np.exp(-((off.real / length) ** 4) - (across / width) ** 2)
+    return (rng.uniform(0.3, 1) ** 2 * lamp * (solid.normals[2] > 0.8)).astype(np.float32)[:, None]
 
 
 def _markings(solid: Solid, make: Make, value: int, rng: Generator) -> Array:

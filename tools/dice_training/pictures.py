@@ -10,13 +10,14 @@ from numpy.random import Generator
 from tableumpire.vision.dice.faces import COCKED, EMBLEM
 from tableumpire.vision.readings import Image
 from tools.dice_training import paint, solids
-from tools.dice_training.makes import Make, paint_die, some_make
+from tools.dice_training.makes import Make, paint_die, some_make, washed_out_marker
 from tools.dice_training.mats import CANVAS, SIDES, clouds, mat, tray
 from tools.dice_training.paint import Lighting, colour, pick
 from tools.dice_training.solids import PX_PER_SIDE, Array, Solid
 
 _MIXES = {
     "dice": {"die": 15, "figure": 2, "crate": 1.2, "barrel": 1.5, "bush": 0.3},
+    "glare": {"die": 15, "figure": 1, "crate": 2, "barrel": 2.5},
     "squad": {"die": 1.5, "figure": 8, "crate": 0.7, "barrel": 0.7},
     "wood": {"die": 1.5, "figure": 1.5, "bush": 7},
 }
@@ -59,22 +60,25 @@ class Studio:
             for kind, share in makers.items()
         }
 
-    def pictures(self, cameras: int) -> list[Picture]:
-        """One arrangement, as that many cameras show it."""
+    def pictures(self, cameras: int, mix: str = "", camera: str = "") -> list[Picture]:
+        """One arrangement, as that many cameras show it. Their kinds are left to chance unless named."""
         rng = self.rng
         # A lamp beside the camera lights the sides that show as brightly as the tops.
         towards = np.array([*rng.normal([0, self.lean * (rng.random() < 0.4)], 0.4), 1], np.float32)
         light = Lighting(towards / np.linalg.norm(towards), rng.uniform(0.25, 0.8), rng.uniform(0.1, 0.6))
-        mix = pick(rng, dice=4.8, handful=2.6, squad=1.8, wood=0.8)
+        mix = mix or pick(rng, dice=4.8, glare=2, handful=2.6, squad=1.8, wood=0.8)
         in_tray = rng.random() < {"handful": 0.75, "dice": 0.2}.get(mix, 0)
         canvas = tray(rng) if in_tray else mat(rng, wooded=mix == "wood")
-        things = self._draw(canvas, self._handful() if mix == "handful" else self._strewn(mix), light)
-        return [Picture(_photograph(canvas, self.lean, rng), self.lean, things) for _ in range(cameras)]
+        make = washed_out_marker if mix == "glare" else some_make
+        makes = [make(rng) for _ in range(rng.choice([1, 2, 9, 9]))]
+        things = self._draw(canvas, self._handful() if mix == "handful" else self._strewn(mix), makes, light)
+        return [
+            Picture(_photograph(canvas, self.lean, camera, rng), self.lean, things) for _ in range(cameras)
+        ]
 
-    def _draw(self, canvas: Array, placed: list[Placed], light: Lighting) -> list[Thing]:
+    def _draw(self, canvas: Array, placed: list[Placed], makes: list[Make], light: Lighting) -> list[Thing]:
         rng = self.rng
         leaves = colour(pick(rng, leaf=8, green=1, grass=1, rust=0.5), rng)
-        makes = [some_make(rng) for _ in range(rng.choice([1, 2, 9, 9]))]
         owner, nearest = np.full((CANVAS, CANVAS), -1), np.full((CANVAS, CANVAS), -9.0)
         things, tops, shadows = [], [], []
         for index, (kind, solid, place) in enumerate(placed):
@@ -175,15 +179,16 @@ def _cover(canvas: Array, owner: Array, rng: Generator) -> None:
     owner[cover > 0] = -1
 
 
-def _photograph(canvas: Array, lean: float, rng: Generator) -> Image:
-    dim = rng.random() < 0.13
-    cheap = not dim and rng.random() < 0.3  # overexposed, smoothed and then sharpened
-    side_px = rng.uniform(15, 22) if dim or cheap else np.exp(rng.uniform(np.log(11.5), np.log(33)))
+def _photograph(canvas: Array, lean: float, camera: str, rng: Generator) -> Image:
+    camera = camera or pick(rng, plain=40, phone=28, cheap=20, dim=12)
+    # A phone's picture is crisp. A cheap one is overexposed, smoothed and then sharpened.
+    phone, cheap, dim = (camera == name for name in ("phone", "cheap", "dim"))
+    side_px = rng.uniform(15, 22) if dim or cheap else np.exp(rng.uniform(np.log(11.5 + 5 * phone), 3.5))
     if rng.random() < 0.2:  # the edge of a tree's shadow
         shade = rng.uniform(0.2, 0.7) * np.clip(0.5 + rng.uniform(1, 8) * clouds(4, rng), 0, 1)
         canvas = canvas * cv2.merge([1 - shade] * 3)
     blur = rng.uniform(0.3, 1.05) if side_px < 20 or dim else rng.uniform(0.3, 0.07 * side_px)
-    stretch = np.exp(rng.normal(0, 0.12, 2))
+    stretch = np.exp(rng.normal(-1.2 * phone, 0.12, 2))
     sigmas = blur * stretch * PX_PER_SIDE / side_px
     canvas = cv2.GaussianBlur(canvas, (0, 0), sigmas[0], sigmaY=sigmas[1])
     # A tilted camera foreshortens the tops. One that looks straight down through a wide lens does not.
@@ -193,7 +198,7 @@ def _photograph(canvas: Array, lean: float, rng: Generator) -> Image:
     warmth = rng.uniform(0.05, 0.6) if dim else rng.normal(0.03, 0.12)
     exposure = rng.uniform(0.2, 0.55) if dim else np.exp(rng.uniform(-0.7, 0.3) + 0.35 * cheap)
     light *= (exposure * np.exp([-1.3 * warmth, rng.normal(0, 0.03), 0.6 * warmth])).astype(np.float32)
-    grain = rng.uniform(0.02, 0.075) if dim else 0.022 * rng.random() ** 1.5
+    grain = rng.uniform(0.02, 0.075) if dim else (0.008 if phone else 0.022) * rng.random() ** 1.5
     noise = rng.standard_normal(light.shape, np.float32)
     light += grain * noise * np.sqrt(np.maximum(light, 0) + rng.uniform(0.005, 0.08))
     if rng.random() < 0.4:  # a camera that eases highlights in place of clipping them
@@ -201,7 +206,7 @@ def _photograph(canvas: Array, lean: float, rng: Generator) -> Image:
     shown = 255 * cv2.pow(np.clip(light, 1e-5, 1), 1 / rng.uniform(1.9, 2.4))
     if cheap:
         shown = cv2.bilateralFilter(shown, 3, rng.uniform(4, 20), 2)
-    if cheap or rng.random() < 0.3:
+    if cheap or rng.random() < (0.7 if phone else 0.3):
         shown += rng.uniform(0, 0.5 if dim else 1.0) * (shown - cv2.GaussianBlur(shown, (0, 0), 1.2))
     quality = int(rng.uniform(75, 96) if rng.random() < 0.75 else rng.uniform(45, 75))
     _, data = cv2.imencode(

@@ -106,7 +106,7 @@ def die(lean: float, rng: Generator) -> Solid:
     ground_off = rng.random() < 0.45
     cube = _box(centre, _vector(1, 1, 1) * size / 2, size * rng.uniform(0.02, 0.1 if ground_off else 0.19))
     corners = _ball(centre, size * (rng.uniform(0.67, 0.78) if ground_off else 1))
-    tilt = rng.choice([0, rng.uniform(0.05, 0.35), rng.uniform(COCKED_RADIANS, 0.78)], p=[0.84, 0.1, 0.06])
+    tilt = rng.choice([0, rng.uniform(0.05, 0.35), rng.uniform(COCKED_RADIANS, 0.78)], p=[0.82, 0.1, 0.08])
     return _march(
         [lambda points: np.maximum(cube(points), corners(points))], lean, size, size, rng, float(tilt)
     )

@@ -2,7 +2,7 @@
 
 From the project's folder: python -m tools.dice_training.train --start vision/dice
 
-That goes on from the present weights, and takes about 20 minutes of one core. With no `--start` the
+That goes on from the present weights, and takes about 30 minutes of one core. With no `--start` the
 schedules need to be several times as long. The weights differ a little from one run to another, so run the
 checks on new ones: the limits in vision/dice/reader.py are on their scores.
 """
@@ -20,7 +20,7 @@ from torch.nn import functional
 
 from tableumpire.vision import dice
 from tableumpire.vision.dice import spotter
-from tableumpire.vision.dice.faces import INPUTS, KIND, OUTPUTS, POSE, VALUE
+from tableumpire.vision.dice.faces import COCKED, INPUTS, KIND, OUTPUTS, POSE, VALUE
 from tools.dice_training.lessons import ANY_COLOUR, IGNORED, Lesson, Lessons
 from tools.dice_training.pictures import Picture, Studio
 
@@ -31,8 +31,8 @@ SHAPES = {
     "reader": (INPUTS, [(4, 2, 32), (3, 2, 48), (3, 1, 64), (3, 1, 64), (3, 1, 96), (1, 1, OUTPUTS)]),
 }
 # Steps, and crops in each.
-SCHEDULES = {"spotter": (1500, 64), "aligner": (2200, 128), "reader": (2500, 128)}
-CAMERA_ANGLES, ARRANGEMENTS_EACH, CAMERAS_EACH = 48, 130, 3
+SCHEDULES = {"spotter": (5000, 64), "aligner": (6000, 128), "reader": (20000, 128)}
+CAMERA_ANGLES, ARRANGEMENTS_EACH, CAMERAS_EACH = 160, 90, 2
 
 
 class Network(nn.Module):
@@ -50,11 +50,12 @@ class Network(nn.Module):
         self.kernels[-1].data *= 0.1
         self.bias = nn.Parameter(torch.zeros(inputs))
 
-    def forward(self, pictures: Tensor) -> Tensor:
+    def forward(self, pictures: Tensor, bfloat16: bool = False) -> Tensor:
         x = pictures.permute(0, 3, 1, 2)
-        for n, norm in enumerate(self.norms):
-            x = norm(self._convolve(x, n)).relu_()
-        return functional.linear(x.permute(0, 2, 3, 1), self.kernels[-1], self.bias)
+        with torch.autocast("cpu", enabled=bfloat16):
+            for n, norm in enumerate(self.norms):
+                x = norm(self._convolve(x, n)).relu_()
+        return functional.linear(x.float().permute(0, 2, 3, 1), self.kernels[-1], self.bias)
 
     def _convolve(self, x: Tensor, n: int) -> Tensor:
         size, stride, outputs = self.shape[n]
@@ -142,9 +143,9 @@ def crop_losses(answers: Tensor, lesson: Lesson, name: str) -> list[Tensor]:
         # A few drawn dice show no pip or edge. Made to report those, it would report leaves and crates too.
         hopeless = (kind_losses * (kinds > 0)).topk(len(kinds) // 64).indices
         kind_losses = kind_losses * (1.0 + (kinds == 0)).index_fill(0, hopeless, 0)
-    misses = functional.smooth_l1_loss(answers[:, POSE], poses, beta=0.05, reduction="none")[kinds > 0].mean(
-        0
-    )
+    misses = functional.smooth_l1_loss(answers[:, POSE], poses, beta=0.05, reduction="none")
+    # A cocked die has no square top to be placed on.
+    misses = (misses * torch.where(values == COCKED - 1, 0.25, 1)[:, None])[kinds > 0].mean(0)
     return [
         kind_losses.mean(),
         functional.cross_entropy(colours[coloured], kinds[coloured] - 1) * 0.4,
@@ -155,7 +156,7 @@ def crop_losses(answers: Tensor, lesson: Lesson, name: str) -> list[Tensor]:
     ]
 
 
-def train(name: str, lessons: Lessons, start: Path | None) -> Network:
+def train(name: str, lessons: Lessons, start: Path | None, bfloat16: bool) -> Network:
     torch.manual_seed(0)
     network = Network(name)
     steps, count = SCHEDULES[name]
@@ -172,7 +173,7 @@ def train(name: str, lessons: Lessons, start: Path | None) -> Network:
     recent = []
     for step in range(1, steps + 1):
         lesson = getattr(lessons, name)(count)
-        answers = network(torch.from_numpy(lesson.inputs))
+        answers = network(torch.from_numpy(lesson.inputs), bfloat16)
         losses = spotter_losses(answers, lesson) if name == "spotter" else crop_losses(answers, lesson, name)
         network.zero_grad()
         sum(losses).backward()
@@ -190,7 +191,7 @@ def draw_pictures(cache: Path | None) -> list[Picture]:
     rng, pictures = np.random.default_rng(0), []
     # Most cameras hang overhead; the far edge of a table seen from a tripod leans the most.
     for lean in np.interp(np.linspace(0, 1, CAMERA_ANGLES), [0, 0.6, 0.85, 1], [0.02, 0.55, 0.9, 1.4]):
-        studio = Studio(float(lean), rng, variety=4)
+        studio = Studio(float(lean), rng, variety=3)
         pictures += [each for _ in range(ARRANGEMENTS_EACH) for each in studio.pictures(CAMERAS_EACH)]
     if cache:
         cache.write_bytes(pickle.dumps(pictures))
@@ -202,6 +203,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path(dice.__file__).parent)
     parser.add_argument("--start", type=Path, help="a folder of weights to go on from")
     parser.add_argument("--cache", type=Path, help="a file that keeps the drawings between runs")
+    parser.add_argument("--bfloat16", action="store_true", help="a quarter faster, if the CPU has it")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
@@ -209,7 +211,7 @@ def main() -> None:
     lessons = Lessons(draw_pictures(arguments.cache), np.random.default_rng(1))
     keep_decoys = {"spotter": lessons.keep_spotters_decoys, "aligner": lessons.keep_aligners_decoys}
     for name in SHAPES:
-        network = train(name, lessons, arguments.start)
+        network = train(name, lessons, arguments.start, arguments.bfloat16)
         network.save(arguments.out / f"{name}.npz")
         if name in keep_decoys:
             keep_decoys[name](network.answer)

@@ -62,7 +62,9 @@ class Faces:
         known = np.asarray(self.leans.any(1))
         whose = np.repeat(np.arange(len(self)), np.where(known, 1, 4))
         some = self[whose]
-        ways = some.leans / np.maximum(np.linalg.norm(some.leans, axis=1, keepdims=True), 0.2)
+        steepness = np.linalg.norm(some.leans, axis=1, keepdims=True)
+        # Seen from low down, the middle of a die's outline is far from the middle of its top.
+        ways = some.leans / np.maximum(steepness, 0.2) * np.maximum(1, 4 * (steepness - 0.35))
         ways[~known[whose]] = np.tile(
             [(0.7, 0), (0, 0.7), (-0.7, 0), (0, -0.7)], (int(np.count_nonzero(~known)), 1)
         )

@@ -1,6 +1,7 @@
 """From likely spots to dice: square each face up, then read it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple
 
 import cv2
@@ -31,6 +32,7 @@ from tableumpire.vision.window import scales
 Colour = Literal["red", "green", "other"]
 # What a face is seen to be when it gives no value.
 Oddity = Literal["emblem", "cocked"]
+_Look = Callable[[str, Faces, int], Tensor]
 
 _COLOURS: tuple[Colour, ...] = ("red", "green", "other")
 _ODDITIES: dict[int, Oddity] = {EMBLEM: "emblem", COCKED: "cocked"}
@@ -47,13 +49,14 @@ _MOST_SIDES_ACROSS = 120
 _HOPEFUL = -2.5  # to go on after a look by the aligner
 _STILL_HOPEFUL = -1.5  # and after one by the reader
 _WORTH_ANOTHER_START = (-0.5, 1.5)  # in each round
-SURE_OF_DIE = 2.5  # to be reported: nearly all leaves and crates in dim, grainy pictures stay under 2
-_SURE_IN_A_TRAY = 1.0  # where every die is asked for, and little else is about
+SURE_OF_DIE = 2.5  # to be reported: leaves and crates in dim, grainy pictures stay under it
 _CLEAR_PIPS = 1.8  # is added for a face that is read: what is mistaken for a die seldom has a clear value
-_PLAINLY_A_DIE = 6.0  # to need no further look
+_PLAINLY_A_DIE = 5.0  # to need no further look
 # Limits on a value's chance: to be given, and to need no further look.
-_SURE_OF_VALUE = 0.7
-_PLAIN_VALUE = 0.9995
+_SURE_OF_VALUE = 0.8
+_PLAIN_VALUE = 0.998
+# No value is given while an emblem, or the die's being cocked, has this much of a chance.
+_MAYBE_ODD = 0.15
 # In sides. A face that had to be shifted further is not yet where it lies, however plain it is.
 _CENTRED = 0.15
 # The aligner sees the base under a figure and the tree round a leaf; the reader sees fainter pips.
@@ -81,9 +84,7 @@ def dice_in_photo(image: Image, side_px: float | None = None, all_colours: bool 
     dice = [
         die for size in ([side_px] if side_px else guesses) for die in read_dice(image, size, all_colours)
     ]
-    return _one_for_each_place(
-        [die for die in dice if die.log_odds > (_SURE_IN_A_TRAY if all_colours else SURE_OF_DIE)]
-    )
+    return _one_for_each_place([die for die in dice if die.log_odds > SURE_OF_DIE])
 
 
 def read_dice(
@@ -105,50 +106,53 @@ def read_dice(
     faces = Faces(faces.centres / shrink, faces.axes / shrink, faces.leans)
     dice = [
         die._replace(x=die.x * shrink, y=die.y * shrink, side_px=die.side_px * shrink)
-        for die in _read(image, faces)
+        for die in _read(image, faces, all_colours)
     ]
     return [die for die in _one_for_each_place(dice) if all_colours or die.colour != "other"]
 
 
-def _read(image: Image, faces: Faces) -> list[SeenDie]:
+def _read(image: Image, faces: Faces, all_colours: bool) -> list[SeenDie]:
     """Each look squares the faces up a little more. Only the doubtful ones get every look."""
+    # Red and green markers are put down by hand, and so lie level.
+    look = partial(_look, image, all_colours)
     for _ in range(2):
-        wide = _look("aligner", image, faces)
-        hopeful = _log_odds(wide) > _HOPEFUL
-        faces, wide = faces.corrected(wide[:, POSE])[hopeful], wide[hopeful]
-    plain, faces, wide, odds = _sifted(image, faces, wide)
+        wide = look("aligner", faces, 1)
+        faces = faces.corrected(wide[:, POSE])
+        best = _best_of_each(faces, _log_odds(wide, all_colours), _HOPEFUL, [])
+        faces, wide = faces[best], wide[best]
+    plain, faces, wide, odds = _sifted(look, faces, wide)
     for least in _WORTH_ANOTHER_START:
         if not len(faces):
             return plain
         kept, again = np.flatnonzero(odds > _STILL_HOPEFUL), np.flatnonzero(_log_odds(wide) > least)
         starts, whose = faces[again].other_starts()
         more, faces, wide, odds = _sifted(
-            image, faces[kept] + starts, wide[np.concatenate([kept, again[whose]])]
+            look, faces[kept] + starts, wide[np.concatenate([kept, again[whose]])]
         )
         plain += more
-        best = _best_of_each(faces, odds, plain)
+        best = _best_of_each(faces, odds, _STILL_HOPEFUL, plain)
         faces, wide, odds = faces[best], wide[best], odds[best]
-    faces = faces.corrected(_look("reader", image, faces)[:, POSE])
-    close, wide = _look("reader", image, faces, turns=4), _look("aligner", image, faces, turns=2)
+    faces = faces.corrected(look("reader", faces, 1)[:, POSE])
+    close, wide = look("reader", faces, 4), look("aligner", faces, 2)
     faces = faces.corrected(close[:, POSE])
-    close = (close + _look("reader", image, faces.mirrored(), turns=4)) / 2
+    close = (close + look("reader", faces.mirrored(), 4)) / 2
     return plain + _verdicts(faces, close, wide)
 
 
-def _sifted(image: Image, faces: Faces, wide: Tensor) -> tuple[list[SeenDie], Faces, Tensor, Tensor]:
+def _sifted(look: _Look, faces: Faces, wide: Tensor) -> tuple[list[SeenDie], Faces, Tensor, Tensor]:
     """One look by the reader: the plain dice, and the rest with the aligner's answers and their odds."""
-    close = _look("reader", image, faces)
+    close = look("reader", faces, 1)
     faces, odds = faces.corrected(close[:, POSE]), _log_odds(_joint(close, wide))
     centred = np.abs(close[:, _SHIFT]).max(1) < _CENTRED
-    plain = centred & (odds > _PLAINLY_A_DIE) & (_value_chance(close) > _PLAIN_VALUE)
+    plain = centred & (odds > _PLAINLY_A_DIE) & (_chances(close).max(1) > _PLAIN_VALUE)
     return _verdicts(faces[plain], close[plain], wide[plain]), faces[~plain], wide[~plain], odds[~plain]
 
 
-def _best_of_each(faces: Faces, odds: Tensor, plain: list[SeenDie]) -> NDArray[np.intp]:
+def _best_of_each(faces: Faces, odds: Tensor, least: float, plain: list[SeenDie]) -> NDArray[np.intp]:
     """Those still hopeful, without the many starts that have led to one face or to a die already read."""
     read, kept = np.array([complex(die.x, die.y) for die in plain]), list[int]()
     places, sides = faces.centres @ [1, 1j], scales(faces.axes)
-    for n in np.argsort(-odds)[: np.count_nonzero(odds > _STILL_HOPEFUL)]:
+    for n in np.argsort(-odds)[: np.count_nonzero(odds > least)]:
         is_new = (np.abs(read - places[n]) > _SAME_DIE * sides[n]).all()
         if is_new and (np.abs(places[kept] - places[n]) > _CENTRED * sides[n]).all():
             kept.append(n)
@@ -159,8 +163,8 @@ def _square_on(spots: Floats, side_px: float) -> Faces:
     return Faces(spots, np.tile(side_px * np.eye(2), (len(spots), 1, 1)), np.zeros_like(spots))
 
 
-def _look(name: str, image: Image, faces: Faces, turns: int = 1) -> Tensor:
-    """The network's answers. The mean over 2 or 4 `turns` is surer."""
+def _look(image: Image, may_be_cocked: bool, name: str, faces: Faces, turns: int) -> Tensor:
+    """The network's answers. The mean over several `turns` is surer."""
     if not len(faces):
         return np.zeros((0, OUTPUTS), np.float32)
     angles = np.arange(len(faces) * turns) * 2 * np.pi / turns
@@ -169,28 +173,37 @@ def _look(name: str, image: Image, faces: Faces, turns: int = 1) -> Tensor:
     inputs = (crop_inputs(crops([image] * len(some), some, _VIEWS[name]), some.leans) for some in batches)
     answers = np.concatenate([network.run(name, some)[:, 0, 0] for some in inputs])
     answers[:, _SHIFT] = np.einsum("nij,nj->ni", rotations(angles), answers[:, _SHIFT])
+    # Only the camera's tilt can tell a cocked die from a level one.
+    answers[~(each.leans.any(1) & may_be_cocked), VALUE[COCKED - 1]] = -np.inf
     return np.asarray(answers.reshape(len(faces), turns, -1).mean(1))
 
 
-def _log_odds(answers: Tensor) -> Tensor:
-    """Of a die, whatever its colour."""
-    return np.asarray(np.logaddexp.reduce(answers[:, KIND[1:]], 1) - answers[:, KIND[0]])
+def _log_odds(answers: Tensor, all_colours: bool = True) -> Tensor:
+    """Of a die of any colour, or of a red or green one."""
+    nothing, red, green, other = answers[:, KIND].T
+    marker = np.logaddexp(red, green)
+    return np.asarray(
+        np.logaddexp(marker, other) - nothing if all_colours else marker - np.logaddexp(nothing, other)
+    )
 
 
 def _joint(close: Tensor, wide: Tensor) -> Tensor:
     return (1 - _ALIGNERS_SAY) * close + _ALIGNERS_SAY * wide
 
 
-def _value_chance(close: Tensor) -> Tensor:
+def _chances(close: Tensor) -> Tensor:
+    """(n, 8): of one to six, an emblem and a cocked die."""
     scores = close[:, VALUE]
-    return np.asarray(1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1))
+    return np.asarray(np.exp(scores - np.logaddexp.reduce(scores, 1, keepdims=True)))
 
 
 def _verdicts(faces: Faces, close: Tensor, wide: Tensor) -> list[SeenDie]:
     joint = _joint(close, wide)
-    chance = _value_chance(close)
-    shown = (close[:, VALUE].argmax(1) + 1) * (chance > _SURE_OF_VALUE)
+    chances = _chances(close)
+    chance, shown = chances.max(1), chances.argmax(1) + 1
     clear = np.interp(chance, [_SURE_OF_VALUE, 0.9], [0, _CLEAR_PIPS]) * (shown < EMBLEM)
+    clear[shown == 1] *= 2 / 3  # any speck passes for one pip
+    shown *= (chance > _SURE_OF_VALUE) & ((shown >= EMBLEM) | (chances[:, EMBLEM - 1 :].max(1) < _MAYBE_ODD))
     odds = (_log_odds(joint) + clear).tolist()
     colours = joint[:, KIND[1:]].argmax(1).tolist()
     places = np.column_stack([faces.centres, scales(faces.axes)]).tolist()
@@ -203,7 +216,9 @@ def _verdicts(faces: Faces, close: Tensor, wide: Tensor) -> list[SeenDie]:
 
 def _one_for_each_place(dice: list[SeenDie]) -> list[SeenDie]:
     kept: list[SeenDie] = []
-    for die in sorted(dice, key=lambda die: -die.log_odds):
+    # Some start usually reads one of a cocked die's faces, which must not overrule the others.
+    cocked = [die for die in dice if die.oddity == "cocked" and die.log_odds > SURE_OF_DIE]
+    for die in sorted(dice, key=lambda die: (die not in cocked, -die.log_odds)):
         if all(_apart(die, other) for other in kept):
             kept.append(die)
     return kept

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tableumpire.vision.dice import network, spotter
-from tableumpire.vision.dice.faces import POSE, VALUE
+from tableumpire.vision.dice.faces import COCKED, POSE, VALUE
 from tools.dice_training.lessons import Lessons
 from tools.dice_training.pictures import Studio
 
@@ -29,7 +29,8 @@ def test_the_spotter_agrees_with_lessons_that_it_has_not_seen(lessons):
 def test_the_aligner_finds_the_middles_of_dice_that_it_has_not_seen(lessons):
     lesson = lessons.aligner(300)
     misses = network.run("aligner", lesson.inputs)[:, 0, 0, POSE] - lesson.poses
-    assert np.median(np.hypot(*misses[lesson.kinds > 0, :2].T)) < 0.08
+    level = (lesson.kinds > 0) & (lesson.values != COCKED - 1)
+    assert np.median(np.hypot(*misses[level, :2].T)) < 0.08
 
 
 def test_the_reader_reads_dice_that_it_has_not_seen(lessons):
