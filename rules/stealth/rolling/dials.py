@@ -17,9 +17,9 @@ from tableumpire.rules.stealth.setup.options import options_of
 
 # These two are keys of no option.
 GUARDS, NEED = "guards", "need"
-# Turns that the dawn may leave, beyond a straight walk. With fewer than none, somebody must run.
-_SLACK = range(14, -2, -1)
-_FEWEST_TURNS = 4
+# The dawn leaves a turn more than a straight walk, and this many in all. Any sooner would make it a race.
+_FEWEST_TURNS = 6
+_DAWN_NOTCHES = 14
 # One more guard, or a wider arc, often does nothing, and sometimes closes the only quiet way in.
 _MAY_SHUT_THE_WAY = 0.6
 
@@ -49,7 +49,7 @@ def dials_of(scenario: Scenario, layout: Layout) -> list[Dial]:
     """The guards come first and the clock last. An option that the players have set is left alone."""
     options, guards, raiders = options_of(scenario), len(layout.guards), len(layout.raiders)
     more = (Notch(n, n / guards - 1, 2 * math.log(n / (n - 1))) for n in range(2, guards + 1))
-    arcs = zip((75, 90, 105, 120, 135), (-0.85, -0.55, 0.15, 0.45, 0.8), strict=True)
+    arcs = zip((75, 90, 105, 120, 135, 150, 180), (-0.85, -0.55, 0.12, 0.25, 0.45, 0.7, 0.95), strict=True)
     relief = ((2, 0.1), (4, 0.5))
     dials = [
         Dial(GUARDS, 1, tuple(more), _MAY_SHUT_THE_WAY),
@@ -59,7 +59,7 @@ def dials_of(scenario: Scenario, layout: Layout) -> list[Dial]:
             options.reinforcements,
             tuple(Notch(options.reinforcements + n, when, 0.2) for n, when in relief),
         ),
-        _dawn(options.dawn, max(_brisk_turns(scenario, layout), _FEWEST_TURNS)),
+        _dawn(options.dawn, max(_brisk_turns(scenario, layout) + 1, _FEWEST_TURNS)),
     ]
     if layout.kind in AT_A_PLACE:
         dials.append(Dial("task_on", 2, (Notch(3, -0.9, 0.3), Notch(4, -0.6, 0.4), Notch(5, 0.7, 0.7))))
@@ -73,11 +73,10 @@ def dials_of(scenario: Scenario, layout: Layout) -> list[Dial]:
     return [dial for dial in dials if slug(dial.key) not in theirs]
 
 
-def _dawn(usual: int, brisk: int) -> Dial:
-    slacks = [slack for slack in _SLACK if not usual or brisk + slack < usual]
-    return Dial(
-        "dawn", usual, tuple(Notch(brisk + s, 1 / (1 + s / 3), 0.1 + 1.4 / (1 + s**2 / 8)) for s in slacks)
-    )
+def _dawn(usual: int, soonest: int) -> Dial:
+    slacks = [slack for slack in reversed(range(_DAWN_NOTCHES)) if not usual or soonest + slack < usual]
+    notches = (Notch(soonest + s, 1 / (1 + s / 3), 0.1 + 1.2 / (1 + s**2 / 6)) for s in slacks)
+    return Dial("dawn", usual, tuple(notches), doubt=0.4)
 
 
 def _brisk_turns(scenario: Scenario, layout: Layout) -> int:

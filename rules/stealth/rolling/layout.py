@@ -251,7 +251,7 @@ class _Roll:
 
         def margin(turn: int) -> float:
             off = (abs(turn_between(facing + turn, bearing(at, start))) for start in near)
-            return min(self.options.arc / 2 + 40, *off, 180)
+            return min(max(self.options.arc, 180) / 2 + 15, *off, 180)
 
         turn = max(sorted(range(-180, 180, 15), key=abs), key=margin)
         return {"sentry": "static", "at": list(at), "facing": 5 * round((facing + turn) / 5) % 360}

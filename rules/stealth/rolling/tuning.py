@@ -20,6 +20,7 @@ Setting = tuple[int, ...]
 NEAR = 0.1
 # Standard deviations, in log-odds: of the usual raid, and of a quirk.
 _USUAL, _QUIRK = 2.0, 0.25
+_YIELDING = 2.0
 _NEWTON_STEPS = 12
 
 
@@ -83,17 +84,20 @@ class Tuner:
         ]
         changes = np.array(turned, float) - self._usual
         prior = self._usual_odds - changes @ self._effects
-        scaled = changes * (self._effects + self._doubts)
-        covariance = _USUAL**2 + scaled @ scaled.T + _QUIRK**2 * np.eye(len(settings))
+        variances = expected = (self._effects + self._doubts) ** 2
         tried = len(self.tallies)
         won, games = np.array(list(self.tallies.values()), float).reshape(-1, 2).T
         odds, mean = np.log((won + 0.5) / (games - won + 0.5)), prior
         for _ in range(_NEWTON_STEPS):
+            covariance = _USUAL**2 + (changes * variances) @ changes.T + _QUIRK**2 * np.eye(len(settings))
             chance = _chance(odds)
             noise = 1 / (games * chance * (1 - chance) + 1e-6)
             gain = np.linalg.solve(covariance[:tried, :tried] + np.diag(noise), covariance[:tried]).T
             mean = prior + gain @ (odds + noise * (won - games * chance) - prior[:tried])
             odds += np.clip(mean[:tried] - odds, -1, 1)
+            # Heavy tails: a notch that has surprised us is doubted more, so the guess yields to the games.
+            pull = np.linalg.solve(covariance[:tried, :tried], mean[:tried] - prior[:tried])
+            variances = expected + _YIELDING * (variances * (pull @ changes[:tried])) ** 2
         return mean, np.sqrt(np.diag(covariance) - (gain * covariance[:, :tried]).sum(1))
 
 

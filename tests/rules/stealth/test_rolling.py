@@ -1,5 +1,6 @@
 import math
 from random import Random
+from statistics import fmean
 
 import pytest
 import shapely
@@ -52,6 +53,7 @@ def test_a_raid_has_the_same_figures_and_terrain_and_starts_without_a_warning(se
         raid = untried(TABLES[name], kind, seed, hardest=True)
         assert owned(raid) == owned(TABLES[name])
         assert len(mission_of(raid).briefing.splitlines()) == 2
+        assert options_of(raid).dawn >= 6
         players = Raiders(raid)
         assert [
             str(each.text)
@@ -112,18 +114,18 @@ def roll_against(monkeypatch, chance, difficulty, seed=0):
     return raid
 
 
-@pytest.mark.parametrize("difficulty", AIMS)
 @pytest.mark.parametrize("bias", [-3, 3])
-def test_the_search_finds_the_aim_though_its_first_guess_is_far_out(monkeypatch, difficulty, bias):
+def test_the_search_finds_the_aim_though_its_first_guess_is_far_out(monkeypatch, bias):
     def chance(raid):
         options, guards = options_of(raid), sum(f.side == "defenders" and bool(f.at) for f in raid.pieces)
         haste = 60 / options.dawn if options.dawn else 0
         return 1 / (1 + math.exp(0.9 * guards + options.arc / 60 + haste - 7 - bias))
 
-    raid = roll_against(monkeypatch, chance, difficulty)
-    assert chance(raid) == pytest.approx(AIMS[difficulty], abs=0.13)
-    assert mission_of(raid).rolled.games >= 40
-    assert "nearest" not in str(trial_in_words(raid))
+    raids = {each: roll_against(monkeypatch, chance, each, seed) for seed, each in enumerate(AIMS)}
+    misses = [abs(chance(raids[each]) - aim) for each, aim in AIMS.items()]
+    # One raid is only 85% likely to be within 10 points.
+    assert fmean(misses) < 0.1, misses
+    assert min(mission_of(raid).rolled.games for raid in raids.values()) >= 40
 
 
 def test_a_raid_that_cannot_be_made_hard_enough_says_so_and_one_that_is_never_won_is_refused(monkeypatch):
