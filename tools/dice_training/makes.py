@@ -1,6 +1,6 @@
 """Makes of dice: their plastic, pips and shine."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -54,7 +54,6 @@ class Make:
     metallic: bool
     spread: float  # in sides, from the middle to a corner pip along each axis
     radius: float
-    under_lamp: bool = False  # its top mirrors the lamp whole, so that gold pips differ from it only in hue
 
 
 def some_make(rng: Generator) -> Make:
@@ -72,12 +71,6 @@ def some_make(rng: Generator) -> Make:
     return Make(_MEANINGS.get(body, 3), plastic, swirl, finish, filling, ink == "gold", spread, radius)
 
 
-def washed_out_marker(rng: Generator) -> Make:
-    body, ink = pick(rng, red=3, green=2), pick(rng, gold=4, white=1)
-    paints = {"plastic": colour(body, rng), "ink": colour(ink, rng), "metallic": ink == "gold"}
-    return replace(some_make(rng), meaning=_MEANINGS[body], finish="plain", under_lamp=True, **paints)
-
-
 def _foil(ink: str) -> str:
     """A colour that pips of that ink show against."""
     return "orange" if ink == "black" else "black"
@@ -92,15 +85,15 @@ def paint_die(solid: Solid, make: Make, value: int, light: Lighting, rng: Genera
     if make.metallic and rng.random() < 0.4:  # dull, but for a glint at the bottom of the hollow
         filling *= 0.75 + rng.uniform(0, 1.5) * np.exp(-(((outside + make.radius) / 0.04) ** 2))
     # Paint is less glossy than plastic, so under glare gold pips may be paler than the face, or darker.
-    mirrors = rng.random() < 0.4 and not make.under_lamp
-    chance = 1 if make.under_lamp else 0.05 if mirrors else 0.55 if make.finish == "plain" else 0.2
+    mirrors = rng.random() < 0.4
+    chance = 0.05 if mirrors else 0.55 if make.finish == "plain" else 0.2
     shine = glare(solid, rng, chance)
     if make.ink[1] < 0.1 and make.plastic.max() < 0.3:  # full glare would leave no trace of such pips
         shine *= 0.25
     shine *= 1 - rng.uniform(0, 1 if make.metallic else 0.7) * pip
     if mirrors:
         shine += _mirrored_lamp(solid, outside[:, 0], make.radius, rng) * (1 - rng.uniform(0.8, 1) * pip)
-    if rng.random() < 0.3 and not make.under_lamp:  # a glint at the bottom of each hollow
+    if rng.random() < 0.3:  # a glint at the bottom of each hollow
         shine += rng.uniform(0.05, 0.9) ** 2 * np.exp(-(((outside + make.radius) / 0.035) ** 2))
     if rng.random() < 0.2:  # a lamp drawn out along the edges
         edges = np.exp(-(((solid.normals[2] - rng.uniform(0.7, 0.92)) / 0.07) ** 2))[:, None]

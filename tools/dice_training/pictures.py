@@ -10,14 +10,13 @@ from numpy.random import Generator
 from tableumpire.vision.dice.faces import COCKED, EMBLEM
 from tableumpire.vision.readings import Image
 from tools.dice_training import paint, solids
-from tools.dice_training.makes import Make, paint_die, some_make, washed_out_marker
+from tools.dice_training.makes import Make, paint_die, some_make
 from tools.dice_training.mats import CANVAS, SIDES, clouds, mat, tray
 from tools.dice_training.paint import Lighting, colour, pick
 from tools.dice_training.solids import PX_PER_SIDE, Array, Solid
 
 _MIXES = {
     "dice": {"die": 15, "figure": 2, "crate": 1.2, "barrel": 1.5, "bush": 0.3},
-    "glare": {"die": 15, "figure": 1, "crate": 2, "barrel": 2.5},
     "squad": {"die": 1.5, "figure": 8, "crate": 0.7, "barrel": 0.7},
     "wood": {"die": 1.5, "figure": 1.5, "bush": 7},
 }
@@ -66,11 +65,10 @@ class Studio:
         # A lamp beside the camera lights the sides that show as brightly as the tops.
         towards = np.array([*rng.normal([0, self.lean * (rng.random() < 0.4)], 0.4), 1], np.float32)
         light = Lighting(towards / np.linalg.norm(towards), rng.uniform(0.25, 0.8), rng.uniform(0.1, 0.6))
-        mix = mix or pick(rng, dice=4.8, glare=2, handful=2.6, squad=1.8, wood=0.8)
+        mix = mix or pick(rng, dice=4.8, handful=2.6, squad=1.8, wood=0.8)
         in_tray = rng.random() < {"handful": 0.75, "dice": 0.2}.get(mix, 0)
         canvas = tray(rng) if in_tray else mat(rng, wooded=mix == "wood")
-        make = washed_out_marker if mix == "glare" else some_make
-        makes = [make(rng) for _ in range(rng.choice([1, 2, 9, 9]))]
+        makes = [some_make(rng) for _ in range(rng.choice([1, 2, 9, 9]))]
         things = self._draw(canvas, self._handful() if mix == "handful" else self._strewn(mix), makes, light)
         return [
             Picture(_photograph(canvas, self.lean, camera, rng), self.lean, things) for _ in range(cameras)
