@@ -142,7 +142,11 @@ def test_a_raider_knocked_while_the_sentries_move_is_only_nudged():
 def test_routes_and_next_moves_are_secret():
     marks = raid(patroller(21, 8), raider(40, 33)).scene.marks
     assert {mark.kind for mark in marks if mark.secret} == {"route", "arrow"}
-    assert {mark.kind for mark in marks if not mark.secret} == {"arc", "point"}
+    assert {mark.label if mark.kind == "line" else mark.kind for mark in marks if not mark.secret} == {
+        "arc",
+        "point",
+        "the way out",
+    }
 
 
 def test_the_open_log_shows_his_walk_and_not_its_reason():
