@@ -74,8 +74,15 @@ def shortest_path(
     for end in (start, goal) if onto else (start,):
         if shapely.intersects_xy(_walls(obstacles), *end):
             obstacles = tuple(each for each in obstacles if not shapely.intersects_xy(each.shape, *end))
-    path = _walk(board, level, obstacles, start, goal, radius)
+    is_straight = not level and _is_clear(board, obstacles, start, goal, radius)
+    path = [start, goal] if is_straight else _walk(board, level, obstacles, start, goal, radius)
     return (start, *(b for a, b in pairwise(path) if math.dist(a, b) > ROUNDING))
+
+
+def _is_clear(board: Board, obstacles: tuple[Barrier, ...], start: Point, goal: Point, radius: float) -> bool:
+    """A plain answer spares working out all the room that there is, which takes some milliseconds."""
+    on_table = all(0 <= x <= board.table.width and 0 <= y <= board.table.depth for x, y in (start, goal))
+    return on_table and not shapely.dwithin(_walls(obstacles), shapely.linestrings([start, goal]), radius)
 
 
 def is_cut_off(board: Board, end: Point, goal: Point, radius: float, height: float = _MAN_HIGH) -> bool:

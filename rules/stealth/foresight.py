@@ -1,6 +1,7 @@
 """What the page foretells before the alarm: who would be seen, and where the sentries go. Blind, nothing."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from tableumpire.board.wording import say
 from tableumpire.rules.engine.offers import Mark, Notice, Tone
@@ -36,14 +37,19 @@ def _tone(game: Game, spotting: Spotting) -> Tone:
 
 def spotting_line(game: Game, spotting: Spotting) -> Mark:
     seen = "glimpsed" if only_suspects(game, spotting) else "spotted"
+    return _line(spotting, seen, _tone(game, spotting), _is_secret(game, spotting))
+
+
+@lru_cache(maxsize=1024)
+def _line(spotting: Spotting, seen: str, tone: Tone, secret: bool) -> Mark:
     return Mark(
         kind="line",
         points=(spotting.eye, spotting.spot),
         label=seen if spotting.spotted else "too close to call",
         why=spotting.why,
-        tone=_tone(game, spotting),
+        tone=tone,
         piece=spotting.target,
-        secret=_is_secret(game, spotting),
+        secret=secret,
     )
 
 

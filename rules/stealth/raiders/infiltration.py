@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.ranges import CONTACT, Standing, in_contact
-from tableumpire.board.wording import joined, say
+from tableumpire.board.wording import Text, joined, say
 from tableumpire.rules.engine import last_word
 from tableumpire.rules.engine.commands import Overrule
 from tableumpire.rules.engine.moves import allowed, in_place, whereabouts
@@ -38,6 +39,7 @@ from tableumpire.rules.stealth.setup.options import options_of
 from tableumpire.rules.stealth.setup.table_dice import dice_offers, noises_asked_about
 from tableumpire.rules.stealth.spotting.chart import Poses, arc_error, beyond_arc
 from tableumpire.rules.stealth.spotting.sightings import spottings_now, who
+from tableumpire.rules.stealth.spotting.watch import Spotting
 from tableumpire.rules.stealth.state import Pace
 
 # No tab is longer, so no contact is further off.
@@ -99,21 +101,28 @@ def _rulings(game: Game) -> Iterator[Offer]:
                 "does-he-spot", "Too close to call: does {piece} spot {text}?", sentry, who(game, spotting)
             )
         )
-        for seen in (False,) if spotting.spotted else (True, False):
-            label = (
-                ("Spotted" if seen else "Not spotted")
-                if asks
-                else say("overrule-spotting", "Overrule: {piece} does not spot him", sentry)
-            )
-            action = Action(
-                id=f"{'spotted' if seen else 'unseen'}:{sentry}",
-                label=label,
-                piece=target,
-                why=spotting.why,
-                asks=asks,
-                minor=not asks,
-            )
-            yield Offer(action, _rule, sentry, target, seen)
+        yield from _words_on(spotting, asks)
+
+
+@lru_cache(maxsize=1024)
+def _words_on(spotting: Spotting, asks: Text) -> list[Offer]:
+    sentry, target, found = spotting.sentry, spotting.target, []
+    for seen in (False,) if spotting.spotted else (True, False):
+        label = (
+            ("Spotted" if seen else "Not spotted")
+            if asks
+            else say("overrule-spotting", "Overrule: {piece} does not spot him", sentry)
+        )
+        action = Action(
+            id=f"{'spotted' if seen else 'unseen'}:{sentry}",
+            label=label,
+            piece=target,
+            why=spotting.why,
+            asks=asks,
+            minor=not asks,
+        )
+        found.append(Offer(action, _rule, sentry, target, seen))
+    return found
 
 
 def _rule(ruling: Ruling, sentry: str, target: str, spotted: bool) -> None:
@@ -164,13 +173,18 @@ def _conform(ruling: Ruling, name: str, facing: float) -> None:
 def _distraction(game: Game, name: str) -> Offer:
     options = options_of(game.scenario)
     faults = faults_after_move(game, name, "distract")
+    return _distraction_by(name, options.distract_range, options.distract_on, tuple(faults))
+
+
+@lru_cache(maxsize=1024)
+def _distraction_by(name: str, reach: float, score: int, faults: tuple[Text, ...]) -> Offer:
     action = Action(
         id="distract",
         label="Distract",
         piece=name,
         needs="point",
-        reach=options.distract_range,
-        odds=odds.at_least(options.distract_on, "it lands there"),
+        reach=reach,
+        odds=odds.at_least(score, "it lands there"),
         why=in_words(name, faults) or "Takes his action. The nearest patroller must visit the noise.",
         minor=bool(faults),
     )

@@ -1,6 +1,7 @@
 """Making an infiltrator's provisional move good: its dice, its cost and its noise."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tableumpire.board.paths import cut
 from tableumpire.board.wording import Text, say
@@ -149,17 +150,22 @@ def moving_offers(game: Game, name: str) -> Iterator[Offer]:
         yield Offer(Action(id="recover", label="Recover", piece=name, why=why), recover, name)
     if activation_of(game, name).dash is None and not faults_of(game, name, "run"):
         cost = "leaves a noise" if raid_of(game).phase == "stealth" else "rules out a shot"
-        action = Action(
-            id="run",
-            label="Roll to run",
-            piece=name,
-            odds=odds.any_dash_odds(),
-            why=say("adds-die", "Adds a die, and {text}.", cost),
-        )
-        yield Offer(action, _roll_to_run, name)
-    label = say("maneuver-actions-turn", "Maneuver actions a turn: {count}", maneuvers_of(game, name))
+        yield _run_offer(name, cost)
+    yield _maneuvers_offer(name, maneuvers_of(game, name))
+
+
+@lru_cache(maxsize=1024)
+def _run_offer(name: str, cost: str) -> Offer:
+    why = say("adds-die", "Adds a die, and {text}.", cost)
+    action = Action(id="run", label="Roll to run", piece=name, odds=odds.any_dash_odds(), why=why)
+    return Offer(action, _roll_to_run, name)
+
+
+@lru_cache(maxsize=1024)
+def _maneuvers_offer(name: str, count: int) -> Offer:
+    label = say("maneuver-actions-turn", "Maneuver actions a turn: {count}", count)
     action = Action(id="maneuvers", label=label, piece=name, needs="target", targets=_MANEUVERS, minor=True)
-    yield Offer(action, _set_maneuvers, name)
+    return Offer(action, _set_maneuvers, name)
 
 
 def _roll_to_run(ruling: Ruling, name: str) -> None:
