@@ -14,7 +14,7 @@ from tableumpire.board.wording import STORED
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Spot
 from tableumpire.rules.engine.seat import Policy, Seat, at_random
-from tableumpire.rules.engine.workers import leave_stopping_to_the_parent
+from tableumpire.rules.engine.workers import ctrl_c_held, leave_stopping_to_the_parent
 from tableumpire.rules.scenarios.scenario import Scenario
 
 Job = TypeVar("Job")
@@ -94,7 +94,7 @@ def workers(cores: int | None = None, most: int = 61) -> Iterator[Mapper]:
     with theirs, ours:
         pool = ProcessPoolExecutor(cores, context, leave_stopping_to_the_parent, (theirs,))
         try:
-            yield pool.map
+            yield ctrl_c_held()(pool.map)
         except BaseException:
             # Ctrl-C should not wait for the games in hand.
             ours.close()

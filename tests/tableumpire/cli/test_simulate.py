@@ -1,11 +1,14 @@
 import json
+import os
+import signal
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
 from PIL import Image
 
 from tableumpire.cli import cli, simulate
-from tableumpire.rules.engine.headless import Result
+from tableumpire.rules.engine.headless import Result, on_cores
 from tableumpire.rules.engine.results import interval
 
 RAID = """
@@ -46,6 +49,13 @@ def test_the_same_seed_plays_the_same_games_on_any_number_of_cores(run):
     assert first["games"] == first["wins"]["infiltrators"] + first["wins"]["defenders"] + first["draws"] == 4
     assert first["alarms"]
     assert not first["stalled"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no signal masks")
+def test_a_worker_is_deaf_to_ctrl_c_from_its_start_and_the_program_is_not():
+    held = partial(signal.pthread_sigmask, signal.SIG_BLOCK)
+    assert all(signal.SIGINT in each for each in on_cores(held, [(), ()], 2))
+    assert signal.SIGINT not in held(())
 
 
 def test_a_skirmish_is_deployed_and_played(run):
