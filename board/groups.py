@@ -13,10 +13,17 @@ from tableumpire.board.terrain import ONLY_FOR, Outline, Terrain
 
 # Of a floor, within the walls. They may be only two sides of it, but a bridge lies wholly outside.
 _LEAST_SHARE = 0.4
+# A ruin's walls stand along its edge, and are traced on either side of it. A yard wall runs on beyond that.
+_EDGE_INCHES, _MOST_OF_A_WALL = 0.4, 0.9
 
 
 def group_of(feature: Terrain, terrain: Sequence[Terrain]) -> list[Terrain]:
-    """It, and then its floors."""
+    """It, and then what goes with it: a ruin's walls, and the floors of either."""
+    if feature.kind == "ruin":
+        ground = feature.shape.buffer(_EDGE_INCHES)
+        shares = {"wall": _MOST_OF_A_WALL, "floor": _LEAST_SHARE}
+        parts = (each for each in terrain if each.kind in shares)
+        return [feature, *(p for p in parts if (p.shape & ground).area >= shares[p.kind] * p.shape.area)]
     if feature.kind not in ONLY_FOR["openings"]:
         return [feature]
     within = feature.shape.convex_hull

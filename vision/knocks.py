@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from tableumpire.board.ground import Board, Floats
-from tableumpire.board.groups import group_of, middle_of
+from tableumpire.board.groups import extent_of, group_of, middle_of
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.terrain import SOLID, Terrain
 from tableumpire.calibration.camera import Camera
@@ -17,6 +17,7 @@ from tableumpire.vision.readings import Image
 
 # Inches: the furthest knock that is sought, the least that is told of, and the rim that shows a top's edges.
 _FURTHEST, _LEAST, _RIM = 2.5, 0.25, 0.2
+_LEVEL = 0.3  # tops that differ by fewer inches are one
 _TURNS = range(-30, 31, 3)
 _PER_INCH, _MOST_PIXELS = 10, 160
 # Correlations. A hand on it lowers every match alike, so a knock must fit plainly better than rest.
@@ -35,33 +36,40 @@ class KnockWatch:
     """For looks a few seconds apart. A knock is told of once two looks running agree on it."""
 
     def __init__(self) -> None:
-        self._tops: dict[Terrain, _Top] = {}
+        self._tops: dict[tuple[Terrain, ...], _Top] = {}
 
     def look(self, image: Image, camera: Camera, board: Board) -> list[Knock]:
         # The top of a hill that slopes has no edge to know it by.
         solid = [f for f in board.terrain if f.kind in SOLID - {"smoke"} and f.height > 0 and not f.foot]
-        carried = {floor for each in solid for floor in group_of(each, solid)[1:]}
+        groups = [
+            tuple(group_of(each, solid)) for each in board.terrain if each in solid or each.kind == "ruin"
+        ]
+        carried = {part for group in groups for part in group[1:]}
         knocks = []
-        for feature in (each for each in solid if each not in carried):
-            if feature not in self._tops:
-                self._tops[feature] = _Top(feature)
-            if knock := self._tops[feature].look(image, camera):
+        for group in (each for each in groups if each[0] not in carried and each[-1] in solid):
+            if group not in self._tops:
+                self._tops[group] = _Top(group)
+            if knock := self._tops[group].look(image, camera):
                 knocks.append(knock)
         return knocks
 
 
 class _Top:
-    def __init__(self, feature: Terrain) -> None:
-        self.feature, self._misses = feature, 0
+    def __init__(self, group: tuple[Terrain, ...]) -> None:
+        self.feature, self._misses = group[0], 0
+        # A ruin is known by the highest of its walls.
+        parts = group[1:] if self.feature.kind == "ruin" else group[:1]
+        self._height = max(each.height for each in parts)
+        shape = extent_of([each for each in parts if each.height > self._height - _LEVEL])
         self._was: Singles | None = None
         self._last: Knock | None = None
         self._told: Knock | None = None
         self._middle = np.array(middle_of(self.feature))
-        self._radius = float(np.hypot(*(self.feature.outline - self._middle).T).max()) + _RIM
+        self._radius = float(np.hypot(*(shapely.get_coordinates(shape) - self._middle).T).max()) + _RIM
         self._step = max(1 / _PER_INCH, 2 * self._radius / _MOST_PIXELS)
         self._half, self._margin = math.ceil(self._radius / self._step), math.ceil(_FURTHEST / self._step)
         x, y = np.moveaxis(self._grid(self._half), -1, 0)
-        self._mask = shapely.intersects_xy(feature.shape.buffer(_RIM), x, y).astype(np.float32)
+        self._mask = shapely.intersects_xy(shape.buffer(_RIM), x, y).astype(np.float32)
 
     def look(self, image: Image, camera: Camera) -> Knock | None:
         if self._was is None or self._misses >= _RELEARN:
@@ -102,7 +110,7 @@ class _Top:
     def _seen(self, image: Image, camera: Camera, half: int) -> Singles:
         """From above, at the height of its top, less the broad changes of light and shade."""
         grid = self._grid(half)
-        pixels = camera.pixel_from_table(np.dstack([grid, np.full(grid.shape[:2], self.feature.height)]))
+        pixels = camera.pixel_from_table(np.dstack([grid, np.full(grid.shape[:2], self._height)]))
         logs = np.log(grey(sample(image, pixels)) + np.float32(16))
         return np.asarray(cv2.GaussianBlur(logs, (0, 0), 0.8) - cv2.GaussianBlur(logs, (0, 0), 4), np.float32)
 

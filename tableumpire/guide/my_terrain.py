@@ -41,7 +41,7 @@ class MyTerrain:
         return {"stamps": stamps, "unread": faults}
 
     def keep(self, scenario: Scenario, name: str) -> None:
-        """With its floors. Another of the same name is not written over."""
+        """With its walls and floors. Another of the same name is not written over."""
         feature = next((each for each in scenario.terrain if each.name == name), None)
         if feature is None:
             raise BadInput(f'There is no "{name}" any more. It may have been changed on another screen.')

@@ -47,7 +47,8 @@ def _edit(draft: Draft, scenario: Scenario, edit: edits.TerrainEdit) -> None:
             dx, dy = _step_aside(group, scenario)
             _add(draft, moved(group, (x + dx, y + dy)))
         case edits.RemoveTerrain():
-            for each in group:
+            # A ruin's walls stand without its area of cover.
+            for each in [feature] if feature.kind == "ruin" else group:
                 draft["terrain"].remove(named(draft["terrain"], each.name))
         case _:
             assert_never(edit)

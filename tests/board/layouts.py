@@ -44,6 +44,16 @@ def ruin(x=10, y=10, name="ruin"):
     return wall, box(f"{name} floor", "floor", x + 0.25, y + 0.25, x + 7, y + 4.5, height=2.5)
 
 
+def surveyed_ruin():
+    """As a survey offers one: an area, and apart from it two walls and a floor."""
+    return (
+        box("ruin 1", "ruin", 5, 5, 9, 9, height=4),
+        box("ruin 1 wall 1", "wall", 5, 5, 9, 5.25, height=4),
+        box("ruin 1 wall 2", "wall", 5, 5.25, 5.25, 9, height=3.9),
+        box("ruin 1 floor 1", "floor", 5.25, 5.25, 9, 9, height=2.5),
+    )
+
+
 def random_town(random, count):
     """With that many figures of two sides on any of its floors, none in a wall or in another."""
     walls = moved(ruin(), (random.uniform(8, 12), random.uniform(8, 12)), random.uniform(0, 360))

@@ -5,7 +5,7 @@ from tableumpire.board.groups import middle_of, moved
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tableumpire.simulation import SimulatedTable
 from tableumpire.vision.knocks import KnockWatch
-from tests.board.layouts import box, ruin
+from tests.board.layouts import box, ruin, surveyed_ruin
 from tests.tableumpire.guide.tables import camera_over
 
 HUT = box("hut", "building", 24, 22, 29, 26)
@@ -43,3 +43,13 @@ def test_a_figure_who_crosses_a_roof_and_a_book_on_a_wall_are_no_knock(table):
     table.put("Ann", 27.5, 24.5)
     table.cover(12, 10)
     assert looks(table, [before, *[table.draw(0)] * 3]) == [[]] * 4
+
+
+def test_a_surveyed_ruin_is_one_knock_and_not_one_for_each_part():
+    before, after = (
+        SimulatedTable(town().but(terrain=tuple(moved(surveyed_ruin(), *place))))
+        for place in (((12, 12), 0), ((12.7, 11.4), -8))
+    )
+    (knock,) = looks(before, [before.draw(0), *[after.draw(0)] * 2])[-1]
+    assert (knock.feature.name, *knock.by) == pytest.approx(("ruin 1", 0.7, -0.6), abs=0.15)
+    assert knock.degrees == pytest.approx(-8, abs=1.5)

@@ -4,6 +4,7 @@ import pytest
 import shapely
 
 from tableumpire.dashboard import Dashboard
+from tests.board.layouts import box, surveyed_ruin
 from tests.tableumpire.guide.conftest import Tablet
 from tests.tableumpire.guide.test_editing import ABOVE, traced
 
@@ -93,3 +94,21 @@ def test_kept_terrain_is_there_after_a_restart_until_it_is_forgotten(tmp_path):
         tablet.edit("remove-terrain", name="cottage")
         assert stamp(tablet, "cottage", (10, 10)) == first
         assert not any(each["own"] for each in tablet.ask("my-terrain/forget", {"name": "cottage"})["stamps"])
+
+
+def test_a_surveyed_ruin_is_turned_duplicated_and_kept_with_its_walls_and_floor(tablet):
+    terrain = [
+        each.model_dump(mode="json") for each in (*surveyed_ruin(), box("yard", "wall", 8, 7, 20, 7.3))
+    ]
+    before = tablet.edit("stamp-terrain", terrain=terrain, at=(7, 7))["terrain"]
+    after = tablet.edit("move-terrain", name="ruin 1", by=(0, 10), degrees=180)["terrain"]
+    assert (bounds(after[1]["outline"]), after[4]) == ((5, 18.75, 9, 19), before[4])
+    assert len(tablet.edit("duplicate-terrain", name="ruin 1")["terrain"]) == 9
+    tablet.ask("my-terrain/keep", {"name": "ruin 1"})
+    assert [each["kind"] for each in stamp(tablet, "ruin 1", (28, 28))[9:]] == [
+        "ruin",
+        "wall",
+        "wall",
+        "floor",
+    ]
+    assert len(tablet.edit("remove-terrain", name="ruin 1")["terrain"]) == 12
