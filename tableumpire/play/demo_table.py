@@ -2,7 +2,7 @@
 
 import threading
 
-from tableumpire.board.pieces import Stance
+from tableumpire.board.pieces import Stance, turn_between
 from tableumpire.play.live import Live
 from tableumpire.rules.engine.commands import Drag, Refusal
 from tableumpire.rules.engine.state import Errand, Game
@@ -53,10 +53,12 @@ class DemoTable(SimulatedSource):
             if state.place and is_indoors
             else float(game.board.tops(frozenset({"floor"}), *drag.to))
         )
-        self.table.carry(drag.piece, *drag.to, kept if drag.facing is None else drag.facing, z)
+        facing = kept if drag.facing is None else drag.facing
+        self.table.carry(drag.piece, *drag.to, facing, z)
         self._carrying = True
         # With no tag the camera can tell neither who a newcomer is, nor which way he faces.
-        if game.figure(drag.piece).code is None and (state.seen is None or drag.facing is not None):
+        is_turned = abs(turn_between(kept, facing)) > 1
+        if game.figure(drag.piece).code is None and (state.seen is None or is_turned):
             return False
         return bool(game.pause) or not state.missing
 

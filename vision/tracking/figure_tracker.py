@@ -41,6 +41,8 @@ class FigureTracker:
         self._pieces: Mapping[str, PieceTracker] = {}
         self._roster: Mapping[str, Piece] = {}
         self._looks: dict[str, Singles] = {}
+        # Where the camera had those whom the player has since placed. The miniature may not have gone yet.
+        self._sent_from: dict[str, Stance] = {}
         self._begin()
 
     def _begin(self) -> None:
@@ -85,6 +87,8 @@ class FigureTracker:
         """The player has placed that piece. Gives what follows for the one that it was taken for."""
         follows: list[tuple[str, Stance | None]] = []
         self._liftings.pop(name, None)
+        if (was := self._pieces[name].track) and was.known_by != "player":
+            self._sent_from[name] = was.stance
         if stance is None:
             self._looks.pop(name, None)  # so that nothing is taken for him coming back
         for doubt in [each for each in self.doubts if name in each.names]:
@@ -251,7 +255,8 @@ class FigureTracker:
             options.append(Candidate(name, track.stance, base, self._looks[name], _EARLIER))
         if (track.known_by, track.state) == ("player", "covered"):
             if any(each.figure.stance.gap(track.stance) < _AS_TOLD_INCHES for each in self._arrivals):
-                options.append(Candidate(name, track.stance, base, None, 0.1))
+                reach = _AS_TOLD_INCHES if name in self._sent_from else math.inf
+                options.append(Candidate(name, track.stance, base, None, 0.1, reach=reach))
             elif name in self._touched:
                 options.append(Candidate(name, track.stance, base, None, _UNSEEN))
         if name in self._were_read and track.known_by == "tag" and not track.is_read:
@@ -262,6 +267,8 @@ class FigureTracker:
     def _unknown_things(self, tracks: list[Track]) -> list[Candidate]:
         """A die, a token or a figure that nobody named explains an arrival as well as a piece does."""
         starts = [each.start for each in self._liftings.values()] + [each.stance for each in tracks]
+        told = {each.name for each in tracks if each.known_by == "player"}
+        starts += [start for name, start in self._sent_from.items() if name in told]
         return [
             Candidate(None, figure.stance, figure.base, figure.look, 0.1, each.seconds)
             for each in self._strays

@@ -38,6 +38,7 @@ class Candidate:
     cost: float  # nothing if it was plainly seen to go
     seconds: float | None = None  # when, if that is known
     in_place: Mapping[str, float] = field(default_factory=dict)  # when each source last saw him there
+    reach: float = math.inf  # how far from the start he may be
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ def rivals(pair: Pair, pairs: Sequence[Pair], candidates: Sequence[Candidate]) -
 
 def worth(candidate: Candidate, arrival: Arrival) -> float:
     figure = arrival.figure
-    if abs(candidate.base - figure.base) > 0.01:
+    if abs(candidate.base - figure.base) > 0.01 or candidate.start.gap(figure.stance) > candidate.reach:
         return 0.0
     if arrival.seconds < candidate.in_place.get(arrival.source, -math.inf):
         return 0.0  # he was not in two places

@@ -5,8 +5,9 @@ from secrets import token_hex
 
 import pytest
 
+from tableumpire.play.demo_table import DemoTable
 from tableumpire.play.umpire import Umpire
-from tableumpire.rules.engine.commands import Act
+from tableumpire.rules.engine.commands import Act, Drag
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tableumpire.simulation import SimulatedTable
 from tests.filming import Filming
@@ -49,3 +50,24 @@ def test_an_untagged_raider_is_followed_and_a_sentrys_guided_move_ticks_off(tmp_
         camera.table.put("Rover", *errand.to.point, errand.to.facing)
         camera.watch(1)
         assert umpire.snapshot().game.errands == ()
+
+
+def test_a_figure_dragged_before_his_miniature_is_moved_is_found_where_he_was_sent(tmp_path):
+    with closing(Umpire(tmp_path)) as umpire:
+        umpire.start(PATROL)
+        camera = Filming(umpire, SimulatedTable(PATROL, (960, 720)))
+        camera.watch()
+        umpire.tap(Drag(piece="Ash", to=(11, 6)), token_hex(), None)
+        camera.watch(0.5)
+        camera.table.put("Ash", 11.3, 6)
+        camera.watch(1)
+        assert umpire.snapshot().game.place("Ash").point == pytest.approx((11.3, 6), abs=0.15)
+
+
+@pytest.mark.parametrize(("facing", "is_left_to_the_camera"), [(0, True), (40, False)])
+def test_the_demo_tells_the_game_of_a_drag_only_if_it_turns_him(tmp_path, facing, is_left_to_the_camera):
+    with closing(Umpire(tmp_path)) as umpire:
+        umpire.start(PATROL.but(pieces=(PATROL.pieces[0].but(facing=0), PATROL.pieces[1])))
+        Filming(umpire, SimulatedTable(PATROL, (960, 720))).watch()
+        now, drag = umpire.snapshot(), Drag(piece="Ash", to=(11, 6), facing=facing)
+        assert DemoTable(now.game, None).carry(drag, now) is is_left_to_the_camera

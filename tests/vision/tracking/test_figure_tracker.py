@@ -110,3 +110,13 @@ def test_a_tag_that_has_gone_is_guessed_to_be_the_one_faint_thing_that_has_come(
     now = table.tracker.weigh(Evidence("camera", 2, figures=FigureLook(True, faint)))
     assert (table.track("bob").state, now.moves) == ("covered" if found else "missing", ())
     assert [(doubt.names, doubt.place.point) for doubt in now.doubts] == [(("bob",), (9, 9))] * found
+
+
+def test_one_who_is_awaited_where_the_player_put_him_is_not_taken_for_a_thing_elsewhere(table):
+    table.hands_leave(["ann"], [(6, 2, RED)])
+    table.tracker.weigh(players_word("ann", Stance(12, 2)))
+    faint, plain = (
+        SeenFigure(Stance(x, 2), table.base, strength, RED) for x, strength in ((12, 0.4), (7, 0.7))
+    )
+    table.tracker.weigh(Evidence("camera", 5, figures=FigureLook(True, [faint, plain])))
+    assert table.track("ann").stance.point == (12, 2)
