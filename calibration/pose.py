@@ -199,7 +199,7 @@ def _why_not(codes: list[int], table: Table, height: float | None, lens: Lens | 
     listed = ", ".join(map(str, codes))
     if not codes:
         return (
-            "No anchor cards are in view. Lay the cards from `tableumpire print` in the table's corners, "
+            "No anchor cards are in view. Lay the printed kit's cards in the table's corners, "
             f"point the camera at the whole table, and check that they are {table.dictionary} cards."
         )
     if not are_enough(codes, table):

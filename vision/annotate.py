@@ -68,8 +68,9 @@ def _draw_piece(pen: "_Pen", piece: Piece, reading: Reading) -> tuple[str, Float
     shape = (_CIRCLE if piece.is_round else SQUARE) * piece.base
     base = pen.line(stance.point + shape @ [right, ahead], stance.z, _PIECE)
     pen.line(stance.point + np.outer([0.5, 0.8], ahead) * piece.base[1], stance.z, _PIECE)
-    corners = tag_corners(piece, stance, reading.tab)
-    pen.keep_clear(pen.line(corners[:, :2], corners[:, 2], _PIECE))
+    if piece.code is not None:
+        corners = tag_corners(piece, stance, reading.tab)
+        pen.keep_clear(pen.line(corners[:, :2], corners[:, 2], _PIECE))
     return piece.name, base, _PIECE
 
 

@@ -22,6 +22,8 @@ from tableumpire.vision.tags import TagFinder
 from tableumpire.vision.tags.height_check import doubt_height
 from tableumpire.vision.unseen import two_copies
 
+_MOVED_INCHES, _LEAST_MOVED = 1.0, 3
+
 
 def scan(
     image: Image,
@@ -49,14 +51,15 @@ def scan_photos(
 ) -> tuple[Image, Scan]:
     """The first picture as it was scanned, upright and not mirrored, and what they all show.
 
-    The lens and the height belong to the first. Any other whose cards cannot be found is left out.
+    The lens and the height belong to the first. Any other is left out if its cards cannot be found,
+    or it is of another moment.
     """
     image, first = _scan_photo(paths[0], board, pieces, lens, camera_height)
     scans, notices = [first], list(first.notices)
     for path in paths[1:]:
         other, its_lens = load_photo(path)
         try:
-            scans.append(_located_scan(other, board, pieces, its_lens, None)[1])
+            scans.append(_of_that_moment(_located_scan(other, board, pieces, its_lens, None)[1], first))
             notices += [say("of-photo", "{text}: {text}", str(path), each) for each in scans[-1].notices]
         except BadInput as error:
             notices.append(say("photo-left-out", "{text} is left out. {text}", str(path), error.text))
@@ -103,6 +106,19 @@ def _located_scan(
     if camera_height and lens is None and (doubt := doubt_height(pose.camera, board, pieces, found.pieces)):
         notices += (joined([doubt.what, doubt.cure]),)
     return image, replace(found, notices=notices)
+
+
+def _of_that_moment(later: Scan, first: Scan) -> Scan:
+    """A few pieces that differ are copies of their tags. Most of them is another turn, or another game."""
+    places = {each.name: each.stance for each in first.pieces}
+    both = [(places[each.name], each.stance) for each in later.pieces if each.name in places]
+    moved = sum(one.gap(other) > _MOVED_INCHES + one.error + other.error for one, other in both)
+    if moved >= _LEAST_MOVED and 2 * moved > len(both):
+        raise BadInput(
+            f"It has {moved} of {len(both)} figures in other places than the first photo has. "
+            "Take them all before anything is moved."
+        )
+    return later
 
 
 def _copies(found: Scan) -> list[Text]:

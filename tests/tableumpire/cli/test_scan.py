@@ -7,6 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from tableumpire.cli import cli
+from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tableumpire.simulation import SimulatedTable
 from tests.vision.test_scan import SCENES
 
 SCENE = SCENES / "720p-2"
@@ -62,7 +64,7 @@ def test_a_photo_with_no_cards_is_named_with_the_cure(tmp_path):
     cv2.imwrite(str(tmp_path / "floor.png"), np.full((360, 640, 3), 90, np.uint8))
     result = run(photo=tmp_path / "floor.png")
     assert result.exit_code == 1
-    assert "floor.png: No anchor cards are in view. Lay the cards" in result.stderr
+    assert "floor.png: No anchor cards are in view. Lay the printed kit's cards" in result.stderr
 
 
 def test_a_tag_that_is_there_twice_is_said_and_listed(tmp_path):
@@ -80,3 +82,13 @@ def test_a_tag_that_is_there_twice_is_said_and_listed(tmp_path):
 def test_a_height_that_raised_tags_contradict_is_said():
     assert "above the table" in run("--camera-height", 2.54 * TRUTH["camera_height"]).stderr
     assert not run("--camera-height", round(TRUTH["camera_height"])).stderr
+
+
+def test_a_photo_of_another_game_is_left_out_and_no_tag_is_called_a_spare(tmp_path):
+    scenario = load_scenario(SCENE / "scenario.toml")
+    table = SimulatedTable(scenario.but(terrain=()), (1280, 720))
+    for n, piece in enumerate(TRUTH["pieces"][:6]):
+        table.put(piece["name"], 6 + 4 * n, 18)
+    cv2.imwrite(str(tmp_path / "later.jpg"), table.draw(0))
+    (warning,) = json.loads(run(tmp_path / "later.jpg", "--json").stdout)["warnings"]
+    assert "later.jpg is left out. It has 6 of 6 figures in other places" in warning
