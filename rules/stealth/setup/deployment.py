@@ -1,10 +1,11 @@
 """Setting up: the patrol points, the routes, the sentries' places, and the start."""
 
+import math
 from collections.abc import Iterator
 
 import shapely
 
-from tableumpire.board.inputs.fields import ROUNDING, Point
+from tableumpire.board.inputs.fields import Point
 from tableumpire.board.wording import Text, say
 from tableumpire.rules.engine.moves import GRACE
 from tableumpire.rules.engine.offers import Action, Mark, Notice, Option, Scene
@@ -214,7 +215,7 @@ def _headline(game: Game) -> Text:
 
 def _notices(game: Game) -> Iterator[Notice]:
     points, depth = points_of(game), options_of(game.scenario).deploy_within
-    if 1 in points and (gap := _from_their_edge(game, points[1])) > depth + ROUNDING:
+    if 1 in points and (gap := _from_their_edge(game, points[1])) > depth + GRACE:
         yield Notice(
             text=say(
                 "first-point-too-far",
@@ -243,12 +244,12 @@ def _notices(game: Game) -> Iterator[Notice]:
             )
         )
     for name in game.on_table(DEFENDERS):
-        gap = _from_their_edge(game, game.place(name).point)
+        gap, at = _from_their_edge(game, game.place(name).point), game.figure(name).at
         # A scenario that places him has its reasons.
         if (
             is_patroller(game.figure(name))
             and gap > depth + GRACE
-            and game.place(name).point != game.figure(name).at
+            and not (at and math.dist(game.place(name).point, at) <= GRACE)
         ):
             text = say(
                 "starts-too-far",

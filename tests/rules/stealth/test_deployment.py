@@ -255,3 +255,10 @@ def test_every_tab_in_a_sample_lies_flat_and_uncovered(name):
         piece = shapely.LineString([figure.at, tag]).buffer(0.5, cap_style="square")
         assert not any(piece.intersects(thing) for thing in things), figure.name
         things.append(piece)
+
+
+def test_the_cameras_last_hundredth_of_an_inch_brings_no_warning_to_the_first_game():
+    players = Raiders(sample("first-game"))
+    players.see("Patrol", 18.01, 13.49)
+    players.lay(("red", 1, 19.41, 15.99), ("red", 2, 4.2, 13.4))
+    assert players.warnings == ""
