@@ -29,9 +29,10 @@ def heights_at(board: Board, x: float, y: float) -> list[float]:
 
 
 def is_behind_terrain(board: Board, camera: Camera, point: Floats) -> bool:
-    ray = point + (camera.position - point) * np.linspace(0.2, 6, 30)[:, None] / (
-        camera.position[2] - point[2]
-    )
+    # A floor is thinner than the steps.
+    floors = [(each.underside + each.height) / 2 - point[2] for each in board.terrain if each.kind == "floor"]
+    rises = np.append(np.linspace(0.2, 6, 30), [rise for rise in floors if rise > 0.2])
+    ray = point + (camera.position - point) * rises[:, None] / (camera.position[2] - point[2])
     return bool(board.solid_at(ray[:, 0], ray[:, 1], ray[:, 2], SOLID).any())
 
 
