@@ -113,6 +113,11 @@ class Preview:
         device.place(optics)
         self._found = None
 
+    def check_cards(self, table: Table) -> None:
+        """Raises BadInput unless they show where that table is."""
+        device = self._device
+        device.locate(picture_from(device), table, None, device.optics.camera_height)
+
     def _camera(self, table: Table) -> Camera | None:
         """As it was last found over that table."""
         look, found = self._device.look, self._found

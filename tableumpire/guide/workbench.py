@@ -8,6 +8,7 @@ from dataclasses import asdict
 from secrets import token_hex
 from typing import NamedTuple
 
+from tableumpire.board.groups import group_of
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.board.inputs.file_names import file_stem
 from tableumpire.board.inputs.files import decode_text
@@ -87,6 +88,10 @@ class Workbench(ABC):
             "kinds": {
                 kind: {"height": height, "on_top": kind in TRACED_ON_TOP}
                 for kind, height in USUAL_HEIGHT.items()
+            },
+            "parts": {
+                feature.name: [part.name for part in group_of(feature, scenario.terrain)[1:]]
+                for feature in scenario.terrain
             },
             "in_play": self.in_play,
             "playing": playing.name if playing else None,
@@ -226,7 +231,10 @@ class NextGame(Workbench):
 
     def just_measure(self, asked: edits.JustMeasure) -> None:
         with self._lock:
-            self.cameras.set_up(None).preview.place(edits.Placing(corners_px=asked.corners_px), asked.table)
+            preview = self.cameras.set_up(None).preview
+            if asked.corners_px is None:
+                preview.check_cards(asked.table)
+            preview.place(edits.Placing(corners_px=asked.corners_px), asked.table)
             self._host.start(EMPTY.but(name="Just measure", table=asked.table), as_drafted=True)
 
     def _store(self, scenario: Scenario, id: str) -> None:

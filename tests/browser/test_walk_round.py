@@ -43,5 +43,6 @@ def test_a_walk_round_the_table_traces_it(dashboard, open_page):
     tap(page, "Done")
     tap(page, "Accept 4")
     expect(page.get_by_text("4 features added.")).to_be_visible()
+    expect(page.get_by_label("The table from above").locator("image")).to_be_visible()
     terrain = page.request.get(urljoin(page.url, "/api/setup/state")).json()["scenario"]["terrain"]
     assert {each["kind"] for each in terrain} == {"hill", "impassable", "wall", "ruin", "floor"}

@@ -122,7 +122,7 @@ class Placing(Record):
 
 class JustMeasure(Record):
     table: Table
-    corners_px: tuple[Pixel, Pixel, Pixel, Pixel]
+    corners_px: tuple[Pixel, Pixel, Pixel, Pixel] | None = None  # None: by the anchor cards
 
 
 class LensStep(Record):

@@ -16,6 +16,9 @@ export function JustMeasure() {
   const [pictured, setPictured] = useState(null);
   const toTheGame = () => location.assign("/");
 
+  // Cards that do not fit a table of this size leave the corners to the finger.
+  const beginByCards = () => post(url("measure"), { table: size }).catch(() => null);
+
   /** @param {File} [photo] */
   async function tapCornersOn(photo) {
     const seen = await attempt(async () => {
@@ -23,7 +26,7 @@ export function JustMeasure() {
       return get(url("look"));
     });
     // Anchor cards have found the table already.
-    if (inPlay && seen?.grid && !seen.tapped) toTheGame();
+    if (inPlay ? seen?.grid && !seen.tapped : seen?.cards?.length >= 3 && (await beginByCards())) toTheGame();
     else if (seen?.size) leave(() => setPictured(seen));
   }
 

@@ -65,7 +65,7 @@ export function PrintStep() {
         ${tagged.length > 0 && html`<a class="button big" href=${inUnits(url("kit.pdf", { paper, tabs: "" }))} download>Tabs only</a>`}
       </div>
       <p class="muted small">
-        Eight anchor cards, ${count(tagged.length, "tab")} and a lens sheet. Print at <b>100%</b> (“Actual
+        Eight anchor cards${tagged.length > 0 && `, ${count(tagged.length, "tab")}`} and a lens sheet. Print at <b>100%</b> (“Actual
         size”) on matt paper, and check the ruler at the foot of the page.
       </p>
     </section>

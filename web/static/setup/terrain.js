@@ -57,14 +57,17 @@ export function TerrainStep() {
   async function retake() {
     const taken = await attempt(async () => {
       const { viewpoint = null, size, camera, cameras } = await get(url("look"));
-      const picture = viewpoint && (await fetchPicture("plan.jpg"));
-      return { viewpoint, picture, couldHave: Boolean(size), byPhoto: !camera, camera, cameras };
+      const { measured, unmeasured } = await get(url("walk-round"));
+      // The survey's plan has everything in its true place, so it needs no viewpoint.
+      const plan = viewpoint ? "plan.jpg" : measured && "walk-round/plan.jpg";
+      const picture = plan && (await fetchPicture(plan));
+      return { viewpoint, picture, unmeasured, couldHave: Boolean(size), byPhoto: !camera, camera, cameras };
     });
     setView(taken ?? {});
   }
   useEffect(() => {
-    retake();
-  }, []);
+    if (!isWalking) retake();
+  }, [isWalking]);
 
   if (isWalking) return html`<${WalkRound} onDone=${() => setWalking(false)} />`;
 
@@ -155,6 +158,7 @@ export function TerrainStep() {
               onDuplicate=${() => add({ type: "duplicate-terrain", name: feature.name })}
               onKeep=${() => keep(bench, feature.name)}
             >
+              <${Siblings} feature=${feature} onSelect=${select} />
               <${Parts} feature=${feature} load=${load} onLoad=${setLoad} set=${set} />
             <//>`
           : html`
@@ -178,6 +182,22 @@ function Overhanging({ onSelect }) {
       table's size. <button onClick=${() => onSelect(n)}>Select it</button>
     </p>`;
   });
+}
+
+/** One feature may lie wholly under another of the same piece of scenery, as a ruin does under its floor. */
+function Siblings({ feature: { name }, onSelect }) {
+  const { scenario, parts } = useBench();
+  const names = scenario.terrain.map((each) => each.name);
+  const wholes = names.filter((each) => each === name || parts[each].includes(name));
+  const [whole] = wholes.sort((a, b) => parts[b].length - parts[a].length);
+  if (!parts[whole].length) return null;
+  const brief = (part) => (part.startsWith(`${whole} `) ? part.slice(whole.length + 1) : part);
+  return html`<${Choice}
+    label="Its parts"
+    options=${[whole, ...parts[whole]].map((each) => [each, brief(each)])}
+    value=${name}
+    onChoose=${(each) => onSelect(names.indexOf(each))}
+  />`;
 }
 
 function Palette({ pen, onKind, onTool }) {

@@ -17,7 +17,7 @@ const LEAST_SIDE = 70;
 const DOUBLE_TAP_MS = 450;
 
 export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, onMove, children }) {
-  const { scenario, kinds } = useBench();
+  const { scenario, kinds, parts } = useBench();
   const { table, terrain } = scenario;
   const svg = useRef();
   const zoom = useZoom(svg, table);
@@ -33,6 +33,8 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, onM
     if (n === selected && sketch.rings) return sketch.rings;
     return [...seen(feature, ringsOf(feature)), ...(feature.foot ? [feature.foot] : [])];
   });
+  const carried = new Set(Object.values(parts).flat());
+  const isPartOf = (n, whole) => n === whole || parts[terrain[whole]?.name]?.includes(terrain[n]?.name);
   const isLoaded = Boolean(pen.part || pen.stamp);
   const rings = isLoaded ? null : shown[selected];
   const handles = rings ? [...handlesOf(rings, LEAST_SIDE * px), knobOf(rings, table, px)] : [];
@@ -48,7 +50,7 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, onM
     const from = pointOf(event);
     const under = Number(event.target.dataset.feature ?? NaN);
     // Inside a small feature, its handles must leave some of it to drag.
-    const reach = (under === selected ? REACH / 2 : REACH) * px;
+    const reach = (isPartOf(under, selected) ? REACH / 2 : REACH) * px;
     const [handle] = handles
       .filter(({ at }) => gap(at, from) < reach)
       .sort((a, b) => gap(a.at, from) - gap(b.at, from));
@@ -56,7 +58,7 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, onM
       from,
       under,
       handle,
-      rings: handle || under === selected ? rings : null,
+      rings: handle || isPartOf(under, selected) ? rings : null,
       stroke: [from],
     };
   }
@@ -76,7 +78,7 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, onM
     const ended = gesture.current;
     gesture.current = null;
     if (!ended) return;
-    if (!ended.made) return isLoaded ? onTrace([ended.from]) : tap(ended, event.timeStamp);
+    if (!ended.made) return tap(ended, event.timeStamp);
     const { move, rings, stroke } = ended.made;
     await (move ? onMove(move) : rings ? onReshape(rings) : onTrace(stroke));
     setSketch((now) => (now === ended.made ? {} : now));
@@ -84,10 +86,18 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, onM
 
   function tap({ handle, under, from }, when) {
     const again = when - lastTap.current.when < DOUBLE_TAP_MS && gap(from, lastTap.current.from) < REACH * px;
-    lastTap.current = again ? {} : { when, from };
+    // A stamp or a window that is tapped twice was meant once.
+    if (again && lastTap.current.isLoaded) return;
+    lastTap.current = again && !isLoaded ? {} : { when, from, isLoaded };
+    if (isLoaded) return onTrace([from]);
     if (!handle) return onSelect(Number.isNaN(under) ? null : under);
     const isSpare = handle.isNew === false && rings[handle.which].length > 3;
     if (again && isSpare) onReshape(spliced(rings, handle.which, handle.index, 1));
+  }
+
+  function isUntraced(ring) {
+    const { low, high, middle } = boundsOf(ring);
+    return terrain.every(({ outline }) => gap(boundsOf(outline).middle, middle) > gap(low, high) / 4);
   }
 
   function abandon() {
@@ -100,8 +110,11 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, onM
     abandon();
   }
 
-  // The low first, so that a hut on a hill can be tapped. A hill's top is drawn twice, or it would be a hole.
-  const order = terrain.map((_, n) => n).sort((a, b) => terrain[a].height - terrain[b].height);
+  // The low first, so that a hut on a hill can be tapped, and a ruin under its own walls and floors.
+  const level = ({ name, kind, height }) => (kind === "ruin" && parts[name].length ? 0 : height);
+  const order = terrain.map((_, n) => n).sort((a, b) => level(terrain[a]) - level(terrain[b]));
+  const nearMiss = (n) => html`<path class="near-miss" d=${pathOf(shown[n])} data-feature=${n} />`;
+  // A hill's top is drawn twice, or it would be a hole.
   return html`
     <div class="surface">
       <svg
@@ -118,7 +131,7 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, onM
         <${Mat} table=${table} />
         ${view.picture && html`<image href=${view.picture} y=${-table.depth} width=${table.width} height=${table.depth} preserveAspectRatio="none" />`}
         ${!view.picture && html`<${Scenery} terrain=${terrain} />`}
-        ${shown.map((each, n) => html`<path class="near-miss" d=${pathOf(each)} data-feature=${n} />`)}
+        ${order.map(nearMiss)}
         ${order.map(
           (n) =>
             html`<path
@@ -132,7 +145,14 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, onM
               onKeyDown=${(event) => event.key === "Enter" && onSelect(n)}
             />`,
         )}
+        ${order.filter((n) => terrain[n].kind === "wall" && carried.has(terrain[n].name)).map(nearMiss)}
         <g class="untouchable">
+          ${view.unmeasured?.filter(isUntraced).map(
+            (ring) => html`
+              <path class="footprint" d=${pathOf([ring])} />
+              <${Label} feature=${{ name: "?" }} at=${boundsOf(ring).middle} px=${px} />
+            `,
+          )}
           ${terrain.flatMap((feature, n) =>
             feature.openings.map(({ at, width }, index) => {
               const [[[x, y]]] = seen(feature, [[at]]);
@@ -149,7 +169,11 @@ export function Tracing({ view, pen, selected, onSelect, onTrace, onReshape, onM
               );
             }),
           )}
-          ${terrain.map((feature, n) => html`<${Label} feature=${feature} at=${boundsOf(shown[n][0]).middle} px=${px} />`)}
+          ${terrain.map(
+            (feature, n) =>
+              (n === selected || !(carried.has(feature.name) || isPartOf(selected, n))) &&
+              html`<${Label} feature=${feature} at=${boundsOf(shown[n][0]).middle} px=${px} />`,
+          )}
           ${rings && !sketch.rings && lifted(terrain[selected]) && html`<path class="footprint" d=${pathOf(ringsOf(terrain[selected]))} />`}
           ${handles.map(
             ({ at: [x, y], isNew, isKnob }) => html`
