@@ -13,6 +13,7 @@ from tableumpire.simulation import SimulatedTable
 from tests.browser.chromium import PHONE
 from tests.browser.screen import Screen
 from tests.browser.test_setup_guide import choose_file, jpeg, on_screen, tap
+from tests.filming import Filming
 from tests.tableumpire.guide.tables import camera_over
 from tests.web.conftest import paired
 
@@ -80,6 +81,18 @@ def test_one_photo_gives_a_ruler_and_then_names_and_the_next_photo(dashboard, op
     screen.press("Scout 2", page.get_by_role("region", name="Who is this?"))
     assert screen.state("Scout 2")["moved"] == pytest.approx(5, abs=0.15)
     assert paired(dashboard, "umpire").get("/api/setup/games").json["draft"] is None
+
+
+def test_cards_in_the_photo_spare_the_corners_and_a_camera_with_none_offers_them(dashboard, open_page):
+    page, table = open_page(dashboard.link()), SimulatedTable(painted(), (1280, 720))
+    tap(page, "Just measure", "link")
+    choose_file(page, "Take a photo", "table.jpg", jpeg(table.draw(0)))
+    expect(page.locator(".panel")).to_contain_text(re.compile("Trace the terrain.*Use a live camera"))
+    expect(page.locator(".panel")).not_to_contain_text("corner cards")
+    table.lift_anchors()
+    Filming(dashboard.umpire, table).watch(0.2)
+    tap(page, "No cards? Tap the corners", "link")
+    expect(page.get_by_role("button", name="No cards? Tap the corners")).to_be_visible()
 
 
 def test_a_force_is_tapped_onto_the_picture_which_players_see_only_when_allowed(play, dashboard):

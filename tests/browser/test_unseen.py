@@ -5,12 +5,13 @@ import re
 from playwright.sync_api import expect
 
 from tableumpire.simulation import SimulatedTable
+from tests.browser.chromium import PHONE
 from tests.filming import Filming
 from tests.rules.playing import yard
 
 
 def test_a_lost_figure_is_asked_about_and_explained_and_the_minute_is_saved(play, dashboard, tmp_path):
-    screen = play(yard())
+    screen = play(yard(), size=PHONE)
     camera = Filming(dashboard.umpire, SimulatedTable(yard()))
     camera.watch()
     camera.table.lift("Ash")
@@ -19,7 +20,11 @@ def test_a_lost_figure_is_asked_about_and_explained_and_the_minute_is_saved(play
     why = screen.panel.get_by_role("group", name="Why Ash is not seen")
     expect(why).to_contain_text("nothing like its tag")
     expect(why.get_by_role("img")).not_to_have_js_property("naturalWidth", 0)
+    expect(screen.panel).not_to_contain_text("Found by its tag")
     screen.check_layout()
+    screen.page.keyboard.press("Escape")
+    screen.select("Ash")
+    expect(why).to_be_in_viewport(ratio=0.9)
 
     screen.press("Show it on the board")
     screen.tap((12, 16))

@@ -37,7 +37,7 @@ export function guardButtons() {
     "click",
     (event) => {
       const target = /** @type {Element} */ (event.target);
-      const isControl = target.closest("button, a") || target.matches(".backdrop");
+      const isControl = target.closest("button, a, summary") || target.matches(".backdrop");
       // A click by the keyboard has no `detail`, and no place.
       if (event.detail && isControl && !target.closest("[data-repeats]")) absorbSecondTap(event);
     },

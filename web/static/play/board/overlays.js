@@ -7,6 +7,7 @@ import { errandFor, pieceNamed } from "../places.js";
 
 // More lines than this hide the board; the panel lists them all.
 const MOST_SIGHT_LINES = 6;
+const MOST_TAGS_NAMED = 8;
 
 const ghost = (piece, place, role, more) => ({
   kind: "ghost",
@@ -167,7 +168,8 @@ export function marksFor(play, held, cursor) {
       kind: "spot",
       points: [spot(tag)],
       tone: "warning",
-      label: `tag ${tag.code}?`,
+      // A whole army of labels would bury the picture.
+      label: view.camera.unknown_tags.length > MOST_TAGS_NAMED ? "" : `tag ${tag.code}?`,
     })),
   ];
 }

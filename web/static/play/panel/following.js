@@ -19,6 +19,8 @@ export function HowKnown({ piece }) {
   const { followed } = usePlay().view.camera;
   if (!piece.place || !piece.tracking || piece.tracking === "unseen" || !followed.length) return null;
   const own = followed.find(({ name }) => name === piece.name);
+  // Why a tag is not read is said elsewhere.
+  if (!own && piece.tracking !== "seen") return null;
   const [knownBy, facingFrom] = [own?.known_by ?? "tag", own?.facing_from ?? "tag"];
   return html`<p class="muted small">${KNOWN_BY[knownBy]}. It faces ${FACING_FROM[facingFrom]}.</p>`;
 }

@@ -39,13 +39,21 @@ export function Notices({ plain = false }) {
 }
 
 export function UnknownTags() {
-  const { view } = usePlay();
+  const tags = usePlay().view.camera.unknown_tags;
   const link = ({ code }) =>
     html`<a class="button" href="/setup?${new URLSearchParams({ tag: code })}#forces"
       >Who is tag ${code}?</a
     >`;
-  return (
-    view.camera.unknown_tags.length > 0 &&
-    html`<section class="chips">${view.camera.unknown_tags.map(link)}</section>`
-  );
+  if (!tags.length) return null;
+  const chips = html`<section class="chips">${tags.map(link)}</section>`;
+  if (tags.length <= FEW + 1) return chips;
+  return html`<details class="unknown-tags"><summary>${tags.length} tags are not in the roster</summary>${chips}</details>`;
+}
+
+/** The camera's trouble asks for cards, which a player who began with a photo has not printed. */
+export function WithoutCards() {
+  const { view, umpire } = usePlay();
+  const { state, has_picture: hasPicture, table_picture: found } = view.camera;
+  if (!umpire || state !== "searching" || !hasPicture || found) return null;
+  return html`<section class="stack"><a class="button" href="/setup#calibrate">No cards? Tap the corners</a></section>`;
 }

@@ -116,13 +116,17 @@ export function Upgrades() {
   const byPhoto = justMeasuring && !view.camera.name;
   const link = (/** @type {string} */ step, /** @type {string} */ words) =>
     html`<a class="button choice" href="/setup#${step}">${words}</a>`;
+  // With cards in the photo there are no corners to tap, and the rest is still to come.
+  const isPlain = justMeasuring || (mayName && game.pieces.every(({ tagged }) => !tagged));
+  const mayTrace = justMeasuring || (isPlain && !game.terrain.length);
   if (!mayName && !justMeasuring) return null;
   return html`
     <section class="choices upgrades" aria-label="Do more">
       ${byPhoto && link("measure", view.camera.table_picture ? "Take another photo" : "Take a photo")}
       ${mayName && html`<button class="choice" onClick=${() => focus.enter(naming(sidesFor(game)[0]))}>Name the figures</button>`}
-      ${justMeasuring && link("terrain", "Trace the terrain")}
-      ${justMeasuring && link("print", "Print corner cards")} ${byPhoto && link("camera", "Use a live camera")}
+      ${mayTrace && link("terrain", "Trace the terrain")}
+      ${justMeasuring && link("print", "Print corner cards")}
+      ${isPlain && !view.camera.name && link("camera", "Use a live camera")}
     </section>
   `;
 }

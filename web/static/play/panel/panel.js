@@ -12,7 +12,7 @@ import { Errand, Resuming } from "./errand.js";
 import { HowKnown, WhichIs } from "./following.js";
 import { Latest, Log } from "./log.js";
 import { Knocked } from "./knocked.js";
-import { Notices, UnknownTags } from "./notices.js";
+import { Notices, UnknownTags, WithoutCards } from "./notices.js";
 import { Naming, PictureKey, Upgrades, WhoIsThis, isJustMeasuring } from "./on-the-picture.js";
 import { PairCard } from "./pair.js";
 import { Enemies, PieceCard } from "./piece.js";
@@ -40,6 +40,7 @@ function Overview() {
   const running = umpire && !game.outcome && !game.errands.length;
   return html`
     ${running && html`<${Chips} caption="Not yet on the table" pieces=${undeployed(game)} />`}
+    <${WithoutCards} />
     <${Upgrades} />
     <${PictureKey} />
     ${view.camera.state === "photo" && umpire && !isJustMeasuring(play) && html`<section class="stack"><${PhotoButton} /></section>`}

@@ -83,9 +83,19 @@ export function WhyUnseen({ piece }) {
   const address = unseen && settled === subject ? `/api/unseen?${new URLSearchParams({ piece: name })}` : null;
   const photo = view.camera.state === "photo" && view.serial;
   const { data } = useFetched(address, `${asked} ${place?.x} ${place?.y} ${photo}`);
-  if (!address || data?.piece !== name) return null;
+  const isShown = Boolean(address) && data?.piece === name;
+  const box = useRef(/** @type {HTMLElement | null} */ (null));
+  // Questions and warnings may have pushed it below the fold. Only the tap on him is a reason to scroll.
+  const wasTapped = useRef(false);
+  useEffect(() => void (wasTapped.current = Boolean(unseen)), [name]);
+  useEffect(() => {
+    if (!isShown || !wasTapped.current) return;
+    wasTapped.current = false;
+    box.current?.scrollIntoView({ block: "nearest" });
+  }, [isShown]);
+  if (!isShown) return null;
   return html`
-    <div class="unseen" role="group" aria-label="Why ${name} is not seen">
+    <div ref=${box} class="unseen" role="group" aria-label="Why ${name} is not seen">
       <img src=${data.picture} alt="The camera’s picture of that spot" />
       <p class="small"><b>${data.what}</b> ${data.cure}</p>
       ${!photo && html`<button class="quiet" onClick=${() => setAsked(asked + 1)}>Look again</button>`}

@@ -152,10 +152,10 @@ export function CameraSheet() {
     ${[trouble, ...notices].filter(Boolean).map((text) => html`<p class="note warning">${text}</p>`)}
     ${Object.entries(DOUBTS).map(doubt)}
     <${UnknownTags} />
+    ${hasPicture && html`<${SaveTheMinute} />`}
     <div class="row">
       ${["none", "photo", "lost"].includes(view.camera.state) && html`<${PhotoButton} />`}
       <a class="button" href="/setup#camera">Camera set-up</a>
     </div>
-    ${hasPicture && html`<${SaveTheMinute} />`}
   `;
 }
