@@ -22,6 +22,8 @@ _FEWEST_TURNS = 6
 _DAWN_NOTCHES = 14
 # One more guard, or a wider arc, often does nothing, and sometimes closes the only quiet way in.
 _MAY_SHUT_THE_WAY = 0.6
+# Long odds are poor sport, so they come after every other notch, for a guard too small to be hard.
+_LAST_RESORT = 1.1
 
 
 class Notch(NamedTuple):
@@ -62,9 +64,11 @@ def dials_of(scenario: Scenario, layout: Layout) -> list[Dial]:
         _dawn(options.dawn, max(_brisk_turns(scenario, layout) + 1, _FEWEST_TURNS)),
     ]
     if layout.kind in AT_A_PLACE:
-        dials.append(Dial("task_on", 2, (Notch(3, -0.9, 0.3), Notch(4, -0.6, 0.4), Notch(5, 0.7, 0.7))))
+        scores = Notch(3, -0.9, 0.3), Notch(4, -0.6, 0.4), Notch(5, 0.7, 0.7), Notch(6, _LAST_RESORT, 1)
+        dials.append(Dial("task_on", 2, scores))
     elif layout.kind == "silence":
-        dials.append(Dial("kill_on", 2, (Notch(3, -0.6, 0.3), Notch(4, 0.7, 0.3))))
+        kills = Notch(3, -0.6, 0.3), Notch(4, 0.7, 0.3), Notch(5, _LAST_RESORT, 0.4)
+        dials.append(Dial("kill_on", 2, kills))
     else:
         half = math.ceil(raiders / 2)
         needs = (Notch(n, 1.6 * (n - half) / raiders, 4 / raiders) for n in range(2, raiders + 1))

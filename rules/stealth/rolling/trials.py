@@ -18,14 +18,14 @@ from tableumpire.rules.stealth.setup.keys import INFILTRATORS
 # Games at a time: at a new setting, and at one that still looks right. Neither depends on the cores.
 _FIRST_LOOK, _BATCH = 4, 8
 # A raid is taken once it is this likely to be on the aim, and has had this many games of its own.
-_SURE, _LEAST_GAMES = 0.85, 40
+_SURE, _LEAST_GAMES = 0.9, 48
 # The search stops after this many turns of single figures, since a limit in seconds would differ by machine.
-_EFFORT = 20_000
-_LEAST_IN_ALL, _BEFORE_REFUSING, _MOST_IN_ALL = 32, 64, 320
+_EFFORT = 27_000
+_LEAST_IN_ALL, _BEFORE_REFUSING, _MOST_IN_ALL = 32, 64, 400
 # Large forces make slow games, so a search that has gone this far over its limit settles for fewer.
 _OVERRUN, _FEWEST_GAMES = 1.3, 16
 # Another mission is rolled when no setting of this one is as likely as this to be on the aim.
-_HOPELESS, _MOST_MISSIONS = 0.1, 4
+_HOPELESS, _MOST_MISSIONS = 0.2, 4
 
 
 def roll_raid(

@@ -20,7 +20,8 @@ Setting = tuple[int, ...]
 NEAR = 0.1
 # Standard deviations, in log-odds: of the usual raid, and of a quirk.
 _USUAL, _QUIRK = 2.0, 0.25
-_YIELDING = 2.0
+# More doubt in each notch sends the search to settings that are plainly far from the aim.
+_DOUBTED, _YIELDING = 0.6, 0.5
 _NEWTON_STEPS = 12
 
 
@@ -84,7 +85,7 @@ class Tuner:
         ]
         changes = np.array(turned, float) - self._usual
         prior = self._usual_odds - changes @ self._effects
-        variances = expected = (self._effects + self._doubts) ** 2
+        variances = expected = (_DOUBTED * (self._effects + self._doubts)) ** 2
         tried = len(self.tallies)
         won, games = np.array(list(self.tallies.values()), float).reshape(-1, 2).T
         odds, mean = np.log((won + 0.5) / (games - won + 0.5)), prior

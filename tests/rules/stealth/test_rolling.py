@@ -123,7 +123,7 @@ def test_the_search_finds_the_aim_though_its_first_guess_is_far_out(monkeypatch,
 
     raids = {each: roll_against(monkeypatch, chance, each, seed) for seed, each in enumerate(AIMS)}
     misses = [abs(chance(raids[each]) - aim) for each, aim in AIMS.items()]
-    # One raid is only 85% likely to be within 10 points.
+    # One raid is only 90% likely to be within 10 points.
     assert fmean(misses) < 0.1, misses
     assert min(mission_of(raid).rolled.games for raid in raids.values()) >= 40
 
