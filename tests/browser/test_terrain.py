@@ -96,7 +96,9 @@ def test_the_map_follows_knocked_terrain_at_a_tap(dashboard, play):
     with screen.page.expect_response("**/api/knocks"):
         pass
     dashboard.umpire.take_photo(jpeg(SimulatedTable(town((1, 0))).draw(0)))
-    expect(screen.page.get_by_text("To put it back: 1″ towards the left edge.")).to_be_visible()
+    expect(screen.page.get_by_text("To put it back: 1″ to your left.")).to_be_visible()
+    screen.choose("My edge", "Right")
+    expect(screen.page.get_by_text("To put it back: 1″ away from you.")).to_be_visible()
     screen.press("Move it on the map")
     expect(screen.page.get_by_label("Knocked terrain")).to_be_hidden()
     corners = [each.outline[0] for each in dashboard.umpire.scenario().terrain[:2]]

@@ -69,6 +69,15 @@ class PieceTracker:
         # The game knows already, so this is no news.
         self._publish(news=False)
 
+    def exchange(self, stance: Stance | None) -> None:
+        """The player says that its figure is another piece's. It has that one's, or is still to be found."""
+        if stance is None or (self.track and self.track.is_read):
+            return self.place(None)
+        mean = next(iter(self._means.values()))
+        self._rest_at(replace(mean, reading=replace(mean.reading, stance=stance)), "seen")
+        # The game has heard only of the other.
+        return self._publish(news=True)
+
     def confirm_word(self, mean: MeanReading) -> None:
         """There is a figure where the player said."""
         if self.track and (self.track.known_by, self.track.state) == ("player", "covered"):

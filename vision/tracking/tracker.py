@@ -55,7 +55,7 @@ class Tracker:
                 piece.drop(evidence.source)
         for name in evidence.placed.keys() & self._pieces.keys():
             for other, stance in self._figures.answer(name, evidence.placed[name]):
-                self._pieces[other].place(stance)
+                self._pieces[other].exchange(stance)
             self._pieces[name].place(evidence.placed[name])
         moves = self._weigh_readings(evidence)
         self._weigh_spots(evidence)

@@ -71,3 +71,24 @@ def test_the_demo_tells_the_game_of_a_drag_only_if_it_turns_him(tmp_path, facing
         Filming(umpire, SimulatedTable(PATROL, (960, 720))).watch()
         now, drag = umpire.snapshot(), Drag(piece="Ash", to=(11, 6), facing=facing)
         assert DemoTable(now.game, None).carry(drag, now) is is_left_to_the_camera
+
+
+def test_twins_who_were_taken_for_each_other_both_change_places_at_one_answer(tmp_path):
+    ash = PATROL.pieces[0]
+    twins = PATROL.but(pieces=(ash, ash.but(name="Elm", at=(8.4, 5)), PATROL.pieces[1]))
+    with closing(Umpire(tmp_path)) as umpire:
+        umpire.start(twins)
+        camera = Filming(umpire, SimulatedTable(twins, (960, 720)))
+        camera.watch()
+        camera.table.put("Ash", 14, 4.5)
+        camera.table.put("Elm", 14, 6.5)
+        camera.watch(1)
+        assert len(umpire.snapshot().camera.doubts) == 2
+        before = [umpire.snapshot().game.place(name).point for name in ("Ash", "Elm")]
+        umpire.tap(Drag(piece="Ash", to=before[1]), token_hex(), None)
+        camera.watch(0.5)
+        now = umpire.snapshot()
+        assert [now.game.place(name).point for name in ("Elm", "Ash")] == [
+            pytest.approx(each, abs=0.15) for each in before
+        ]
+        assert not now.camera.doubts

@@ -5,6 +5,7 @@ import { html, useEffect, useState } from "../../shared/ui.js";
 import { Terrain } from "../board/terrain.js";
 import { usePlay } from "../context.js";
 import { areaPath, boundsOf } from "../geometry.js";
+import { SEATS } from "../hints.js";
 import { IconButton } from "../icons.js";
 
 /** @typedef {{ name: string, by: [number, number], degrees: number }} Knock */
@@ -15,7 +16,8 @@ const LEAST_INCHES = 0.15;
 const LEAST_DEGREES = 3;
 
 export function Knocked() {
-  const { view, game, umpire, live, units, complain } = usePlay();
+  const { view, game, umpire, live, units, settings, complain } = usePlay();
+  const seat = SEATS[/** @type {keyof typeof SEATS} */ (settings.seat)];
   const watching = umpire && live && Boolean(view.camera.table_picture) && game.terrain.length > 0;
   const [knocks, setKnocks] = useState(/** @type {Knock[]} */ ([]));
   useEffect(() => {
@@ -36,13 +38,17 @@ export function Knocked() {
     const id = JSON.stringify([name, feature?.outline]);
     if (!feature || settled.includes(id)) return null;
     const { left, right, low, high } = boundsOf(feature.outline);
-    const room = Math.hypot(...by) + 1;
+    const [midX, midY] = [(left + right) / 2, (low + high) / 2];
+    const room = 2 * (Math.hypot(...by) + 1);
+    const [wide, deep] = [seat.right, seat.away].map(
+      ([east, north]) => Math.abs(east * (right - left) + north * (high - low)) + room,
+    );
+    const asSeated = [seat.right[0], -seat.away[0], seat.right[1], -seat.away[1], 0, 0].join(" ");
     const [x, y] = by;
+    const [across, away] = [seat.right, seat.away].map(([east, north]) => x * east + y * north);
     const steps = [
-      Math.abs(x) >= LEAST_INCHES &&
-        `${units.roughly(Math.abs(x))} towards the ${x > 0 ? "left" : "right"} edge`,
-      Math.abs(y) >= LEAST_INCHES &&
-        `${units.roughly(Math.abs(y))} towards the ${y > 0 ? "near" : "far"} edge`,
+      Math.abs(across) >= LEAST_INCHES && `${units.roughly(Math.abs(across))} to your ${across > 0 ? "left" : "right"}`,
+      Math.abs(away) >= LEAST_INCHES && `${units.roughly(Math.abs(away))} ${away > 0 ? "towards" : "away from"} you`,
       Math.abs(degrees) >= LEAST_DEGREES &&
         `${Math.abs(degrees)}° ${degrees > 0 ? "clockwise" : "anticlockwise"}`,
     ].filter(Boolean);
@@ -65,15 +71,15 @@ export function Knocked() {
           />
         </div>
         <svg
-          viewBox="${left - room} ${-high - room} ${right - left + 2 * room} ${high - low + 2 * room}"
+          viewBox="${-wide / 2} ${-deep / 2} ${wide} ${deep}"
           aria-hidden="true"
         >
-          <g transform="scale(1 -1)">
+          <g transform="matrix(${asSeated}) translate(${-midX} ${-midY})">
             <${Terrain} terrain=${game.terrain} id="knocked-${game.terrain.indexOf(feature)}" />
             <path
               class="now"
               d=${areaPath([feature.outline])}
-              transform="translate(${x} ${y}) rotate(${degrees} ${(left + right) / 2} ${(low + high) / 2})"
+              transform="translate(${x} ${y}) rotate(${degrees} ${midX} ${midY})"
             />
           </g>
         </svg>
