@@ -1,8 +1,19 @@
 """A throw of dice, as the camera read it."""
 
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Literal, NamedTuple
 
-from tableumpire.vision.dice.reader import Colour, Oddity
+from tableumpire.vision.dice.reader import Colour, SeenDie
+
+# What a face is seen to be when it gives no value.
+Oddity = Literal["emblem", "cocked"]
+
+# Compression and grain differ from frame to frame, so a doubtful face gets more looks.
+_FEWEST_LOOKS, MOST_LOOKS = 2, 4
+# Log odds. A needless question costs a tap, and a wrong value may cost the game.
+_COCKED = -0.5
 
 
 class RolledDie(NamedTuple):
@@ -15,3 +26,14 @@ class RolledDie(NamedTuple):
 
 class Roll(NamedTuple):
     dice: tuple[RolledDie, ...]  # from left to right
+
+
+def face_in(looks: Sequence[SeenDie]) -> tuple[int | None, Oddity | None]:
+    """What looks at one die agree on. It must lie level, and a face be seen twice, and no other at all."""
+    if len(looks) >= _FEWEST_LOOKS and fmean(look.tilt_odds for look in looks) > _COCKED:
+        return None, "cocked"
+    faces = Counter((look.value, look.emblem) for look in looks if look.value or look.emblem)
+    if len(faces) != 1 or faces.total() < _FEWEST_LOOKS:
+        return None, None
+    [(value, emblem)] = faces
+    return value, "emblem" if emblem else None

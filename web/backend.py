@@ -9,7 +9,7 @@ from tableumpire.board.wording import Text
 from tableumpire.rules.engine.commands import Tap
 from tableumpire.rules.engine.state import Event, Game
 from tableumpire.rules.storage.history import Step
-from tableumpire.vision.dice.reader import Oddity
+from tableumpire.vision.rolls import Oddity
 from tableumpire.vision.tracks import FacingFrom, KnownBy, TrackState
 
 

@@ -76,7 +76,7 @@ def _as_data(path: Path, found: Inspection) -> dict[str, object]:
         "tags": [{"code": tag.code, "corners": tag.corners_px.round(2).tolist()} for tag in found.tags],
         "dice": [
             {"colour": die.colour, "value": die.value, "x": round(die.x, 1), "y": round(die.y, 1)}
-            | ({"emblem": True} if die.oddity == "emblem" else {})
+            | ({"emblem": True} if die.emblem else {})
             for die in found.dice
         ],
     }
@@ -97,5 +97,7 @@ def _show(path: Path, found: Inspection, dictionary: str, all_dice: bool) -> Non
         table.add_row("QR code" if isinstance(code, str) else "tag", repr(code), f"{x:.0f}", f"{y:.0f}")
     for die in found.dice:
         name = "die" if die.colour == "other" else f"{die.colour} die"
-        table.add_row(name, str(die.value or die.oddity or "unread"), f"{die.x:.0f}", f"{die.y:.0f}")
+        table.add_row(
+            name, str(die.value or ("emblem" if die.emblem else "unread")), f"{die.x:.0f}", f"{die.y:.0f}"
+        )
     console.print(table)

@@ -104,22 +104,28 @@ def _trooper(easel: Easel, paint: Colour, size: float, top: float) -> None:
     easel.ball(shade(paint, 1.15), (size * 0.03, 0, top - size * 0.14), size * 0.14)
 
 
-def die(view: Viewpoint, shown: Die, turn: float, side: float) -> Sprite:
-    easel = _easel(view, Stance(shown.x, shown.y, shown.z, turn), side / 2 + 0.2, side)
+def die(view: Viewpoint, shown: Die, turn: float, tilt: float, side: float) -> Sprite:
+    tipped = spin(tilt, 0)
+    height = side * float(np.abs(tipped[2]).sum())
+    middle = np.array([0, 0, height / 2])
+    easel = _easel(view, Stance(shown.x, shown.y, shown.z, turn), height / 2 + 0.2, height)
     colour, value = _DICE[shown.colour], shown.value or 1
     easel.shadow(rectangle(side * 1.1, side * 1.1, 0), 0.15)
-    easel.hull(shade(colour, 0.62), rectangle(side, side, 0), rectangle(side, side, side))
+    easel.hull(
+        shade(colour, 0.62), *(middle + rectangle(side, side, z) @ tipped.T for z in (-side / 2, side / 2))
+    )
     one, other = (number for number in (1, 2, 3) if number not in (value, 7 - value))
     faces = [(spin(90 * n) @ spin(90, 1), pips) for n, pips in enumerate((one, other, 7 - one, 7 - other))]
-    middle = np.array([0, 0, side / 2])
-    for (turned, pips), light in zip([*faces, (np.eye(3), value)], (0.7, 0.7, 0.7, 0.7, 1), strict=True):
+    for face, pips in [*faces, (np.eye(3), value)]:
+        turned = tipped @ face
+        light = 0.7 + 0.3 * turned[2, 2]
         if not easel.faces_camera(middle + turned[:, 2] * side / 2, turned[:, 2]):
             continue
         easel.hull(shade(colour, light), middle + rectangle(side * 0.92, side * 0.92, side / 2) @ turned.T)
         for x, y in _PIPS[pips]:
             pip = circle(side * 0.09, side / 2, x * side * 0.26, y * side * 0.26)
             easel.hull(shade((232, 232, 236), light), middle + pip @ turned.T)
-    return easel.sprite(side)
+    return easel.sprite(height)
 
 
 def tree(view: Viewpoint, at: Stance, radius: float, height: float, seed: int) -> Sprite:

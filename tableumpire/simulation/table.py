@@ -67,7 +67,7 @@ class SimulatedTable:
             for number, (x, y) in scenario.table.anchor_centres().items()
         }
         self._stances = {p.name: self.board.stance(*p.at, p.facing, z=p.z) for p in scenario.pieces if p.at}
-        self._dice: dict[Die, float] = {}  # and how each is turned
+        self._dice: dict[Die, tuple[float, float]] = {}  # and how each is turned and tilted
         self._books: list[tuple[Stance, float]] = []
         self._playing_cards: list[Stance] = []
         self._copies: list[tuple[str, Stance]] = []
@@ -147,11 +147,14 @@ class SimulatedTable:
         with self._lock:
             self._errands.append(_Errand(None, self.board.stance(x, y), seconds))
 
-    def put_die(self, colour: Literal["red", "green"], value: int, x: float, y: float) -> None:
-        """It takes the place of any die that lay there."""
+    def put_die(
+        self, colour: Literal["red", "green"], value: int, x: float, y: float, tilt: float = 0
+    ) -> None:
+        """It takes the place of any die that lay there. A cocked one has a `tilt`, in degrees."""
         with self._lock:
             self.lift_die(x, y)
-            self._dice[Die(colour, value, x, y, self.board.ground_height(x, y))] = self._random.uniform(0, 90)
+            die = Die(colour, value, x, y, self.board.ground_height(x, y))
+            self._dice[die] = self._random.uniform(0, 360 if tilt else 90), tilt
 
     def lift_die(self, x: float, y: float) -> None:
         side = self.board.table.die_mm / MM_PER_INCH
@@ -240,8 +243,10 @@ class SimulatedTable:
         for name, stance in (*self._stances.items(), *self._copies):
             standing = name, stance, self._wear.get(name)
             wanted[standing] = had.get(standing) or self._figure(name, stance)
-        for die in self._dice.items():
-            wanted[die] = had.get(die) or [models.die(view, *die, table.die_mm / MM_PER_INCH)]
+        for die, lie in self._dice.items():
+            wanted[die, lie] = had.get((die, lie)) or [
+                models.die(view, die, *lie, table.die_mm / MM_PER_INCH)
+            ]
         for book in self._books:
             wanted[book] = had.get(book) or [models.book(view, *book)]
         for card in self._playing_cards:

@@ -68,7 +68,7 @@ class Lessons:
         most, nowhere = max(len(each.things) for each in pictures), Thing(-99, -99, 1, 0, 0, 0, 0)
         padded = np.array([each.things + [nowhere] * (most - len(each.things)) for each in pictures])
         self.places = padded[..., :2]
-        self.size, self.yaw, self.meaning, self.value, self.visible = np.moveaxis(padded[..., 2:], -1, 0)
+        self.size, self.yaw, self.meaning, self.value, self.visible = np.moveaxis(padded[..., 2:7], -1, 0)
         self.px_per_side = np.array([each.px_per_side for each in pictures])
         self.lean = np.array([each.lean for each in pictures])
         # Cocked dice and emblems are rare, and take more learning than pips.
@@ -173,7 +173,7 @@ class Lessons:
         # A cocked die cannot be told from a level one unless the camera's tilt is known.
         values[unknown & cocked] = IGNORED
         kinds[unknown & cocked & (gap > 0.3) & (kinds > 0)] = IGNORED
-        stack, shuffled = self._punchy(self._cut(aims, view), punch), self.rng.random(count) < 0.15
+        stack, shuffled = punchy(self._cut(aims, view), punch, self.rng), self.rng.random(count) < 0.15
         stack[shuffled] = stack[shuffled][..., self.rng.permutation(3)]
         kinds[shuffled & (kinds > 0)] = ANY_COLOUR
         edge = np.linalg.solve(aims.frames, rotations(self.yaw[which, die]))[:, :, 0]
@@ -184,16 +184,6 @@ class Lessons:
         )
         leans = (self._leans(aims) + self.rng.normal(0, 0.03, (count, 2))) * ~unknown[:, None]
         return Lesson(crop_inputs(stack, leans), kinds.astype(int), values.astype(int), poses)
-
-    def _punchy(self, stack: Image, share: float) -> Image:
-        """That share of the crops get the added contrast and colour that phones give their photos."""
-        if share:
-            which = self.rng.random(len(stack)) < share
-            some = stack[which].astype(np.float32)
-            middle = some.mean((1, 2, 3), keepdims=True) * self.rng.uniform(0.5, 1.05, (len(some), 1, 1, 1))
-            contrast = self.rng.uniform(1, 1.6, middle.shape).astype(np.float32)
-            stack[which] = np.clip(some * contrast + (middle * (1 - contrast)).astype(np.float32), 0, 255)
-        return stack
 
     def _unknown_sizes(self, count: int) -> Floats:
         """On a table a die's size is known well; in any other photo, to within a half."""
@@ -227,6 +217,17 @@ class Lessons:
         """(n, things, 2): where each thing lies in the crop."""
         offsets = self.places[aims.pictures] - aims.centres[:, None]
         return np.einsum("nij,ntj->nti", np.linalg.inv(aims.frames), offsets)
+
+
+def punchy(stack: Image, share: float, rng: Generator) -> Image:
+    """That share of the crops get the added contrast and colour that phones give their photos."""
+    if share:
+        which = rng.random(len(stack)) < share
+        some = stack[which].astype(np.float32)
+        middle = some.mean((1, 2, 3), keepdims=True) * rng.uniform(0.5, 1.05, (len(some), 1, 1, 1))
+        contrast = rng.uniform(1, 1.6, middle.shape).astype(np.float32)
+        stack[which] = np.clip(some * contrast + (middle * (1 - contrast)).astype(np.float32), 0, 255)
+    return stack
 
 
 def _scales(aims: Aims) -> Floats:

@@ -96,7 +96,7 @@ def paint_die(solid: Solid, make: Make, value: int, light: Lighting, rng: Genera
     if rng.random() < 0.3:  # a glint at the bottom of each hollow
         shine += rng.uniform(0.05, 0.9) ** 2 * np.exp(-(((outside + make.radius) / 0.035) ** 2))
     if rng.random() < 0.2:  # a lamp drawn out along the edges
-        edges = np.exp(-(((solid.normals[2] - rng.uniform(0.7, 0.92)) / 0.07) ** 2))[:, None]
+        edges = np.exp(-(((solid.level_normals[2] - rng.uniform(0.7, 0.92)) / 0.07) ** 2))[:, None]
         shine += rng.uniform(0.1, 0.6) * edges * np.maximum(mottle(solid, 3, rng) + 0.3, 0)
     paint = (_plastic(solid, make, value, rng) * (1 - pip) + filling * pip) * rim
     return lit(solid, paint, light, rng) + shine
@@ -143,13 +143,14 @@ def _mirrored_lamp(solid: Solid, outside: Array, radius: float, rng: Generator) 
     # Slopes are complex numbers, of which the steepest on the face is about 1.
     slopes = (across + 1j * down)[pixels] * reach * rng.uniform(2, 8)
     slopes += (solid.columns + 1j * solid.rows) / PX_PER_SIDE * rng.normal(0, 1.1)
-    slopes += 8 * (solid.normals[0] + 1j * solid.normals[1]) + 0.12 * mottle(solid, 5, rng)[:, 0]
+    normals = solid.level_normals
+    slopes += 8 * (normals[0] + 1j * normals[1]) + 0.12 * mottle(solid, 5, rng)[:, 0]
     off = (slopes - complex(*rng.normal(0, 0.17, 2))) * 1j ** rng.uniform(0, 4)
     length, width = rng.uniform(0.3, 1.2), np.exp(rng.uniform(-2.8, -1.5))
     shape, gap = pick(rng, tube=5, tubes=2, ring=3), rng.uniform(1.5, 4) * width
     across = {"tube": off.imag, "tubes": np.abs(off.imag) - gap, "ring": np.abs(off) - gap}[shape]
     lamp = np.exp(-((off.real / length) ** 4) - (across / width) ** 2)
-    return (rng.uniform(0.3, 1) ** 2 * lamp * (solid.normals[2] > 0.8)).astype(np.float32)[:, None]
+    return (rng.uniform(0.3, 1) ** 2 * lamp * (normals[2] > 0.8)).astype(np.float32)[:, None]
 
 
 def _markings(solid: Solid, make: Make, value: int, rng: Generator) -> Array:

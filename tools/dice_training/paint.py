@@ -76,7 +76,8 @@ def lit(solid: Solid, paint: Array, light: Lighting, rng: Generator, *, curved: 
 def glare(solid: Solid, rng: Generator, chance: float = 0.5) -> Array:
     """(n, 1): a lamp mirrored in the top, which can wash a red die out to pale pink."""
     strength = 0.55 * rng.random() ** 1.2 if rng.random() < chance else rng.uniform(0, 0.02)
-    level = np.exp((solid.normals[2] - 1) * 10 * 25 ** rng.random())
+    # A tilted top may mirror a lamp as well, so shine must not give away that a die is level.
+    level = np.exp((solid.level_normals[2] - 1) * 10 * 25 ** rng.random())
     across = (rng.normal(0, 0.2 * rng.random(), 2) @ solid.points[:2]).astype(np.float32)
     return (strength * level * np.maximum(1 + across, 0))[:, None]
 

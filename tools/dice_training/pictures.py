@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from tableumpire.vision.dice.faces import COCKED, EMBLEM
+from tableumpire.board.ground import Floats
+from tableumpire.vision.dice.faces import COCKED, EMBLEM, Faces
 from tableumpire.vision.readings import Image
 from tools.dice_training import paint, solids
 from tools.dice_training.makes import Make, paint_die, some_make
@@ -35,6 +36,13 @@ class Thing(NamedTuple):
     meaning: int  # 0 for nothing, 1 for a red die, 2 for a green one, 3 for another
     value: int  # 0 for what is not a die
     visible: float = 1.0
+    tilt: float = 0.0
+    hinge: float = 0.0
+
+    def middle(self, lean: float) -> tuple[float, float]:
+        """Where a die's own middle is drawn."""
+        x, y, z = (self.size / 2 * solids.rotation(self.yaw, self.tilt, self.hinge)[:, 2]).tolist()
+        return self.x - x, self.y - y + lean * z
 
 
 @dataclass(frozen=True)
@@ -47,20 +55,38 @@ class Picture:
     def px_per_side(self) -> tuple[float, float]:
         return self.image.shape[1] / SIDES, self.image.shape[0] / SIDES
 
+    def faces_at(self, spots: Floats) -> Faces:
+        """As in a roll, where the camera's tilt and the dice's size are known."""
+        axes = np.tile(np.diag(self.px_per_side), (len(spots), 1, 1))
+        return Faces(spots, axes, np.tile([0, self.lean], (len(spots), 1)))
+
 
 class Studio:
     """Draws any number of pictures from one camera angle."""
 
-    def __init__(self, lean: float, rng: Generator, variety: int = 6) -> None:
+    def __init__(self, lean: float, rng: Generator, variety: int = 6, tilted: float = 0.18) -> None:
         self.lean, self.rng = lean, rng
-        makers = {"die": 8, "figure": 3, "crate": 1, "barrel": 1, "bush": 1.5}
+        makers = {"figure": 3, "crate": 1, "barrel": 1, "bush": 1.5}
         self.solids = {
             kind: [getattr(solids, kind)(lean, rng) for _ in range(int(share * variety) + 1)]
             for kind, share in makers.items()
         }
+        self.solids["die"] = [solids.die(lean, rng, tilted) for _ in range(8 * variety + 1)]
 
     def pictures(self, cameras: int, mix: str = "", camera: str = "") -> list[Picture]:
         """One arrangement, as that many cameras show it. Their kinds are left to chance unless named."""
+        canvas, things = self._arrangement(mix)
+        images = [_photograph(canvas, self.lean, camera, self.rng, self.rng) for _ in range(cameras)]
+        return [Picture(image, self.lean, things) for image in images]
+
+    def film(self, frames: int, mix: str, camera: str) -> list[Picture]:
+        """One arrangement and one camera. Only the grain differs."""
+        (canvas, things), seed = self._arrangement(mix), self.rng.integers(2**32)
+        settings = (np.random.default_rng(seed) for _ in range(frames))
+        images = [_photograph(canvas, self.lean, camera, each, self.rng) for each in settings]
+        return [Picture(image, self.lean, things) for image in images]
+
+    def _arrangement(self, mix: str) -> tuple[Array, list[Thing]]:
         rng = self.rng
         # A lamp beside the camera lights the sides that show as brightly as the tops.
         towards = np.array([*rng.normal([0, self.lean * (rng.random() < 0.4)], 0.4), 1], np.float32)
@@ -70,9 +96,7 @@ class Studio:
         canvas = tray(rng) if in_tray else mat(rng, wooded=mix == "wood")
         makes = [some_make(rng) for _ in range(rng.choice([1, 2, 9, 9]))]
         things = self._draw(canvas, self._handful() if mix == "handful" else self._strewn(mix), makes, light)
-        return [
-            Picture(_photograph(canvas, self.lean, camera, rng), self.lean, things) for _ in range(cameras)
-        ]
+        return canvas, things
 
     def _draw(self, canvas: Array, placed: list[Placed], makes: list[Make], light: Lighting) -> list[Thing]:
         rng = self.rng
@@ -91,7 +115,7 @@ class Studio:
             shown = rows[inside], columns[inside]
             canvas[shown], owner[shown], nearest[shown] = colours[inside], index, solid.heights[inside]
             middle = (x + 0.5) / PX_PER_SIDE, (y + 0.5) / PX_PER_SIDE
-            things.append(Thing(*middle, solid.size, solid.yaw, meaning, value))
+            things.append(Thing(*middle, solid.size, solid.yaw, meaning, value, 1, solid.tilt, solid.hinge))
         soft = cv2.GaussianBlur(np.max(shadows, 0), (0, 0), np.exp(rng.uniform(-1, 0.7)))
         canvas *= cv2.merge([1 - cv2.resize(soft, owner.shape) * (owner < 0)] * 3)
         if rng.random() < 0.12:
@@ -177,7 +201,7 @@ def _cover(canvas: Array, owner: Array, rng: Generator) -> None:
     owner[cover > 0] = -1
 
 
-def _photograph(canvas: Array, lean: float, camera: str, rng: Generator) -> Image:
+def _photograph(canvas: Array, lean: float, camera: str, rng: Generator, grains: Generator) -> Image:
     camera = camera or pick(rng, plain=40, phone=28, cheap=20, dim=12)
     # A phone's picture is crisp. A cheap one is overexposed, smoothed and then sharpened.
     phone, cheap, dim = (camera == name for name in ("phone", "cheap", "dim"))
@@ -197,7 +221,7 @@ def _photograph(canvas: Array, lean: float, camera: str, rng: Generator) -> Imag
     exposure = rng.uniform(0.2, 0.55) if dim else np.exp(rng.uniform(-0.7, 0.3) + 0.35 * cheap)
     light *= (exposure * np.exp([-1.3 * warmth, rng.normal(0, 0.03), 0.6 * warmth])).astype(np.float32)
     grain = rng.uniform(0.02, 0.075) if dim else (0.008 if phone else 0.022) * rng.random() ** 1.5
-    noise = rng.standard_normal(light.shape, np.float32)
+    noise = grains.standard_normal(light.shape, np.float32)
     light += grain * noise * np.sqrt(np.maximum(light, 0) + rng.uniform(0.005, 0.08))
     if rng.random() < 0.4:  # a camera that eases highlights in place of clipping them
         light = 1.5 * light / (1 + 0.7 * light)

@@ -33,6 +33,17 @@ class Solid:
     size: float
     height: float
     tilt: float  # radians
+    hinge: float  # the direction of the level line that it is tilted about
+
+    @property
+    def level_normals(self) -> Array:
+        """As they were before it was tilted."""
+        return rotation(0, self.tilt, self.hinge).T @ self.normals if self.tilt else self.normals
+
+
+def rotation(yaw: float, tilt: float, hinge: float) -> Array:
+    turns = [tilt * np.array([np.cos(hinge), np.sin(hinge), 0]), np.array([0.0, 0, yaw])]
+    return np.matmul(*(cv2.Rodrigues(each)[0] for each in turns)).astype(np.float32)
 
 
 def _vector(*values: float) -> Array:
@@ -74,8 +85,9 @@ def _march(
 ) -> Solid:
     """`size` is its width, and no part reaches as far as that from its axis. It tilts about its top."""
     yaw, hinge = rng.uniform(0, 2 * np.pi, 2)
-    turns = [tilt * np.array([np.cos(hinge), np.sin(hinge), 0]), np.array([0, 0, yaw])]
-    turn = np.matmul(*(cv2.Rodrigues(each)[0] for each in turns)).astype(np.float32)
+    if rng.random() < 0.6:  # on an edge, and not a corner
+        hinge = yaw + rng.integers(4) * np.pi / 2
+    turn = rotation(yaw, tilt, hinge)
     reach = int((0.8 + tilt * (0.6 + lean / 2)) * size * PX_PER_SIDE)
     rows, columns = np.mgrid[-reach : reach + int(lean * height * PX_PER_SIDE), -reach:reach].reshape(2, -1)
     starts = np.stack([columns, rows, 0 * rows]).astype(np.float32) / PX_PER_SIDE
@@ -95,18 +107,20 @@ def _march(
     here = distances(points)
     slope = np.stack([distances(points + 0.01 * _vector(*axis)).min(0) - here.min(0) for axis in np.eye(3)])
     normals = turn @ (slope / (_length(slope) + 1e-9))
-    heights = height + (turn @ (points - top))[2]
-    return Solid(rows[hit], columns[hit], points, normals, heights, here.argmin(0), yaw, size, height, tilt)
+    # Its lowest corner is on the table.
+    lift = height * turn[2, 2] + size / 2 * np.abs(turn[2, :2]).sum()
+    heights, struck = lift + (turn @ (points - top))[2], here.argmin(0)
+    return Solid(rows[hit], columns[hit], points, normals, heights, struck, yaw, size, height, tilt, hinge)
 
 
-def die(lean: float, rng: Generator) -> Solid:
-    """From a casino's sharp cube to one with round faces. Some lie on slopes, and some are cocked."""
+def die(lean: float, rng: Generator, tilted: float) -> Solid:
+    """From a casino's sharp cube to one with round faces. The share `tilted` lie at up to 45°."""
     size = rng.uniform(0.88, 1.12)
     centre = _vector(0, 0, size / 2)
     ground_off = rng.random() < 0.45
     cube = _box(centre, _vector(1, 1, 1) * size / 2, size * rng.uniform(0.02, 0.1 if ground_off else 0.19))
     corners = _ball(centre, size * (rng.uniform(0.67, 0.78) if ground_off else 1))
-    tilt = rng.choice([0, rng.uniform(0.05, 0.35), rng.uniform(COCKED_RADIANS, 0.78)], p=[0.82, 0.1, 0.08])
+    tilt = rng.uniform(0.05, np.pi / 4) * (rng.random() < tilted)
     return _march(
         [lambda points: np.maximum(cube(points), corners(points))], lean, size, size, rng, float(tilt)
     )

@@ -2,7 +2,7 @@
 
 From the project's folder: python -m tools.dice_training.train --start vision/dice
 
-That goes on from the present weights, and takes about 30 minutes of one core. With no `--start` the
+That goes on from the present weights, and takes about 50 minutes of one core. With no `--start` the
 schedules need to be several times as long. The weights differ a little from one run to another, so run the
 checks on new ones: the limits in vision/dice/reader.py are on their scores.
 """
@@ -10,6 +10,7 @@ checks on new ones: the limits in vision/dice/reader.py are on their scores.
 import argparse
 import pickle
 import time
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -21,18 +22,22 @@ from torch.nn import functional
 from tableumpire.vision import dice
 from tableumpire.vision.dice import spotter
 from tableumpire.vision.dice.faces import COCKED, INPUTS, KIND, OUTPUTS, POSE, VALUE
+from tableumpire.vision.dice.tilts import TILT_INPUTS, TILTED, TIP
 from tools.dice_training.lessons import ANY_COLOUR, IGNORED, Lesson, Lessons
 from tools.dice_training.pictures import Picture, Studio
+from tools.dice_training.tilts import TiltLessons
 
 # Inputs, then each layer's size, stride and outputs.
 SHAPES = {
     "spotter": (3, [(4, 2, 16), (3, 2, 24), (3, 1, 32), (1, 1, 32), (1, 1, 4)]),
     "aligner": (INPUTS, [(4, 2, 32), (3, 1, 32), (3, 2, 64), (4, 1, 96), (1, 1, 96), (1, 1, OUTPUTS)]),
     "reader": (INPUTS, [(4, 2, 32), (3, 2, 48), (3, 1, 64), (3, 1, 64), (3, 1, 96), (1, 1, OUTPUTS)]),
+    "leveller": (TILT_INPUTS, [(4, 2, 32), (3, 2, 48), (3, 1, 64), (3, 1, 64), (3, 1, 96), (1, 1, 3)]),
 }
 # Steps, and crops in each.
-SCHEDULES = {"spotter": (5000, 64), "aligner": (6000, 128), "reader": (20000, 128)}
+SCHEDULES = {"spotter": (5000, 64), "aligner": (6000, 128), "reader": (20000, 128), "leveller": (12000, 128)}
 CAMERA_ANGLES, ARRANGEMENTS_EACH, CAMERAS_EACH = 160, 90, 2
+THROW_ANGLES, THROWS_EACH = 400, 14
 
 
 class Network(nn.Module):
@@ -156,7 +161,19 @@ def crop_losses(answers: Tensor, lesson: Lesson, name: str) -> list[Tensor]:
     ]
 
 
-def train(name: str, lessons: Lessons, start: Path | None, bfloat16: bool) -> Network:
+def leveller_losses(answers: Tensor, lesson: Lesson) -> list[Tensor]:
+    answers, tips = answers[:, 0, 0], torch.from_numpy(lesson.poses).float()
+    degrees = tips.norm(dim=1).clamp(max=1).asin().rad2deg()
+    # Either answer will do for a die on a rumpled mat. The worst mistake is to pass one that is on its edge.
+    tilted = ((degrees - 8) / 12).clamp(0, 1)
+    weights = torch.where((degrees < 3) | (degrees > 28), 1.0, 0.5)
+    return [
+        functional.binary_cross_entropy_with_logits(answers[:, TILTED], tilted, weights),
+        functional.smooth_l1_loss(answers[:, TIP], tips, beta=0.1) * 4,
+    ]
+
+
+def train(name: str, lessons: Lessons | TiltLessons, start: Path | None, bfloat16: bool) -> Network:
     torch.manual_seed(0)
     network = Network(name)
     steps, count = SCHEDULES[name]
@@ -170,11 +187,12 @@ def train(name: str, lessons: Lessons, start: Path | None, bfloat16: bool) -> Ne
         torch.optim.lr_scheduler.LambdaLR(each, lambda step: min((step + 1) / 50, 1 - step / steps))
         for each in optimisers
     ]
-    recent = []
+    own = {"spotter": spotter_losses, "leveller": leveller_losses}
+    losses_of, recent = own.get(name, partial(crop_losses, name=name)), []
     for step in range(1, steps + 1):
         lesson = getattr(lessons, name)(count)
         answers = network(torch.from_numpy(lesson.inputs), bfloat16)
-        losses = spotter_losses(answers, lesson) if name == "spotter" else crop_losses(answers, lesson, name)
+        losses = losses_of(answers, lesson)
         network.zero_grad()
         sum(losses).backward()
         for each in (*optimisers, *slopes):
@@ -185,13 +203,27 @@ def train(name: str, lessons: Lessons, start: Path | None, bfloat16: bool) -> Ne
     return network.eval()
 
 
+def leans(count: int) -> list[float]:
+    """Most cameras hang overhead; the far edge of a table seen from a tripod leans the most."""
+    return np.interp(np.linspace(0, 1, count), [0, 0.6, 0.85, 1], [0.02, 0.55, 0.9, 1.4]).tolist()
+
+
+def draw_throws() -> list[Picture]:
+    """With far more cocked dice than a table has, and each shape used only a few times."""
+    rng, pictures = np.random.default_rng(2), []
+    for lean in leans(THROW_ANGLES):
+        studio = Studio(lean, rng, variety=3, tilted=rng.uniform(0.3, 0.75))
+        for mix in ("dice", "handful", "dice") * THROWS_EACH:
+            pictures += studio.pictures(CAMERAS_EACH, mix)
+    return pictures
+
+
 def draw_pictures(cache: Path | None) -> list[Picture]:
     if cache and cache.exists():
         return pickle.loads(cache.read_bytes())
     rng, pictures = np.random.default_rng(0), []
-    # Most cameras hang overhead; the far edge of a table seen from a tripod leans the most.
-    for lean in np.interp(np.linspace(0, 1, CAMERA_ANGLES), [0, 0.6, 0.85, 1], [0.02, 0.55, 0.9, 1.4]):
-        studio = Studio(float(lean), rng, variety=3)
+    for lean in leans(CAMERA_ANGLES):
+        studio = Studio(lean, rng, variety=3)
         pictures += [each for _ in range(ARRANGEMENTS_EACH) for each in studio.pictures(CAMERAS_EACH)]
     if cache:
         cache.write_bytes(pickle.dumps(pictures))
@@ -204,17 +236,25 @@ def main() -> None:
     parser.add_argument("--start", type=Path, help="a folder of weights to go on from")
     parser.add_argument("--cache", type=Path, help="a file that keeps the drawings between runs")
     parser.add_argument("--bfloat16", action="store_true", help="a quarter faster, if the CPU has it")
+    parser.add_argument(
+        "--only-leveller", action="store_true", help="it learns from the product's other three"
+    )
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
-    lessons = Lessons(draw_pictures(arguments.cache), np.random.default_rng(1))
-    keep_decoys = {"spotter": lessons.keep_spotters_decoys, "aligner": lessons.keep_aligners_decoys}
-    for name in SHAPES:
+
+    def make(name: str, lessons: Lessons | TiltLessons) -> Network:
         network = train(name, lessons, arguments.start, arguments.bfloat16)
         network.save(arguments.out / f"{name}.npz")
-        if name in keep_decoys:
-            keep_decoys[name](network.answer)
+        return network
+
+    if not arguments.only_leveller:
+        lessons = Lessons(draw_pictures(arguments.cache), np.random.default_rng(1))
+        lessons.keep_spotters_decoys(make("spotter", lessons).answer)
+        lessons.keep_aligners_decoys(make("aligner", lessons).answer)
+        make("reader", lessons)
+    make("leveller", TiltLessons(draw_throws(), np.random.default_rng(3)))
 
 
 if __name__ == "__main__":

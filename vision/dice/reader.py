@@ -1,5 +1,6 @@
 """From likely spots to dice: square each face up, then read it."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple
@@ -12,7 +13,6 @@ from tableumpire.board.ground import Floats
 from tableumpire.vision.dice import network
 from tableumpire.vision.dice.faces import (
     CLOSE,
-    COCKED,
     EMBLEM,
     KIND,
     OUTPUTS,
@@ -26,16 +26,15 @@ from tableumpire.vision.dice.faces import (
 )
 from tableumpire.vision.dice.network import Tensor
 from tableumpire.vision.dice.spotter import likely_spots
+from tableumpire.vision.dice.tilts import tilt_odds
 from tableumpire.vision.readings import Image
 from tableumpire.vision.window import scales
 
 Colour = Literal["red", "green", "other"]
-# What a face is seen to be when it gives no value.
-Oddity = Literal["emblem", "cocked"]
 _Look = Callable[[str, Faces, int], Tensor]
+_Judge = Callable[[Faces, Tensor, Tensor], list["SeenDie"]]
 
 _COLOURS: tuple[Colour, ...] = ("red", "green", "other")
-_ODDITIES: dict[int, Oddity] = {EMBLEM: "emblem", COCKED: "cocked"}
 _VIEWS = {"aligner": WIDE, "reader": CLOSE}
 _SHIFT = slice(POSE.start, POSE.start + 2)
 # The networks have seen dice of up to this many pixels; larger ones are halved until they fit.
@@ -55,8 +54,8 @@ _PLAINLY_A_DIE = 5.0  # to need no further look
 # Limits on a value's chance: to be given, and to need no further look.
 _SURE_OF_VALUE = 0.8
 _PLAIN_VALUE = 0.998
-# No value is given while an emblem, or the die's being cocked, has this much of a chance.
-_MAYBE_ODD = 0.15
+# No value is given while an emblem has this much of a chance.
+_MAYBE_EMBLEM = 0.15
 # In sides. A face that had to be shifted further is not yet where it lies, however plain it is.
 _CENTRED = 0.15
 # The aligner sees the base under a figure and the tree round a leaf; the reader sees fainter pips.
@@ -74,7 +73,8 @@ class SeenDie(NamedTuple):
     y: float
     side_px: float
     log_odds: float
-    oddity: Oddity | None = None
+    emblem: bool = False
+    tilt_odds: float = -math.inf  # the log odds that it does not lie level, if that was asked and can be told
 
 
 def dice_in_photo(image: Image, side_px: float | None = None, all_colours: bool = False) -> list[SeenDie]:
@@ -113,21 +113,22 @@ def read_dice(
 
 def _read(image: Image, faces: Faces, all_colours: bool) -> list[SeenDie]:
     """Each look squares the faces up a little more. Only the doubtful ones get every look."""
-    # Red and green markers are put down by hand, and so lie level.
-    look = partial(_look, image, all_colours)
+    # Red and green markers are put down by hand, and so lie level. With no pose, tilt cannot be told.
+    may_be_cocked = all_colours and bool(faces.leans.any())
+    look, judge = partial(_look, image), partial(_verdicts, image, may_be_cocked)
     for _ in range(2):
         wide = look("aligner", faces, 1)
         faces = faces.corrected(wide[:, POSE])
         best = _best_of_each(faces, _log_odds(wide, all_colours), _HOPEFUL, [])
         faces, wide = faces[best], wide[best]
-    plain, faces, wide, odds = _sifted(look, faces, wide)
+    plain, faces, wide, odds = _sifted(look, judge, faces, wide)
     for least in _WORTH_ANOTHER_START:
         if not len(faces):
             return plain
         kept, again = np.flatnonzero(odds > _STILL_HOPEFUL), np.flatnonzero(_log_odds(wide) > least)
         starts, whose = faces[again].other_starts()
         more, faces, wide, odds = _sifted(
-            look, faces[kept] + starts, wide[np.concatenate([kept, again[whose]])]
+            look, judge, faces[kept] + starts, wide[np.concatenate([kept, again[whose]])]
         )
         plain += more
         best = _best_of_each(faces, odds, _STILL_HOPEFUL, plain)
@@ -136,16 +137,18 @@ def _read(image: Image, faces: Faces, all_colours: bool) -> list[SeenDie]:
     close, wide = look("reader", faces, 4), look("aligner", faces, 2)
     faces = faces.corrected(close[:, POSE])
     close = (close + look("reader", faces.mirrored(), 4)) / 2
-    return plain + _verdicts(faces, close, wide)
+    return plain + judge(faces, close, wide)
 
 
-def _sifted(look: _Look, faces: Faces, wide: Tensor) -> tuple[list[SeenDie], Faces, Tensor, Tensor]:
+def _sifted(
+    look: _Look, judge: _Judge, faces: Faces, wide: Tensor
+) -> tuple[list[SeenDie], Faces, Tensor, Tensor]:
     """One look by the reader: the plain dice, and the rest with the aligner's answers and their odds."""
     close = look("reader", faces, 1)
     faces, odds = faces.corrected(close[:, POSE]), _log_odds(_joint(close, wide))
     centred = np.abs(close[:, _SHIFT]).max(1) < _CENTRED
     plain = centred & (odds > _PLAINLY_A_DIE) & (_chances(close).max(1) > _PLAIN_VALUE)
-    return _verdicts(faces[plain], close[plain], wide[plain]), faces[~plain], wide[~plain], odds[~plain]
+    return judge(faces[plain], close[plain], wide[plain]), faces[~plain], wide[~plain], odds[~plain]
 
 
 def _best_of_each(faces: Faces, odds: Tensor, least: float, plain: list[SeenDie]) -> NDArray[np.intp]:
@@ -163,7 +166,7 @@ def _square_on(spots: Floats, side_px: float) -> Faces:
     return Faces(spots, np.tile(side_px * np.eye(2), (len(spots), 1, 1)), np.zeros_like(spots))
 
 
-def _look(image: Image, may_be_cocked: bool, name: str, faces: Faces, turns: int) -> Tensor:
+def _look(image: Image, name: str, faces: Faces, turns: int) -> Tensor:
     """The network's answers. The mean over several `turns` is surer."""
     if not len(faces):
         return np.zeros((0, OUTPUTS), np.float32)
@@ -173,8 +176,6 @@ def _look(image: Image, may_be_cocked: bool, name: str, faces: Faces, turns: int
     inputs = (crop_inputs(crops([image] * len(some), some, _VIEWS[name]), some.leans) for some in batches)
     answers = np.concatenate([network.run(name, some)[:, 0, 0] for some in inputs])
     answers[:, _SHIFT] = np.einsum("nij,nj->ni", rotations(angles), answers[:, _SHIFT])
-    # Only the camera's tilt can tell a cocked die from a level one.
-    answers[~(each.leans.any(1) & may_be_cocked), VALUE[COCKED - 1]] = -np.inf
     return np.asarray(answers.reshape(len(faces), turns, -1).mean(1))
 
 
@@ -192,33 +193,33 @@ def _joint(close: Tensor, wide: Tensor) -> Tensor:
 
 
 def _chances(close: Tensor) -> Tensor:
-    """(n, 8): of one to six, an emblem and a cocked die."""
-    scores = close[:, VALUE]
+    """(n, 7): of one to six and an emblem. The leveller tells a cocked die better than the reader does."""
+    scores = close[:, VALUE[:EMBLEM]]
     return np.asarray(np.exp(scores - np.logaddexp.reduce(scores, 1, keepdims=True)))
 
 
-def _verdicts(faces: Faces, close: Tensor, wide: Tensor) -> list[SeenDie]:
+def _verdicts(image: Image, may_be_cocked: bool, faces: Faces, close: Tensor, wide: Tensor) -> list[SeenDie]:
     joint = _joint(close, wide)
     chances = _chances(close)
     chance, shown = chances.max(1), chances.argmax(1) + 1
     clear = np.interp(chance, [_SURE_OF_VALUE, 0.9], [0, _CLEAR_PIPS]) * (shown < EMBLEM)
     clear[shown == 1] *= 2 / 3  # any speck passes for one pip
-    shown *= (chance > _SURE_OF_VALUE) & ((shown >= EMBLEM) | (chances[:, EMBLEM - 1 :].max(1) < _MAYBE_ODD))
-    odds = (_log_odds(joint) + clear).tolist()
+    shown *= (chance > _SURE_OF_VALUE) & ((shown == EMBLEM) | (chances[:, -1] < _MAYBE_EMBLEM))
+    odds, tilts = _log_odds(joint) + clear, np.full(len(faces), -np.inf)
+    if may_be_cocked and (odds > 0).any():
+        tilts[odds > 0] = tilt_odds(image, faces[odds > 0])
     colours = joint[:, KIND[1:]].argmax(1).tolist()
-    places = np.column_stack([faces.centres, scales(faces.axes)]).tolist()
+    places = np.column_stack([faces.centres, scales(faces.axes), odds, tilts]).tolist()
     return [
-        SeenDie(_COLOURS[colour], face if 0 < face < EMBLEM else None, x, y, side, sure, _ODDITIES.get(face))
-        for colour, face, (x, y, side), sure in zip(colours, shown.tolist(), places, odds, strict=True)
+        SeenDie(_COLOURS[colour], face if 0 < face < EMBLEM else None, x, y, side, sure, face == EMBLEM, tilt)
+        for colour, face, (x, y, side, sure, tilt) in zip(colours, shown.tolist(), places, strict=True)
         if sure > 0
     ]
 
 
 def _one_for_each_place(dice: list[SeenDie]) -> list[SeenDie]:
     kept: list[SeenDie] = []
-    # Some start usually reads one of a cocked die's faces, which must not overrule the others.
-    cocked = [die for die in dice if die.oddity == "cocked" and die.log_odds > SURE_OF_DIE]
-    for die in sorted(dice, key=lambda die: (die not in cocked, -die.log_odds)):
+    for die in sorted(dice, key=lambda die: -die.log_odds):
         if all(_apart(die, other) for other in kept):
             kept.append(die)
     return kept

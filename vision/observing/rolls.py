@@ -4,7 +4,7 @@ A thrown die comes to rest with no hand near it. A marker is put down, and so co
 """
 
 import math
-from collections import Counter, deque
+from collections import deque
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,7 +17,7 @@ from tableumpire.vision.observing.arrivals import Arrival, History
 from tableumpire.vision.observing.hiding import is_on_a_figure
 from tableumpire.vision.observing.overview import Area, Overview
 from tableumpire.vision.readings import Image
-from tableumpire.vision.rolls import Roll, RolledDie
+from tableumpire.vision.rolls import MOST_LOOKS, Roll, RolledDie, face_in
 from tableumpire.vision.tracks import Beliefs
 
 # The dice of one throw stop within this long of each other, and this far.
@@ -25,8 +25,6 @@ _THROW_SECONDS, _SCATTER_INCHES = 1.0, 8.0
 _SETTLE_SECONDS = 0.25
 # A hand this near may hide more dice. One that stays is not waited for.
 _HIDING_INCHES, _PATIENCE_SECONDS = 2.0, 2.5
-# Compression and grain differ from frame to frame, so a doubtful face gets more looks.
-_FEWEST_LOOKS, _MOST_LOOKS = 2, 4
 # Two readings of one die lie this near; a reading and the first, rough look that near.
 _SAME_INCHES, _ROUGH_INCHES = 0.25, 0.4
 _AT_ONCE = 3  # dice read on one frame
@@ -50,12 +48,7 @@ class _Candidate:
         return self.arrival.in_the_open and any(look.seen.log_odds > SURE_OF_DIE for look in self.looks)
 
     def verdict(self) -> RolledDie:
-        """A face must be seen twice, and no other at all."""
-        faces = Counter((look.seen.value, look.seen.oddity) for look in self.looks)
-        del faces[None, None]
-        value, oddity = (
-            next(iter(faces)) if len(faces) == 1 and faces.total() >= _FEWEST_LOOKS else (None, None)
-        )
+        value, oddity = face_in([look.seen for look in self.looks])
         last = self.looks[-1]
         return RolledDie(last.seen.colour, value, last.x, last.y, oddity)
 
@@ -145,7 +138,7 @@ class _Throw:
         else:
             self._read_again(image, beliefs.board)
         more = self._unread or (self._doubtful() and any(die.thrown for die in self._dice))
-        return None if more else self._finish()
+        return None if more else self._finish(side_of(beliefs.board))
 
     def _has_settled(self, seconds: float) -> bool:
         overview = self.overview
@@ -208,7 +201,7 @@ class _Throw:
 
     def _doubtful(self) -> list[_Candidate]:
         unsure = [die for die in self._dice if not (die.verdict().value or die.verdict().oddity)]
-        return sorted((die for die in unsure if die.tries < _MOST_LOOKS), key=lambda die: die.tries)
+        return sorted((die for die in unsure if die.tries < MOST_LOOKS), key=lambda die: die.tries)
 
     def _likely(self, image: Image, board: Board, area: Area, wanted: Wanted) -> list[LyingDie]:
         region = self.overview.region_px(area)
@@ -222,7 +215,7 @@ class _Throw:
         cell = self._cell(top)
         return None if self.overview.near_cover[cell] else self._history.arrival(*cell, _THROW_SECONDS)
 
-    def _finish(self) -> Roll | None:
+    def _finish(self, side: float) -> Roll | None:
         dice, self._first, self._dice, self._changes, self._tried = self._dice, [], [], [], []
         self._unread = None
         self._landings.clear()
@@ -230,7 +223,12 @@ class _Throw:
             return None
         self._history.forget()
         began = min(die.arrival.seconds for die in dice if die.thrown) - _THROW_SECONDS
-        rolled = [die.verdict() for die in dice if die.arrival.seconds > began]
+        rolled: list[RolledDie] = []
+        for die in (each.verdict() for each in dice if each.arrival.seconds > began):
+            # A die on its edge may be found by both of its upper faces.
+            cocked = (each for each in rolled if each.oddity == die.oddity == "cocked")
+            if all(math.hypot(die.x - each.x, die.y - each.y) > side for each in cocked):
+                rolled.append(die)
         return Roll(tuple(sorted(rolled, key=lambda die: die.x)))
 
 

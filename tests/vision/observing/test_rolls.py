@@ -44,6 +44,17 @@ def test_a_handful_that_takes_several_frames_to_read_is_one_roll(game):
     assert rolls(game) == [values]
 
 
+@pytest.mark.parametrize("camera_tilt", [3, 32])
+def test_dice_that_land_cocked_get_no_value_and_the_level_ones_beside_them_do(camera_tilt):
+    game = Game(tilt=camera_tilt)
+    game.play(1.2)
+    for n, tilt in enumerate([0, 25, 35, 0, 44]):
+        game.table.put_die("green" if n % 2 else "red", n + 2, 9.5 + 1.3 * n, 3 + n % 2, tilt)
+    game.play(1.5)
+    [roll] = [roll for beliefs in game.history for roll in beliefs.rolls]
+    assert [die.value or die.oddity for die in roll.dice] == [2, "cocked", "cocked", 5, "cocked"]
+
+
 def test_dice_that_are_left_lying_are_no_part_of_the_next_roll(game):
     throw(game, (2, 13, 4), (5, 14.5, 9))
     game.play(1.2)

@@ -41,8 +41,8 @@ SCENARIO = scenario_from(
 
 
 class Game:
-    def __init__(self, scenario=SCENARIO, size=(960, 720), rate=10, felt=False, **options):
-        self.table = SimulatedTable(scenario, size, felt=felt)
+    def __init__(self, scenario=SCENARIO, size=(960, 720), rate=10, felt=False, tilt=3.0, **options):
+        self.table = SimulatedTable(scenario, size, tilt=tilt, felt=felt)
         self.tracker = Tracker(scenario.board, scenario.pieces)
         self.observer = Observer(**{"lens": self.table.lens} | options)
         self.rate, self.seconds, self.spoil = rate, 0.0, lambda image: image
