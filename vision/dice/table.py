@@ -1,7 +1,7 @@
 """Dice on a table, where the camera's pose gives their size, their tilt and their place."""
 
-import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -14,13 +14,10 @@ from tableumpire.vision.dice.faces import Faces
 from tableumpire.vision.dice.reader import SURE_OF_DIE, SeenDie, read_dice
 from tableumpire.vision.dice.rests import Rests, rests_at, side_of
 from tableumpire.vision.readings import Image
-from tableumpire.vision.tags import tag_corners
 from tableumpire.vision.window import Region, scales, window_on
 
 # As shares of `die_mm`. Few players measure their dice, and 12 to 20 mm pass for the usual 16.
 _SIZES = (0.72, 1.35)
-# A tag that is taken for a die is put at another height, and so up to this far from where it is.
-_PARALLAX_INCHES = 2.0
 
 # Given the (n, 3) tops of what may be dice, the likeliest first: which are worth the cost of reading.
 Wanted = Callable[[Floats], Bools]
@@ -45,14 +42,17 @@ def find_dice(
 ) -> list[Die]:
     """The red and green dice on the table; with `region`, those whose tops are in that box of pixels.
 
-    `tagged` are pieces whose tags have been read. A die would hide a tag, so one seen there is its ink.
+    `tagged` are pieces whose tags have been read, and so where no die is.
     """
+    side = side_of(board)
+    is_free = partial(_is_free, camera, side, tagged)
     dice = [
         Die(seen.colour, seen.value, x, y, z)
-        for seen, x, y, z in likely_dice(image, camera, board, region, wanted=wanted)
+        for seen, x, y, z in likely_dice(image, camera, board, region, wanted=wanted or is_free)
         if seen.colour != "other" and seen.log_odds > SURE_OF_DIE and board.table.holds(x, y)
     ]
-    dice = [die for die in dice if not any(_is_tag(die, *each, camera, side_of(board)) for each in tagged)]
+    if dice:
+        dice = list(compress(dice, is_free(np.array([(die.x, die.y, die.z + side) for die in dice]))))
     return sorted(dice, key=lambda die: (die.colour != "red", die.value or 7))
 
 
@@ -90,12 +90,22 @@ def likely_dice(
     return [LyingDie(die, *foot) for die, foot in compress(zip(seen, rests.feet.tolist(), strict=True), kept)]
 
 
-def _is_tag(die: Die, piece: Piece, stance: Stance, camera: Camera, side: float) -> bool:
-    if math.dist((die.x, die.y), stance.point) > abs(piece.tag_behind) + _PARALLAX_INCHES:
-        return False
-    middle = tag_corners(piece, stance).mean(0)
-    behind = camera.table_from_pixel(camera.pixel_from_table([die.x, die.y, die.z + side]), middle[2])
-    return math.dist(behind, middle) < piece.tag_size / 2
+def _is_free(camera: Camera, side: float, tagged: Sequence[tuple[Piece, Stance]], tops: Floats) -> Bools:
+    """A die would hide a tag, so one seen there is its ink. One in the middle of a base is the miniature."""
+    rows = [
+        (*at[:4], piece.tag_behind, piece.tag_lift, piece.tag_size, 0 if piece.elevation else min(piece.base))
+        for piece, at in tagged
+    ]
+    x, y, z, facing, behind, lift, size, base = np.reshape(rows, (-1, 8)).T
+    bases, places, heights = x + 1j * y, tops[:, :2] @ [[1], [1j]], tops[:, 2:]
+    below, above = complex(*camera.position[:2]), camera.position[2]
+    at_tags = below + (places - below) * (above - z - lift) / (above - heights)
+    on_tag = np.abs(at_tags - bases + behind * np.exp(1j * np.radians(facing))) < size / 2
+    # A large base has room for a die at its rim.
+    on_base = (np.abs(places - bases) < np.minimum(base / 2, 0.7 * side)) & (
+        np.abs(heights - side - z) < side / 2
+    )
+    return np.asarray(~(on_tag | on_base).any(1))
 
 
 def _faces(centres: Floats, rests: Rests, camera: Camera, side: float) -> Faces:
