@@ -39,6 +39,10 @@ def milliseconds(scene: Path, rounds: int) -> np.ndarray:
     image, scenario = cv2.imread(str(scene / "photo.jpg")), load_scenario(scene / "scenario.toml")
     board, pieces, lens = scenario.board, scenario.pieces, load_lens(scene / "lens.yml")
     camera = find_camera(image, board.table, lens).camera
+    roster = {piece.name: piece for piece in pieces}
+    tagged = [
+        (roster[each.name], each.stance) for each in TagFinder(camera, board, pieces).find(image).pieces
+    ]
     enlarged = doubled(image)
     default = cv2.aruco.ArucoDetector(opencv_dictionary(board.table.dictionary))
     rival = locus.Detector(threads=1, families=[FAMILIES[board.table.dictionary]])
@@ -48,7 +52,7 @@ def milliseconds(scene: Path, rounds: int) -> np.ndarray:
         lambda: scan(image, board, pieces, lens),
         lambda: find_camera(image, board.table, lens),
         lambda: TagFinder(camera, board, pieces).find(image),
-        lambda: find_dice(image, camera, board),
+        lambda: find_dice(image, camera, board, tagged=tagged),
     )
     times = np.zeros((rounds + 1, len(jobs)))
     for row in times:

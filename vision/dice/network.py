@@ -18,12 +18,15 @@ class Layer(NamedTuple):
 
 @cache
 def _layers(name: str) -> list[Layer]:
+    """Each bias has those of the layers before folded in, as `run` adds only the last."""
+    layers: list[Layer] = []
     with files(__package__).joinpath(f"{name}.npz").open("rb") as file, np.load(file) as saved:
-        # Weights are kept as bytes, with a scale for each output.
-        return [
-            Layer(saved[f"weights{n}"] * saved[f"scale{n}"], saved[f"bias{n}"], int(stride))
-            for n, stride in enumerate(saved["strides"])
-        ]
+        for n, stride in enumerate(saved["strides"]):
+            # Weights are kept as bytes, with a scale for each output.
+            weights, bias = saved[f"weights{n}"] * saved[f"scale{n}"], saved[f"bias{n}"]
+            owed = layers[-1].bias @ weights.sum((0, 1)) if layers else 0
+            layers.append(Layer(weights, bias + owed, int(stride)))
+    return layers
 
 
 def run(name: str, pictures: Tensor) -> Tensor:
@@ -32,21 +35,23 @@ def run(name: str, pictures: Tensor) -> Tensor:
     pictures = np.ascontiguousarray(pictures, np.float32)
     for layer in hidden:
         pictures = _convolve(pictures, layer)
-        np.maximum(pictures, 0, out=pictures)
-    return _convolve(pictures, last)
+        # max(x + bias, 0) is max(x, -bias) + bias. numpy is quickest along whole rows.
+        np.maximum(pictures, np.repeat(-layer.bias[None], pictures.shape[2], 0), out=pictures)
+    return _convolve(pictures, last) + last.bias
 
 
 def _convolve(pictures: Tensor, layer: Layer) -> Tensor:
     size, _, inputs, outputs = layer.weights.shape
     count, height, width, _ = pictures.shape
     rows, columns = ((length - size) // layer.stride + 1 for length in (height, width))
-    by_picture, by_row, by_column, by_input = pictures.strides
+    by_picture, by_row, by_column = (4 * inputs * each for each in (height * width, width, 1))
+    # A row of a window is copied as one item, which takes half as long as number by number.
     windows = np.ndarray(
-        (count, rows, columns, size, size * inputs),
-        np.float32,
+        (count, rows, columns, size),
+        f"V{size * by_column}",
         pictures,
-        strides=(by_picture, by_row * layer.stride, by_column * layer.stride, by_row, by_input),
+        strides=(by_picture, by_row * layer.stride, by_column * layer.stride, by_row),
     )
-    answers: Tensor = windows.reshape(-1, size * size * inputs) @ layer.weights.reshape(-1, outputs)
-    answers += layer.bias
+    unfolded = np.ascontiguousarray(windows).view(np.float32).reshape(-1, size * size * inputs)
+    answers: Tensor = unfolded @ layer.weights.reshape(-1, outputs)
     return answers.reshape(count, rows, columns, outputs)
