@@ -137,17 +137,19 @@ def _framing(
         yield Finding("slant", "fault", what, "Bring it higher, and nearer the middle.")
 
 
+def is_misplaced(card: Card) -> bool:
+    return card.misfit > _CARD_INCHES
+
+
 def _cards(pose: Pose) -> Iterator[Finding]:
     for card in pose.cards:
         place, turn = ANCHOR_NAMES[card.code], abs(turn_between(0, card.turn))
-        if not card.used or card.misfit > _CARD_INCHES:
-            if card.misfit > _CARD_INCHES:
-                off = say(
-                    "card-off", "Card {count} lies {length} from its place.", card.code, round(card.misfit, 1)
-                )
-                yield Finding("card", "fault", off, f"Move it to the {place}, flush with the edge.")
-            else:
-                yield Finding("card", "note", f"Card {card.code} is partly hidden.", "Uncover it.")
+        if is_misplaced(card):
+            form = "Card {count} lies {length} from its place."
+            off = say("card-off", form, card.code, round(card.misfit, 1))
+            yield Finding("card", "fault", off, f"Move it to the {place}, flush with the edge.")
+        elif not card.used:
+            yield Finding("card", "note", f"Card {card.code} is partly hidden.", "Uncover it.")
         elif turn > _CARD_DEGREES:
             what = f"Card {card.code}, at the {place}, is turned by {turn:.0f}°."
             yield Finding("card", "note", what, "Point its arrows away from you.")

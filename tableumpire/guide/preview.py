@@ -17,7 +17,7 @@ from tableumpire.calibration.anchors import anchors_in_view
 from tableumpire.calibration.camera import Camera
 from tableumpire.calibration.lens import Size
 from tableumpire.calibration.pose import Pose
-from tableumpire.calibration.rig_check import check_rig
+from tableumpire.calibration.rig_check import check_rig, is_misplaced
 from tableumpire.calibration.rig_file import Corners
 from tableumpire.calibration.sampling import sample
 from tableumpire.devices import Device, Optics
@@ -161,6 +161,7 @@ class Preview:
             "cards": [
                 {"code": card.code, "corners_px": _as_taken(card.corners_px, pose)} for card in pose.cards
             ],
+            "misplaced": [card.code for card in pose.cards if is_misplaced(card)],
             "viewpoint": pose.camera.position.tolist(),
             "findings": [finding._asdict() for finding in (doubt, *check.findings) if finding],
             "error": check.error,

@@ -16,6 +16,7 @@ from tableumpire.dashboard import Dashboard
 from tableumpire.rules.scenarios.scenario_file import load_scenario, scenario_from
 from tests.browser.chromium import PHONE
 from tests.calibration.sheets import LENS, waved_sheet
+from tests.calibration.test_rig_check import with_card_warped
 from tests.tableumpire.guide.tables import (
     BARN,
     BARN_HEIGHT,
@@ -313,6 +314,17 @@ def test_a_phone_with_no_cards_takes_a_photo_and_taps_the_corners(
     tap(page, "No cards? Tap the corners")
     tap(page, "Use these corners")
     expect(page.get_by_text(f"Tag {TAGS[0]} is on the table, 8″ across")).to_be_attached()
+
+
+def test_a_card_that_is_out_of_place_is_not_shown_as_well_laid(dashboard, open_page, table):
+    image = table.draw(0)
+    with_card_warped(image, 4, shift=(19, 0))
+    dashboard.umpire.start(scenario_from(DUEL))
+    dashboard.umpire.take_photo(jpeg(image))
+    page = open_page(dashboard.link())
+    page.goto(f"{dashboard.address()}/setup#calibrate")
+    expect(page.locator(".lamps .misplaced")).to_have_text(["4"])
+    expect(page.locator(".found-card.misplaced")).to_have_count(1)
 
 
 def test_waving_the_sheet_measures_the_lens(dashboard, phone, open_page):

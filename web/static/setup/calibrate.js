@@ -18,6 +18,8 @@ const RECALLED = "These are the corners that you tapped last time. Tap them agai
 const EACH_PHOTO = "Without cards, the corners must be tapped on every photo. Cards spare you that.";
 const CARDS = [0, 1, 2, 3, 4, 5, 6, 7];
 
+const misplaced = (look, code) => look.misplaced?.includes(code) && "misplaced";
+
 export function CalibrateStep() {
   const { units, attempt } = useBench();
   const [task, setTask] = useState(null);
@@ -48,7 +50,7 @@ export function CalibrateStep() {
       ${
         !look.tapped &&
         html`<div class="lamps" role="group" aria-label=${`${count(look.cards.length, "anchor card")} found`}>
-          ${CARDS.map((code) => html`<b class=${classes(look.cards.some((card) => card.code === code) && "lit")}>${code}</b>`)}
+          ${CARDS.map((code) => html`<b class=${classes(look.cards.some((card) => card.code === code) && "lit", misplaced(look, code))}>${code}</b>`)}
         </div>`
       }
       ${look.grid && html`<p class="muted small centred">The grid should end at the edges of the play area. Its lines are ${units.length(look.grid_step)} apart.</p>`}
@@ -99,7 +101,7 @@ function NoPicture({ look, onTaken }) {
 function Overlay({ look }) {
   return html`
     ${look.grid && html`<path class="inch-grid" d=${look.grid.map((line) => `M${pointList(line)}`).join("")} />`}
-    ${look.cards.map((card) => html`<polygon class="found-card" points=${pointList(card.corners_px)} />`)}
+    ${look.cards.map((card) => html`<polygon class=${classes("found-card", misplaced(look, card.code))} points=${pointList(card.corners_px)} />`)}
   `;
 }
 
