@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from flask import Blueprint, Response, render_template, send_file
@@ -29,6 +29,7 @@ class Caption:
 
     event: Event
     number: int | None
+    reason: Event | None = None
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def chapters_of(past: Past) -> Iterator[Chapter]:
     for turn, index in sorted(ends.items()):
         photo = photos.get(f"turn-{turn}")
         encoded = base64.b64encode(photo).decode() if photo else None
-        captions = list(_captions(told.get(turn, [])))
+        captions = _captions(told.get(turn, []))
         arrows = list({each.number: each for each in captions if each.number}.values())
         yield Chapter(turn, past.view(index), captions, arrows, gone.get(turn, {}), encoded)
 
@@ -73,11 +74,17 @@ def _left_from(past: Past, index: int, name: str) -> Stance | None:
     return after.at if before.place and after.out else None
 
 
-def _captions(events: list[Event]) -> Iterator[Caption]:
+def _captions(events: list[Event]) -> list[Caption]:
     numbers: dict[tuple[Spot, ...], int] = {}
+    captions: list[Caption] = []
     for event in events:
         has_arrow = len(set(event.path)) > 1
-        yield Caption(event, numbers.setdefault(event.path, len(numbers) + 1) if has_arrow else None)
+        if event.kind == "route" and captions and captions[-1].event.piece == event.piece:
+            captions[-1] = replace(captions[-1], reason=event)
+        else:
+            number = numbers.setdefault(event.path, len(numbers) + 1) if has_arrow else None
+            captions.append(Caption(event, number))
+    return captions
 
 
 def battle_report(backend: Backend) -> Blueprint:

@@ -34,6 +34,7 @@ class Live:
         self._picture_shared = False
         self._throw: Throw | None = None
         self._thrown_for: tuple[int, int] | None = None  # the epoch and the moment
+        self._unsettled_turn: int | None = None  # its photo was taken with errands still to run
         self._writer = threading.RLock()
         # Apart from the writer's lock, so that a slow disk never holds up a screen.
         self._news = threading.Condition()
@@ -73,7 +74,7 @@ class Live:
         if self._sitting:
             self._sitting.journal.close()
         self._sitting, self._tracks, self._trouble = sitting, {}, sitting.warning if sitting else None
-        self._picture_shared = False
+        self._picture_shared, self._unsettled_turn = False, None
         self.epoch += 1
         self._publish()
 
@@ -176,10 +177,15 @@ class Live:
 
     def _keep_a_photo(self, before: Game, sitting: Sitting) -> None:
         after = sitting.game
+        if after.turn < before.turn:
+            self._unsettled_turn = None
         if after.pause == "paused" and not before.pause:
             label = "pause"
         elif after.turn > before.turn or (after.outcome and not before.outcome):
             label = f"turn-{before.turn}"
+            self._unsettled_turn = before.turn if after.errands else None
+        elif self._unsettled_turn is not None and not after.errands:
+            label, self._unsettled_turn = f"turn-{self._unsettled_turn}", None
         else:
             return
         if jpeg := self.photographer():

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tableumpire.rules.engine.commands import Act, Answer, Drag
+from tableumpire.rules.engine.commands import Act, Answer, Drag, Seen
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tests.browser.scenarios import raid
 from tests.rules.playing import yard
@@ -35,6 +35,25 @@ def test_each_turn_has_its_photo_its_map_and_numbered_arrows(raided, umpire):
     assert told["Turn 1"].count('class="arrow') == 2
     assert told["Turn 1"].count('class="die point"') == len(raid().patrol_points) > 0
     assert "<img" not in told["Turn 2"] and 'class="map"' in told["Turn 2"]
+
+
+def test_a_sentrys_reason_stays_with_his_move(raided, umpire):
+    assert re.search("Rover walks 6″. <small>[^<]*towards point 2", chapters(umpire)["Turn 1"])
+
+
+def test_a_turns_photo_is_taken_again_once_the_sentries_have_been_moved(dashboard):
+    dashboard.umpire.start(raid())
+    live = dashboard.umpire.live
+    live.tap(Act(action="start"))
+    live.hear([Seen(piece="Rover", at=live.snapshot().game.place("Rover"))], live.epoch)
+    live.photographer = lambda: b"before"
+    live.tap(Act(action="end-turn"))
+    live.photographer = lambda: b"after"
+    for errand in live.snapshot().game.errands:
+        live.hear([Seen(piece=errand.piece, at=errand.to)], live.epoch)
+    live.photographer = lambda: b"the next turn"
+    live.tap(Drag(piece="Fox", to=(7, 9)))
+    assert live.photos() == {"turn-1": b"after"}
 
 
 def test_it_is_one_file_that_refers_to_nothing_else(raided, umpire):
