@@ -38,6 +38,8 @@ _FLAT = 1 - _USUAL[:, 0].sum()
 _UNSEEN_STRAIN = 0.004
 # And of its size: this share of what the tilt takes off its length.
 _CURL = 0.05
+# And of where the base is: this share of what a crease does to that. An even curl does about half as much.
+_CREASE = 0.25
 # Of a spot's six steps: its turn, and its growth.
 _TURN, _GROWTH = np.array([(0, 0, 0, 0.5, -0.5, 0), (0, 0, 0.5, 0, 0, 0.5)])
 # Equally likely draws from a round normal distribution, spread evenly as a sunflower's seeds are.
@@ -90,7 +92,9 @@ def lie_of(camera: Camera, board: Board, pieces: Sequence[Piece], spots: Spots, 
     jacobian = pairs(by_step)
     across = mean(away[..., None] * away[..., None, :]) + jacobian.transpose(0, 2, 1) @ rest @ jacobian
     swing = mean((by_right - by_up)[..., :2] / 2) * (behind[:, None] - hinge[:, 0])
-    across += swing[:, :, None] * swing[:, None]
+    crease = mean(hinge * (up - ahead))
+    curl = _CREASE * (crease[:, :2] + pairs(lean) * crease[:, 2:])
+    across += swing[:, :, None] * swing[:, None] + curl[:, :, None] * curl[:, None]
 
     sizes = np.log(side / size[:, None])
     size_variance = mean((sizes - mean(sizes)[:, None]) ** 2) + rest @ _GROWTH @ _GROWTH

@@ -1,15 +1,19 @@
 """Tabs and terrain as they are after some evenings of play, on the simulated table."""
 
+from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pytest
 
 from tableumpire.board.pieces import turn_between
 from tableumpire.calibration.pose import find_camera
 from tableumpire.rules.scenarios.scenario_file import scenario_from
 from tableumpire.simulation import SimulatedTable, Wear
+from tableumpire.vision.spots import FULL_MARGIN, Fitted
 from tableumpire.vision.tags import TagFinder
 from tableumpire.vision.tags.height_check import doubt_height
+from tableumpire.vision.tags.placing import Placer
 
 MM = 1 / 25.4
 PLACES = [(x, y) for y in (5, 9, 13) for x in (5, 9.5, 14, 18.5)]
@@ -168,3 +172,25 @@ def test_an_empty_lived_in_table_has_no_tags():
         table.put_die(("red", "green")[n % 2], n // 2 + 1, x, y)
     photo = table.draw(0)
     assert finder_for(table, real, photo).find(photo) == ((), (), ())
+
+
+def test_the_error_allows_for_a_tab_that_is_curled_and_not_creased():
+    bare, random, count = scenario(), np.random.default_rng(0), 100
+    camera = replace(bent_table(False)[2].camera, covariance=np.zeros((12, 12)), print_scale=1.0)
+    piece, bases = bare.pieces[0], random.uniform(2, (22, 16), (count, 2)) @ [[1], [1j]]
+    # Each is an arc from the base's edge, which is 5° to 30° steep at the tag's centre.
+    radii = 2 / 3 * piece.tag_size / np.radians(random.uniform(5, 30, (count, 1)))
+    right, up = np.mgrid[-0.5:0.5:7j, -0.5:0.5:7j].reshape(2, -1)
+    angles = (2 / 3 - up) * piece.tag_size / radii
+    behind = piece.radius + radii * np.sin(angles) + 1j * right * piece.tag_size
+    places = bases - behind * 1j ** random.uniform(0, 4, (count, 1))
+    paper = np.dstack([places.real, places.imag, radii * (1 - np.cos(angles))])
+    seen = camera.table_from_pixel(camera.pixel_from_table(paper)) @ [1, 1j, 0]
+    spots = seen @ np.linalg.pinv([np.ones(49), right, up])
+    covariance, ones = np.tile(2e-5 * np.eye(6), (count, 1, 1)), np.ones(count)
+    tags = Fitted(np.arange(count).astype(object), spots, covariance, FULL_MARGIN * ones, ones)
+    stances = [each.stance for each in Placer(bare.board, 1).place(camera, [piece] * count, tags)]
+    inside = [
+        abs(complex(*at.point) - base) < at.error for at, base in zip(stances, bases[:, 0], strict=True)
+    ]
+    assert np.mean(inside) >= 0.92
