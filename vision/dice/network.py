@@ -18,15 +18,12 @@ class Layer(NamedTuple):
 
 @cache
 def _layers(name: str) -> list[Layer]:
-    """Each bias has those of the layers before folded in, as `run` adds only the last."""
-    layers: list[Layer] = []
     with files(__package__).joinpath(f"{name}.npz").open("rb") as file, np.load(file) as saved:
-        for n, stride in enumerate(saved["strides"]):
-            # Weights are kept as bytes, with a scale for each output.
-            weights, bias = saved[f"weights{n}"] * saved[f"scale{n}"], saved[f"bias{n}"]
-            owed = layers[-1].bias @ weights.sum((0, 1)) if layers else 0
-            layers.append(Layer(weights, bias + owed, int(stride)))
-    return layers
+        # Weights are kept as bytes, with a scale for each output.
+        return [
+            Layer(saved[f"weights{n}"] * saved[f"scale{n}"], saved[f"bias{n}"], int(stride))
+            for n, stride in enumerate(saved["strides"])
+        ]
 
 
 def run(name: str, pictures: Tensor) -> Tensor:
@@ -35,9 +32,9 @@ def run(name: str, pictures: Tensor) -> Tensor:
     pictures = np.ascontiguousarray(pictures, np.float32)
     for layer in hidden:
         pictures = _convolve(pictures, layer)
-        # max(x + bias, 0) is max(x, -bias) + bias. numpy is quickest along whole rows.
-        np.maximum(pictures, np.repeat(-layer.bias[None], pictures.shape[2], 0), out=pictures)
-    return _convolve(pictures, last) + last.bias
+        # numpy is quickest along whole rows, even against zero.
+        np.maximum(pictures, np.zeros(pictures.shape[2:], np.float32), out=pictures)
+    return _convolve(pictures, last)
 
 
 def _convolve(pictures: Tensor, layer: Layer) -> Tensor:
@@ -54,4 +51,6 @@ def _convolve(pictures: Tensor, layer: Layer) -> Tensor:
     )
     unfolded = np.ascontiguousarray(windows).view(np.float32).reshape(-1, size * size * inputs)
     answers: Tensor = unfolded @ layer.weights.reshape(-1, outputs)
-    return answers.reshape(count, rows, columns, outputs)
+    answers = answers.reshape(count, rows, columns, outputs)
+    answers += np.repeat(layer.bias[None], columns, 0)
+    return answers
