@@ -3,7 +3,9 @@
 from typing import Literal, NamedTuple
 
 from tableumpire.board.inputs.fields import Point
-from tableumpire.board.wording import Text
+from tableumpire.board.paths import Way
+from tableumpire.board.pieces import Stance
+from tableumpire.board.wording import Message, Text
 
 
 class Goal(NamedTuple):
@@ -19,6 +21,14 @@ class Goal(NamedTuple):
     what: Text  # ends a reason: "the store", "where Fox was last seen"
     radius: float = 3.0
     by: str | None = None  # a piece whose unit it is for; otherwise units share the goals out by distance
+
+
+class March(NamedTuple):
+    """A move that the game in play has chosen for one piece."""
+
+    way: Way  # one point if he stays
+    to: Stance
+    why: Message
 
 
 class Briefing(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from tableumpire.board.paths import Way
-from tableumpire.board.wording import Message, say
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.amending import renamed_sides
 from tableumpire.rules.engine.catalogue import Catalogue
 from tableumpire.rules.engine.objectives import Objectives, check_objectives
@@ -25,7 +25,7 @@ from tableumpire.rules.skirmish.battle import (
     ready_units,
     unit_of,
 )
-from tableumpire.rules.skirmish.briefing import Briefing, Goal
+from tableumpire.rules.skirmish.briefing import Briefing, Goal, March
 from tableumpire.rules.skirmish.moving import transport
 from tableumpire.rules.skirmish.moving.movement import way_of
 from tableumpire.rules.skirmish.objectives import in_play
@@ -67,7 +67,7 @@ class Skirmish(Ruleset):
     def offers(self, game: Game) -> Iterator[Offer]:
         return offers.offers(field_of(game), Hooks(self.briefing, self.march))
 
-    def march(self, game: Game, name: str, allowance: float) -> tuple[Way, Message] | None:
+    def march(self, game: Game, name: str, allowance: float) -> March | None:
         """Where an automatic piece goes when it has nothing to shoot at, and why. None leaves that to it."""
         return None
 

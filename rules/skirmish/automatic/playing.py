@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple, cast
 
 from tableumpire.board.paths import Way, cut, length_of
-from tableumpire.board.pieces import Stance, bearing
+from tableumpire.board.pieces import Stance
 from tableumpire.board.ranges import Standing, range_between
 from tableumpire.board.wording import Message, Throw, say
 from tableumpire.rules.engine.commands import Act
@@ -28,7 +28,7 @@ from tableumpire.rules.skirmish.battle import (
     change_battle,
     ready_units,
 )
-from tableumpire.rules.skirmish.briefing import Briefing
+from tableumpire.rules.skirmish.briefing import Briefing, March
 from tableumpire.rules.skirmish.fighting import melee
 from tableumpire.rules.skirmish.fighting.shooting import endangered, targets
 from tableumpire.rules.skirmish.fighting.volley import plan
@@ -49,7 +49,7 @@ class Hooks(NamedTuple):
     """What the game in play tells an automatic side: see `Skirmish`."""
 
     briefing: Callable[[Game, str], Briefing]
-    march: Callable[[Game, str, float], tuple[Way, Message] | None]
+    march: Callable[[Game, str, float], March | None]
 
 
 class Target(NamedTuple):
@@ -235,18 +235,16 @@ def _march(ruling: Ruling, hooks: Hooks, offers: dict[str, Offer]) -> bool:
     marches = [each for each in furthest if each]
     if not marches:
         return False
-    if not throw or all(len(way) == 1 for way, _ in marches):
-        _tell(ruling, marches[0][1])
+    if not throw or all(len(each.way) == 1 for each in marches):
+        _tell(ruling, marches[0].why)
         if "overwatch" in offers:
             _take(ruling, offers["overwatch"])
         return True
     orders.give(ruling, "advance")
     for name in acting(ruling.game):
         if march := hooks.march(ruling.game, name, activation_of(ruling.game).allowance):
-            way, why = tuple((float(x), float(y)) for x, y in march[0]), march[1]
-            ruling.log("reason", why, name)
-            if len(way) > 1:
-                _set_off(ruling, name, way, ruling.game.stance_at(name, way[-1], bearing(*way[-2:])), why)
+            ruling.log("reason", march.why, name)
+            _set_off(ruling, name, tuple((float(x), float(y)) for x, y in march.way), march.to, march.why)
     return True
 
 

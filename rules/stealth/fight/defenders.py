@@ -1,11 +1,17 @@
 """The automatic defenders carry out the orders of the hunt."""
 
-from tableumpire.board.paths import Way, cut, shortest_path
-from tableumpire.board.wording import Message
+from tableumpire.board.inputs.fields import Point
+from tableumpire.board.paths import Way, cut, length_of, shortest_path
+from tableumpire.board.pieces import Stance, bearing
+from tableumpire.board.walks import climb_along, way_through
+from tableumpire.rules.engine.moves import allowed
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
+from tableumpire.rules.skirmish.briefing import March
 from tableumpire.rules.stealth.fight.shooting import has_a_shot, in_cover, in_sight, shoot
 from tableumpire.rules.stealth.hunting import stakes
+from tableumpire.rules.stealth.hunting.grid import grid_of
+from tableumpire.rules.stealth.hunting.heights import FLOOR
 from tableumpire.rules.stealth.hunting.knowledge import look_about, situation_of
 from tableumpire.rules.stealth.hunting.orders import Order, next_order
 from tableumpire.rules.stealth.hunting.reasons import holding, reason
@@ -74,29 +80,53 @@ def _fire(ruling: Ruling, situation: Situation, order: Order) -> bool:
 
 def _move(ruling: Ruling, situation: Situation, order: Order) -> bool:
     game, name = ruling.game, order.name
-    path = _way(game, order, options_of(game.scenario).move_of(game.figure(name)))
+    path, to = _way(game, order, options_of(game.scenario).move_of(game.figure(name)))
     if len(path) > 1:
-        why = reason(situation, order, path[0], path[-1])
+        why = reason(situation, order, game.place(name), to)
         ruling.log("move", why, name, path=path, secret=game.pieces[name].secret)
-        guide(ruling, name, stance_after(game.board, path), why, path)
+        guide(ruling, name, to, why, path)
     return len(path) > 1
 
 
-def _way(game: Game, order: Order, allowance: float) -> Way:
-    figure, here = game.figure(order.name), game.place(order.name).point
+def _way(game: Game, order: Order, allowance: float) -> tuple[Way, Stance]:
+    """And where it ends. A climb costs its height, and one that he cannot finish waits for his next move."""
+    board, figure, here = game.board, game.figure(order.name), game.place(order.name)
     if order.to is None:
-        return (here,)
-    way = cut(shortest_path(game.board, here, order.to, figure.radius, height=figure.height), allowance)
-    return Crowd(game).stop_short(order.name, way)[0]
+        return (here.point,), here
+    grid, crowd = grid_of(board), Crowd(game)
+    level = grid.level(grid.cell_of(here.point, here.z))
+    if level or order.level:
+        goal = board.stance(*order.to, z=order.level)
+        whole = way_through(board, figure, here, (), goal)
+        way = crowd.stop_short(order.name, whole)[0]
+        climb = max(abs(goal.z - here.z), climb_along(board, way, here, goal))
+        is_there = len(way) > 1 and board.bears(*way[-1], goal.z)
+        if is_there and allowed(length_of(way) + climb, allowance):
+            return way, board.stance(*way[-1], bearing(*way[-2:]), z=goal.z)
+    if level and not order.level:
+        way = _walk(game, order.name, order.to, allowance - here.z, 0.0)
+        if len(way) > 1:
+            return way, stance_after(board, way)
+    way = _walk(game, order.name, order.to, allowance, level)
+    return way, board.stance(*way[-1], bearing(*way[-2:]), z=level) if len(way) > 1 else here
 
 
-def march(game: Game, name: str, allowance: float) -> tuple[Way, Message]:
-    """Under the skirmish rules: a path of at most `allowance`, which is one point if he stays, and why."""
-    situation = situation_of(game)
-    squad = tuple(man._replace(move=allowance, shaken=False) for man in situation.squad)
-    situation = situation._replace(squad=squad)
-    tasks, place = tasks_for(situation), game.on_table(DEFENDERS).index(name)
-    order = next_order(situation, tasks, frozenset([name]), moves=True, shoots=False)
-    order = order or Order(name, tasks[place])
-    way = _way(game, order, allowance)
-    return way, reason(situation, order, way[0], way[-1]) if len(way) > 1 else holding(order)
+def _walk(game: Game, name: str, to: Point, allowance: float, level: float) -> Way:
+    figure, here = game.figure(name), game.place(name).point
+    way = shortest_path(game.board, here, to, figure.radius, height=figure.height, level=level)
+    return Crowd(game).stop_short(name, cut(way, allowance))[0]
+
+
+def march(game: Game, name: str, allowance: float) -> March:
+    """Under the skirmish rules, where a building takes a whole move to climb, so that he does not."""
+    known, here = situation_of(game), game.place(name)
+    # If a low roll gets him nowhere better, he sets off for where a whole move would take him.
+    for move in (allowance, max(allowance, options_of(game.scenario).move)):
+        squad = (man._replace(move=move, shaken=False, climbs=min(man.climbs, FLOOR)) for man in known.squad)
+        situation = known._replace(squad=tuple(squad))
+        tasks = tasks_for(situation)
+        if order := next_order(situation, tasks, frozenset([name]), moves=True, shoots=False):
+            break
+    order = order or Order(name, tasks[game.on_table(DEFENDERS).index(name)])
+    way, to = _way(game, order, allowance)
+    return March(way, to, reason(situation, order, here, to) if len(way) > 1 else holding(order))

@@ -6,15 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tableumpire.board.inputs.fields import Point
-from tableumpire.board.paths import Way
-from tableumpire.board.wording import Message, say
+from tableumpire.board.wording import say
 from tableumpire.rules.engine.offers import Notice, Scene
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.skirmish.battle import acting
-from tableumpire.rules.skirmish.briefing import Briefing, Goal
+from tableumpire.rules.skirmish.briefing import Briefing, Goal, March
 from tableumpire.rules.skirmish.ruleset import Skirmish
 from tableumpire.rules.skirmish.seeing.field import field_of
 from tableumpire.rules.skirmish.turn import activation, turns
@@ -82,7 +81,7 @@ class RaidersSkirmish(Skirmish):
         )
         return Briefing(goals, _EVEN_CAUTION * situation.temper.caution)
 
-    def march(self, game: Game, name: str, allowance: float) -> tuple[Way, Message]:
+    def march(self, game: Game, name: str, allowance: float) -> March:
         return defenders.march(game, name, allowance)
 
     def decide(self, ruling: Ruling) -> None:

@@ -13,6 +13,7 @@ from tableumpire.board.paths import ON_FOOT, standing_room
 from tableumpire.board.pieces import USUAL_HEIGHT_MM
 from tableumpire.board.sight import sight_lines
 from tableumpire.board.terrain import BLOCKING, WOODED, Kind
+from tableumpire.rules.stealth.hunting.heights import GROUND, Perch, approach, perches, room_at
 
 Eye = tuple[float, float, float]
 
@@ -26,10 +27,14 @@ _MOST_CELLS, _FINEST = 400, 1.5
 _THIN = 0.25
 # In cells: as far as a knight's move.
 _LINK = 2.4
+# Past so many cells above the ground, only some are kept. Planning walks costs the cube of the count.
+_MOST_ALOFT = 200
+# Inches from the height of a floor, within which a man is on it.
+_A_STEP = 0.5
 
 
 class Grid:
-    """Arrays have one entry for each cell, in rows from the near left."""
+    """Arrays have one entry for each cell, in rows from the near left. Those above the ground follow."""
 
     def __init__(self, board: Board) -> None:
         table, self.board = board.table, board
@@ -42,8 +47,13 @@ class Grid:
         room = standing_room(board, 0.55 * _WIDTH)
         cover = shapely.union_all([f.shape.buffer(-0.2) for f in board.terrain if f.kind in COVERING])
         spots, self.open = _drawn_into(room, centres, 0.6 * self.side)
-        self.spots, self.in_cover = _drawn_into(room & cover, spots, 0.3 * self.side)
-        self._feet = np.c_[self.spots, board.ground_heights(*self.spots.T)]
+        spots, covered = _drawn_into(room & cover, spots, 0.3 * self.side)
+        self._feet = np.c_[spots, board.ground_heights(*spots.T)]
+        self.tiers, self.below = np.full(len(spots), GROUND), np.arange(len(spots))
+        self._perches = self._add_perches(centres)
+        self.spots = self._feet[:, :2]
+        self.open = np.pad(self.open, (0, len(self) - len(centres)))  # ground that can be stood on
+        self.in_cover = np.r_[covered, shapely.intersects_xy(cover, *self.spots[len(centres) :].T)]
         self.apart: Floats = np.hypot(*(self.spots[:, None] - self.spots).T)
         self.walks = self._walks()
         # A raider may cross a hedge, where a defender walks round.
@@ -51,10 +61,54 @@ class Grid:
 
         self._thin_room = standing_room(board, _THIN)
         self.cell_of = lru_cache(maxsize=4096)(self._cell_of)
-        self._worked_out = lru_cache(maxsize=2048)(lambda *_: np.full(len(centres), np.nan, np.float32))
+        self._worked_out = lru_cache(maxsize=2048)(lambda *_: np.full(len(self), np.nan, np.float32))
 
     def __len__(self) -> int:
         return len(self.spots)
+
+    def _add_perches(self, centres: Floats) -> list[tuple[Perch, Ints]]:
+        """Gives each with its cells."""
+        found = [
+            (perch, *_drawn_into(perch.room, centres, 0.5 * self.side))
+            for perch in perches(self.board, 0.55 * _WIDTH, HEIGHT)
+        ]
+        stride, added = math.ceil(sum(near.sum() for *_, near in found) / _MOST_ALOFT), []
+        for perch, spots, near in found:
+            height, below = perch.feature.height, np.flatnonzero(near)[:: max(1, stride)]
+            below = below[[self.board.bears(x, y, height) for x, y in spots[below].tolist()] or slice(0)]
+            if len(below):
+                added.append((perch, len(self._feet) + np.arange(len(below))))
+                self._feet = np.r_[self._feet, np.c_[spots[below], np.full(len(below), height)]]
+                self.tiers = np.r_[self.tiers, np.full(len(below), perch.tier)]
+                self.below = np.r_[self.below, below]
+        return added
+
+    def up_to(self, tier: int) -> Bools:
+        """The cells that can be stood on by one who will climb so far."""
+        return np.asarray(self.open | ((self.tiers > GROUND) & (self.tiers <= tier)))
+
+    def perch_of(self, cell: int) -> Perch | None:
+        return next((perch for perch, cells in self._perches if cell in cells), None)
+
+    def _climbs(self) -> Floats:
+        """(cells, cells): the length of each straight link to a cell above the ground, rise included."""
+        lengths, z = np.full(self.apart.shape, np.inf), self._feet[:, 2]
+        levels = np.where(self.tiers > GROUND, z, 0)
+        for perch, cells in self._perches:
+            height, near = perch.feature.height, self.apart[cells] <= _LINK * self.side
+            near &= self.up_to(self.tiers.max()) & (levels <= height)
+            for level in np.unique(levels[near.any(0)]).tolist():
+                if level < height:
+                    room = approach(self.board, perch, level, _THIN, HEIGHT)
+                else:
+                    room = room_at(self.board, level, _THIN, HEIGHT)
+                shapely.prepare(room)
+                mine, other = np.nonzero(near & (levels == level))
+                lines = shapely.linestrings(np.stack([self.spots[cells[mine]], self.spots[other]], 1))
+                clear = shapely.covers(room, lines)
+                one, other = cells[mine[clear]], other[clear]
+                lengths[one, other] = lengths[other, one] = self.apart[one, other] + abs(z[one] - z[other])
+        return lengths
 
     def _links(self, around: frozenset[Kind]) -> Bools:
         one, other = np.nonzero(np.triu(self.apart <= _LINK * self.side, 1) & self.open & self.open[:, None])
@@ -68,12 +122,22 @@ class Grid:
     def _walks(self) -> Floats:
         """Floyd-Warshall. Where there is no way it is very far, but still further for the further cell."""
         walks = np.where(self._links(ON_FOOT), self.apart, np.inf).astype(np.float32)
+        np.minimum(walks, self._climbs(), out=walks)
         for by in np.flatnonzero(self.open):
             np.minimum(walks, walks[:, by, None] + walks[by], out=walks)
+        # Nobody takes a short cut over a roof.
+        aloft = walks[self.columns * self.rows :]
+        for by in np.flatnonzero(self.tiers):
+            np.minimum(aloft, aloft[:, by, None] + walks[by], out=aloft)
+        walks[:, self.columns * self.rows :] = aloft.T
         return np.where(np.isinf(walks), self.apart + 2 * self.apart.max(), walks)
 
-    def _cell_of(self, point: Point) -> int:
-        """The nearest that is on his side of any wall."""
+    def _cell_of(self, point: Point, z: float = 0.0) -> int:
+        """The nearest that is on his floor, or on the ground on his side of any wall."""
+        for perch, cells in self._perches if z else ():
+            feature = perch.feature
+            if abs(feature.height - z) <= _A_STEP and shapely.intersects_xy(feature.shape, *point):
+                return int(cells[self.gaps(point)[cells].argmin()])
         near = np.argsort(np.where(self.open, self.gaps(point), np.inf), kind="stable")[:6]
         lines = shapely.linestrings([(point, spot) for spot in self.spots[near]])
         return int(near[np.argmax(shapely.covers(self._thin_room, lines))])
@@ -84,6 +148,13 @@ class Grid:
     def spot(self, cell: int) -> Point:
         x, y = self.spots[cell].tolist()
         return x, y
+
+    def level(self, cell: int) -> float:
+        """0 on the ground, even up a hill."""
+        return float(self._feet[cell, 2]) if self.tiers[cell] else 0.0
+
+    def under(self, eye: Eye) -> int:
+        return self.cell_of(eye[:2], eye[2] - HEIGHT)
 
     def eye(self, cell: int) -> Eye:
         x, y, z = self._feet[cell].tolist()

@@ -17,13 +17,14 @@ from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.stealth import mission
 from tableumpire.rules.stealth.hunting import suspicion
 from tableumpire.rules.stealth.hunting.grid import grid_of
+from tableumpire.rules.stealth.hunting.heights import GROUND, ROOF
 from tableumpire.rules.stealth.hunting.situation import Defender, Lead, Situation
 from tableumpire.rules.stealth.hunting.stakes import gaps_to, walks_to
 from tableumpire.rules.stealth.hunting.state import Clue, Hunt, Trail
 from tableumpire.rules.stealth.hunting.temper import Temper
 from tableumpire.rules.stealth.raid import change_raid, raid_of
 from tableumpire.rules.stealth.raiders.activations import helpless, shaken
-from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS
+from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, unit_of
 from tableumpire.rules.stealth.setup.options import options_of
 
 # The raiders whom each defender has sight of.
@@ -202,7 +203,7 @@ def leads_of(game: Game) -> tuple[Lead, ...]:
 
 
 def _is_aloft(game: Game, name: str) -> bool:
-    """Plans are made on the ground, and know nothing of the view that he would give up."""
+    """One who has a target from an upper floor keeps the view that it gives him."""
     place = game.place(name)
     return place.z > game.board.ground_height(*place.point) + _A_STEP
 
@@ -215,7 +216,11 @@ def situation_of(game: Game, targets: Sightings | None = None) -> Situation:
         figure, seen = game.figure(name), targets[name] if targets else ()
         move = 0 if seen and _is_aloft(game, name) else options.move_of(figure)
         is_shaken, shots = bool(shaken(game, name)), () if helpless(game, name) else seen
-        return Defender(name, game.place(name).point, figure.radius, move, posts.get(name), is_shaken, shots)
+        place, climbs = game.place(name), ROOF if unit_of(figure) == "troops" else GROUND
+        cell = grid_of(game.board).cell_of(place.point, place.z)
+        return Defender(
+            name, place.point, cell, figure.radius, move, climbs, posts.get(name), is_shaken, shots
+        )
 
     squad = tuple(map(defender, game.on_table(DEFENDERS)))
     # Not one who was silenced before the alarm, whom they may not have missed.

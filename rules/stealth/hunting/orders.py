@@ -46,6 +46,7 @@ class Order(NamedTuple):
     to: Point | None = None
     quarry: Lead | None = None  # whom he means to shoot at, hide from or watch
     holds_fire: bool = False
+    level: float = 0.0  # of `to`
 
 
 @lru_cache(maxsize=256)
@@ -53,8 +54,8 @@ def next_order(
     situation: Situation, tasks: tuple[Task, ...], ready: frozenset[str], *, moves: bool, shoots: bool
 ) -> Order | None:
     """For whichever of the `ready` gains most by acting. None if nobody gains."""
-    grid, squad, targets = situation.grid, situation.squad, stakes.targets(situation)
-    cells = np.array([grid.cell_of(man.at) for man in squad], np.intp)
+    squad, targets = situation.squad, stakes.targets(situation)
+    cells = np.array([man.cell for man in squad], np.intp)
     options, movers = list[tuple[float, Order]](), {}
     for n, man in enumerate(squad):
         if man.name not in ready:
@@ -64,7 +65,7 @@ def next_order(
         if man.shaken:
             options.append((_RECOVERY, Order(man.name, tasks[n], "recover")))
         elif moves and man.move:
-            movers[n] = shot, _reach(situation, man)
+            movers[n] = shot, _reach(situation, man, tasks[n])
     if movers:
         outlook = Outlook(
             situation, np.unique(np.concatenate([cells, *(each for _, each in movers.values())]))
@@ -78,16 +79,17 @@ def next_order(
     return order if gain > 0 else None
 
 
-def _reach(situation: Situation, man: Defender) -> Ints:
-    """The cells within his move that are not known to be taken."""
+def _reach(situation: Situation, man: Defender, task: Task) -> Ints:
+    """The cells within his move that are not known to be taken. He climbs only if his goal is up there."""
     grid = situation.grid
-    here, gaps = grid.cell_of(man.at), grid.gaps(man.at)
+    here, gaps = man.cell, grid.gaps(man.at)
     walks = np.maximum(grid.walks[here] - gaps[here], gaps)
-    cells = np.flatnonzero(grid.open & (walks <= man.move) & (gaps > IN_PLACE))
+    room = grid.up_to(grid.tiers[[here, grid.cell_of(task.goal, task.level)]].max())
+    cells = np.flatnonzero(room & (walks <= man.move) & (gaps > IN_PLACE))
     taken = [each.at for each in situation.squad if each is not man]
     taken += [lead.trail.at for lead in situation.leads if lead.in_sight]
-    room = np.hypot(*(grid.spots[cells, None] - np.reshape(taken, (-1, 2))).T).min(0, initial=np.inf)
-    return np.compress(room > man.radius + max(each.radius for each in situation.squad), cells)
+    clear = np.hypot(*(grid.spots[cells, None] - np.reshape(taken, (-1, 2))).T).min(0, initial=np.inf)
+    return np.compress(clear > man.radius + max(each.radius for each in situation.squad), cells)
 
 
 @lru_cache(maxsize=64)
@@ -108,7 +110,7 @@ class _Spots:
 
     def _duty(self) -> Floats:
         grid, task = self.grid, self.task
-        to_go = grid.walks[grid.cell_of(task.goal), self.cells]
+        to_go = grid.walks[grid.cell_of(task.goal, task.level), self.cells]
         if not task.ward:
             return np.asarray(-(_ANCHOR if task.goal == self.man.at else _PULL[task.kind]) * to_go)
         strayed = np.clip(gaps_to(grid, task.ward)[self.cells] - self.situation.guard_within, 0, 1) * to_go
@@ -132,7 +134,7 @@ class _Spots:
         is_far = math.dist(man.at, task.goal) > (IN_PLACE if task.kind == "return" else grid.side)
         if task.kind == "return" or len(cells) == 1:
             # A post is no spot of the grid's, and a slow piece may reach none.
-            return is_far * _TROUBLE, Order(man.name, task, to=task.goal)
+            return is_far * _TROUBLE, Order(man.name, task, to=task.goal, level=task.level)
         dangers, find = self._danger(), self.outlook.find[cells]
         merits = np.array(
             [
@@ -146,7 +148,8 @@ class _Spots:
         hoped = np.maximum(shot, self.outlook.shot[cells]) if shoots else _FINDING * (find - find[0])
         gains = hoped + merits.sum(0) - _TROUBLE
         best = 1 + int(gains[1:].round(6).argmax())
-        order = Order(man.name, task, to=grid.spot(cells[best]), holds_fire=hoped[best] > shot + _TROUBLE)
+        to, level = grid.spot(cells[best]), grid.level(cells[best])
+        order = Order(man.name, task, to=to, holds_fire=hoped[best] > shot + _TROUBLE, level=level)
         if self.situation.leads and task.kind != "fall back":
             order = self._explained(order, best, merits[:, best], dangers[:, 0] - dangers[:, best], shoots)
         return float(gains[best]), order

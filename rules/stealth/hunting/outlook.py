@@ -46,7 +46,7 @@ class Outlook:
         in_sight = {eye_of(lead.trail) for lead in leads if lead.in_sight}
         known = np.flatnonzero([eye in in_sight for eye in eyes])
         self._sees[np.ix_(known, cells)] = grid.shows([eyes[n] for n in known], cells) > _SURELY
-        prizes = chances * worths[:, [grid.cell_of(eye[:2]) for eye in eyes]]
+        prizes = chances * worths[:, [grid.under(eye) for eye in eyes]]
         self._prizes: Floats = prizes.sum(0)
         self.targets: Floats = prizes @ self._sees
         self.shot = _best_of(self.targets, chances @ self._sees)  # (cells)

@@ -4,9 +4,9 @@ import math
 
 import shapely
 
-from tableumpire.board.ground import Board
+from tableumpire.board.ground import STEP, Board
 from tableumpire.board.inputs.fields import Point
-from tableumpire.board.pieces import bearing
+from tableumpire.board.pieces import Stance, bearing
 from tableumpire.board.terrain import SOLID, WOODED, Terrain
 from tableumpire.board.wording import Message, Text, say
 from tableumpire.rules.stealth.hunting import stakes
@@ -21,9 +21,33 @@ _COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "
 _BY = 4.0
 # Inches: from further off, nobody is going round a place or covering a side of it.
 _CLOSE = 13.0
+_SCREENS = (SOLID | WOODED) - {"floor"}
 
 
-def reason(situation: Situation, order: Order, start: Point, end: Point) -> Message:
+def reason(situation: Situation, order: Order, start: Stance, end: Stance) -> Message:
+    """Says so if he changes floors, which an arrow on the plan does not show."""
+    grid, task = situation.grid, order.task
+    was, now = (grid.perch_of(grid.cell_of(each.point, each.z)) for each in (start, end))
+    if now and end.z > start.z and task.trail and task.focus:
+        form, clue = "{piece} climbs onto {text} to overlook {text}: {text}.", _clue(task.trail, task.focus)
+        landmark = _nearest(list(grid.board.terrain), task.focus)
+        if now.feature.shape.intersects(shapely.Point(task.focus)) or not landmark:
+            return say("climbs", "{piece} climbs onto {text}: {text}.", order.name, now.feature.name, clue)
+        return say("climbs-to-see", form, order.name, now.feature.name, landmark.name, clue)
+    why = _on_the_level(situation, order, start.point, end.point)
+    if was != now and abs(end.z - start.z) > STEP:
+        where = now.feature.name if now else "the ground"
+        return say(
+            "changes-floor",
+            "{text} He climbs {text} to {text}.",
+            why,
+            "up" if end.z > start.z else "down",
+            where,
+        )
+    return why
+
+
+def _on_the_level(situation: Situation, order: Order, start: Point, end: Point) -> Message:
     name, task, board = order.name, order.task, situation.grid.board
     cover = next((each for each in board.features_at(*end) if each.kind in COVERING), None)
     enters = cover not in board.features_at(*start)
@@ -60,6 +84,8 @@ def holding(order: Order) -> Message:
     """For one who does not move."""
     if order.task.ward:
         return say("stands-guard", "{piece} stands guard at {text}.", order.name, order.task.ward.name)
+    if order.to:
+        return say("held-up", "{piece} can get no further this turn, and keeps watch.", order.name)
     if order.task.kind == "return":
         return say("keeps-post", "{piece} keeps to his post: the trail is cold.", order.name)
     return say("keeps-watch", "{piece} keeps watch: no spot in reach is better.", order.name)
@@ -109,7 +135,7 @@ def _partner(situation: Situation, task: Task, middle: Point, end: Point) -> tup
 
 def _screen(board: Board, start: Point, focus: Point) -> Terrain | None:
     """What hides the place from him. Woods that it lies in are not gone round."""
-    between = [each for each in board.features_along([start, focus]) if each.kind in SOLID | WOODED]
+    between = [each for each in board.features_along([start, focus]) if each.kind in _SCREENS]
     return _nearest([each for each in between if each.kind in SOLID or _gap(each, focus)], focus)
 
 
@@ -133,4 +159,4 @@ def _gap(feature: Terrain, point: Point) -> float:
 
 def _nearest(features: list[Terrain], point: Point) -> Terrain | None:
     near = [each for each in features if _gap(each, point) <= _BY]
-    return min(near, key=lambda each: _gap(each, point), default=None)
+    return min(near, key=lambda each: (each.kind == "floor", _gap(each, point)), default=None)

@@ -34,4 +34,8 @@ def suspicion_map(game: Game) -> NDArray[np.uint8]:
     for lead in leads_of(game):
         if lead.trail.elsewhere or lead.trail.clue in _LABELS:
             expected += lead.weight * chances(grid, lead.trail)
-    return np.digitize(expected, _SHADES).astype(np.uint8).reshape(grid.rows, grid.columns)
+    return (
+        np.digitize(np.bincount(grid.below, expected), _SHADES)
+        .astype(np.uint8)
+        .reshape(grid.rows, grid.columns)
+    )

@@ -12,8 +12,10 @@ from tableumpire.rules.stealth.mission import Ward
 class Defender(NamedTuple):
     name: str
     at: Point
+    cell: int
     radius: float
     move: float
+    climbs: int  # the highest tier that he can get to
     post: Point | None
     shaken: bool
     targets: tuple[str, ...]  # whom he could shoot from where he stands

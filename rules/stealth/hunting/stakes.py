@@ -38,7 +38,10 @@ def walks_to(grid: Grid, wards: tuple[Ward, ...]) -> Floats:
 
 def is_pressing(situation: Situation, lead: Lead) -> bool:
     grid = situation.grid
-    return not lead.stopped and walks_to(grid, situation.at_stake)[grid.cell_of(lead.trail.at)] <= _A_RUN
+    return (
+        not lead.stopped
+        and walks_to(grid, situation.at_stake)[grid.cell_of(lead.trail.at, lead.trail.z)] <= _A_RUN
+    )
 
 
 def worths(situation: Situation) -> Floats:
@@ -53,7 +56,7 @@ def worths(situation: Situation) -> Floats:
 def targets(situation: Situation) -> dict[str, float]:
     """The worth of a shot at each raider in sight."""
     return {
-        lead.trail.piece: float(row[situation.grid.cell_of(lead.trail.at)])
+        lead.trail.piece: float(row[situation.grid.cell_of(lead.trail.at, lead.trail.z)])
         for lead, row in zip(situation.leads, worths(situation), strict=True)
         if lead.trail.piece and lead.in_sight
     }

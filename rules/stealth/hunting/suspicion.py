@@ -10,6 +10,7 @@ import numpy as np
 from tableumpire.board.ground import Floats
 from tableumpire.board.sight import CLEAR
 from tableumpire.rules.stealth.hunting.grid import HEIGHT, Eye, Grid
+from tableumpire.rules.stealth.hunting.heights import FLOOR, ROOF
 from tableumpire.rules.stealth.hunting.state import Trail
 
 # A look at a cell's one spot may miss a man elsewhere in it: seldom if all the spot shows, often if part.
@@ -33,7 +34,7 @@ def packed(chances: Floats) -> str:
 def elsewhere(grid: Grid, trail: Trail) -> Floats:
     """The chances that he has moved to each cell. They are lost if the table has changed its size."""
     if trail.clue == "hunch" and not trail.elsewhere:
-        return np.asarray(grid.open / max(1, grid.open.sum()))
+        return np.asarray(grid.up_to(FLOOR) / max(1, grid.up_to(FLOOR).sum()))
     levels = np.frombuffer(base64.b64decode(trail.elsewhere), np.uint8)
     if len(levels) != len(grid) or not levels.any():
         return np.zeros(len(grid))
@@ -43,7 +44,7 @@ def elsewhere(grid: Grid, trail: Trail) -> Floats:
 
 def chances(grid: Grid, trail: Trail) -> Floats:
     whole = elsewhere(grid, trail).copy()
-    whole[grid.cell_of(trail.at)] += trail.still
+    whole[grid.cell_of(trail.at, trail.z)] += trail.still
     return whole
 
 
@@ -58,13 +59,15 @@ def _with(trail: Trail, still: float, moved: Floats) -> Trail:
 
 @lru_cache(maxsize=8)
 def _in_reach(grid: Grid, reach: float) -> Floats:
-    return np.asarray((grid.walks <= reach) | grid.steps, np.float32)
+    """(to, from). Only one who was known to be on top of a building is looked for there."""
+    roofs = grid.tiers == ROOF
+    return np.asarray(((grid.walks <= reach) | grid.steps) & (roofs | ~roofs[:, None]), np.float32)
 
 
 def spread(grid: Grid, trail: Trail, reach: float, lies_low: float, to_go: Floats) -> Trail:
     """After one more of his moves. He favours the cells with least `to_go`."""
     within, draw = _in_reach(grid, reach), np.exp(-np.minimum(to_go / _PURPOSE, 20)).astype(np.float32)
-    gone = (1 - lies_low) * draw * (within @ (chances(grid, trail) / (within @ draw)).astype(np.float32))
+    gone = (1 - lies_low) * draw * (within @ (chances(grid, trail) / (draw @ within)).astype(np.float32))
     return _with(trail, lies_low * trail.still, lies_low * elsewhere(grid, trail) + gone)
 
 
@@ -84,7 +87,7 @@ def wiped(
         shown[left] = np.maximum(shown[left], grid.shown(eyes[first : first + _AT_ONCE], cells[left]).max(0))
     missed = np.where(shown >= CLEAR, _MISSED, np.where(shown > 0, _MISSED_IN_PART, 1))
     maps[:, cells] *= np.where(grid.in_cover[cells] | (shown < CLEAR), np.maximum(missed, overlooked), missed)
-    lookouts = np.array([grid.cell_of(eye[:2]) for eye in eyes])
+    lookouts = np.array([grid.under(eye) for eye in eyes])
     watched = grid.shown([eye_of(trail) for trail in trails], lookouts).max(1) > 0
     return tuple(
         _with(trail, trail.still * (max(_MISSED, overlooked) if is_watched else 1), moved)

@@ -34,6 +34,7 @@ class Task(NamedTuple):
     focus: Point | None = None
     trail: Trail | None = None
     partners: tuple[str, ...] = ()
+    level: float = 0.0  # of the goal
 
 
 def _is_losing(situation: Situation) -> bool:
@@ -66,9 +67,10 @@ def _at_ease(situation: Situation, man: Defender) -> Task:
 
 def _guard(situation: Situation, man: Defender, ward: Ward | None = None) -> Task:
     """Of that ward, or else the nearest."""
-    grid, here = situation.grid, situation.grid.cell_of(man.at)
+    grid, here = situation.grid, man.cell
     ward = ward or min(situation.at_stake or situation.wards, key=lambda each: gaps_to(grid, each)[here])
-    return Task("guard", grid.spot(int(np.argmin(grid.walks[here] + 3 * gaps_to(grid, ward)))), ward)
+    costs = np.where(grid.tiers, np.inf, grid.walks[here] + 3 * gaps_to(grid, ward))
+    return Task("guard", grid.spot(int(costs.argmin())), ward)
 
 
 def _guards(situation: Situation, squad: list[Defender]) -> dict[str, Task]:
@@ -79,7 +81,7 @@ def _guards(situation: Situation, squad: list[Defender]) -> dict[str, Task]:
     wanted = min(math.ceil(situation.temper.guards * len(free) - 1e-9), len(free) - 1)
     for ward in islice(cycle(wards), max(0, wanted)):
         # All who are by it count as equally near, so that two do not keep changing places.
-        gaps = [max(gaps_to(grid, ward)[grid.cell_of(man.at)], situation.guard_within) for man in free]
+        gaps = [max(gaps_to(grid, ward)[man.cell], situation.guard_within) for man in free]
         man = free.pop(int(np.argmin(gaps)))
         tasks[man.name] = _guard(situation, man, ward)
     return tasks
@@ -100,14 +102,16 @@ def _hunters(situation: Situation, hunters: list[Defender]) -> dict[str, Task]:
     while hunters:
         # Partly the cell's own, so that the focus is a spot where he may be, and not one between two such.
         pull = (around @ wanted) * np.sqrt(wanted)
-        appeal = pull / (1 + grid.walks[[grid.cell_of(man.at) for man in hunters]] / _FAR)
+        appeal = pull / (1 + grid.walks[[man.cell for man in hunters]] / _FAR)
         who, focus = divmod(int(appeal.round(9).argmax()), len(grid))
         man, spot = hunters.pop(who), grid.spot(focus)
         others = _going_to(tasks, spot)
         trail = situation.leads[int(maps[:, focus].argmax())].trail
         taken = [tasks[name].goal for name in others]
-        goal = man.at if trail.piece in man.targets else _vantage(grid, man, focus, taken)
-        tasks[man.name] = Task("hunt", goal, None, spot, trail)
+        has_him = trail.piece in man.targets
+        cell = man.cell if has_him else _vantage(grid, man, focus, taken)
+        goal = man.at if has_him else grid.spot(cell)
+        tasks[man.name] = Task("hunt", goal, None, spot, trail, level=grid.level(cell))
         wanted = np.where(around[focus], _TAKEN * wanted, wanted)
     return {
         name: task._replace(partners=tuple(each for each in _going_to(tasks, task.focus) if each != name))
@@ -122,14 +126,15 @@ def _going_to(tasks: dict[str, Task], spot: Point | None) -> list[str]:
     ]
 
 
-def _vantage(grid: Grid, man: Defender, focus: int, taken: list[Point]) -> Point:
-    """The handiest spot that looks into the focus, from a side that no comrade has."""
-    cells = np.flatnonzero(grid.open & (grid.apart[focus] <= _VANTAGE) & (grid.apart[focus] > 0))
+def _vantage(grid: Grid, man: Defender, focus: int, taken: list[Point]) -> int:
+    """The handiest cell that looks into the focus, from a side that no comrade has."""
+    room = grid.up_to(min(man.climbs, grid.tiers[focus]))
+    cells = np.flatnonzero(room & (grid.apart[focus] <= _VANTAGE) & (grid.apart[focus] > 0))
     cells = cells[grid.shown([grid.eye(focus)], cells)[0] >= GLIMPSE]
     if not len(cells):
-        return grid.spot(focus)
-    cost = grid.walks[grid.cell_of(man.at), cells] - _FOR_COVER * grid.in_cover[cells]
+        return focus if grid.tiers[focus] <= man.climbs else grid.cell_of(grid.spot(focus))
+    cost = grid.walks[man.cell, cells] - _FOR_COVER * grid.in_cover[cells]
     sides = np.angle((grid.spots[cells] - grid.spots[focus]) @ (1, 1j))
     for x, y in np.subtract(taken, grid.spots[focus]) if taken else ():
         cost += _FOR_A_FLANK * (1 + np.cos(sides - math.atan2(y, x))) / 2
-    return grid.spot(int(cells[cost.round(6).argmin()]))
+    return int(cells[cost.round(6).argmin()])

@@ -8,6 +8,7 @@ from tableumpire.rules.engine.offers import Prompt
 from tableumpire.rules.engine.ruling import Ruling, Unanswered
 from tableumpire.rules.engine.state import Reply, new_game
 from tableumpire.rules.scenarios.scenario_file import scenario_from
+from tableumpire.rules.skirmish.briefing import March
 from tableumpire.rules.skirmish.ruleset import Skirmish
 from tableumpire.rules.skirmish.turn.turns import join_battle
 from tests.rules.skirmish.battles import black, box, red, scenario
@@ -16,7 +17,8 @@ from tests.rules.skirmish.battles import black, box, red, scenario
 class Marching(Skirmish):
     def march(self, game, name, allowance):
         x, y = game.place(name).point
-        return ((x, y), (x, y + allowance)), say("north", "{piece} marches north.", name)
+        to = game.stance_at(name, (x, y + allowance), 90)
+        return March(((x, y), to.point), to, say("north", "{piece} marches north.", name))
 
 
 RULES = Marching()

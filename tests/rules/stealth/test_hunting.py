@@ -6,10 +6,13 @@ import pytest
 import shapely
 
 from tableumpire.board.inputs.errors import BadInput
+from tableumpire.board.paths import length_of
 from tableumpire.rules.engine.commands import Answer, Drag
 from tableumpire.rules.engine.judge import legal_actions
+from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.seat import Seat
-from tableumpire.rules.stealth.hunting.knowledge import hunt_of, in_view
+from tableumpire.rules.stealth.fight.defenders import march
+from tableumpire.rules.stealth.hunting.knowledge import hear, hunt_of, in_view
 from tableumpire.rules.stealth.raid import raid_of
 from tests.rules.playing import survives_saving
 from tests.rules.stealth.tables import STEALTH, box, fight, post, raid, raider, scenario
@@ -190,6 +193,61 @@ def test_one_who_has_a_shot_from_a_roof_stays_there():
     assert [line[:18] for line in their_turn(players, ORDINARY)] == ["Post shoots at Fox"]
 
 
+ROOM = [[28.25, 14.25], [33.75, 14.25], [33.75, 18.75], [28.25, 18.75]]
+DOOR = {"at": [29.3, 14.1], "width": 1.5, "top": 1.8}
+HOUSE = [
+    box("the house", "wall", 28, 14, 34, 19, height=5, holes=[ROOM], openings=[DOOR]),
+    {"name": "the attic", "kind": "floor", "height": 2.5, "outline": ROOM},
+]
+BLOCK = [
+    box("the block", "building", 28, 14, 34, 19),
+    box("the parapet", "wall", 28, 14, 34, 19, height=3.8, holes=[ROOM]),
+]
+
+
+def hunted_aloft(terrain, **options):
+    """Fox has been heard up there, where nobody on the ground can see him."""
+    pieces = post(29, 12), raider(33, 18, z=2.5, figures=9)
+    seat = Seat(scenario(*pieces, terrain=terrain, **options), 2)
+    seat.act("start")
+    seat.act("alarm")
+    ruling = Ruling(seat.game)
+    hear(ruling, "Fox")
+    seat.game = ruling.game
+    assert not in_view(seat.game)
+    while seat.game.turn < 8 and not in_view(seat.game):
+        pass_a_turn(seat)
+    return seat
+
+
+@pytest.mark.parametrize(
+    ("terrain", "combat", "top"),
+    [(HOUSE, "basic", "the attic"), (HOUSE, "sf-skirmish", "the attic"), (BLOCK, "basic", "the block")],
+)
+def test_they_climb_after_a_raider_whom_nobody_below_can_see(terrain, combat, top):
+    seat = hunted_aloft(terrain, combat=combat)
+    assert f"Post climbs onto {top}: Fox fired from there." in [str(event.text) for event in seat.log]
+    assert not [event for event in seat.log if event.kind == "warning"]
+    climb = [event.path for event in seat.log if event.kind == "move" and event.piece == "Post"][-1]
+    assert seat.game.pieces["Post"].at.z == 2.5 and length_of(climb) + 2.5 <= 6.25
+
+
+def test_they_search_upstairs_for_one_who_went_up_unseen():
+    players = fight(post(29, 9), raider(29.3, 15), terrain=HOUSE)
+    players.drag("Fox", 32, 16)
+    players.act("table:floor", "Fox")
+    said = [line for _ in range(5) for line in their_turn(players, SCURRY)]
+    assert any(line.startswith("Post climbs onto the attic") for line in said)
+    assert "Fox" in in_view(players.game)
+
+
+def test_one_who_comes_down_pays_for_the_drop_and_says_so():
+    players = fight(post(24, 23, z=2.5), raider(44, 33), terrain=[STORE, BARN, *YARD])
+    (said,) = their_turn(players, SCURRY)
+    assert said.endswith("He climbs down to the ground.")
+    assert players.game.place("Post").z == 0 and math.dist(players.at("Post"), (24, 23)) <= 3.75
+
+
 def test_a_game_saved_with_no_hunt_starts_one_from_where_the_enemy_was_last_seen():
     players = fox_steps_behind_the_barn(post(24, 14))
     old = raid_of(players.game).but(hunt=None, last_seen=(26, 26.2))
@@ -249,6 +307,13 @@ def test_moving_an_unseen_raider_changes_nothing_that_they_do(options):
     assert len(done[0]) >= 10 and any(path for _, path in done[0])
     assert all_that_they_do(west, east, (14, 35), **options) == done
     assert all_that_they_do(east, west, (16, 34), **options) != done
+
+
+def test_a_low_roll_to_move_still_takes_a_hunter_on_his_way():
+    players = fox_steps_behind_the_barn(post(24, 12))
+    their_turn(players, FIREFIGHT)
+    assert length_of(march(players.game, "Post", 1).way) == pytest.approx(1)
+    assert str(march(players.game, "Post", 0).why) == "Post can get no further this turn, and keeps watch."
 
 
 def test_under_the_skirmish_rules_they_search_too():
