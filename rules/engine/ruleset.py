@@ -15,6 +15,7 @@ from tableumpire.board.ground import Floats
 from tableumpire.board.inputs.fields import Typed
 from tableumpire.board.paths import Way
 from tableumpire.board.pieces import Die
+from tableumpire.board.wording import Message
 from tableumpire.rules.engine.catalogue import Catalogue
 from tableumpire.rules.engine.commands import Act
 from tableumpire.rules.engine.installed import ruleset_named
@@ -22,7 +23,7 @@ from tableumpire.rules.engine.moves import path_of
 from tableumpire.rules.engine.offers import Action, Scene, UnitVerdict, Verdict
 from tableumpire.rules.engine.rolling import Roller
 from tableumpire.rules.engine.ruling import Ruling
-from tableumpire.rules.engine.state import Game, State
+from tableumpire.rules.engine.state import Event, Game, State
 from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.scenarios.scenario import Figure, Scenario
 
@@ -111,6 +112,10 @@ class Ruleset(ABC):
 
     def blind_to(self, game: Game) -> str | None:
         """In blind play, where moves stand: the side whose secrets even the umpire is not shown."""
+        return None
+
+    def hindsight(self, then: Game, now: Game, events: Sequence[Event]) -> Message | None:
+        """For the log, if undoing the step from `then` to `now` leaves the players knowing a secret."""
         return None
 
     def carry_on(self, ruling: Ruling) -> None:

@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from tableumpire.board.ground import Floats
 from tableumpire.board.paths import Way
 from tableumpire.board.pieces import Die
-from tableumpire.board.wording import say
+from tableumpire.board.wording import Message, say
 from tableumpire.rules.engine.catalogue import Catalogue
 from tableumpire.rules.engine.installed import ruleset_named
 from tableumpire.rules.engine.offers import Scene, Verdict
@@ -18,7 +18,7 @@ from tableumpire.rules.engine.rolling import Roller
 from tableumpire.rules.engine.ruleset import Handling, Offer, Ruleset
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.seat import Policy
-from tableumpire.rules.engine.state import Game
+from tableumpire.rules.engine.state import Event, Game
 from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.scenarios.scenario import Figure, Scenario
 from tableumpire.rules.skirmish.setup.keys import SkirmishData, SkirmishKeys
@@ -29,6 +29,7 @@ from tableumpire.rules.stealth.hunting.showing import suspicion_map
 from tableumpire.rules.stealth.mission import muster
 from tableumpire.rules.stealth.mission.keys import MissionKeys, RoleKeys, check_mission
 from tableumpire.rules.stealth.pressure import clock
+from tableumpire.rules.stealth.pressure.hindsight import hindsight
 from tableumpire.rules.stealth.pressure.setting import is_blind
 from tableumpire.rules.stealth.pressure.shown import with_pressure
 from tableumpire.rules.stealth.raid import change_raid, first_raid, raid_of
@@ -114,6 +115,9 @@ class Stealth(Ruleset):
 
     def blind_to(self, game: Game) -> str | None:
         return DEFENDERS if is_blind(game) else None
+
+    def hindsight(self, then: Game, now: Game, events: Sequence[Event]) -> Message | None:
+        return hindsight(then, now, events)
 
     def active(self, game: Game) -> list[str]:
         return [name for name in game.on_table(INFILTRATORS) if may_act(game, name)]

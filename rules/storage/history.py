@@ -9,6 +9,9 @@ from tableumpire.rules.engine.state import Errand, Event, Game
 from tableumpire.rules.storage.changes import changed
 from tableumpire.rules.storage.journal import Entry
 
+# The kind of event that no undo takes out of the log. Only redoing the step that it is about does.
+HINDSIGHT = "hindsight"
+
 
 @dataclass(frozen=True)
 class Step:
@@ -24,18 +27,31 @@ class History:
     def __init__(self) -> None:
         self.done: list[Step] = []
         self.undone: list[Step] = []
+        self._noted: list[int] = []  # how many events of hindsight the undoing of each left behind
 
     def add(self, entry: Entry) -> None:
         data = changed(self.done[-1].data if self.done else None, entry.changes)
         if entry.kind == "step":
             self.done.append(Step(data, entry.events))
             self.undone.clear()
+            self._noted.clear()
             return
+        events = entry.events
         if entry.kind == "undo":
             self.undone.append(self.done.pop())
+            earlier = (each for each in self.undone[-1].events if each.kind == HINDSIGHT)
+            events = (*(each.but(turn=data["turn"]) for each in earlier), *events)
+            self._noted.append(sum(each.kind == HINDSIGHT for each in events))
         elif entry.kind == "redo":
+            self._forget_hindsight(self._noted.pop())
             self.done.append(self.undone.pop())
-        self.done[-1] = replace(self.done[-1], data=data, events=self.done[-1].events + entry.events)
+        self.done[-1] = replace(self.done[-1], data=data, events=self.done[-1].events + events)
+
+    def _forget_hindsight(self, count: int) -> None:
+        """The newest so many."""
+        events = self.done[-1].events
+        gone = [n for n, each in enumerate(events) if each.kind == HINDSIGHT][::-1][:count]
+        self.done[-1] = replace(self.done[-1], events=tuple(e for n, e in enumerate(events) if n not in gone))
 
     def newest_events(self) -> Iterator[Event]:
         for step in reversed(self.done):

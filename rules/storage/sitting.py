@@ -25,11 +25,12 @@ from tableumpire.rules.engine.dice import judge_and_roll
 from tableumpire.rules.engine.judge import scene_of
 from tableumpire.rules.engine.last_word import ASIDES, resuming
 from tableumpire.rules.engine.moves import NUDGE
+from tableumpire.rules.engine.ruleset import rules_of
 from tableumpire.rules.engine.state import Event, Game, new_game
 from tableumpire.rules.scenarios.scenario import Scenario
 from tableumpire.rules.storage import format_1
 from tableumpire.rules.storage.changes import changes_between
-from tableumpire.rules.storage.history import History, gone_back
+from tableumpire.rules.storage.history import HINDSIGHT, History, gone_back
 from tableumpire.rules.storage.journal import Entry, Journal, Kind, NotSaved, Summary
 
 
@@ -148,7 +149,11 @@ class Sitting:
             raise Refusal("paused", "The game is paused. Continue it first.")
         if not steps:
             raise Refusal(f"nothing-to-{command.type}", f"There is nothing to {command.type}.")
-        self._write(command.type, self.game, gone_back(self.game, steps[0].game), [], [command], key)
+        then, notes = steps[0].game, []
+        undone = self.history.done[-1].events
+        if isinstance(command, Undo) and (text := rules_of(then).hindsight(then, self.game, undone)):
+            notes.append(Event(kind=HINDSIGHT, text=text, turn=then.turn, tone="warning"))
+        self._write(command.type, self.game, gone_back(self.game, then), notes, [command], key)
 
     def _write(
         self,

@@ -1,6 +1,6 @@
 """In blind play nothing that is yet to be found out reaches any screen, the umpire's included."""
 
-from tableumpire.rules.engine.commands import Act, Drag
+from tableumpire.rules.engine.commands import Act, Answer, Drag, Redo, Undo
 from tests.rules.stealth.tables import box, patroller, post, raider, scenario
 
 HUT = box("hut", "building", 38, 6, 46, 8)
@@ -53,3 +53,21 @@ def test_the_replay_shows_the_routes_once_the_game_is_over(dashboard, umpire):
     assert "towards point 2" not in umpire.get("/api/replay/2").text
     dashboard.umpire.live.tap(Act(action="table:remove", piece="Fox"))
     assert "towards point 2" in umpire.get("/api/replay/2").text
+
+
+def test_an_undo_that_takes_back_a_surprise_stays_in_the_log_and_the_report(dashboard, umpire):
+    def notes_after(*taps):
+        for tap in taps:
+            dashboard.umpire.live.tap(tap)
+        return [line["text"] for line in umpire.get("/api/view").json["log"] if line["kind"] == "hindsight"]
+
+    lurker = post(44, 5, 180, "Lurker", secret=True)
+    dashboard.umpire.start(scenario(raider(35, 10), lurker, patroller(9, 4), terrain=[HUT], blind=True))
+    slip, peek = Drag(piece="Fox", to=(36, 11)), Drag(piece="Fox", to=(35, 5))
+    assert notes_after(Act(action="start"), slip, Undo()) == []
+    spotted = ["Undone with hindsight: the raiders had found out where a sentry would spot them."]
+    assert notes_after(peek, Answer(option="yes"), Undo(), Undo()) == spotted
+    assert notes_after(Redo()) == []
+    assert notes_after(Undo(), Undo()) == notes_after(Redo()) == spotted
+    assert notes_after(Act(action="end-turn"), Undo())[1].endswith("where the sentries go.")
+    assert spotted[0] in umpire.get("/api/battle-report").text
