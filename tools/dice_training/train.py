@@ -4,7 +4,8 @@ From the project's folder: python -m tools.dice_training.train --start vision/di
 
 That goes on from the present weights, and takes about 50 minutes of one core. With no `--start` the
 schedules need to be several times as long. The weights differ a little from one run to another, so run the
-checks on new ones: the limits in vision/dice/reader.py are on their scores.
+checks on new ones: the limits in vision/dice/reader.py are on their scores. The present leveller began as the
+reader's hidden layers, and `benchmarks/dice.py` checks it.
 """
 
 import argparse

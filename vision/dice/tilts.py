@@ -21,14 +21,10 @@ _SOFTNESS = 0.2  # sides
 
 def tilt_odds(image: Image, faces: Faces) -> Tensor:
     """For each face, the log odds that it is not level: the mean of four views."""
-    half_turned = faces.turned(np.full(len(faces), np.pi))
-    views = (
-        faces,
-        half_turned,
-        *(each.turned(np.full(len(faces), np.pi / 2)).mirrored() for each in (faces, half_turned)),
-    )
-    inputs = (tilt_inputs(crops([image] * len(view), view, CLOSE), view.leans) for view in views)
-    return np.asarray(np.mean([network.run("leveller", each)[:, 0, 0, TILTED] for each in inputs], 0))
+    views = faces + faces.turned(np.full(len(faces), np.pi / 2)).mirrored()
+    views += views.turned(np.full(len(views), np.pi))
+    answers = network.run("leveller", tilt_inputs(crops([image] * len(views), views, CLOSE), views.leans))
+    return np.asarray(answers[..., TILTED].reshape(4, -1).mean(0))
 
 
 def tilt_inputs(stack: Image, leans: Floats) -> Tensor:
