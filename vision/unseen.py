@@ -6,6 +6,7 @@ may be in the way.
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -16,6 +17,7 @@ from tableumpire.board.ground import STEP, Board, Floats
 from tableumpire.board.inputs.fields import MM_PER_INCH
 from tableumpire.board.pieces import Piece, Stance
 from tableumpire.board.solids import slabs_of
+from tableumpire.board.table import ANCHOR_CARD_MM
 from tableumpire.board.terrain import SOLID, Terrain
 from tableumpire.board.wording import Text, joined, say
 from tableumpire.calibration.anchors import SQUARE
@@ -25,6 +27,7 @@ from tableumpire.calibration.sampling import Singles, grey, sample
 from tableumpire.vision.bases import find_base
 from tableumpire.vision.qr.pattern import modules_of
 from tableumpire.vision.readings import Image, Reading, Scan
+from tableumpire.vision.smudges import Smudges
 from tableumpire.vision.spots import CENTRE, points_in, true_sides
 from tableumpire.vision.tags import TagFinder, tag_corners
 
@@ -76,6 +79,8 @@ _WHOLE, _BLURRED, _HALF = 0.8, 0.8, 0.9
 _SHARP = 0.8
 # Between the tag's black (0) and its white (1).
 _MAT = 0.3
+# Places on the table that are examined for one blurred tag.
+_MOST_TRIES = 3
 
 
 class Unseen(NamedTuple):
@@ -110,7 +115,42 @@ def rejects(image: Image, found: Scan, board: Board, pieces: Sequence[Piece]) ->
         if cause in ("nothing", "covered"):
             cause = "covered" if is_paper else "nothing"
         marks.append(Reject(cause, piece.name, points_in(spot[None], SQUARE)[0, :, :2]))
-    return marks
+    return marks + _blurred(image, found, board, pieces, marks)
+
+
+def _blurred(
+    image: Image, found: Scan, board: Board, pieces: Sequence[Piece], marks: Sequence[Reject]
+) -> list[Reject]:
+    """The tags that are too blurred even to be near misses."""
+    camera, roster, read = found.camera, {each.name: each for each in pieces}, (*found.pieces, *found.copies)
+    known = {each.name for each in read} | {each.name for each in marks if each.cause != "nothing"}
+    sought = [each for each in pieces if each.code is not None and each.name not in known]
+    taken = [tag_corners(roster[each.name], each.stance, each.tab).mean(0) for each in read]
+    taken += [np.array([each.x, each.y]) for each in (*found.dice, *found.strangers)]
+    taken += [each.corners.mean(0) for each in marks]
+    cards = [np.array(each) for each in board.table.anchor_centres().values()]
+    blurred: list[Reject] = []
+    for size in sorted({each.tag_size for each in sought}):
+        smudges = Smudges(image, camera, board.table, size)
+        smudges.rule_out(cards, 0.7 * ANCHOR_CARD_MM / MM_PER_INCH)
+        smudges.rule_out(taken, size)
+        fits = []
+        for piece in (each for each in sought if each.tag_size == size):
+            white = _white_of(board, piece)
+            drawn = _on_mat(white, 3, float(np.mean(_BLURS[1:])))
+            fits += [(*fit, piece.name, white) for fit in smudges.likest(drawn, 3 * len(white))]
+        tries = Counter[str]()
+        for _, spot, name, white in sorted(fits, key=lambda fit: -fit[0]):
+            corners = points_in(spot[None], SQUARE)[0]
+            if tries[name] == _MOST_TRIES or any(
+                each.name == name or math.dist(corners.mean(0)[:2], each.corners.mean(0)) < size
+                for each in blurred
+            ):
+                continue
+            tries[name] += 1
+            if _cause_at(image, camera, white, size, corners.mean(0), 0) == "blurred":
+                blurred.append(Reject("blurred", name, corners[:, :2]))
+    return blurred
 
 
 def why_unseen(
@@ -211,13 +251,8 @@ def _cause_at(
     fine = 3 if len(white) < 12 else 2
     side = fine * len(white)
     rim = round(side / 6)
-    paper = np.pad(white.repeat(fine, 0).repeat(fine, 1), rim, constant_values=1)
-    # Beyond the paper is the mat, which blur brings into view.
-    on_mat = np.pad(paper, side, constant_values=_MAT)
-    drawn = [
-        np.asarray(cv2.GaussianBlur(on_mat, (0, 0), blur * fine), np.float32)[side:-side, side:-side]
-        for blur in _BLURS
-    ]
+    paper = _paper(white, fine)
+    drawn = [_on_mat(white, fine, blur)[side:-side, side:-side] for blur in _BLURS]
     views = _views(image, camera, size, base, behind, side, len(paper) + 2 * round(_SLACK * side))
     inner = slice(rim, -rim)
 
@@ -236,6 +271,17 @@ def _cause_at(
     halves = slice(None, len(paper) // 2), slice(len(paper) // 2, None)
     parts = [*((half, whole) for half in halves), *((whole, half) for half in halves)]
     return "covered" if max(_best_fit(views, drawn[0], *part)[0] for part in parts) > _HALF else "nothing"
+
+
+def _paper(white: Singles, fine: int) -> Singles:
+    """With `fine` pixels to a cell."""
+    return np.pad(white.repeat(fine, 0).repeat(fine, 1), round(fine * len(white) / 6), constant_values=1)
+
+
+def _on_mat(white: Singles, fine: int, blur: float) -> Singles:
+    """With a tag's width of mat all round, which blur brings into view."""
+    on_mat = np.pad(_paper(white, fine), fine * len(white), constant_values=_MAT)
+    return np.asarray(cv2.GaussianBlur(on_mat, (0, 0), blur * fine), np.float32)
 
 
 def _views(

@@ -90,6 +90,16 @@ def test_what_was_rejected_is_marked_with_its_cause():
     ).any()
 
 
+def test_every_tag_that_is_too_blurred_to_have_an_outline_is_marked_and_one_that_is_away_is_not():
+    table, pieces = PaperTable(), [ANN, figure(21), figure(22)]
+    places = [table.stand(ANN, 12, 9), table.stand(pieces[1], 6, 12, facing=200)]
+    camera, photo = Camera(table.lens, table.size, table.rotation, table.position), table.photo(blur=5)
+    marks = rejects(photo, scan(photo, table.board, pieces, camera=camera), table.board, pieces)
+    marks.sort(key=lambda each: each.name)
+    assert [each.label for each in marks] == ["figure-20? too blurred", "figure-21? too blurred"]
+    assert np.allclose([each.corners.mean(0) for each in marks], places, atol=0.15)
+
+
 def test_another_tag_in_his_place_is_named():
     table = PaperTable()
     table.stand(figure(33), 12, 9)
