@@ -2,19 +2,21 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tableumpire.board.pieces import Piece, Stance
 from tableumpire.calibration.sampling import Singles
 from tableumpire.vision.evidence import Departure, Evidence, FigureLook, SeenFigure
-from tableumpire.vision.readings import Reading
+from tableumpire.vision.readings import Reading, Stranger
 from tableumpire.vision.tracking.matching import Arrival, Candidate, Pair, match, overlap, rivals
 from tableumpire.vision.tracking.piece_tracker import PieceTracker
 from tableumpire.vision.tracks import Doubt, MeanReading, SettledMove, Track
 
 # A departure this strong is believed even if the figure is not found again.
 _PLAINLY_GONE = 0.46
+# And one this strong, coming or going, showed a base's rim.
+_CLEAR = _PLAINLY_GONE + 0.1
 # What speaks against a piece that was lifted earlier, and against one that was out of sight under the hand.
 _EARLIER, _UNSEEN = 0.22, 0.25
 # One that is put down this near to where the player said is that piece.
@@ -72,7 +74,7 @@ class FigureTracker:
         self.doubts = [each for each in self.doubts if roster.keys() >= set(each.names)]
         self._begin()
 
-    def weigh(self, evidence: Evidence) -> list[SettledMove]:
+    def weigh(self, evidence: Evidence, strangers: Sequence[Stranger]) -> list[SettledMove]:
         self._were_read.update(reading.name for reading in evidence.readings)
         if evidence.figures:
             self._gather(evidence.figures, evidence)
@@ -81,7 +83,8 @@ class FigureTracker:
         if (due := self._due.get(evidence.source)) is None:
             return []
         reading_tags = any(piece.arrivals for piece in self._pieces.values())
-        return self._decide(evidence) if evidence.seconds >= due + _TAG_SECONDS * reading_tags else []
+        is_due = evidence.seconds >= due + _TAG_SECONDS * reading_tags
+        return self._decide(evidence, strangers) if is_due else []
 
     def answer(self, name: str, stance: Stance | None) -> list[tuple[str, Stance | None]]:
         """The player has placed that piece. Gives what follows for the one that it was taken for."""
@@ -142,7 +145,7 @@ class FigureTracker:
         if look.complete or look.departures or look.arrivals:
             self._complete, self._due[source] = look.complete, seconds
 
-    def _decide(self, evidence: Evidence) -> list[SettledMove]:
+    def _decide(self, evidence: Evidence, strangers: Sequence[Stranger]) -> list[SettledMove]:
         tracks = [piece.track for piece in self._pieces.values() if piece.track]
         began = [each.seconds for each in self._liftings.values() if each.source == evidence.source]
         self._complete |= evidence.seconds - min(began, default=math.inf) > _LONGEST_WAIT
@@ -152,6 +155,15 @@ class FigureTracker:
         arrivals = [
             each for each in self._arrivals if not any(self._is_on(each.figure, at) for at in staying)
         ]
+        sought = [self._roster[each.name] for each in candidates if each.name]
+        if sought and all(piece.code is not None for piece in sought):
+            # A figure that shows another tag is none of these.
+            reach = max(piece.tag_behind + piece.tag_size / 2 for piece in sought)
+            arrivals = [
+                each
+                for each in arrivals
+                if all(math.dist(each.figure.stance.point, (tag.x, tag.y)) > reach for tag in strangers)
+            ]
         # With a handful of new things, such as dice, there is no guessing which of them is a piece.
         if not self._complete or _count(arrivals) > len(self._liftings) + 1:
             candidates = [each for each in candidates if each.seconds is not None or each.cost < _EARLIER]
@@ -256,6 +268,9 @@ class FigureTracker:
         if (track.known_by, track.state) == ("player", "covered"):
             if any(each.figure.stance.gap(track.stance) < _AS_TOLD_INCHES for each in self._arrivals):
                 reach = _AS_TOLD_INCHES if name in self._sent_from else math.inf
+                if name in self._sent_from and lifting and lifting.departure.strength < _CLEAR:
+                    # What he seemed to leave was the ground, or a tree, that he has been put on.
+                    options.clear()
                 options.append(Candidate(name, track.stance, base, None, 0.1, reach=reach))
             elif name in self._touched:
                 options.append(Candidate(name, track.stance, base, None, _UNSEEN))
@@ -272,7 +287,7 @@ class FigureTracker:
         return [
             Candidate(None, figure.stance, figure.base, figure.look, 0.1, each.seconds)
             for each in self._strays
-            if (figure := each.figure).strength >= _PLAINLY_GONE + 0.1
+            if (figure := each.figure).strength >= _CLEAR
             and all(figure.stance.gap(start) > figure.base for start in starts)
         ]
 
@@ -287,5 +302,5 @@ def _is_same(arrived: SeenFigure, gone: SeenFigure) -> bool:
 
 def _count(arrivals: list[Arrival]) -> int:
     """Of the clear ones. One thing may be listed at several sizes of base."""
-    clear = [each.figure for each in arrivals if each.figure.strength > _PLAINLY_GONE + 0.1]
+    clear = [each.figure for each in arrivals if each.figure.strength > _CLEAR]
     return sum(not any(overlap(each, other) for other in clear[:n]) for n, each in enumerate(clear))

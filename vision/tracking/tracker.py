@@ -59,11 +59,11 @@ class Tracker:
             self._pieces[name].place(evidence.placed[name])
         moves = self._weigh_readings(evidence)
         self._weigh_spots(evidence)
-        moves += self._figures.weigh(evidence)
-        if evidence.dice:
-            self._dice.weigh(evidence.dice, evidence.final)
         if evidence.strangers is not None:
             self._strangers[evidence.source] = evidence.strangers
+        moves += self._figures.weigh(evidence, [each for known in self._strangers.values() for each in known])
+        if evidence.dice:
+            self._dice.weigh(evidence.dice, evidence.final)
         if evidence.hands_in is not None:
             (self._hands_in.add if evidence.hands_in else self._hands_in.discard)(evidence.source)
         return self._believe(

@@ -5,7 +5,7 @@ import pytest
 
 from tableumpire.board.pieces import Piece, Stance
 from tableumpire.vision.evidence import Departure, Evidence, FigureLook, SeenFigure, players_word
-from tableumpire.vision.readings import Reading
+from tableumpire.vision.readings import Reading, Stranger
 from tableumpire.vision.tracking.tracker import Tracker
 from tests.vision.tracking.game import SCENARIO
 
@@ -120,3 +120,20 @@ def test_one_who_is_awaited_where_the_player_put_him_is_not_taken_for_a_thing_el
     )
     table.tracker.weigh(Evidence("camera", 5, figures=FigureLook(True, [faint, plain])))
     assert table.track("ann").stance.point == (12, 2)
+
+
+def test_one_who_was_sent_into_woods_is_found_there_though_the_ground_seems_to_have_left(table):
+    table.hands_leave(["ann"], [(6, 2, RED)])
+    table.tracker.weigh(players_word("ann", Stance(12, 2)))
+    grass = np.float32([0, 1, 0])
+    look = FigureLook(
+        True, [SeenFigure(Stance(12.1, 2), table.base, 1, RED)], [Departure("ann", 0.5, grass, False)]
+    )
+    table.tracker.weigh(Evidence("camera", 5, figures=look))
+    assert (table.track("ann").state, table.track("ann").stance.point) == ("seen", (12.1, 2))
+
+
+def test_a_spare_with_a_tag_of_its_own_is_not_the_tagged_piece_that_was_lifted(table):
+    table.hands_leave(["bob"])
+    assert table.hands_leave(put_down=[(9, 9, BLUE)], strangers=(Stranger(33, 9, 8.03),)) == []
+    assert (table.track("bob").state, table.doubts) == ("missing", ())
