@@ -1,5 +1,6 @@
 """The terrain cut along the line between two pieces."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from tableumpire.board.ground import Board
 from tableumpire.board.inputs.fields import ROUNDING
 from tableumpire.board.ranges import Standing
 from tableumpire.board.slopes import hillside
-from tableumpire.board.solids import slabs_of
+from tableumpire.board.solids import slab_of_piece, slabs_of
 from tableumpire.board.terrain import Terrain
 
 _PROFILE_POINTS = 41
@@ -41,6 +42,15 @@ def side_view(board: Board, observer: Standing, target: Standing) -> list[Stretc
                 for start, end in _within(line, shape)
             ]
     return sorted(stretches, key=lambda stretch: stretch.start)
+
+
+def figures_between(
+    observer: Standing, target: Standing, bystanders: Sequence[Standing]
+) -> list[tuple[float, float, Standing]]:
+    """Where the line enters and leaves the base of each other figure that it crosses."""
+    line = shapely.LineString([observer.stance.point, target.stance.point])
+    others = [each for each in bystanders if each.piece.name not in (observer.piece.name, target.piece.name)]
+    return [(*ends, each) for each in others for ends in _within(line, slab_of_piece(each).shape)]
 
 
 def _within(line: shapely.LineString, shape: shapely.Polygon) -> list[tuple[float, float]]:

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, request
 from numpy.typing import NDArray
 
 from tableumpire.board.ground import Floats
-from tableumpire.board.side_view import side_view
+from tableumpire.board.side_view import figures_between, side_view
 from tableumpire.rules.engine.judge import scene_of
 from tableumpire.rules.engine.offers import Verdict
 from tableumpire.rules.engine.ruleset import rules_of
@@ -48,7 +48,7 @@ def measuring(backend: Backend) -> Blueprint:
         return {
             "verdicts": [_worded(ruleset.verdict(game, name, other)) for other in others],
             "back": [_worded(ruleset.verdict(game, other, name)) for other in others],
-            "side_view": _side_view(game, name, others[0]) if "to" in request.args else None,
+            "side_view": _side_view(game, name, others[0], known) if "to" in request.args else None,
         }
 
     @routes.get("/sight.png")
@@ -114,8 +114,9 @@ def _piece(argument: str, known: list[str]) -> str:
     return name
 
 
-def _side_view(game: Game, one: str, other: str) -> Json:
+def _side_view(game: Game, one: str, other: str, known: list[str]) -> Json:
     observer, target = game.standing(one), game.standing(other)
+    bystanders = [each for each in tape_of(game).pairs.bystanders if each.piece.name in known]
     return {
         "length": observer.stance.gap(target.stance),
         "observer": {"feet": observer.feet, "top": observer.eye[2]},
@@ -124,6 +125,11 @@ def _side_view(game: Game, one: str, other: str) -> Json:
             {"start": start, "end": end, "name": feature.name, "kind": feature.kind}
             | {"height": top, "bottom": bottom, "profile": profile}
             for start, end, feature, bottom, top, profile in side_view(game.board, observer, target)
+        ]
+        + [
+            {"start": start, "end": end, "name": each.piece.name, "kind": "bystander"}
+            | {"height": each.eye[2], "bottom": each.feet, "profile": ()}
+            for start, end, each in figures_between(observer, target, bystanders)
         ],
     }
 

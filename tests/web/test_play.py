@@ -12,6 +12,7 @@ import tableumpire
 from tableumpire.board.inputs import limits
 from tableumpire.rules.engine.commands import Act
 from tableumpire.rules.scenarios.scenario_file import load_scenario
+from tests.rules.playing import yard
 from tableumpire.web.streams import MOST_STREAMS
 from tests.rules.test_scenario import VALUES
 from tests.serving import Tablet
@@ -34,6 +35,19 @@ def test_measuring_two_pieces_gives_the_reason_and_the_side_view(umpire):
         "Birch",
         "Cedar",
     ]
+
+
+def test_the_side_view_shows_a_figure_that_blocks_sight_unless_he_is_secret(dashboard, umpire):
+    pieces = [{"name": name, "side": name, "at": [x, 5]} for name, x in (("Ann", 4), ("Ogre", 8), ("Bo", 14))]
+    dashboard.umpire.start(yard(pieces=pieces, terrain=[], options={"models_block": True}))
+
+    def between():
+        stretches = umpire.get("/api/measure?from=Ann&to=Bo").json["side_view"]["stretches"]
+        return [(each["name"], round(each["start"], 1)) for each in stretches]
+
+    assert between() == [("Ogre", 3.5)]
+    dashboard.umpire.live.tap(Act(action="table:secret", piece="Ogre"))
+    assert between() == []
 
 
 def test_a_secret_piece_never_reaches_the_players(dashboard, umpire, player):

@@ -185,8 +185,8 @@ function Feature({ feature, id }) {
       ${feature.foot && html`<${Hillside} ...${feature} />`}
       <path class="ground" d=${shape} />
       <${DETAILS[feature.kind]} rings=${rings} shape=${shape} clip=${clip} ...${feature} />
-      <${Openings} openings=${feature.openings ?? []} clip=${clip} />
       ${feature.objective && html`<path class="objective" d=${shape} />`}
+      <${Openings} openings=${feature.openings ?? []} clip=${clip} />
     </g>
   `;
 }
