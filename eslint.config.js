@@ -23,7 +23,7 @@ export default [
   { ignores: [".venv/", "build/", "web/static/vendor/", ...unchecked] },
   js.configs.recommended,
   {
-    // Safari 15 is the oldest browser that the pages are meant for.
+    // Safari 15.4 is the oldest browser that the pages are meant for.
     languageOptions: { ecmaVersion: 2021, globals: globals.browser },
     plugins: { project: { rules: { "ts-check": tsCheck } } },
     rules: {
