@@ -59,7 +59,7 @@ def test_one_photo_gives_a_ruler_and_then_names_and_the_next_photo(dashboard, op
     expect(screen.headline).to_contain_text("from base to base")
     gap = math.dist(PLACES["Ann"], PLACES["Ogre"]) - (25 + 40) / 50.8
     assert float(screen.headline.inner_text().partition("″")[0]) == pytest.approx(gap, abs=0.15)
-    expect(screen.panel).to_contain_text("With no corner cards, a place may be out by")
+    expect(screen.panel).to_contain_text("With no anchor cards, a place may be out by")
     screen.check_layout()
 
     screen.press("Name the figures")
@@ -71,6 +71,7 @@ def test_one_photo_gives_a_ruler_and_then_names_and_the_next_photo(dashboard, op
     screen.tap(roughly("Ogre"))
     expect(screen.headline).to_have_text("Tap Blue 2.")
     screen.press("That is everyone")
+    expect(screen.panel.get_by_text("The set-up was changed.")).to_have_count(1)
     assert screen.place("Scout 2") == pytest.approx(PLACES["Bo"], abs=0.15)
     assert screen.state("Blue 1")["width"] == pytest.approx(40 / 25.4)
 
@@ -88,7 +89,7 @@ def test_cards_in_the_photo_spare_the_corners_and_a_camera_with_none_offers_them
     tap(page, "Just measure", "link")
     choose_file(page, "Take a photo", "table.jpg", jpeg(table.draw(0)))
     expect(page.locator(".panel")).to_contain_text(re.compile("Trace the terrain.*Use a live camera"))
-    expect(page.locator(".panel")).not_to_contain_text("corner cards")
+    expect(page.locator(".panel")).not_to_contain_text("anchor cards")
     table.lift_anchors()
     Filming(dashboard.umpire, table).watch(0.2)
     tap(page, "No cards? Tap the corners", "link")

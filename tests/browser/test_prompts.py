@@ -14,6 +14,7 @@ from tests.browser import scenarios
 from tests.browser.chromium import PHONE
 from tests.rules.playing import yard
 from tests.rules.skirmish.battles import black, red, scenario
+from tests.rules.stealth import tables as raids
 
 
 def test_dice_of_any_faces_are_tapped_in_and_a_slip_is_taken_back(play, monkeypatch):
@@ -87,3 +88,12 @@ def test_the_noise_of_a_run_shows_round_the_runner(play):
     screen.roll(6)
     noise, runner = screen.page.locator(".mark.noise"), screen.piece("Fox").locator(".halo")
     assert noise.bounding_box()["width"] > 1.5 * runner.bounding_box()["width"]
+
+
+def test_a_move_that_a_question_holds_up_is_told_once(play):
+    screen = play(raids.scenario(raids.raider(24, 22), raids.patroller(9, 24, route=(2, 3), to=3)))
+    screen.take("start")
+    screen.drag("Fox", (22, 22))
+    screen.take("end-turn")
+    expect(screen.button("Sound the alarm")).to_be_visible()
+    expect(screen.panel.get_by_text(re.compile("^Fox walks"))).to_have_count(1)

@@ -72,8 +72,7 @@ export function PrintStep() {
     <aside class="stack preview">
       <${Plan} scenario=${scenario} cards />
       <p class="muted small">Lay the cards flush with the edges, arrows away from you.</p>
-      <${TabPicture} />
-      <p class="muted small">Stick each figure on its tab with putty, tag behind.</p>
+      ${tagged.length > 0 && html`<${TabPicture} /><p class="muted small">Stick each figure on its tab with putty, tag behind.</p>`}
     </aside>
   `;
 }

@@ -10,12 +10,14 @@ export function Lines({ lines }) {
 
 export function Latest({ count }) {
   const { view } = usePlay();
+  // Naming a force changes the set-up at every tap.
+  const lines = view.log.filter((line, n) => line.kind !== "amend" || view.log[n + 1]?.kind !== "amend");
   return (
     view.log.length > 0 &&
     html`
       <section class="stack" aria-label="Latest">
         <h2 class="caption">Latest</h2>
-        <${Lines} lines=${view.log.slice(-count).reverse()} />
+        <${Lines} lines=${lines.slice(-count).reverse()} />
       </section>
     `
   );

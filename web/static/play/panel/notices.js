@@ -19,8 +19,10 @@ export function Notices({ plain = false }) {
   const { name, team } = focus.selected ?? {};
   const isAside = ({ piece }) =>
     plain && name && piece && piece !== name && !(team && pieceNamed(game, piece)?.team === team);
+  // A move that a question holds up is told under "So far".
+  const isTold = ({ piece }) => plain && game.so_far.some((line) => line.kind === "move" && line.piece === piece);
   const notices = [...trouble, ...game.notices]
-    .filter((notice) => plain === (notice.tone === "plain") && !isAside(notice))
+    .filter((notice) => plain === (notice.tone === "plain") && !isAside(notice) && !isTold(notice))
     .sort((a, b) => rank(a) - rank(b));
   const hidden = all || notices.length <= FEW + 1 ? 0 : notices.length - FEW;
   return (

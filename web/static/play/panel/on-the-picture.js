@@ -42,7 +42,7 @@ export function PictureKey() {
         picture &&
         html`<p class="muted small">
           ${traced} things appear shifted away from the camera, by up to ${Math.round(lean * 100)}% of their height. Hatching is
-          out of its sight. ${Boolean(error) && `With no corner cards, a place may be out by ${units.length(error)}.`}
+          out of its sight. ${Boolean(error) && `With no anchor cards, a place may be out by ${units.length(error)}.`}
         </p>`
       }
     </section>
@@ -125,7 +125,7 @@ export function Upgrades() {
       ${byPhoto && link("measure", view.camera.table_picture ? "Take another photo" : "Take a photo")}
       ${mayName && html`<button class="choice" onClick=${() => focus.enter(naming(sidesFor(game)[0]))}>Name the figures</button>`}
       ${mayTrace && link("terrain", "Trace the terrain")}
-      ${justMeasuring && link("print", "Print corner cards")}
+      ${justMeasuring && link("print", "Print anchor cards")}
       ${isPlain && !view.camera.name && link("camera", "Use a live camera")}
     </section>
   `;
