@@ -12,8 +12,8 @@ import tableumpire
 from tableumpire.board.inputs import limits
 from tableumpire.rules.engine.commands import Act
 from tableumpire.rules.scenarios.scenario_file import load_scenario
-from tests.rules.playing import yard
 from tableumpire.web.streams import MOST_STREAMS
+from tests.rules.playing import yard
 from tests.rules.test_scenario import VALUES
 from tests.serving import Tablet
 
