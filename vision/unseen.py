@@ -126,7 +126,7 @@ def _blurred(
     known = {each.name for each in read} | {each.name for each in marks if each.cause != "nothing"}
     sought = [each for each in pieces if each.code is not None and each.name not in known]
     taken = [tag_corners(roster[each.name], each.stance, each.tab).mean(0) for each in read]
-    taken += [np.array([each.x, each.y]) for each in (*found.dice, *found.strangers)]
+    taken += [np.array([each.x, each.y]) for things in (found.dice, found.strangers) for each in things]
     taken += [each.corners.mean(0) for each in marks]
     cards = [np.array(each) for each in board.table.anchor_centres().values()]
     blurred: list[Reject] = []
