@@ -28,7 +28,7 @@ from tableumpire.vision.survey.patches import (
 )
 from tableumpire.vision.survey.ruins import ruin_of
 from tableumpire.vision.survey.sweep import Relief
-from tableumpire.vision.survey.woods import woods_of
+from tableumpire.vision.survey.woods import glitter_among, woods_of
 
 # Bent tabs and bases stay under the first, and the heads of figures under the second.
 _LOWEST_TOP, _LOWEST_CROWN = 0.45, 1.8
@@ -68,9 +68,10 @@ def traced(relief: Relief, table: Table, models: Sequence[shapely.Polygon] = ())
     crowns = [
         each for each in leafy + specks if each.area > _LEAST_CROWN_AREA and not _mostly_in(each, built)
     ]
-    features += [(woods,) for woods in woods_of(crowns)]
+    glitter = glitter_among(crowns)
+    features += [(woods,) for woods in woods_of([each for each in crowns if not _mostly_in(each, glitter)])]
     known = shapely.union_all([elsewhere, *(feature[0].footprint.buffer(0.5) for feature in features)])
-    return Traced(tuple(features), _unmeasured(relief, known))
+    return Traced(tuple(features), _unmeasured(relief, known, glitter))
 
 
 def _mostly_in(patch: Patch, shape: BaseGeometry) -> bool:
@@ -82,10 +83,10 @@ def _is_leafy(patch: Patch) -> bool:
     return patch.is_green and (patch.area < _LARGEST_CROWN_AREA or patch.top - patch.level > 0.1)
 
 
-def _unmeasured(relief: Relief, known: BaseGeometry) -> tuple[Outline, ...]:
+def _unmeasured(relief: Relief, known: BaseGeometry, glitter: BaseGeometry) -> tuple[Outline, ...]:
     """Plain felt matches nothing either, but it looks the same from every side."""
     tint = np.abs(relief.colour - np.median(relief.colour, (0, 1))).max(-1)
     odd = blank(relief) & ((relief.discord > OTHER_COLOUR) | (tint > 2 * OTHER_COLOUR))
-    odd &= ~cells_in(known, odd)
+    odd = (odd | cells_in(glitter, odd)) & ~cells_in(known, odd)
     regions = morphed(morphed(odd, cv2.MORPH_CLOSE, 0.25), cv2.MORPH_OPEN, _NARROWEST_UNMEASURED)
     return tuple(outline_of(shape, 0.25) for shape in shapes_of(regions) if shape.area > 1.5)

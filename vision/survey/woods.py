@@ -6,6 +6,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tableumpire.board.terrain import Terrain
+from tableumpire.vision.survey.blocks import OTHER_COLOUR
 from tableumpire.vision.survey.patches import Patch, cells_in, morphed, outline_of, shapes_of
 
 # Trees that stand on no template are one wood if they are this near.
@@ -35,6 +36,18 @@ def woods_of(crowns: list[Patch]) -> list[Terrain]:
         )
         for shape, trees in shapes
     ]
+
+
+def glitter_among(crowns: list[Patch]) -> BaseGeometry:
+    """Reflections match in specks, by chance. Between trees, the ground has one colour from every side."""
+    return shapely.union_all(
+        [
+            _round(grove)
+            for grove in _groves(crowns)
+            if len(grove) > 2 and not any(crown.is_green for crown in grove)
+            if np.median(grove[0].relief.discord[cells_in(_round(grove), grove[0].cells)]) > 2 * OTHER_COLOUR
+        ]
+    )
 
 
 def _groves(crowns: list[Patch]) -> list[list[Patch]]:

@@ -59,6 +59,17 @@ def test_a_thing_that_matches_nowhere_is_pointed_out_and_not_invented(felt):
     assert features == () and shapely.Polygon(outline).hausdorff_distance(HOUSE) < 0.7
 
 
+@pytest.mark.parametrize(("discord", "kinds", "unmeasured"), [(8, ["woods"], 0), (45, [], 1)])
+def test_specks_that_are_not_green_are_trees_only_if_the_ground_shows_between(discord, kinds, unmeasured):
+    drawn = Drawn()
+    for place in ((6.6, 7.6), (10.4, 7.6), (8.5, 9), (6.6, 10.4), (10.4, 10.4)):
+        drawn.top(shapely.Point(place).buffer(0.35), 3)
+    drawn.relief.discord[drawn.cells(HOUSE)] = discord
+    drawn.relief.table_agreement[drawn.cells(HOUSE)] = 0.1 if unmeasured else 3
+    found = traced(drawn.relief, TABLE)
+    assert ([feature[0].kind for feature in found.features], len(found.unmeasured)) == (kinds, unmeasured)
+
+
 def test_a_hill_whose_top_is_hidden_is_as_high_as_what_shows():
     from_middle = np.hypot(*(np.indices(SHAPE) / 8 - 10))
     sides = shapely.Point(10, 10).buffer(4.5) - shapely.Point(10, 10).buffer(1.5)
