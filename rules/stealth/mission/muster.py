@@ -22,8 +22,8 @@ _WIDE_OF_THE_AIM = 0.125
 _TUNED = {
     "dawn": "dawn breaks after turn {count}",
     "arc": "a sentry watches {count}°",
-    "task_on": "the task needs {count} or more",
-    "kill_on": "a stealth kill needs {count} or more",
+    "task_on": "the task needs a roll of {count}+",
+    "kill_on": "a stealth kill needs a roll of {count}+",
     "aggression": "the guards are {text}",
     "reinforcements": "up to {count} reinforcements follow the alarm",
 }
