@@ -184,6 +184,7 @@ def _change_floor(ruling: Ruling, name: str, chosen: str) -> None:
     to = ruling.game.board.stance(*here.point, here.facing, here.error, floor)
     if ruling.game.pieces[name].move or climb_along(ruling.game.board, (here.point,), here, to):
         hands.shift(ruling, name, to, by_word=True)
+        rules_of(ruling.game).put_down(ruling, [name])
     else:
         ruling.change_piece(name, at=to)
 

@@ -83,6 +83,13 @@ def test_blind_a_raider_who_is_put_down_in_view_is_surprised_at_once(put_down):
     assert players.alarms and players.at("Fox") == (28, 10)
 
 
+def test_blind_a_climb_stands_as_any_move_does():
+    terrain = [box("wall", "wall", 20, 4, 20.3, 16, height=2), box("loft", "floor", 21, 8, 24, 12)]
+    players = raid(raider(22, 10), post(10, 10), terrain=terrain, blind=True)
+    players.act("table:floor", "Fox")
+    assert str(players.prompt.text) == "Surprise! Post spots Fox!"
+
+
 def test_blind_the_players_may_still_overrule_a_spotting():
     players = raid(raider(32, 10), post(10, 10), blind=True)
     players.drag("Fox", 28, 10)
