@@ -14,7 +14,7 @@ from tableumpire.rules.engine.moves import whereabouts
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Errand, Game, Move
-from tableumpire.rules.skirmish.automatic import goals, reasons, searching
+from tableumpire.rules.skirmish.automatic import goals, reasons, searching, storming
 from tableumpire.rules.skirmish.automatic.knowledge import intel_of
 from tableumpire.rules.skirmish.automatic.plans import Choice, best_choice, plan_move, survey
 from tableumpire.rules.skirmish.automatic.prospects import Task
@@ -120,6 +120,8 @@ def _begin(ruling: Ruling, unit: Unit, hooks: Hooks) -> None:
         return
     task = _task(game, unit, hooks)
     if "order:board" in offers and _board(ruling, task, hooks, offers["order:board"]):
+        return
+    if not armed and "order:advance" in offers and _storm(ruling, task, hooks):
         return
     key = best_choice(task, choices)
     choice = choices[key]
@@ -245,6 +247,32 @@ def _march(ruling: Ruling, hooks: Hooks, offers: dict[str, Offer]) -> bool:
         if march := hooks.march(ruling.game, name, activation_of(ruling.game).allowance):
             ruling.log("reason", march.why, name)
             _set_off(ruling, name, tuple((float(x), float(y)) for x, y in march.way), march.to, march.why)
+    return True
+
+
+def _storm(ruling: Ruling, task: Task, hooks: Hooks) -> bool:
+    """False if there is nobody upstairs whom the best roll would get it to."""
+    throw = orders.throw_for(ruling.game, "advance")
+    if not (throw and (hoped := storming.upstairs(task, throw.most))):
+        return False
+    orders.give(ruling, "advance")
+    found = storming.upstairs(_task(ruling.game, task.unit, hooks), activation_of(ruling.game).allowance)
+    foe, floor, steps = found or hoped
+    if not found:
+        _tell(
+            ruling,
+            say(
+                "auto-waits-below",
+                "{team} waits below {text}: that is too little to climb it.",
+                task.unit,
+                floor.name,
+            ),
+        )
+        return True
+    why = say("auto-climbs", "{team} climbs onto {text}, after {team}.", task.unit, floor.name, foe.unit)
+    _tell(ruling, why)
+    for name, way, to in steps:
+        _set_off(ruling, name, way, to, why)
     return True
 
 

@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 import shapely
 
-from tableumpire.board.ground import Board, Bools
+from tableumpire.board.ground import STEP, Board, Bools
 from tableumpire.board.inputs.fields import Point
 from tableumpire.board.paths import standing_room
 from tableumpire.board.pieces import Stance
@@ -91,9 +91,15 @@ def _looked_at(intel: Intel, points: Sequence[Point]) -> Bools:
 
 def still_to_find(intel: Intel) -> dict[str, Stance | None]:
     """For each lost enemy who is not where the side thought: one guess at where he went, and then none."""
-    lost = [foe for foe in intel.foes if foe.remembered]
+    lost = [foe for foe in intel.foes if foe.remembered and not _is_overhead(intel, foe)]
     empty = _looked_at(intel, [foe.point for foe in lost])
     return {foe.name: _guess(intel, foe) for foe, gone in zip(lost, empty, strict=True) if gone}
+
+
+def _is_overhead(intel: Intel, foe: Model) -> bool:
+    """A look from below says nothing of an upper floor."""
+    is_upstairs = foe.stance.z > intel.board.ground_height(*foe.point) + STEP
+    return is_upstairs and all(model.stance.z < foe.stance.z - STEP for model in intel.own)
 
 
 def _guess(intel: Intel, foe: Model) -> Stance | None:

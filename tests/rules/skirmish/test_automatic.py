@@ -65,6 +65,35 @@ class Solo(Battle):
         return self.game.place(name).point
 
 
+@pytest.mark.parametrize("storeys", [1, 2])
+def test_a_team_climbs_after_an_enemy_who_has_ducked_out_of_sight_upstairs(storeys):
+    room = [[20.25, 14.25], [27.75, 14.25], [27.75, 19.75], [20.25, 19.75]]
+    top = 2.5 * storeys
+    holes = [
+        {"at": [22, 14.1], "width": 1.5, "top": 1.8},
+        {"at": [26, 14.1], "width": 1, "bottom": top, "top": 9},
+    ]
+    terrain = [box("the house", "wall", 20, 14, 28, 20, height=9, holes=[room], openings=holes)]
+    terrain += [
+        {"name": f"floor {n + 1}", "kind": "floor", "height": 2.5 * n + 2.5, "outline": room}
+        for n in range(storeys)
+    ]
+    team = [black(f"b{n}", 23 + 2 * n, 5, team="Squad") for n in range(2)]
+    battle = Solo(red("r", 26, 14.9, z=top, weapons=["none"], figures=9), *team, terrain=terrain)
+    battle.overrule("b0", "r", spotted=True)
+    battle.activate("r")
+    battle.settle()
+    battle.act("order:advance")
+    battle.roll(6)
+    battle.drag("r", 22.5, 18.8)
+    while battle_of(battle.game).activation:
+        battle.act(next(key for key, action in battle.offered.items() if action.primary))
+        battle.settle()
+    battle.play_turns(14, until=lambda: "fires" in battle.told)
+    assert f"Squad climbs onto floor {storeys}, after r." in battle.reasons and "fires" in battle.told
+    assert not [event for event in battle.log if event.kind == "warning"]
+
+
 def test_it_shoots_at_the_best_odds_and_not_the_nearest():
     trench = box("the trench", "trench", 14, 8, 17, 12)
     battle = Solo(red("near", 15, 10), red("far", 10, 30), black("b", 10, 10, suit="work"), terrain=[trench])
