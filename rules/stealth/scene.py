@@ -27,9 +27,9 @@ from tableumpire.rules.stealth.spotting.sightings import who
 
 
 def _move_notices(game: Game) -> Iterator[Notice]:
-    for name in game.on_table(INFILTRATORS):
-        if not game.pieces[name].move:
-            continue
+    movers = [name for name in game.on_table(INFILTRATORS) if game.pieces[name].move]
+    yield from mission.near_misses(game, movers)
+    for name in movers:
         stride = stride_of(game, name)
         if stride.faults:
             yield Notice(text=in_words(name, stride.faults), piece=name)

@@ -6,7 +6,7 @@ from tableumpire.rules.stealth.mission.keys import kind_of, mission_of
 from tableumpire.rules.stealth.mission.leaving import leave_offers, take_off, way_out
 from tableumpire.rules.stealth.mission.outcome import decide
 from tableumpire.rules.stealth.mission.progress import is_done, objectives, still_to_do, vip_of
-from tableumpire.rules.stealth.mission.tasks import able_to_try, hold_back, task_offers
+from tableumpire.rules.stealth.mission.tasks import able_to_try, hold_back, near_misses, task_offers
 from tableumpire.rules.stealth.mission.telling import aim, badges, marks, next_step
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "leave_offers",
     "marks",
     "mission_of",
+    "near_misses",
     "next_step",
     "objectives",
     "on_edge",

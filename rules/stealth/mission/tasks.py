@@ -12,7 +12,7 @@ from tableumpire.board.pieces import Stance
 from tableumpire.board.ranges import CONTACT, Standing, range_to_shape
 from tableumpire.board.terrain import Terrain
 from tableumpire.board.wording import Text, say
-from tableumpire.rules.engine.offers import Action
+from tableumpire.rules.engine.offers import Action, Notice
 from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
@@ -24,6 +24,8 @@ from tableumpire.rules.stealth.setup.options import options_of
 
 # Confirms a piece's provisional move, if it has one, and says whether it may still do what it was about to.
 Settle = Callable[[Ruling, str], bool]
+# Inches from an objective, within which a raider who is not touching it probably means to be.
+_NEARLY = 1.0
 
 
 class Task(NamedTuple):
@@ -70,6 +72,15 @@ def has_been_tried(game: Game) -> bool:
 def able_to_try(game: Game, names: list[str]) -> list[str]:
     left = [] if has_been_tried(game) else still_to_do(game)
     return [name for name in names if left and _touched(game, name, left)]
+
+
+def near_misses(game: Game, names: list[str]) -> Iterator[Notice]:
+    """Says why the task is not on offer, as a small screen cannot show so narrow a gap."""
+    for site in () if has_been_tried(game) or able_to_try(game, names) else still_to_do(game):
+        for name in names:
+            if (gap := _range_to(game.standing(name), site)) <= _NEARLY:
+                form = "{piece} is {length} from {text}, and must touch it."
+                yield Notice(text=say("short-of-objective", form, name, gap, site.name), piece=name)
 
 
 def task_offers(game: Game, names: list[str], settle: Settle) -> Iterator[Offer]:
