@@ -79,7 +79,7 @@ def near_misses(game: Game, names: list[str]) -> Iterator[Notice]:
     for site in () if has_been_tried(game) or able_to_try(game, names) else still_to_do(game):
         for name in names:
             if (gap := _range_to(game.standing(name), site)) <= _NEARLY:
-                form = "{piece} is {length} from {text}, and must touch it."
+                form = "{piece} is {length} short of touching {text}."
                 yield Notice(text=say("short-of-objective", form, name, gap, site.name), piece=name)
 
 

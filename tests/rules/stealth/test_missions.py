@@ -30,9 +30,9 @@ def leave(players, *names):
 def test_a_raider_who_stops_just_short_of_the_objective_is_told_so():
     players = raid(raider(3, 35), AWAY, terrain=[HUT])
     players.drag("Fox", 3, 32)
-    assert "Fox is 0.51″ from the hut, and must touch it." in players.notices
+    assert "Fox is 0.51″ short of touching the hut." in players.notices
     players.drag("Fox", *DOOR)
-    assert "must touch" not in players.notices and players.action("task", "Fox")
+    assert "short of" not in players.notices and players.action("task", "Fox")
 
 
 def test_the_captive_comes_on_beside_his_rescuer_and_must_get_away():
