@@ -8,7 +8,8 @@ roll, the camera's pose is known, and a die is looked at in two to four frames.
 
 "read" is the uppermost face, or that it is an emblem. "cocked" and "unread" are both asked about. "wrong" is
 another face, or any face of a die tilted by 31° or more. "false" counts dice where there are none, which in
-a roll would also have to have just arrived. It fails if a figure passes its limit.
+a roll would also have to have just arrived. Rows with a star are for dice known to have an emblem.
+It fails if a figure passes its limit.
 """
 
 import os
@@ -30,14 +31,15 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from tableumpire.board.ground import Floats
 from tableumpire.vision.dice.faces import COCKED, EMBLEM, Faces
 from tableumpire.vision.dice.reader import SeenDie, read_dice
-from tableumpire.vision.rolls import MOST_LOOKS, face_in
+from tableumpire.vision.rolls import MOST_LOOKS, face_in, may_be_emblem
 from tools.dice_training.pictures import Picture, Studio, Thing
 
-ROWS = ("strewn", "handful", "emblem", "3-15°", "15-31°", "31-45°")
+ROWS = ("strewn", "handful", "emblem", "strewn*", "emblem*", "3-15°", "15-31°", "31-45°")
 COLUMNS = ("read", "cocked", "unread", "wrong", "missed")
 # Per cent.
 LEAST = {("strewn", "read"): 85, ("handful", "read"): 80, ("15-31°", "cocked"): 70, ("31-45°", "cocked"): 75}
 MOST = {("strewn", "cocked"): 3, ("strewn", "wrong"): 1.5, ("handful", "wrong"): 1.5, ("31-45°", "wrong"): 3}
+MOST["emblem*", "wrong"] = 0.5
 # In sides: from a die to the spots that are read again, and to what is then taken for the same die.
 ROUGH, SAME = 0.65, 0.4
 
@@ -81,8 +83,9 @@ def row_of(thing: Thing, mix: str) -> str:
     return "emblem" if thing.value == EMBLEM else "handful" if mix == "handful" else "strewn"
 
 
-def outcome(thing: Thing, looks: list[SeenDie]) -> str:
+def outcome(thing: Thing, looks: list[SeenDie], has_emblem: bool) -> str:
     value, oddity = face_in(looks)
+    value = None if has_emblem and may_be_emblem(looks) else value
     if face := EMBLEM if oddity == "emblem" else value:
         return "read" if face == thing.value else "wrong"
     return oddity or ("unread" if looks else "missed")
@@ -102,7 +105,10 @@ def tally(angles: int, seed: int) -> tuple[dict[str, Counter[str]], int]:
                 found[n] = left.pop(at)
         for n, thing in enumerate(dice):
             if thing.visible >= 0.9:
-                rows[row_of(thing, mix)][outcome(thing, found.get(n, []))] += 1
+                row, looks = row_of(thing, mix), found.get(n, [])
+                rows[row][outcome(thing, looks, False)] += 1
+                if row in ("strewn", "emblem"):
+                    rows[f"{row}*"][outcome(thing, looks, True)] += 1
         false += len(left)
     return rows, false
 

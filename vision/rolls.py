@@ -14,6 +14,8 @@ Oddity = Literal["emblem", "cocked"]
 _FEWEST_LOOKS, MOST_LOOKS = 2, 4
 # Log odds. A needless question costs a tap, and a wrong value may cost the game.
 _COCKED = -0.5
+# No value is given if an emblem has the first chance, or the second when the dice are known to have one.
+_MAYBE_EMBLEM, _JUST_POSSIBLY_EMBLEM = 0.05, 0.005
 
 
 class RolledDie(NamedTuple):
@@ -22,6 +24,7 @@ class RolledDie(NamedTuple):
     x: float
     y: float
     oddity: Oddity | None = None
+    may_be_emblem: bool = False
 
 
 class Roll(NamedTuple):
@@ -36,4 +39,11 @@ def face_in(looks: Sequence[SeenDie]) -> tuple[int | None, Oddity | None]:
     if len(faces) != 1 or faces.total() < _FEWEST_LOOKS:
         return None, None
     [(value, emblem)] = faces
-    return value, "emblem" if emblem else None
+    if emblem:
+        return None, "emblem"
+    return value if max(look.emblem_chance for look in looks) < _MAYBE_EMBLEM else None, None
+
+
+def may_be_emblem(looks: Sequence[SeenDie]) -> bool:
+    """Too slight a doubt to trouble a player whose dice have none."""
+    return any(look.emblem_chance >= _JUST_POSSIBLY_EMBLEM for look in looks)

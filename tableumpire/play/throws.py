@@ -7,7 +7,7 @@ from threading import Lock, Timer
 from tableumpire.board.inputs.errors import BadInput
 from tableumpire.play.live import Live
 from tableumpire.rules.engine.commands import Answer, Refusal
-from tableumpire.vision.rolls import Roll
+from tableumpire.vision.rolls import Roll, RolledDie
 from tableumpire.web.backend import Snapshot, Throw, ThrownDie
 
 # Long enough to glance from the dice to the screen, and a little more for each die.
@@ -37,12 +37,15 @@ class Throws:
             now = self._live.snapshot()
             if not (wanted := dice_wanted(now)):
                 return False
-            dice = [
-                ThrownDie(value=self._emblem if die.oddity == "emblem" else die.value, oddity=die.oddity)
-                for die in roll.dice
-            ]
+            has_emblem = bool(self._emblem) or any(die.oddity == "emblem" for die in roll.dice)
+            dice = [ThrownDie(value=self._value_of(die, has_emblem), oddity=die.oddity) for die in roll.dice]
             self._show(now, _together(list(now.throw.dice) if now.throw else [], dice, wanted))
             return True
+
+    def _value_of(self, die: RolledDie, has_emblem: bool) -> int | None:
+        if die.oddity == "emblem":
+            return self._emblem
+        return None if has_emblem and die.may_be_emblem and die.value != self._emblem else die.value
 
     def correct(self, number: int, die: int | None = None, value: int | None = None) -> None:
         """With no die named, it only stops the wait."""

@@ -75,6 +75,7 @@ class SeenDie(NamedTuple):
     log_odds: float
     emblem: bool = False
     tilt_odds: float = -math.inf  # the log odds that it does not lie level, if that was asked and can be told
+    emblem_chance: float = 0.0
 
 
 def dice_in_photo(image: Image, side_px: float | None = None, all_colours: bool = False) -> list[SeenDie]:
@@ -209,10 +210,12 @@ def _verdicts(image: Image, may_be_cocked: bool, faces: Faces, close: Tensor, wi
     if may_be_cocked and (odds > 0).any():
         tilts[odds > 0] = tilt_odds(image, faces[odds > 0])
     colours = joint[:, KIND[1:]].argmax(1).tolist()
-    places = np.column_stack([faces.centres, scales(faces.axes), odds, tilts]).tolist()
+    places = np.column_stack([faces.centres, scales(faces.axes), odds, tilts, chances[:, -1]]).tolist()
     return [
-        SeenDie(_COLOURS[colour], face if 0 < face < EMBLEM else None, x, y, side, sure, face == EMBLEM, tilt)
-        for colour, face, (x, y, side, sure, tilt) in zip(colours, shown.tolist(), places, strict=True)
+        SeenDie(
+            _COLOURS[colour], face if 0 < face < EMBLEM else None, x, y, side, sure, face == EMBLEM, *doubts
+        )
+        for colour, face, (x, y, side, sure, *doubts) in zip(colours, shown.tolist(), places, strict=True)
         if sure > 0
     ]
 

@@ -17,7 +17,7 @@ from tableumpire.vision.observing.arrivals import Arrival, History
 from tableumpire.vision.observing.hiding import is_on_a_figure
 from tableumpire.vision.observing.overview import Area, Overview
 from tableumpire.vision.readings import Image
-from tableumpire.vision.rolls import MOST_LOOKS, Roll, RolledDie, face_in
+from tableumpire.vision.rolls import MOST_LOOKS, Roll, RolledDie, face_in, may_be_emblem
 from tableumpire.vision.tracks import Beliefs
 
 # The dice of one throw stop within this long of each other, and this far.
@@ -48,9 +48,9 @@ class _Candidate:
         return self.arrival.in_the_open and any(look.seen.log_odds > SURE_OF_DIE for look in self.looks)
 
     def verdict(self) -> RolledDie:
-        value, oddity = face_in([look.seen for look in self.looks])
-        last = self.looks[-1]
-        return RolledDie(last.seen.colour, value, last.x, last.y, oddity)
+        seen, last = [look.seen for look in self.looks], self.looks[-1]
+        value, oddity = face_in(seen)
+        return RolledDie(last.seen.colour, value, last.x, last.y, oddity, may_be_emblem(seen))
 
 
 class RollWatch:
@@ -223,10 +223,12 @@ class _Throw:
             return None
         self._history.forget()
         began = min(die.arrival.seconds for die in dice if die.thrown) - _THROW_SECONDS
+        verdicts = [each.verdict() for each in dice if each.arrival.seconds > began]
         rolled: list[RolledDie] = []
-        for die in (each.verdict() for each in dice if each.arrival.seconds > began):
+        for die in sorted(verdicts, key=lambda each: each.oddity != "cocked"):
             # A die on its edge may be found by both of its upper faces.
-            cocked = (each for each in rolled if each.oddity == die.oddity == "cocked")
+            is_level = die.value or die.oddity == "emblem"
+            cocked = (each for each in rolled if each.oddity == "cocked" and not is_level)
             if all(math.hypot(die.x - each.x, die.y - each.y) > side for each in cocked):
                 rolled.append(die)
         return Roll(tuple(sorted(rolled, key=lambda die: die.x)))

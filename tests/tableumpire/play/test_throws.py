@@ -153,3 +153,15 @@ def test_red_dice_that_answered_a_roll_are_no_patrol_points(umpire, waits):
     camera.watch(0.3)
     assert last_line(umpire) == "Rolled (4, 1, 2)."
     assert (len(umpire.tracking.beliefs.dice), umpire.snapshot().game.dice) == (3, ())
+
+
+def test_a_slight_doubt_is_asked_about_only_when_the_dice_have_an_emblem(umpire):
+    def with_a_doubtful_one(*faces):
+        one, *rest = roll_of(1, *faces).dice
+        umpire.tracking.throws.hear(Roll((one._replace(may_be_emblem=True), *rest)))
+        return shown(umpire)
+
+    assert with_a_doubtful_one(2, 3) == [1, 2, 3]
+    assert with_a_doubtful_one("emblem", 3) == [None, None, 3]
+    correct(umpire, 1, 6)
+    assert with_a_doubtful_one(4, 5) == [None, 4, 5]
