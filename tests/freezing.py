@@ -25,9 +25,11 @@ from tableumpire.dashboard import Dashboard
 from tableumpire.rules.engine.commands import Redo, Tap, Undo
 from tableumpire.rules.scenarios.scenario_file import load_scenario, save_scenario
 from tableumpire.rules.skirmish.battle import battle_of
+from tableumpire.rules.stealth.raid import raid_of
 from tableumpire.rules.storage.sitting import Sitting
 from tableumpire.web.view import View
 from tests.rules.playing import random_command, yard
+from tests.rules.stealth.rolled import untried
 
 FIXTURES = Path(__file__).parent / "fixtures"
 PUBLIC = FIXTURES / "public-names.txt"
@@ -99,6 +101,11 @@ def _play(scenario, path, until):
     raise RuntimeError(f"no game came to the moment wanted for {path.name}")
 
 
+def _is_hunting(game):
+    hunt = raid_of(game).hunt
+    return hunt and any(trail.elsewhere for trail in hunt.trails) and not game.outcome
+
+
 def freeze(folder):
     folder.mkdir()
     raid, meeting = load_scenario(SAMPLES / "raid.toml"), load_scenario(SAMPLES / "meeting.toml")
@@ -116,7 +123,10 @@ def freeze(folder):
     )
     save_rig(Rig().using(webcam).with_lens(webcam.name, lens.size, lens), folder / "rig.toml")
     handover = raid.but(options={**raid.options, "combat": "sf-skirmish"})
+    blind = untried(raid.but(options={**raid.options, "pressure": "blind"}), "rescue", hardest=True)
+    save_scenario(blind, folder / "rolled.toml")
     for name, scenario, until in (
+        ("rolled-blind-and-hunted", blind, _is_hunting),
         ("measuring", yard(), lambda game: any(piece.move for piece in game.pieces.values())),
         ("raid-with-errands", raid, lambda game: game.turn > 1 and game.errands),
         ("raid-handed-over", handover, lambda game: battle_of(game).activation),

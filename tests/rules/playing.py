@@ -56,9 +56,10 @@ class Players:
 
 
 def random_command(game, random):
-    """Fails if the rules leave no way on. Plain measuring need offer nothing, as any piece may be moved."""
+    """Fails if the rules leave no way on. Plain measuring names no piece as active, as any may be moved."""
     command = seat.random_command(game, random)
-    if command is None and game.ruleset == "measure":
+    may_drag = game.ruleset == "measure" and not game.question and game.on_table()
+    if may_drag and (command is None or random.random() < 0.35):
         table = game.scenario.table
         to = random.uniform(0, table.width), random.uniform(0, table.depth)
         return Drag(piece=random.choice(game.on_table()), to=to)
