@@ -38,8 +38,13 @@ ROWS = ("strewn", "handful", "emblem", "strewn*", "emblem*", "3-15°", "15-31°"
 COLUMNS = ("read", "cocked", "unread", "wrong", "missed")
 # Per cent.
 LEAST = {("strewn", "read"): 85, ("handful", "read"): 80, ("15-31°", "cocked"): 70, ("31-45°", "cocked"): 75}
-MOST = {("strewn", "cocked"): 3, ("strewn", "wrong"): 1.5, ("handful", "wrong"): 1.5, ("31-45°", "wrong"): 3}
-MOST["emblem*", "wrong"] = 0.5
+MOST = {
+    ("strewn", "cocked"): 3,
+    ("strewn", "wrong"): 1.5,
+    ("handful", "wrong"): 1.5,
+    ("31-45°", "wrong"): 3,
+    ("emblem*", "wrong"): 0.5,
+}
 # In sides: from a die to the spots that are read again, and to what is then taken for the same die.
 ROUGH, SAME = 0.65, 0.4
 

@@ -81,7 +81,7 @@ def shortest_path(
 
 def _is_clear(board: Board, obstacles: tuple[Barrier, ...], start: Point, goal: Point, radius: float) -> bool:
     """A plain answer spares working out all the room that there is, which takes some milliseconds."""
-    on_table = all(0 <= x <= board.table.width and 0 <= y <= board.table.depth for x, y in (start, goal))
+    on_table = board.table.holds(*start) and board.table.holds(*goal)
     return on_table and not shapely.dwithin(_walls(obstacles), shapely.linestrings([start, goal]), radius)
 
 

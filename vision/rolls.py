@@ -1,5 +1,6 @@
 """A throw of dice, as the camera read it."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
@@ -47,3 +48,14 @@ def face_in(looks: Sequence[SeenDie]) -> tuple[int | None, Oddity | None]:
 def may_be_emblem(looks: Sequence[SeenDie]) -> bool:
     """Too slight a doubt to trouble a player whose dice have none."""
     return any(look.emblem_chance >= _JUST_POSSIBLY_EMBLEM for look in looks)
+
+
+def once_each(dice: Sequence[RolledDie], side: float) -> list[RolledDie]:
+    """A die on its edge may be found by both of its upper faces. One that is read lies level."""
+    kept: list[RolledDie] = []
+    for die in sorted(dice, key=lambda each: each.oddity != "cocked"):
+        is_read = die.value or die.oddity == "emblem"
+        gaps = (math.hypot(die.x - each.x, die.y - each.y) for each in kept if each.oddity == "cocked")
+        if is_read or all(gap > side for gap in gaps):
+            kept.append(die)
+    return kept

@@ -17,7 +17,7 @@ from tableumpire.vision.observing.arrivals import Arrival, History
 from tableumpire.vision.observing.hiding import is_on_a_figure
 from tableumpire.vision.observing.overview import Area, Overview
 from tableumpire.vision.readings import Image
-from tableumpire.vision.rolls import MOST_LOOKS, Roll, RolledDie, face_in, may_be_emblem
+from tableumpire.vision.rolls import MOST_LOOKS, Roll, RolledDie, face_in, may_be_emblem, once_each
 from tableumpire.vision.tracks import Beliefs
 
 # The dice of one throw stop within this long of each other, and this far.
@@ -224,14 +224,7 @@ class _Throw:
         self._history.forget()
         began = min(die.arrival.seconds for die in dice if die.thrown) - _THROW_SECONDS
         verdicts = [each.verdict() for each in dice if each.arrival.seconds > began]
-        rolled: list[RolledDie] = []
-        for die in sorted(verdicts, key=lambda each: each.oddity != "cocked"):
-            # A die on its edge may be found by both of its upper faces.
-            is_level = die.value or die.oddity == "emblem"
-            cocked = (each for each in rolled if each.oddity == "cocked" and not is_level)
-            if all(math.hypot(die.x - each.x, die.y - each.y) > side for each in cocked):
-                rolled.append(die)
-        return Roll(tuple(sorted(rolled, key=lambda die: die.x)))
+        return Roll(tuple(sorted(once_each(verdicts, side), key=lambda die: die.x)))
 
 
 def _joined(areas: list[Area]) -> list[Area]:

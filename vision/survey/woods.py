@@ -40,14 +40,13 @@ def woods_of(crowns: list[Patch]) -> list[Terrain]:
 
 def glitter_among(crowns: list[Patch]) -> BaseGeometry:
     """Reflections match in specks, by chance. Between trees, the ground has one colour from every side."""
-    return shapely.union_all(
-        [
-            _round(grove)
-            for grove in _groves(crowns)
-            if len(grove) > 2 and not any(crown.is_green for crown in grove)
-            if np.median(grove[0].relief.discord[cells_in(_round(grove), grove[0].cells)]) > 2 * OTHER_COLOUR
-        ]
-    )
+    glitter = []
+    for grove in _groves(crowns):
+        if len(grove) > 2 and not any(crown.is_green for crown in grove):
+            area = _round(grove)
+            if np.median(grove[0].relief.discord[cells_in(area, grove[0].cells)]) > 2 * OTHER_COLOUR:
+                glitter.append(area)
+    return shapely.union_all(glitter)
 
 
 def _groves(crowns: list[Patch]) -> list[list[Patch]]:

@@ -93,12 +93,12 @@ def _way(game: Game, order: Order, allowance: float) -> tuple[Way, Stance]:
     board, figure, here = game.board, game.figure(order.name), game.place(order.name)
     if order.to is None:
         return (here.point,), here
-    grid, crowd = grid_of(board), Crowd(game)
+    grid = grid_of(board)
     level = grid.level(grid.cell_of(here.point, here.z))
     if level or order.level:
         goal = board.stance(*order.to, z=order.level)
         whole = way_through(board, figure, here, (), goal)
-        way = crowd.stop_short(order.name, whole)[0]
+        way = Crowd(game).stop_short(order.name, whole)[0]
         climb = max(abs(goal.z - here.z), climb_along(board, way, here, goal))
         is_there = len(way) > 1 and board.bears(*way[-1], goal.z)
         if is_there and allowed(length_of(way) + climb, allowance):

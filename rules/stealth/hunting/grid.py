@@ -13,7 +13,7 @@ from tableumpire.board.paths import ON_FOOT, standing_room
 from tableumpire.board.pieces import USUAL_HEIGHT_MM
 from tableumpire.board.sight import sight_lines
 from tableumpire.board.terrain import BLOCKING, WOODED, Kind
-from tableumpire.rules.stealth.hunting.heights import GROUND, Perch, approach, perches, room_at
+from tableumpire.rules.stealth.hunting.heights import A_STEP, GROUND, Perch, approach, perches, room_at
 
 Eye = tuple[float, float, float]
 
@@ -29,8 +29,6 @@ _THIN = 0.25
 _LINK = 2.4
 # Past so many cells above the ground, only some are kept. Planning walks costs the cube of the count.
 _MOST_ALOFT = 200
-# Inches from the height of a floor, within which a man is on it.
-_A_STEP = 0.5
 
 
 class Grid:
@@ -136,7 +134,7 @@ class Grid:
         """The nearest that is on his floor, or on the ground on his side of any wall."""
         for perch, cells in self._perches if z else ():
             feature = perch.feature
-            if abs(feature.height - z) <= _A_STEP and shapely.intersects_xy(feature.shape, *point):
+            if abs(feature.height - z) <= A_STEP and shapely.intersects_xy(feature.shape, *point):
                 return int(cells[self.gaps(point)[cells].argmin()])
         near = np.argsort(np.where(self.open, self.gaps(point), np.inf), kind="stable")[:6]
         lines = shapely.linestrings([(point, spot) for spot in self.spots[near]])

@@ -12,6 +12,8 @@ from tableumpire.board.terrain import Terrain
 
 # Each is harder to get to than the last. No raider climbs a building in basic combat, but he may start there.
 GROUND, FLOOR, ROOF = 0, 1, 2
+# Inches from the height of the ground or a floor, within which a man is on it.
+A_STEP = 0.5
 
 
 class Perch(NamedTuple):

@@ -17,7 +17,7 @@ from tableumpire.rules.engine.tape import tape_of
 from tableumpire.rules.stealth import mission
 from tableumpire.rules.stealth.hunting import suspicion
 from tableumpire.rules.stealth.hunting.grid import grid_of
-from tableumpire.rules.stealth.hunting.heights import GROUND, ROOF
+from tableumpire.rules.stealth.hunting.heights import A_STEP, GROUND, ROOF
 from tableumpire.rules.stealth.hunting.situation import Defender, Lead, Situation
 from tableumpire.rules.stealth.hunting.stakes import gaps_to, walks_to
 from tableumpire.rules.stealth.hunting.state import Clue, Hunt, Trail
@@ -42,8 +42,6 @@ _HASTE = 4 / 3
 _GLANCE = 1.0
 # Inches from a raider's centre to an objective that he may be touching.
 _AT_HAND = 1.0
-# Inches above the ground at which a defender is upstairs.
-_A_STEP = 0.5
 # The defenders did it, or watched it happen.
 _ACCOUNTED_FOR = ("casualty", "fled", "removed")
 
@@ -205,7 +203,7 @@ def leads_of(game: Game) -> tuple[Lead, ...]:
 def _is_aloft(game: Game, name: str) -> bool:
     """One who has a target from an upper floor keeps the view that it gives him."""
     place = game.place(name)
-    return place.z > game.board.ground_height(*place.point) + _A_STEP
+    return place.z > game.board.ground_height(*place.point) + A_STEP
 
 
 def situation_of(game: Game, targets: Sightings | None = None) -> Situation:

@@ -34,7 +34,8 @@ def packed(chances: Floats) -> str:
 def elsewhere(grid: Grid, trail: Trail) -> Floats:
     """The chances that he has moved to each cell. They are lost if the table has changed its size."""
     if trail.clue == "hunch" and not trail.elsewhere:
-        return np.asarray(grid.up_to(FLOOR) / max(1, grid.up_to(FLOOR).sum()))
+        room = grid.up_to(FLOOR)
+        return np.asarray(room / max(1, room.sum()))
     levels = np.frombuffer(base64.b64decode(trail.elsewhere), np.uint8)
     if len(levels) != len(grid) or not levels.any():
         return np.zeros(len(grid))

@@ -12,10 +12,7 @@ from tableumpire.rules.engine.ruleset import Offer
 from tableumpire.rules.engine.ruling import Ruling
 from tableumpire.rules.engine.state import Game
 from tableumpire.rules.stealth import odds, turns
-from tableumpire.rules.stealth.raid import (
-    make_noise,
-    note_deed,
-)
+from tableumpire.rules.stealth.raid import make_noise, note_deed
 from tableumpire.rules.stealth.raiders.activations import faults_of, in_words, warn
 from tableumpire.rules.stealth.raiders.moving import faults_after_move
 from tableumpire.rules.stealth.setup.keys import DEFENDERS, INFILTRATORS, is_patroller

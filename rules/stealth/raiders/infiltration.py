@@ -19,10 +19,7 @@ from tableumpire.rules.stealth.fight import alarm, combat
 from tableumpire.rules.stealth.fight.shooting import targets_of
 from tableumpire.rules.stealth.pressure import contacts
 from tableumpire.rules.stealth.pressure.setting import is_blind
-from tableumpire.rules.stealth.raid import (
-    activation_of,
-    change_activation,
-)
+from tableumpire.rules.stealth.raid import activation_of, change_activation
 from tableumpire.rules.stealth.raiders import exits
 from tableumpire.rules.stealth.raiders.activations import in_words
 from tableumpire.rules.stealth.raiders.distractions import distraction_offer, thrown_die_offers

@@ -16,11 +16,7 @@ from tableumpire.rules.stealth import odds, turns
 from tableumpire.rules.stealth.fight import alarm
 from tableumpire.rules.stealth.fight.shooting import lose_a_figure
 from tableumpire.rules.stealth.pressure import contacts
-from tableumpire.rules.stealth.raid import (
-    change_raid,
-    note_deed,
-    raid_of,
-)
+from tableumpire.rules.stealth.raid import change_raid, note_deed, raid_of
 from tableumpire.rules.stealth.raiders.activations import faults_of
 from tableumpire.rules.stealth.setup.keys import INFILTRATORS, unit_of
 from tableumpire.rules.stealth.setup.options import options_of

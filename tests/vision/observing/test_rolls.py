@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tableumpire.vision.rolls import Roll, RolledDie
+from tableumpire.vision.rolls import Roll, RolledDie, once_each
 from tableumpire.vision.tracking.roll_tracker import RollTracker
 from tests.vision.tracking.game import Game
 
@@ -53,6 +53,17 @@ def test_dice_that_land_cocked_get_no_value_and_the_level_ones_beside_them_do(ca
     game.play(1.5)
     [roll] = [roll for beliefs in game.history for roll in beliefs.rolls]
     assert [die.value or die.oddity for die in roll.dice] == [2, "cocked", "cocked", 5, "cocked"]
+
+
+@pytest.mark.parametrize(
+    ("value", "oddity", "x", "count"),
+    [(None, "cocked", 0.4, 1), (None, None, 0.4, 1), (None, None, 0.7, 2), (3, None, 0.4, 2)],
+)
+def test_the_second_face_of_a_cocked_die_is_no_second_die(value, oddity, x, count):
+    cocked = RolledDie("red", None, 0, 0, "cocked")
+    dice = once_each([RolledDie("red", value, x, 0, oddity), cocked], side=0.63)
+    assert len(dice) == count
+    assert dice[0].oddity == "cocked"
 
 
 def test_dice_that_are_left_lying_are_no_part_of_the_next_roll(game):
