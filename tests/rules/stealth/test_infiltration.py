@@ -21,7 +21,8 @@ def test_a_move_in_two_goes_is_measured_from_where_it_began_and_round_walls():
     players = raid(raider(19, 28), terrain=[STORE])
     players.see("Fox", 19, 31)
     players.see("Fox", 21, 31)
-    assert players.notices.endswith("Fox walks 3.9″ of 6″.")  # 3.6″ in a straight line
+    # 3.6″ in a straight line.
+    assert players.notices == "Fox is 0.51″ short of touching the store. Fox walks 3.9″ of 6″."
 
 
 def test_a_run_is_rolled_when_it_is_confirmed_and_leaves_a_noise():
